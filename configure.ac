@@ -1,0 +1,86 @@
+AC_PREREQ([2.69])
+AC_INIT([ooze], [0.1.0])
+AC_CONFIG_SRCDIR([protocol/request.h])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_MACRO_DIR([m4])
+AC_CONFIG_HEADERS([config.h])
+AM_INIT_AUTOMAKE([1.16 foreign subdir-objects tar-ustar dist-xz no-dist-gzip -Wall -Wno-portability])
+AM_SILENT_RULES([yes])
+
+AC_USE_SYSTEM_EXTENSIONS
+AC_SYS_LARGEFILE
+AC_PROG_CC
+: ${AR_FLAGS=cr}
+AM_PROG_AR
+LT_INIT([disable-static])
+PKG_PROG_PKG_CONFIG
+PKG_INSTALLDIR
+
+PKG_CHECK_MODULES([DRM], [libdrm >= 2.4.101])
+PKG_CHECK_MODULES([INPUT], [libinput >= 1.14 libudev])
+PKG_CHECK_MODULES([EVDEV], [libevdev])
+PKG_CHECK_MODULES([UV], [libuv >= 1.34])
+PKG_CHECK_MODULES([PIXMAN], [pixman-1])
+PKG_CHECK_MODULES([INIH], [inih])
+PKG_CHECK_MODULES([PNG], [libpng])
+
+dnl OOZE_OPTIONAL(name, PREFIX, modules, what it gives)
+AC_DEFUN([OOZE_OPTIONAL], [
+	AC_ARG_WITH([$1], [AS_HELP_STRING([--without-$1], [build without $4])], [], [with_$1=auto])
+	AS_IF([test "$with_$1" != no],
+		[PKG_CHECK_MODULES([$2], [$3], [with_$1=yes],
+			[AS_IF([test "$with_$1" = yes], [AC_MSG_ERROR([$3 was not found])])
+			 with_$1=no])])
+	AS_IF([test "$with_$1" = yes], [AC_DEFINE([HAVE_$2], [1], [Built with $4.])])
+	AM_CONDITIONAL([HAVE_$2], [test "$with_$1" = yes])
+])
+OOZE_OPTIONAL([fcft], [FCFT], [fcft >= 3.0], [labels in installed fonts])
+OOZE_OPTIONAL([systemd], [SYSTEMD], [libsystemd], [readiness, watchdog and socket activation])
+OOZE_OPTIONAL([check], [CHECK], [check >= 0.15], [the unit tests])
+
+AC_PATH_PROG([SCDOC], [scdoc])
+AM_CONDITIONAL([HAVE_SCDOC], [test -n "$SCDOC"])
+
+dnl OOZE_FLAGS(VARIABLE, flags): append those that the compiler takes.
+AC_DEFUN([OOZE_FLAGS], [
+	saved_cflags=$CFLAGS
+	for flag in $2; do
+		AC_MSG_CHECKING([whether $CC takes $flag])
+		CFLAGS="$saved_cflags -Werror $flag"
+		AC_COMPILE_IFELSE([AC_LANG_SOURCE([extern int unused;])],
+			[AC_MSG_RESULT([yes]); $1="$$1 $flag"], [AC_MSG_RESULT([no])])
+	done
+	CFLAGS=$saved_cflags
+])
+OOZE_FLAGS([WARNING_CFLAGS], [-Wall -Wextra -Wshadow -Wconversion -Wformat=2 -Wundef -Wvla \
+	-Wstrict-prototypes -Wmissing-prototypes -Wold-style-definition -Wpointer-arith \
+	-Wwrite-strings -Wno-unused-parameter -Wno-format-truncation -Wno-psabi])
+OOZE_FLAGS([CODE_CFLAGS], [-fvisibility=hidden -fstack-protector-strong -fno-math-errno])
+
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings as errors])],
+	[], [enable_werror=no])
+AS_IF([test "$enable_werror" = yes], [WARNING_CFLAGS="$WARNING_CFLAGS -Werror"])
+
+AC_ARG_ENABLE([sanitizers], [AS_HELP_STRING([--enable-sanitizers], [build with ASan and UBSan])],
+	[], [enable_sanitizers=no])
+AS_IF([test "$enable_sanitizers" = yes], [CODE_CFLAGS="$CODE_CFLAGS -fno-omit-frame-pointer \
+	-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all"])
+AM_CONDITIONAL([SANITIZERS], [test "$enable_sanitizers" = yes])
+AC_SUBST([WARNING_CFLAGS])
+AC_SUBST([CODE_CFLAGS])
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT
+
+AC_MSG_NOTICE([
+
+	ooze $VERSION
+
+	prefix            $prefix
+	configuration     $sysconfdir/ooze
+	fonts (fcft)      $with_fcft
+	libsystemd        $with_systemd
+	unit tests        $with_check
+	manual pages      ${SCDOC:-no}
+	sanitizers        $enable_sanitizers
+])

@@ -1,0 +1,18 @@
+# Everything but main() is in one archive, which the tests and benchmarks link too.
+noinst_LIBRARIES += daemon/libdaemon.a
+daemon_libdaemon_a_SOURCES = \
+	daemon/log.c daemon/log.h \
+	daemon/memory.c daemon/memory.h
+
+DAEMON_LIBS = daemon/libdaemon.a protocol/sight/libsight.la protocol/libprotocol.la \
+	$(DRM_LIBS) $(INPUT_LIBS) $(EVDEV_LIBS) $(UV_LIBS) $(PIXMAN_LIBS) $(INIH_LIBS) \
+	$(FCFT_LIBS) $(SYSTEMD_LIBS) -lm -lpthread
+
+include daemon/config/local.mk
+include daemon/input/local.mk
+include daemon/lease/local.mk
+include daemon/output/local.mk
+include daemon/render/local.mk
+include daemon/scene/local.mk
+include daemon/server/local.mk
+include daemon/store/local.mk

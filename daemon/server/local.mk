@@ -1,0 +1,1 @@
+daemon_libdaemon_a_SOURCES += daemon/server/call.h daemon/server/handlers.h

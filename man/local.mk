@@ -1,0 +1,6 @@
+if HAVE_SCDOC
+man/%: man/%.scd
+	$(AM_V_GEN)$(MKDIR_P) man && $(SCDOC) <$< >$@.tmp && mv $@.tmp $@
+endif
+
+CLEANFILES += $(man_MANS)

@@ -1,0 +1,34 @@
+/*
+ * A growing run of bytes. All zeroes is an empty buffer. When memory runs out, `failed` is set and
+ * later appends do nothing, so a caller checks once, at the end.
+ */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+struct buffer {
+	char *data; /* NULL until first used; then always followed by a NUL */
+	size_t length;
+	size_t capacity;
+	bool failed;
+};
+
+void buffer_finish(struct buffer *buffer);
+
+/* Makes room for `size` more bytes and returns where they go, or NULL. Then call buffer_grow(). */
+char *buffer_reserve(struct buffer *buffer, size_t size);
+void buffer_grow(struct buffer *buffer, size_t size);
+
+void buffer_append(struct buffer *buffer, const void *bytes, size_t size);
+void buffer_append_text(struct buffer *buffer, const char *text);
+
+/* Not for floating point, which follows the locale: see number.h. */
+void buffer_printf(struct buffer *buffer, const char *format, ...)
+	__attribute__((format(printf, 2, 3)));
+
+/* Keeps the first `length` bytes, and forgets a failure. */
+void buffer_truncate(struct buffer *buffer, size_t length);
+
+/* Drops the first `size` bytes. */
+void buffer_consume(struct buffer *buffer, size_t size);

@@ -1,0 +1,32 @@
+/* The limits of the protocol. Past one, the answer is `limit`. */
+#pragma once
+
+#include <stdint.h>
+
+#define NS_PER_MS INT64_C(1000000)
+#define NS_PER_SECOND INT64_C(1000000000)
+#define NEVER INT64_MAX
+
+#define DEFAULT_SOCKET_PATH "/run/ooze/ooze.sock"
+
+#define LIMIT_LINE_BYTES 65536 /* without the line's ending */
+#define LIMIT_BATCH_BYTES 16777216
+#define LIMIT_UNREAD_BYTES 1048576
+#define LIMIT_CONNECTIONS 256
+#define LIMIT_TIMERS 4096
+#define LIMIT_CONES 4096
+#define LIMIT_TARGETS 4096
+#define LIMIT_SPACES 4096
+#define LIMIT_IMAGES 4096
+#define LIMIT_POINTERS 64
+#define LIMIT_WALLS 1000000
+#define LIMIT_IMAGE_SIDE 1024
+#define LIMIT_IMAGE_TOTAL_BYTES 67108864
+#define LIMIT_NAME_BYTES 64
+#define LIMIT_LABEL_BYTES 256
+#define LIMIT_ONCE_BYTES 256
+#define LIMIT_ONCE_IDS 1024
+#define LIMIT_COORDINATE 1e7
+#define LIMIT_DURATION_NS (NS_PER_SECOND * 86400 * 400)
+
+#define ARRAY_LENGTH(array) (sizeof(array) / sizeof((array)[0]))

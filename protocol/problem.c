@@ -1,0 +1,48 @@
+#include "protocol/problem.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "protocol/limit.h"
+#include "protocol/text.h"
+
+static const struct {
+	int error;
+	const char *code;
+} codes[] = {
+	{-EBUSY, "not-ready"}, {-EINVAL, "invalid"}, {-ENOENT, "not-found"}, {-E2BIG, "limit"},
+	{-EACCES, "denied"},   {-EIO, "storage"},    {-ETIME, "timeout"},    {-ENOMEM, "limit"},
+};
+
+int problem_set(struct problem *problem, int error, const char *format, ...)
+{
+	if (!problem)
+		return error;
+
+	char raw[sizeof(problem->message)];
+	va_list arguments;
+	va_start(arguments, format);
+	vsnprintf(raw, sizeof(raw), format, arguments);
+	va_end(arguments);
+
+	text_make_printable(problem->message, sizeof(problem->message), raw);
+	problem->error = error;
+	return error;
+}
+
+const char *problem_code(int error)
+{
+	for (size_t i = 0; i < ARRAY_LENGTH(codes); i++)
+		if (codes[i].error == error)
+			return codes[i].code;
+	return "invalid";
+}
+
+int problem_error(const char *code)
+{
+	for (size_t i = 0; i < ARRAY_LENGTH(codes); i++)
+		if (strcmp(codes[i].code, code) == 0)
+			return codes[i].error;
+	return -EPROTO;
+}

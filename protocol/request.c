@@ -1,0 +1,192 @@
+#include "protocol/request.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "protocol/text.h"
+
+void request_finish(struct request *request)
+{
+	free(request->arguments);
+	request->arguments = NULL;
+	request->argument_count = 0;
+	request->argument_capacity = 0;
+}
+
+size_t request_spec_argument_count(const struct request_spec *spec)
+{
+	size_t count = 0;
+
+	while (count < REQUEST_ARGUMENTS_MAX && spec->arguments[count].name)
+		count++;
+	return count;
+}
+
+void request_spec_usage(const struct request_spec *spec, struct buffer *buffer)
+{
+	size_t count = request_spec_argument_count(spec);
+
+	buffer_append_text(buffer, spec->name);
+	for (size_t i = 0; i < count; i++) {
+		bool optional = i + 1 == count && spec->flags & FLAG_OPTIONAL;
+		buffer_printf(buffer, optional ? " [%s]" : " %s", spec->arguments[i].name);
+	}
+	if (spec->flags & FLAG_REPEATS)
+		buffer_append_text(buffer, "...");
+}
+
+/* What follows `word` in a request's name: "" or a verb. NULL if the name begins otherwise. */
+static const char *after_first_word(const char *name, const char *word)
+{
+	if ((*word | 0x20) != *name)
+		return NULL;
+
+	size_t length = strcspn(name, " ");
+	if (!text_equal_span(name, length, word))
+		return NULL;
+	return name[length] ? name + length + 1 : "";
+}
+
+static int refuse_verb(const char *noun, const char *verb, struct problem *problem)
+{
+	struct nearest nearest = {.word = verb ? verb : ""};
+	char verbs[128] = "";
+
+	for (size_t i = 0; i < REQUEST_COUNT; i++) {
+		const char *candidate = after_first_word(request_table[i].name, noun);
+		size_t used = strlen(verbs);
+		if (!candidate)
+			continue;
+		nearest_offer(&nearest, candidate);
+		snprintf(verbs + used, sizeof(verbs) - used, "%s%s", used ? "|" : "", candidate);
+	}
+	if (!verb)
+		return problem_set(problem, -EINVAL, "'%s' needs one of %s", noun, verbs);
+	return problem_set(problem, -EINVAL, "unknown request '%s %.64s'; did you mean '%s %s'?",
+			   noun, verb, noun, nearest.best);
+}
+
+static int refuse_noun(const char *word, struct problem *problem)
+{
+	char nouns[REQUEST_COUNT][16];
+	struct nearest nearest = {.word = word};
+
+	for (size_t i = 0; i < REQUEST_COUNT; i++) {
+		const char *name = request_table[i].name;
+		snprintf(nouns[i], sizeof(nouns[i]), "%.*s", (int)strcspn(name, " "), name);
+		nearest_offer(&nearest, nouns[i]);
+	}
+	return problem_set(problem, -EINVAL, "unknown request '%.64s'; did you mean '%s'?", word,
+			   nearest.best);
+}
+
+int request_find(char *const *words, size_t count, enum request_id *id, struct problem *problem)
+{
+	bool known_noun = false;
+
+	if (count == 0)
+		return problem_set(problem, -EINVAL, "the request is empty");
+	for (size_t i = 0; i < REQUEST_COUNT; i++) {
+		const char *verb = after_first_word(request_table[i].name, words[0]);
+		if (!verb)
+			continue;
+		known_noun = true;
+		if (*verb == '\0' || (count > 1 && text_equal(verb, words[1]))) {
+			*id = (enum request_id)i;
+			return *verb ? 2 : 1;
+		}
+	}
+	if (known_noun)
+		return refuse_verb(words[0], count > 1 ? words[1] : NULL, problem);
+	return refuse_noun(words[0], problem);
+}
+
+static int refuse_usage(const struct request_spec *spec, const char *fault, const char *word,
+			struct problem *problem)
+{
+	struct buffer usage = {0};
+
+	request_spec_usage(spec, &usage);
+	problem_set(problem, -EINVAL, "%s '%.64s'; the form is: %s", fault, word,
+		    usage.failed ? spec->name : usage.data);
+	buffer_finish(&usage);
+	return -EINVAL;
+}
+
+/* The argument that `word` is, or NULL if it is an option. Arguments come first. */
+static const struct field *argument_for(const struct request *request, const char *word)
+{
+	const struct request_spec *spec = request->spec;
+	size_t count = request_spec_argument_count(spec);
+
+	if (strchr(word, '='))
+		return NULL;
+	if (request->argument_count < count)
+		return &spec->arguments[request->argument_count];
+	if (!(spec->flags & FLAG_REPEATS))
+		return NULL;
+
+	const struct field *last = &spec->arguments[count - 1];
+	if (strchr(word, ','))
+		return last;
+	if (last->type == VALUE_POINT || options_find(spec->options, word, strlen(word)) >= 0)
+		return NULL;
+	return last;
+}
+
+static int parse_word(struct request *request, const char *word, struct problem *problem)
+{
+	const struct field *field = argument_for(request, word);
+
+	if (field) {
+		int error = value_parse(field, word, &request->arguments[request->argument_count],
+					problem);
+		request->argument_count += error == 0;
+		return error;
+	}
+	if (!request->spec->options)
+		return refuse_usage(request->spec, "unexpected", word, problem);
+	return options_set_word(&request->options, request->spec->options, word, problem);
+}
+
+static int reserve_arguments(struct request *request, size_t count)
+{
+	if (count <= request->argument_capacity)
+		return 0;
+
+	struct value *arguments = realloc(request->arguments, count * sizeof(*arguments));
+	if (!arguments)
+		return -ENOMEM;
+	request->arguments = arguments;
+	request->argument_capacity = count;
+	return 0;
+}
+
+int request_parse(struct request *request, char *const *words, size_t count,
+		  struct problem *problem)
+{
+	request->spec = NULL;
+	request->argument_count = 0;
+	request->options.given = 0;
+
+	int taken = request_find(words, count, &request->id, problem);
+	if (taken < 0)
+		return taken;
+	const struct request_spec *spec = &request_table[request->id];
+	request->spec = spec;
+	if (reserve_arguments(request, count) < 0)
+		return problem_set(problem, -ENOMEM, "out of memory");
+
+	for (size_t i = (size_t)taken; i < count; i++) {
+		int error = parse_word(request, words[i], problem);
+		if (error)
+			return error;
+	}
+
+	size_t required = request_spec_argument_count(spec) - !!(spec->flags & FLAG_OPTIONAL);
+	if (request->argument_count < required)
+		return refuse_usage(spec, "missing", spec->arguments[request->argument_count].name,
+				    problem);
+	return 0;
+}

@@ -1,0 +1,6 @@
+EXTRA_DIST += tests/e2e
+
+include tests/unit/local.mk
+include tests/bench/local.mk
+include tests/fuzz/local.mk
+include tests/vm/local.mk
