@@ -1,0 +1,40 @@
+/* The undo log that makes a request, or a batch of them, all or nothing. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* Exactly one of the two is called. Either may be NULL. Neither may record anything. */
+struct journal_action {
+	void (*undo)(void *target, void *saved); /* on rollback, newest first */
+	void (*keep)(void *target, void *saved); /* on commit, oldest first */
+};
+
+struct journal_entry {
+	const struct journal_action *action;
+	void *target;
+	void *saved;
+};
+
+/* All zeroes is empty. */
+struct journal {
+	struct journal_entry *entries;
+	size_t count;
+	size_t capacity;
+	size_t floor; /* the highest count that may yet be undone to */
+	bool open;    /* inside a transaction */
+};
+
+void journal_finish(struct journal *journal);
+
+/* Notes a change that has just been made. Outside a transaction, `keep` is called at once. */
+void journal_record(struct journal *journal, const struct journal_action *action, void *target,
+		    void *saved);
+
+/* Call before changing plain memory: a rollback puts these bytes back. */
+void journal_save(struct journal *journal, void *memory, size_t size);
+
+/* Undoes all that was recorded since `count` had this value. */
+void journal_undo_to(struct journal *journal, size_t count);
+
+void journal_keep(struct journal *journal);

@@ -1,0 +1,64 @@
+/* All that the daemon knows and shows: pure state, stepped by a time that is passed in. */
+#pragma once
+
+#include "daemon/scene/roster.h"
+#include "daemon/scene/screen.h"
+#include "protocol/buffer.h"
+
+struct scene_event {
+	const char *type;   /* such as "timer.expired" */
+	const char *name;   /* what a watcher's pattern is matched against */
+	const char *fields; /* each with a space before it, as field.h writes them */
+};
+
+struct scene {
+	int64_t now_ns; /* starts at 0 */
+	struct screen screen;
+	struct journal journal;
+	struct roster spaces;
+	struct roster images;
+	struct timers *timers;
+	struct pointers *pointers;
+	struct sight *sight;
+
+	/* The listener must not change the scene. */
+	void (*listener)(void *data, const struct scene_event *event);
+	void *listener_data;
+	struct buffer held_events;
+};
+
+struct scene *scene_create(const struct screen *screen);
+void scene_destroy(struct scene *scene);
+
+void scene_set_screen(struct scene *scene, const struct screen *screen);
+
+/* Moves time on, never back. Not inside a transaction. */
+void scene_advance(struct scene *scene, int64_t now_ns);
+
+/* When state or events next need an advance, or NEVER. Drawing keeps its own time. */
+int64_t scene_next_wake_ns(const struct scene *scene);
+
+/* Emits what follows from changes made outside a transaction. */
+void scene_settle(struct scene *scene);
+
+/* Between begin and commit, changes can be undone and events are held back. */
+void scene_begin(struct scene *scene);
+void scene_commit(struct scene *scene);
+void scene_rollback(struct scene *scene);
+
+/* A point inside a transaction to go back to. Only the latest mark may be gone back to. */
+struct scene_mark {
+	size_t journal_count;
+	size_t event_bytes;
+};
+
+struct scene_mark scene_mark(struct scene *scene);
+void scene_rollback_to(struct scene *scene, struct scene_mark mark);
+
+void scene_emit(struct scene *scene, const char *type, const char *name, const char *fields);
+
+/* Removes the matching objects that are not persistent. */
+void scene_clear(struct scene *scene, const char *pattern);
+
+/* Removes what a connection owned, and releases its holds. */
+void scene_drop_owner(struct scene *scene, uint64_t owner);

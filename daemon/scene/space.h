@@ -1,0 +1,32 @@
+/* A game's own coordinates. Objects name their space; the empty name is the screen's. */
+#pragma once
+
+#include "daemon/scene/scene.h"
+#include "protocol/options.h"
+
+struct space {
+	struct object object;
+	struct dimensions size;
+	enum space_fit fit;
+};
+
+extern const struct roster_kind space_kind;
+
+/* A point of the space is at x * scale_x + offset_x on the screen, and likewise y. */
+struct space_transform {
+	double scale_x;
+	double scale_y;
+	double offset_x;
+	double offset_y;
+	double width; /* the space's own size, which percentages refer to */
+	double height;
+};
+
+int spaces_set(struct scene *scene, const char *name, struct dimensions size, enum space_fit fit,
+	       struct problem *problem);
+
+/* Not-found unless the name is empty or a space's. */
+int spaces_require(const struct scene *scene, const char *name, struct problem *problem);
+
+/* A space that has been removed lies on the screen's coordinates until it is set again. */
+struct space_transform spaces_transform(const struct scene *scene, const char *name);

@@ -1,0 +1,98 @@
+/* One timer: its options, its state, and what it shows. */
+#pragma once
+
+#include "daemon/scene/roster.h"
+#include "protocol/options.h"
+
+#define TIMER_TEXT_SIZE 16
+
+/* How long a finish effect plays. */
+#define TIMER_FINISH_NS (NS_PER_SECOND * 6 / 5)
+
+/* The options that a timer keeps. Plain data, so that it can be copied and compared. */
+struct timer_options {
+	uint64_t given; /* a bit for each enum timer_option that its client or its style chose */
+
+	int charges;
+	double rate;
+	bool repeat;
+	int64_t max_ns;
+	bool persist;
+	bool reset_on_input;
+	bool arm_on_input;
+	int64_t show_last_ns; /* 0 for always */
+
+	struct place at;
+	struct size size;
+	char space[LIMIT_NAME_BYTES + 1];
+	char follow[LIMIT_NAME_BYTES + 1];
+	int z;
+	bool hidden;
+	bool keep;
+
+	int shape;     /* enum timer_shape */
+	int fill;      /* enum timer_fill */
+	int direction; /* enum timer_direction */
+	double start_angle;
+	uint32_t color; /* the renderer chooses the colours that were not given */
+	uint32_t background;
+	uint32_t edge;
+
+	char icon[LIMIT_NAME_BYTES + 1]; /* an image's name; the image may have been removed */
+	bool digits;
+	char label[LIMIT_LABEL_BYTES + 1];
+	char expired_label[LIMIT_LABEL_BYTES + 1];
+	int64_t warn_ns; /* 0 for none */
+	int finish;      /* enum timer_finish */
+	bool plain;      /* the sweep in `color` and nothing else */
+};
+
+static inline bool timer_options_given(const struct timer_options *options, enum timer_option which)
+{
+	return options->given >> which & 1;
+}
+
+enum timer_state {
+	TIMER_RUNNING,
+	TIMER_PAUSED,
+	TIMER_ARMED,
+	TIMER_EXPIRED
+};
+
+/* Only the timers' own code changes these. Others read `object` and `options`, and a view. */
+struct timer {
+	struct object object;
+	struct timer_options options;
+
+	int64_t duration_ns;
+	int64_t remaining_ns; /* as it stood at `since_ns` */
+	int64_t since_ns;
+	int charges; /* ready to be spent */
+	unsigned holds;
+	bool paused;
+	bool armed;
+	bool gauge; /* it stands at `gauge_progress` */
+	double gauge_progress;
+	int64_t finished_ns; /* when it last reached zero, or NEVER */
+	struct once_list *once;
+};
+
+/* A timer at one moment. */
+struct timer_view {
+	enum timer_state state;
+	bool shown; /* takes in hidden, armed, holds, show-last, keep and a playing finish effect */
+	bool warning;
+	bool gauge;
+	double progress;
+	int64_t remaining_ns;
+	int64_t duration_ns;
+	int charges;
+	const char *label; /* the one that applies now; may be empty */
+	char text[TIMER_TEXT_SIZE];
+
+	double progress_per_second; /* 0 while it stands still */
+	int64_t finish_age_ns;      /* how far its finish effect has played, or -1 */
+	int64_t next_change_ns;     /* when a field next changes other than smoothly, or NEVER */
+};
+
+struct timer_view timer_view(const struct timer *timer, int64_t now_ns);

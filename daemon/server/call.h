@@ -1,0 +1,67 @@
+/*
+ * One request being answered. A handler reads `request`, acts on the scene, and returns 0 or the
+ * error that it gave to problem_set(&call->problem, ...). On an error the scene is rolled back and
+ * only the error is sent. On success the closing `ok` is added, unless the handler began it.
+ *
+ * A handler that is neither a question nor a control may be run more than once for one request,
+ * with a rollback between, so it touches nothing but the scene and the reply.
+ */
+#pragma once
+
+#include "daemon/scene/scene.h"
+#include "protocol/field.h"
+#include "protocol/request.h"
+
+struct call {
+	const struct request *request;
+	const uint8_t *payload; /* the bytes that followed the line */
+	uint64_t client;        /* what to record as the owner of something `owned` */
+	struct scene *scene;
+	struct output *output;
+	struct input *input; /* NULL with --no-input */
+	struct problem problem;
+
+	/* The rest is the server's. */
+	struct server *server;
+	struct connection *connection; /* NULL for a button's request */
+	struct buffer *reply;
+	bool in_batch;
+	bool line_open;
+	bool closed;
+};
+
+/* Each begins a line, and returns the buffer to write its fields to with field.h. */
+struct buffer *call_item(struct call *call);
+struct buffer *call_ok(struct call *call);
+
+/* The only argument of a listing: its pattern, or `*`. */
+const char *call_filter(const struct call *call);
+
+enum {
+	CALL_AGAIN = 1, /* call the step again once others have had their turn */
+	CALL_WAIT = 2,  /* call it again after call_wake(), or at the deadline */
+};
+
+/*
+ * For a question or a control that takes a while: `return call_continue(...)` from the handler.
+ * The step runs at once, and again for as long as it returns CALL_AGAIN or CALL_WAIT; then its
+ * result is the handler's. It should yield after about a millisecond. Until then `call` and its
+ * request stay valid and the connection's later requests wait, but the scene changes between
+ * steps. Nothing is sent before the end. `finish`, which may be NULL, is called exactly once, also
+ * if the client goes away.
+ */
+int call_continue(struct call *call, int (*step)(struct call *call, void *data),
+		  void (*finish)(void *data), void *data);
+
+/* Runs a waiting step soon, from the loop. */
+void call_wake(struct call *call);
+
+/* Wakes a waiting step after this much real time at the latest; call_timed_out() then says so. */
+void call_set_timeout(struct call *call, int64_t timeout_ns);
+bool call_timed_out(const struct call *call);
+
+/* The file descriptor that the client sent last, which the caller must close, or -1. */
+int call_take_fd(struct call *call);
+
+/* Adds the fields of `status` that are not the display's. */
+void server_status_fields(const struct call *call, struct buffer *fields);
