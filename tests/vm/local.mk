@@ -1,0 +1,19 @@
+# Programs for the test guest. The harness builds them, and copies every one to /opt/test/bin.
+vm_tools = tests/vm/tools/capture tests/vm/tools/flipper tests/vm/tools/core.so
+EXTRA_PROGRAMS += $(vm_tools)
+CLEANFILES += $(vm_tools)
+
+tests_vm_tools_capture_SOURCES = tests/vm/tools/capture.c tests/vm/tools/kms.c tests/vm/tools/kms.h
+tests_vm_tools_capture_LDADD = $(DRM_LIBS)
+
+tests_vm_tools_flipper_SOURCES = tests/vm/tools/flipper.c tests/vm/tools/kms.c
+tests_vm_tools_flipper_LDADD = $(DRM_LIBS)
+
+tests_vm_tools_core_so_SOURCES = tests/vm/tools/core.c
+tests_vm_tools_core_so_CFLAGS = $(AM_CFLAGS) -fPIC -fvisibility=default
+tests_vm_tools_core_so_LDFLAGS = -XCClinker -shared
+
+vm-tools: $(vm_tools)
+.PHONY: vm-tools
+
+EXTRA_DIST += tests/vm
