@@ -1,5 +1,6 @@
 """Runs in the guest as root, and answers the host's calls one at a time."""
 
+import contextlib
 import itertools
 import os
 import pwd
@@ -59,10 +60,8 @@ class Job:
         )
 
     def write(self, data):
-        try:
+        with contextlib.suppress(BrokenPipeError):
             self.process.stdin.write(data)
-        except BrokenPipeError:
-            pass
 
     def close_input(self):
         self.process.stdin.close()
