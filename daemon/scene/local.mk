@@ -6,3 +6,8 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/scene/screen.h \
 	daemon/scene/space.c daemon/scene/space.h \
 	daemon/scene/timer.h daemon/scene/timers.h
+daemon_libdaemon_a_SOURCES += \
+	daemon/scene/goo.c daemon/scene/goo.h \
+	daemon/scene/pointer.c daemon/scene/pointer.h \
+	daemon/scene/pointer-device.c daemon/scene/pointer-private.h \
+	daemon/scene/pointer-look.c daemon/scene/pointer-look.h
