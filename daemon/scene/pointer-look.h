@@ -2,6 +2,7 @@
 #pragma once
 
 #include "daemon/scene/goo.h"
+#include "protocol/limit.h"
 #include "protocol/options.h"
 
 struct pointer_look {
