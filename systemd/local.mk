@@ -8,6 +8,9 @@ unit_DATA = systemd/oozed.service systemd/ooze-lease@.service
 dist_sysusers_DATA = systemd/ooze.conf
 dist_udevrules_DATA = systemd/60-ooze-uinput.rules
 
+batoceradir = $(pkgdatadir)/batocera
+batocera_SCRIPTS = systemd/batocera/ooze
+
 fill_in_folders = $(AM_V_GEN)$(MKDIR_P) $(@D) && \
 	sed -e 's|[@]bindir[@]|$(bindir)|g' -e 's|[@]libexecdir[@]|$(libexecdir)|g' \
 		$(srcdir)/$@.in >$@
@@ -16,6 +19,8 @@ systemd/oozed.service: systemd/oozed.service.in Makefile
 	$(fill_in_folders)
 systemd/ooze-lease@.service: systemd/ooze-lease@.service.in Makefile
 	$(fill_in_folders)
+systemd/batocera/ooze: systemd/batocera/ooze.in Makefile
+	$(fill_in_folders)
 
-EXTRA_DIST += systemd/oozed.service.in systemd/ooze-lease@.service.in
-CLEANFILES += $(unit_DATA)
+EXTRA_DIST += systemd/oozed.service.in systemd/ooze-lease@.service.in systemd/batocera/ooze.in
+CLEANFILES += $(unit_DATA) $(batocera_SCRIPTS)
