@@ -1,0 +1,14 @@
+# libFuzzer targets. They need clang: test_fuzz.py configures a tree for them.
+fuzzers = tests/fuzz/request tests/fuzz/value
+EXTRA_PROGRAMS += $(fuzzers)
+CLEANFILES += $(fuzzers)
+EXTRA_DIST += tests/fuzz/seeds tests/fuzz/test_fuzz.py
+
+FUZZ_SOURCES = tests/fuzz/fuzz.c tests/fuzz/fuzz.h
+$(fuzzers): AM_LDFLAGS += -fsanitize=fuzzer
+
+tests_fuzz_request_SOURCES = tests/fuzz/request.c $(FUZZ_SOURCES)
+tests_fuzz_request_LDADD = protocol/libprotocol.la
+
+tests_fuzz_value_SOURCES = tests/fuzz/value.c $(FUZZ_SOURCES)
+tests_fuzz_value_LDADD = protocol/libprotocol.la

@@ -16,4 +16,5 @@ tests_vm_tools_core_so_LDFLAGS = -XCClinker -shared
 vm-tools: $(vm_tools)
 .PHONY: vm-tools
 
-EXTRA_DIST += tests/vm
+EXTRA_DIST += $(wildcard $(srcdir)/tests/vm/*.py) tests/vm/build-guest tests/vm/guest \
+	tests/vm/packages tests/vm/run
