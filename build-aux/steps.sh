@@ -1,0 +1,69 @@
+# shellcheck shell=bash
+# What quickstart and run-tests share. The working directory is the top of the source.
+
+logs=$PWD/build/logs
+mkdir -p "$logs"
+
+say() { echo "$*" >&2; }
+
+die() {
+	say "quickstart: $*"
+	exit 1
+}
+
+# logged TITLE NAME COMMAND...: run it with its output in a log, saying now and then how far it is.
+logged() {
+	local title=$1 log=$logs/$2.log start=$SECONDS job next=20
+	"${@:3}" >"$log" 2>&1 </dev/null &
+	job=$!
+	while kill -0 $job 2>/dev/null; do
+		sleep 0.2
+		((SECONDS - start >= next)) || continue
+		say "  $title, $((SECONDS - start)) s: $(tail -n1 "$log" | cut -c1-70)"
+		next=$((next + (next < 60 ? 20 : 60)))
+	done
+	wait $job
+}
+
+# step TITLE NAME COMMAND...: the same, for a step that nothing can follow if it fails.
+step() {
+	say "$1..."
+	logged "$@" && return
+	tail -n 40 "$logs/$2.log" >&2
+	die "$1 failed; the whole log is $logs/$2.log"
+}
+
+install_packages() {
+	local apt=("${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -o DPkg::Lock::Timeout=300)
+	"${apt[@]}" update || true # one unreachable source need not matter
+	"${apt[@]}" install -y --no-install-recommends "$@"
+}
+
+# need_packages LIST...: install what is missing of those lists in build-aux/packages.
+need_packages() {
+	local wanted missing sudo=()
+	wanted=$(cd build-aux/packages && cat "$@" | sed '/^#/d; /^$/d' | sort -u)
+	if ! command -v dpkg-query >/dev/null || ! command -v apt-get >/dev/null; then
+		say "This is not Debian. Install your system's equivalents of these, if it lacks them:"
+		xargs <<<"$wanted" | fold -sw 78 >&2
+		return
+	fi
+	# shellcheck disable=SC2016 # dpkg-query expands these
+	mapfile -t missing < <(comm -23 <(echo "$wanted") \
+		<(dpkg-query -Wf '${db:Status-Status} ${Package}\n' | sed -n 's/^installed //p' | sort -u))
+	((${#missing[@]})) || return 0
+	say "These packages are missing: ${missing[*]}"
+	if ((EUID != 0)); then
+		sudo=(sudo)
+		sudo true || die "install them as root, and run this again"
+	fi
+	step "Installing them" packages install_packages "${missing[@]}"
+}
+
+# configure_tree FOLDER OPTION...: a tree that is configured already keeps its options.
+configure_tree() {
+	[ -x configure ] || autoreconf -i || return
+	[ -f "$1/Makefile" ] || (mkdir -p "$1" && cd "$1" && ../configure "${@:2}")
+}
+
+build_tree() { configure_tree "$@" && make -C "$1" -j"$(nproc)"; }
