@@ -32,5 +32,7 @@ include protocol/local.mk
 include daemon/local.mk
 include client/local.mk
 include systemd/local.mk
+include recipes/local.mk
 include man/local.mk
 include tests/local.mk
+include build-aux/release.mk

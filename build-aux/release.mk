@@ -1,4 +1,4 @@
-EXTRA_DIST += README.md quickstart .ci .clang-format .clang-tidy ruff.toml debian docs \
+EXTRA_DIST += quickstart .ci .clang-format .clang-tidy ruff.toml debian docs \
 	build-aux/lint build-aux/run-tests build-aux/steps.sh tests/release
 
 # Debian packages, in debs/, from the source as it would be released.
