@@ -1,5 +1,6 @@
 # Programs for the test guest. The harness builds them, and copies every one to /opt/test/bin.
-vm_tools = tests/vm/tools/capture tests/vm/tools/flipper tests/vm/tools/core.so
+vm_tools = tests/vm/tools/capture tests/vm/tools/flipper tests/vm/tools/core.so \
+	tests/vm/tools/play-input
 EXTRA_PROGRAMS += $(vm_tools)
 CLEANFILES += $(vm_tools)
 
@@ -12,6 +13,9 @@ tests_vm_tools_flipper_LDADD = $(DRM_LIBS)
 tests_vm_tools_core_so_SOURCES = tests/vm/tools/core.c
 tests_vm_tools_core_so_CFLAGS = $(AM_CFLAGS) -fPIC -fvisibility=default
 tests_vm_tools_core_so_LDFLAGS = -XCClinker -shared
+
+tests_vm_tools_play_input_SOURCES = tests/vm/tools/play-input.c
+tests_vm_tools_play_input_LDADD = $(EVDEV_LIBS)
 
 vm-tools: $(vm_tools)
 .PHONY: vm-tools
