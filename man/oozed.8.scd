@@ -1,0 +1,121 @@
+oozed(8)
+
+# NAME
+
+oozed - draw pointers, timers and sight cones above a full-screen program
+
+# SYNOPSIS
+
+*oozed* [_options_]
+
+# DESCRIPTION
+
+*oozed* draws on a display plane of its own, above whatever program a kiosk or
+an arcade cabinet runs, and takes requests on a Unix socket: see *oozectl*(1)
+and *ooze-protocol*(7). Timers and sight work with no display at all.
+
+It stays in the foreground and logs to standard error. It never runs a command,
+never opens a path that came over the socket, and never logs keystrokes.
+
+# OPTIONS
+
+*--config* _FILE_
+	Read _FILE_ in place of the usual configuration. See *ooze.conf*(5).
+
+*--check-config*
+	Read the configuration, report what is wrong with it, and exit.
+
+*--set* _SECTION_._KEY_=_VALUE_
+	Override one setting. It can be repeated.
+
+*--socket* _PATH_
+	Listen on _PATH_. A stale socket there is replaced; one that another daemon
+	is serving is refused. A socket passed by systemd comes first.
+
+*--state-dir* _DIR_
+	Keep persistent timers in _DIR_.
+
+*--output* auto|drm|fbdev|headless
+	Where to draw. The default, *auto*, uses a plane above a KMS program and
+	the framebuffer beside a console, and moves between them.
+
+*--size* _W_x_H_
+	The size of the overlay while there is no display.
+
+*--no-input*
+	Open no input device.
+
+*--clock* real|manual
+	With *manual*, time passes only by *oozectl clock*. It is for tests and
+	recordings.
+
+*--help*, *--version*
+	Print that, and exit.
+
+# SIGNALS
+
+*SIGHUP*
+	Read the configuration again. A bad file keeps the old settings.
+
+*SIGTERM*, *SIGINT*
+	Save the persistent timers, leave the screen, and exit.
+
+# UNITS
+
+*oozed.service*, *oozed.socket*
+	The daemon, as the user *oozed* in the groups *video* and *input*, with no
+	capability and no network. It starts before logins and display managers,
+	and again whenever it ends. To restart it when it hangs too, add
+	*WatchdogSec=30s* with *systemctl edit oozed*.
+
+*ooze-lease.socket*, *ooze-lease@.service*
+	The helper that gets the daemon a plane above a program that knows nothing
+	of ooze. It is off until *systemctl enable --now ooze-lease.socket*.
+
+Without systemd, _/usr/share/ooze/batocera/ooze_ starts and supervises the
+daemon.
+
+# SECURITY
+
+Every member of the group *ooze* may make any request, and so grant credit.
+
+The daemon can read keyboards, and with a lease it can read and blank the
+screen. In the group *ooze-uinput*, which a device with *forward* needs, it can
+also type.
+
+*ooze-lease* copies a descriptor out of the program that owns the display. For
+that it holds CAP_SYS_PTRACE and CAP_DAC_READ_SEARCH, which makes it root in all
+but name. It serves only the user *oozed*, one request at a time. It needs Linux
+5.6, and _kernel.yama.ptrace_scope_ below 3. A program that calls
+*ooze_lend_display*() does without it; see *libooze*(3).
+
+# ENVIRONMENT
+
+*OOZE_SOCKET*
+	The socket's path, unless *--socket* gives one.
+
+# FILES
+
+_/etc/ooze/ooze.conf_, _/etc/ooze/ooze.conf.d/\*.conf_
+	The configuration. None is needed.
+
+_/run/ooze/ooze.sock_
+	The socket: mode 0660, group *ooze*.
+
+_/run/ooze/lease.sock_
+	The helper's socket.
+
+_/var/lib/ooze/_
+	Persistent timers and their icons.
+
+_/usr/share/ooze/recipes/_
+	Scripts for a museum kiosk, pay to play, and a four-player cabinet.
+
+# EXIT STATUS
+
+0 after SIGTERM or SIGINT, and for a good configuration with *--check-config*.
+Anything else comes with a message.
+
+# SEE ALSO
+
+*oozectl*(1), *libooze*(3), *ooze.conf*(5), *ooze-protocol*(7)
