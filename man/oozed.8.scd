@@ -39,7 +39,7 @@ never opens a path that came over the socket, and never logs keystrokes.
 	Where to draw. The default, *auto*, uses a plane above a KMS program and
 	the framebuffer beside a console, and moves between them.
 
-*--size* _W_x_H_
+*--size* _WxH_
 	The size of the overlay while there is no display.
 
 *--no-input*
