@@ -4,3 +4,7 @@ man/%: man/%.scd
 endif
 
 CLEANFILES += $(man_MANS)
+if HAVE_SCDOC
+man_MANS += man/oozed.8
+endif
+EXTRA_DIST += man/oozed.8.scd
