@@ -11,3 +11,13 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/scene/pointer.c daemon/scene/pointer.h \
 	daemon/scene/pointer-device.c daemon/scene/pointer-private.h \
 	daemon/scene/pointer-look.c daemon/scene/pointer-look.h
+daemon_libdaemon_a_SOURCES += \
+	daemon/scene/cone.c daemon/scene/cone.h \
+	daemon/scene/cone-turning.c daemon/scene/cone-turning.h \
+	daemon/scene/sight.c daemon/scene/sight.h daemon/scene/sight-private.h \
+	daemon/scene/sight-gaze.c \
+	daemon/scene/sight-marks.c \
+	daemon/scene/sight-realm.c \
+	daemon/scene/sight-shown.c \
+	daemon/scene/target.c daemon/scene/target.h \
+	daemon/scene/wall.c daemon/scene/wall.h
