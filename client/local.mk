@@ -1,0 +1,66 @@
+# The part of libooze that talks to the daemon. oozectl links it statically, to start sooner.
+noinst_LTLIBRARIES += client/libclient.la
+client_libclient_la_SOURCES = \
+	client/lib/batch.c \
+	client/lib/clock.h \
+	client/lib/compose.c \
+	client/lib/cones.c \
+	client/lib/connection.c \
+	client/lib/dispatch.c \
+	client/lib/exchange.c \
+	client/lib/internal.h \
+	client/lib/link.c \
+	client/lib/message.c client/lib/message.h \
+	client/lib/objects.c \
+	client/lib/poller.c \
+	client/lib/receive.c \
+	client/lib/request.c \
+	client/lib/timers.c \
+	client/lib/walls.c
+
+include_HEADERS += client/ooze.h client/ooze-sight.h
+
+# The version is libtool's current:revision:age; docs/library.md says when each changes.
+lib_LTLIBRARIES += client/libooze.la
+client_libooze_la_SOURCES =
+client_libooze_la_LIBADD = client/libclient.la protocol/sight/libsight.la protocol/libprotocol.la -lm
+client_libooze_la_LDFLAGS = $(AM_LDFLAGS) -version-info 0:0:0 -no-undefined \
+	-Wl,--version-script=$(srcdir)/client/lib/libooze.sym
+EXTRA_client_libooze_la_DEPENDENCIES = client/lib/libooze.sym
+
+nodist_pkgconfig_DATA = client/ooze.pc
+client/ooze.pc: client/ooze.pc.in Makefile
+	$(AM_V_GEN)$(MKDIR_P) client && sed -e 's|@prefix[@]|$(prefix)|' -e 's|@libdir[@]|$(libdir)|' \
+		-e 's|@includedir[@]|$(includedir)|' -e 's|@VERSION[@]|$(VERSION)|' $< >$@
+CLEANFILES += client/ooze.pc
+EXTRA_DIST += client/ooze.pc.in client/lib/libooze.sym
+
+OOZECTL_COMMON = \
+	client/ctl/arguments.c client/ctl/arguments.h \
+	client/ctl/batch.c \
+	client/ctl/catalogue.c client/ctl/catalogue.h \
+	client/ctl/commands.h \
+	client/ctl/complete.c \
+	client/ctl/context.c \
+	client/ctl/file.c client/ctl/file.h \
+	client/ctl/help.c client/ctl/help.h \
+	client/ctl/hold.c \
+	client/ctl/json.c client/ctl/json.h \
+	client/ctl/main.c \
+	client/ctl/picture.h \
+	client/ctl/print.c \
+	client/ctl/relay.c \
+	client/ctl/request.c \
+	client/ctl/wait.c \
+	client/ctl/watch.c
+
+bin_PROGRAMS += client/oozectl
+client_oozectl_SOURCES = $(OOZECTL_COMMON) client/ctl/delegate.c
+client_oozectl_LDADD = client/libclient.la protocol/libprotocol.la
+
+pkglibexec_PROGRAMS += client/oozectl-full
+client_oozectl_full_SOURCES = $(OOZECTL_COMMON) \
+	client/ctl/pending.c \
+	client/ctl/picture.c
+client_oozectl_full_LDADD = client/libclient.la protocol/sight/libsight.la protocol/libprotocol.la \
+	$(PNG_LIBS) $(DRM_LIBS) $(EVDEV_LIBS) -lm

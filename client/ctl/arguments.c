@@ -1,0 +1,166 @@
+#include "client/ctl/arguments.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "client/ctl/catalogue.h"
+#include "protocol/text.h"
+
+static bool is_option(const char *word)
+{
+	return word[0] == '-' && word[1] == '-';
+}
+
+const struct field *argument_option(const struct option_table *table, const char *word)
+{
+	int index = is_option(word) ? options_find(table, word + 2, strcspn(word + 2, "=")) : -1;
+
+	return index < 0 ? NULL : &table->fields[index];
+}
+
+bool argument_takes_next(const struct option_table *table, const char *word)
+{
+	const struct field *option = argument_option(table, word);
+
+	return option && option->type != VALUE_BOOLEAN && !strchr(word, '=');
+}
+
+static const struct field *negated_flag(const struct option_table *table, const char *word)
+{
+	int index =
+		strncmp(word, "--no-", 5) ? -1 : options_find(table, word + 5, strlen(word + 5));
+
+	return index >= 0 && table->fields[index].type == VALUE_BOOLEAN ? &table->fields[index]
+									: NULL;
+}
+
+static void offer_options(struct nearest *nearest, const struct option_table *table)
+{
+	for (size_t i = 0; table && i < table->count; i++)
+		nearest_offer(nearest, table->fields[i].name);
+}
+
+static int refuse_option(const struct option_table *table, const char *word,
+			 struct problem *problem)
+{
+	char key[65] = "";
+	size_t length = strcspn(word + 2, "=");
+	struct nearest nearest = {.word = key};
+
+	memcpy(key, word + 2, length < sizeof(key) ? length : sizeof(key) - 1);
+	offer_options(&nearest, table);
+	offer_options(&nearest, &global_option_table);
+	return problem_set(problem, -EINVAL, "unknown option '--%s'; did you mean '--%s'?", key,
+			   nearest.best);
+}
+
+int argument_read(char ***cursor, const struct option_table *table, struct argument *argument,
+		  struct problem *problem)
+{
+	const char *word = *(*cursor)++;
+	const char *equals = strchr(word, '=');
+
+	*argument = (struct argument){argument_option(table, word), word};
+	if (!is_option(word))
+		return 0;
+	if (!argument->option) {
+		*argument = (struct argument){negated_flag(table, word), "no"};
+		return argument->option ? 0 : refuse_option(table, word, problem);
+	}
+	if (!argument_takes_next(table, word)) {
+		argument->text = equals ? equals + 1 : "yes";
+		return 0;
+	}
+	if (!**cursor)
+		return problem_set(problem, -EINVAL, "'%s' needs a value: %s %s", word, word,
+				   catalogue_placeholder(argument->option));
+	argument->text = *(*cursor)++;
+	return 0;
+}
+
+static int refuse_usage(const struct request_spec *command, const char *fault, const char *word)
+{
+	struct buffer usage = {0};
+
+	request_spec_usage(command, &usage);
+	complain(STATUS_INVALID, "%s '%s'; the form is: oozectl %s", fault, word,
+		 usage.failed ? command->name : usage.data);
+	buffer_finish(&usage);
+	return STATUS_INVALID;
+}
+
+int arguments_parse(const struct context *context, char **argv, struct arguments *arguments)
+{
+	const struct request_spec *command = context->command;
+	size_t most = request_spec_argument_count(command);
+	size_t count = 0;
+	struct problem problem;
+
+	*arguments = (struct arguments){0};
+	while (*argv) {
+		struct argument argument;
+		if (argument_read(&argv, command->options, &argument, &problem) < 0)
+			return complain_of(&problem);
+		if (!argument.option && count == most)
+			return refuse_usage(command, "unexpected", argument.text);
+		if (!argument.option)
+			arguments->operands[count++] = argument.text;
+		else if (options_set(&arguments->options, command->options, argument.option->name,
+				     argument.text, &problem) < 0)
+			return complain_of(&problem);
+	}
+	if (count + !!(command->flags & FLAG_OPTIONAL) < most)
+		return refuse_usage(command, "missing", command->arguments[count].name);
+	return STATUS_DONE;
+}
+
+/* Writes the request's words as the wire has them, unquoted, each with its NUL. */
+static int translate(const struct request_spec *command, char **argv, struct buffer *words,
+		     size_t *count, struct problem *problem)
+{
+	buffer_append(words, command->name, strlen(command->name) + 1);
+	char *space = words->failed ? NULL : strchr(words->data, ' ');
+	if (space)
+		*space = '\0';
+
+	for (*count = space ? 2 : 1; *argv; ++*count) {
+		struct argument argument;
+		if (argument_read(&argv, command->options, &argument, problem) < 0)
+			return problem->error;
+		if (argument.option) {
+			buffer_append_text(words, argument.option->name);
+			buffer_append_text(words, "=");
+		}
+		buffer_append(words, argument.text, strlen(argument.text) + 1);
+	}
+	return 0;
+}
+
+int arguments_parse_request(const struct context *context, char **argv, struct request *request,
+			    struct buffer *words)
+{
+	struct problem problem;
+	size_t count = 0;
+
+	if (translate(context->command, argv, words, &count, &problem) < 0)
+		return complain_of(&problem);
+
+	char **list = words->failed ? NULL : calloc(count, sizeof(*list));
+	if (!list)
+		return complain_of_memory();
+	for (size_t i = 0; i < count; i++)
+		list[i] = i == 0 ? words->data : strchr(list[i - 1], '\0') + 1;
+	int error = request_parse(request, list, count, &problem);
+	free(list);
+	return error ? complain_of(&problem) : STATUS_DONE;
+}
+
+void options_for_library(const struct option_table *table, const struct options *options,
+			 struct ooze_option *list)
+{
+	for (size_t i = 0; table && i < table->count; i++)
+		if (options_get(options, i))
+			*list++ = (struct ooze_option)OOZE_TEXT(table->fields[i].name,
+								options->values[i].text);
+	*list = (struct ooze_option)OOZE_END;
+}

@@ -1,0 +1,130 @@
+/* Connecting, and saying what went wrong. */
+#include <grp.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "client/ctl/commands.h"
+#include "protocol/text.h"
+
+/* Leaves the rest of the promised 200 ms for starting and ending the process. */
+#define BEST_EFFORT_TIMEOUT_MS 120
+#define WARNING_TIMEOUT_MS 500
+
+int complain(int status, const char *format, ...)
+{
+	char raw[2048];
+	char printable[sizeof(raw)];
+	va_list arguments;
+
+	va_start(arguments, format);
+	vsnprintf(raw, sizeof(raw), format, arguments);
+	va_end(arguments);
+	text_make_printable(printable, sizeof(printable), raw);
+	fprintf(stderr, "oozectl: %s\n", printable);
+	return status;
+}
+
+int complain_of(const struct problem *problem)
+{
+	return complain(status_for_error(problem->error), "%s", problem->message);
+}
+
+int complain_of_memory(void)
+{
+	return complain(STATUS_REFUSED, "out of memory");
+}
+
+int status_for_error(int error)
+{
+	switch (error) {
+	case -EBUSY:
+		return STATUS_NO;
+	case -EINVAL:
+	case -ENAMETOOLONG:
+		return STATUS_INVALID;
+	case -ENOENT:
+		return STATUS_NOT_FOUND;
+	case -E2BIG:
+	case -EACCES:
+	case -EIO:
+	case -ENOMEM:
+		return STATUS_REFUSED;
+	case -ETIME:
+		return STATUS_TIMEOUT;
+	default:
+		return error >= 0 ? STATUS_DONE : STATUS_UNREACHABLE;
+	}
+}
+
+static const char *socket_group(const char *path)
+{
+	struct stat file;
+	const struct group *group = stat(path, &file) == 0 ? getgrgid(file.st_gid) : NULL;
+
+	return group ? group->gr_name : "ooze";
+}
+
+int context_fail_to_connect(const struct context *context, int error)
+{
+	const char *path = context->socket_path;
+	int status = status_for_error(error);
+
+	if (status == STATUS_UNREACHABLE && context->best_effort)
+		return status;
+	if (error == -EACCES)
+		return complain(status,
+				"no permission on %s: join the group '%s', then log in again", path,
+				socket_group(path));
+	if (error == -ENOTCONN)
+		return complain(status, "no daemon is listening at %s; is oozed running?", path);
+	return complain(status, "cannot connect to '%s': %s", path, strerror(-error));
+}
+
+int context_connect_with(struct context *context, unsigned flags)
+{
+	int error = context->ooze ? 0 : ooze_connect(context->socket_path, flags, &context->ooze);
+
+	if (error)
+		return context_fail_to_connect(context, error);
+	if (context->best_effort)
+		ooze_set_timeout(context->ooze, BEST_EFFORT_TIMEOUT_MS);
+	return STATUS_DONE;
+}
+
+int context_connect(struct context *context)
+{
+	return context_connect_with(context, 0);
+}
+
+void context_disconnect(struct context *context)
+{
+	ooze_destroy(context->ooze);
+	context->ooze = NULL;
+}
+
+int context_fail(const struct context *context, int error)
+{
+	int status = status_for_error(error);
+
+	/* "No" is an answer, which a script tests for: it is no more an error than grep's. */
+	if (status == STATUS_NO || (status == STATUS_UNREACHABLE && context->best_effort))
+		return status;
+	return complain(status, "%s", ooze_error(context->ooze));
+}
+
+void context_warn_if_unseen(const struct context *context)
+{
+	if (context->best_effort)
+		return;
+	ooze_set_timeout(context->ooze, WARNING_TIMEOUT_MS);
+	if (ooze_status(context->ooze) < 0)
+		return;
+
+	const struct ooze_fields *status = ooze_message_fields(ooze_reply(context->ooze));
+	const char *reason = ooze_fields_text(status, "reason");
+	if (!ooze_fields_flag(status, "visible"))
+		complain(0, "warning: the overlay cannot be seen (%s); see 'oozectl doctor'",
+			 reason ? reason : "no reason given");
+}

@@ -1,0 +1,21 @@
+/* Pictures, and PNG files. Each function returns an exit status, having said what went wrong. */
+#pragma once
+
+#include "client/ctl/commands.h"
+
+struct picture {
+	int width;
+	int height;
+	uint8_t *rgba; /* straight alpha, rows without padding; from malloc() */
+};
+
+static inline size_t picture_bytes(const struct picture *picture)
+{
+	return (size_t)picture->width * (size_t)picture->height * 4;
+}
+
+/* Reads any PNG, shrinking one that is too large for an icon. In oozectl, hands over. */
+int picture_load_icon(const struct context *context, const char *path, struct picture *picture);
+
+/* Fetches the overlay. The pixels are borrowed from the reply, until the next request. */
+int picture_snapshot(struct context *context, struct picture *picture);

@@ -1,0 +1,133 @@
+/* Replies and events on standard output, in the three forms. */
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "client/ctl/commands.h"
+#include "client/ctl/json.h"
+#include "protocol/text.h"
+#include "protocol/words.h"
+
+struct printer {
+	const struct context *context;
+	struct buffer text;
+	struct nearest nearest; /* to --field, among the keys that went by */
+	bool found;
+};
+
+static struct printer printer_for(const struct context *context)
+{
+	return (struct printer){.context = context, .nearest.word = context->field};
+}
+
+static void add_pair(struct printer *printer, const char *key, const char *value, bool first)
+{
+	const struct context *context = printer->context;
+
+	if (context->field && text_equal(key, context->field)) {
+		buffer_printf(&printer->text, "%s\n", value);
+		printer->found = true;
+	} else if (context->field) {
+		if (!printer->found)
+			nearest_offer(&printer->nearest, key);
+	} else if (context->json) {
+		buffer_append_text(&printer->text, first ? "" : ",");
+		json_append_member(&printer->text, key, value);
+	} else {
+		buffer_printf(&printer->text, first ? "%s=" : " %s=", key);
+		words_quote(&printer->text, value);
+	}
+}
+
+/* Adds the punctuation of whichever form is being printed. */
+static void punctuate(struct printer *printer, const char *json, const char *plain)
+{
+	if (!printer->context->field)
+		buffer_append_text(&printer->text, printer->context->json ? json : plain);
+}
+
+static void add_fields(struct printer *printer, const struct ooze_fields *fields, bool first)
+{
+	for (size_t i = 0; i < ooze_fields_count(fields); i++)
+		add_pair(printer, ooze_fields_key(fields, i), ooze_fields_value(fields, i),
+			 first && i == 0);
+}
+
+static void add_record(struct printer *printer, const struct ooze_fields *fields)
+{
+	punctuate(printer, "{", "");
+	add_fields(printer, fields, true);
+	punctuate(printer, "}", ooze_fields_count(fields) ? "\n" : "");
+}
+
+int write_all(int fd, const void *bytes, size_t size)
+{
+	for (size_t done = 0; done < size;) {
+		ssize_t written = write(fd, (const char *)bytes + done, size - done);
+		if (written < 0 && errno != EINTR)
+			return -errno;
+		done += written < 0 ? 0 : (size_t)written;
+	}
+	return 0;
+}
+
+int print_buffer(struct buffer *text)
+{
+	int error = text->failed ? -ENOMEM : write_all(STDOUT_FILENO, text->data, text->length);
+
+	buffer_finish(text);
+	if (error)
+		return complain(STATUS_REFUSED, "cannot write the output: %s", strerror(-error));
+	return STATUS_DONE;
+}
+
+static int finish_line(struct printer *printer)
+{
+	punctuate(printer, "}\n", "\n");
+	return print_buffer(&printer->text);
+}
+
+int print_pairs(const struct context *context, const struct pair *pairs, size_t count)
+{
+	struct printer printer = printer_for(context);
+
+	punctuate(&printer, "{", "");
+	for (size_t i = 0; i < count; i++)
+		add_pair(&printer, pairs[i].key, pairs[i].value, i == 0);
+	return finish_line(&printer);
+}
+
+int print_event(const struct context *context, const struct ooze_message *event)
+{
+	struct printer printer = printer_for(context);
+
+	punctuate(&printer, "{", ooze_message_text(event));
+	if (context->json || context->field)
+		add_pair(&printer, "event", ooze_message_text(event), true);
+	add_fields(&printer, ooze_message_fields(event), false);
+	return finish_line(&printer);
+}
+
+int print_reply(const struct context *context, bool listing)
+{
+	const struct ooze_message *reply = ooze_reply(context->ooze);
+	struct printer printer = printer_for(context);
+
+	punctuate(&printer, listing ? "[" : "", "");
+	for (size_t i = 0; listing && i < ooze_message_item_count(reply); i++) {
+		punctuate(&printer, i ? "," : "", "");
+		add_record(&printer, ooze_message_item(reply, i));
+	}
+	if (!listing || !context->json)
+		add_record(&printer, ooze_message_fields(reply));
+	punctuate(&printer, listing ? "]\n" : "\n", "");
+
+	int status = print_buffer(&printer.text);
+	if (!context->field || printer.found || (listing && !printer.nearest.best))
+		return status;
+	if (!printer.nearest.best)
+		return complain(STATUS_INVALID, "the reply has no fields, so no '%s'",
+				context->field);
+	return complain(STATUS_INVALID, "the reply has no field '%s'; did you mean '%s'?",
+			context->field, printer.nearest.best);
+}
