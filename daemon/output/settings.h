@@ -1,0 +1,38 @@
+/* The [display] section of the configuration. */
+#pragma once
+
+#include "protocol/problem.h"
+#include "protocol/value.h"
+
+enum output_kind {
+	OUTPUT_AUTO,
+	OUTPUT_DRM,
+	OUTPUT_FBDEV,
+	OUTPUT_HEADLESS,
+	OUTPUT_PRIMARY,
+};
+
+/* Owns no memory, so it is copied by assignment. An empty text means "choose". */
+struct output_settings {
+	enum output_kind kind;
+	int width; /* the mode that is assumed until there is a display */
+	int height;
+	char card[128]; /* a path, a name such as card1, or a driver's name */
+	char connector[32];
+	char framebuffer[128];
+	int rotate;    /* degrees by which the picture is turned clockwise on the monitor */
+	double aspect; /* of the monitor, before rotation; 0 for square pixels */
+	double safe_area;
+	bool cropped;
+	struct point crop[2]; /* the top left and bottom right corners, as the viewer sees them */
+	bool take_master;
+};
+
+/* Ends in NULL. --output and --size are the keys `output` and `size`. */
+extern const char *const output_settings_keys[];
+
+void output_settings_init(struct output_settings *settings);
+
+/* Parses one key, in any letter case. On failure `settings` is as it was. */
+int output_settings_set(struct output_settings *settings, const char *key, const char *text,
+			struct problem *problem);
