@@ -1,0 +1,23 @@
+daemon_libdaemon_a_SOURCES += \
+	daemon/config/builder.c daemon/config/builder.h \
+	daemon/config/calibration.c daemon/config/calibration.h \
+	daemon/config/controls.c daemon/config/controls.h \
+	daemon/config/files.c \
+	daemon/config/reader.c daemon/config/reader.h \
+	daemon/config/settings.c daemon/config/settings.h
+
+EXAMPLE_CONFIG = $(srcdir)/daemon/config/ooze.conf
+INSTALLED_CONFIG = $(DESTDIR)$(sysconfdir)/ooze/ooze.conf
+dist_doc_DATA += daemon/config/ooze.conf
+
+# An administrator's file is neither replaced nor removed.
+install-data-local: install-config
+install-config:
+	$(MKDIR_P) "$(INSTALLED_CONFIG).d"
+	test -e "$(INSTALLED_CONFIG)" || $(INSTALL_DATA) $(EXAMPLE_CONFIG) "$(INSTALLED_CONFIG)"
+
+uninstall-local: uninstall-config
+uninstall-config:
+	! cmp -s $(EXAMPLE_CONFIG) "$(INSTALLED_CONFIG)" || rm "$(INSTALLED_CONFIG)"
+
+.PHONY: install-config uninstall-config

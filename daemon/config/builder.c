@@ -1,0 +1,294 @@
+#include "daemon/config/builder.h"
+
+#include <string.h>
+
+#include "daemon/memory.h"
+#include "protocol/limit.h"
+#include "protocol/text.h"
+
+#define NO_DURATION (-1)
+#define SECTIONS_MAX 1024
+
+struct section_kind {
+	const char *name;
+	size_t offset; /* of its list in the settings */
+	size_t limit;
+	const struct option_table *table; /* NULL for [display], which has no name either */
+	int (*refine)(size_t index, struct value *value, struct problem *problem);
+};
+
+enum {
+	KIND_DISPLAY,
+	KIND_POINTER,
+	KIND_STYLE,
+	KIND_TIMER,
+	KIND_DEVICE,
+	KIND_BUTTON,
+};
+
+#define LIST(member) offsetof(struct settings, member)
+
+static const struct section_kind kinds[] = {
+	[KIND_DISPLAY] = {"display", 0, 0, NULL, NULL},
+	[KIND_POINTER] = {"pointer", LIST(pointers), LIMIT_POINTERS, &pointer_option_table, NULL},
+	[KIND_STYLE] = {"style", LIST(styles), SECTIONS_MAX, &timer_option_table, NULL},
+	[KIND_TIMER] = {"timer", LIST(timers), LIMIT_TIMERS, &timer_option_table, NULL},
+	[KIND_DEVICE] = {"device", LIST(devices), SECTIONS_MAX, &device_option_table,
+			 device_option_refine},
+	[KIND_BUTTON] = {"button", LIST(buttons), SECTIONS_MAX, &button_option_table,
+			 button_option_refine},
+};
+
+static const struct field name_field = {.name = "NAME", .type = VALUE_NAME};
+static const struct field duration_field = {.name = "duration", .type = VALUE_DURATION};
+
+void builder_init(struct builder *builder)
+{
+	*builder = (struct builder){.settings = memory_new(sizeof(struct settings))};
+	output_settings_init(&builder->settings->display);
+}
+
+static int open_named(struct builder *builder, const char *name, const char *origin,
+		      struct problem *problem)
+{
+	const struct section_kind *kind = builder->kind;
+	struct sections *list = (void *)((char *)builder->settings + kind->offset);
+	const struct section *known = sections_find(list, name);
+	struct value unused;
+
+	if (known) {
+		builder->section = &list->items[known - list->items];
+		return 0;
+	}
+	if (*name == '\0')
+		return problem_set(problem, -EINVAL, "[%s] needs a name, as in [%s main]",
+				   kind->name, kind->name);
+	if (value_parse(&name_field, name, &unused, problem) < 0)
+		return -EINVAL;
+	if (list->count == kind->limit)
+		return problem_set(problem, -E2BIG, "there are more than %zu [%s] sections",
+				   kind->limit, kind->name);
+	list->items =
+		memory_reserve(list->items, &list->capacity, list->count + 1, sizeof(*list->items));
+	builder->section = &list->items[list->count++];
+	*builder->section = (struct section){
+		.name = settings_keep(builder->settings, name),
+		.origin = settings_keep(builder->settings, origin),
+		.duration_ns = NO_DURATION,
+	};
+	return 0;
+}
+
+static int refuse_kind(const char *word, struct problem *problem)
+{
+	struct nearest nearest = {.word = word};
+
+	for (size_t i = 0; i < ARRAY_LENGTH(kinds); i++)
+		nearest_offer(&nearest, kinds[i].name);
+	return problem_set(problem, -EINVAL, "unknown section '%.64s'; did you mean '%s'?", word,
+			   nearest.best);
+}
+
+static int take_section(void *data, const char *heading, const char *origin,
+			struct problem *problem)
+{
+	struct builder *builder = data;
+	size_t length = strcspn(heading, " \t");
+	const char *name = heading + length + strspn(heading + length, " \t");
+
+	*builder = (struct builder){.settings = builder->settings};
+	for (size_t i = 0; i < ARRAY_LENGTH(kinds); i++)
+		if (text_equal_span(heading, length, kinds[i].name))
+			builder->kind = &kinds[i];
+	if (!builder->kind)
+		return refuse_kind(strndupa(heading, length < 64 ? length : 64), problem);
+	if (builder->kind->table)
+		return open_named(builder, name, origin, problem);
+	return *name ? problem_set(problem, -EINVAL, "[display] takes no name") : 0;
+}
+
+/* The section's keys by index, ending in NULL. A timer's duration comes after its options. */
+static const char *key_name(const struct section_kind *kind, size_t index)
+{
+	if (!kind->table)
+		return output_settings_keys[index];
+	if (index < kind->table->count)
+		return kind->table->fields[index].name;
+	return kind == &kinds[KIND_TIMER] && index == kind->table->count ? duration_field.name
+									 : NULL;
+}
+
+static int find_key(const struct section_kind *kind, const char *key, size_t length)
+{
+	for (size_t i = 0; key_name(kind, i); i++)
+		if (text_equal_span(key, length, key_name(kind, i)))
+			return (int)i;
+	return -1;
+}
+
+static int refuse_key(const struct section_kind *kind, const char *key, struct problem *problem)
+{
+	struct nearest nearest = {.word = key};
+	size_t first_word = strcspn(key, " \t");
+
+	if (find_key(kind, key, first_word) >= 0)
+		return problem_set(problem, -EINVAL,
+				   "'%.*s' must be followed by =", (int)first_word, key);
+	for (size_t i = 0; key_name(kind, i); i++)
+		nearest_offer(&nearest, key_name(kind, i));
+	return problem_set(problem, -EINVAL, "unknown key '%.64s' in [%s]; did you mean '%s'?", key,
+			   kind->name, nearest.best);
+}
+
+/* `match=Gun pointer=p1` would otherwise pass for a pattern. */
+static int check_one_key(const struct section_kind *kind, const char *value,
+			 struct problem *problem)
+{
+	for (const char *blank = strpbrk(value, " \t"); blank; blank = strpbrk(blank + 1, " \t")) {
+		size_t length = strcspn(blank + 1, "= \t");
+
+		if (blank[1 + length] == '=' && find_key(kind, blank + 1, length) >= 0)
+			return problem_set(problem, -EINVAL,
+					   "'%.*s' follows another key; give it a line of its own, "
+					   "or put the value in double quotes",
+					   (int)length, blank + 1);
+	}
+	return 0;
+}
+
+static int set_display(struct settings *settings, const char *key, const char *text,
+		       struct problem *problem)
+{
+	struct problem cause;
+
+	if (!text && strcmp(key, "take-master") != 0)
+		return problem_set(problem, -EINVAL, "'%s' needs a value", key);
+	int error = output_settings_set(&settings->display, key, text ? text : "yes", &cause);
+	return error ? problem_set(problem, error, "%s: %s", key, cause.message) : 0;
+}
+
+static int set_duration(struct section *section, const char *text, struct problem *problem)
+{
+	struct value value;
+	struct problem cause;
+	int error = value_parse(&duration_field, text ? text : "", &value, &cause);
+
+	if (error)
+		return problem_set(problem, error, "duration: %s", cause.message);
+	section->duration_ns = value.duration_ns;
+	return 0;
+}
+
+static int set_option(struct builder *builder, size_t index, const char *text,
+		      struct problem *problem)
+{
+	const struct section_kind *kind = builder->kind;
+	struct options *options = &builder->section->options;
+	const char *key = key_name(kind, index);
+	struct problem cause;
+
+	if (strcmp(key, "owned") == 0 || strcmp(key, "if-ready") == 0)
+		return problem_set(problem, -EINVAL, "'%s' has a meaning only in a request", key);
+	int error = options_set(options, kind->table, key, text, problem);
+	if (error || !kind->refine)
+		return error;
+	error = kind->refine(index, &options->values[index], &cause);
+	return error ? problem_set(problem, error, "%s: %s", key, cause.message) : 0;
+}
+
+static int set(struct builder *builder, size_t index, const char *text, struct problem *problem)
+{
+	const struct section_kind *kind = builder->kind;
+
+	if (!kind->table)
+		return set_display(builder->settings, key_name(kind, index), text, problem);
+	if (index == kind->table->count)
+		return set_duration(builder->section, text, problem);
+	return set_option(builder, index, text, problem);
+}
+
+static int take_key(void *data, const char *key, const char *value, bool quoted,
+		    struct problem *problem)
+{
+	struct builder *builder = data;
+	const struct section_kind *kind = builder->kind;
+
+	if (!kind)
+		return problem_set(problem, -EINVAL,
+				   "'%.64s' comes before any heading, such as [display]", key);
+	int index = find_key(kind, key, strlen(key));
+	if (index < 0)
+		return refuse_key(kind, key, problem);
+	if (value && !quoted && check_one_key(kind, value, problem) < 0)
+		return -EINVAL;
+
+	const char *text = value ? settings_keep(builder->settings, value) : NULL;
+	const char *earlier = builder->values[index];
+	builder->values[index] = text ? text : "yes";
+	if (earlier && strcmp(earlier, builder->values[index]) != 0)
+		return problem_set(problem, -EINVAL,
+				   "'%s' is already '%.64s' under this heading; remove one of them",
+				   key, earlier);
+	return set(builder, (size_t)index, text, problem);
+}
+
+/* A file's first keys must not fall under the last heading of the file before. */
+static void begin_file(void *data)
+{
+	struct builder *builder = data;
+
+	builder->kind = NULL;
+}
+
+struct reader_sink builder_sink(struct builder *builder)
+{
+	return (struct reader_sink){begin_file, take_section, take_key, builder};
+}
+
+static int require(const struct sections *list, const struct section_kind *kind, size_t index,
+		   struct problem *problem)
+{
+	for (size_t i = 0; i < list->count; i++) {
+		const struct section *section = &list->items[i];
+		bool given = index < kind->table->count
+				     ? options_get(&section->options, index) != NULL
+				     : section->duration_ns != NO_DURATION;
+
+		if (!given)
+			return problem_set(problem, -EINVAL,
+					   "%s: [%s %s] needs %s=", section->origin, kind->name,
+					   section->name, key_name(kind, index));
+	}
+	return 0;
+}
+
+static int check_styles(const struct settings *settings, struct problem *problem)
+{
+	for (size_t i = 0; i < settings->timers.count; i++) {
+		const struct section *timer = &settings->timers.items[i];
+		struct nearest nearest = {.word = section_text(timer, TIMER_OPTION_STYLE)};
+
+		if (!nearest.word || text_equal(nearest.word, "plain") ||
+		    sections_find(&settings->styles, nearest.word))
+			continue;
+		nearest_offer(&nearest, "plain");
+		for (size_t j = 0; j < settings->styles.count; j++)
+			nearest_offer(&nearest, settings->styles.items[j].name);
+		return problem_set(problem, -EINVAL,
+				   "%s: there is no [style %s]; did you mean '%s'?", timer->origin,
+				   nearest.word, nearest.best);
+	}
+	return 0;
+}
+
+int builder_check(const struct builder *builder, struct problem *problem)
+{
+	const struct settings *settings = builder->settings;
+
+	if (require(&settings->timers, &kinds[KIND_TIMER], TIMER_OPTION_COUNT, problem) ||
+	    require(&settings->devices, &kinds[KIND_DEVICE], DEVICE_OPTION_MATCH, problem) ||
+	    require(&settings->buttons, &kinds[KIND_BUTTON], BUTTON_OPTION_CODE, problem) ||
+	    require(&settings->buttons, &kinds[KIND_BUTTON], BUTTON_OPTION_REQUEST, problem))
+		return -EINVAL;
+	return check_styles(settings, problem);
+}

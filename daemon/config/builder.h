@@ -1,0 +1,23 @@
+/* Builds settings from headings and keys, wherever they come from. */
+#pragma once
+
+#include "daemon/config/reader.h"
+#include "daemon/config/settings.h"
+
+struct builder {
+	struct settings *settings;
+	const struct section_kind *kind;     /* NULL before the first heading */
+	struct section *section;             /* NULL in [display] */
+	const char *values[OPTIONS_MAX + 1]; /* by key, as given since the last heading */
+};
+
+/* Starts on new, empty settings, which the caller owns. */
+void builder_init(struct builder *builder);
+
+struct reader_sink builder_sink(struct builder *builder);
+
+/* The checks that must wait until every file has been read. */
+int builder_check(const struct builder *builder, struct problem *problem);
+
+/* Copies `text`, to be freed with the settings. */
+char *settings_keep(struct settings *settings, const char *text);

@@ -1,0 +1,145 @@
+#include "daemon/config/controls.h"
+
+#include <libevdev/libevdev.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "daemon/config/calibration.h"
+#include "daemon/memory.h"
+#include "protocol/limit.h"
+#include "protocol/request.h"
+#include "protocol/text.h"
+
+#define PATTERN_BYTES_MAX 256
+
+static const char *const accel_names[] = {"adaptive", "flat", NULL};
+
+static const struct field device_fields[] = {
+	[DEVICE_OPTION_MATCH] = {.name = "match", .type = VALUE_TEXT, .max = PATTERN_BYTES_MAX},
+	[DEVICE_OPTION_POINTER] = {.name = "pointer", .type = VALUE_NAME},
+	[DEVICE_OPTION_ACCEL] = {.name = "accel", .type = VALUE_CHOICE, .choices = accel_names},
+	[DEVICE_OPTION_SPEED] = {.name = "speed", .type = VALUE_NUMBER, .min = -1, .max = 1},
+	[DEVICE_OPTION_CALIBRATION] = {.name = "calibration", .type = VALUE_TEXT, .max = 512},
+	[DEVICE_OPTION_DEAD_ZONE] = {.name = "dead-zone", .type = VALUE_DISTANCE},
+	[DEVICE_OPTION_IGNORE] = {.name = "ignore", .type = VALUE_BOOLEAN},
+	[DEVICE_OPTION_FORWARD] = {.name = "forward", .type = VALUE_BOOLEAN},
+};
+
+static const struct field button_fields[] = {
+	[BUTTON_OPTION_DEVICE] = {.name = "device", .type = VALUE_TEXT, .max = PATTERN_BYTES_MAX},
+	[BUTTON_OPTION_CODE] = {.name = "code", .type = VALUE_TEXT, .max = 64},
+	[BUTTON_OPTION_DEBOUNCE] = {.name = "debounce", .type = VALUE_DURATION},
+	[BUTTON_OPTION_REQUEST] = {.name = "request", .type = VALUE_TEXT, .max = LIMIT_LINE_BYTES},
+};
+
+const struct option_table device_option_table = {device_fields, ARRAY_LENGTH(device_fields)};
+const struct option_table button_option_table = {button_fields, ARRAY_LENGTH(button_fields)};
+
+static int check_dead_zone(const struct value *value, struct problem *problem)
+{
+	if (value->length.amount > (value->length.percent ? 100 : 0))
+		return problem_set(problem, -EINVAL, "'%.64s' is not a share from 0%% to 100%%",
+				   value->text);
+	return 0;
+}
+
+int device_option_refine(size_t index, struct value *value, struct problem *problem)
+{
+	struct calibration calibration;
+
+	if (index == DEVICE_OPTION_MATCH && *value->text == '\0')
+		return problem_set(problem, -EINVAL, "it is empty; * matches every device");
+	if (index == DEVICE_OPTION_CALIBRATION && *value->text)
+		return calibration_parse(value->text, &calibration, problem);
+	return index == DEVICE_OPTION_DEAD_ZONE ? check_dead_zone(value, problem) : 0;
+}
+
+static int parse_code_number(struct value *value, struct problem *problem)
+{
+	const char *text = value->text;
+	char *end;
+	long code = strtol(text, &end, strpbrk(text, "xX") ? 16 : 10);
+
+	if (text[1] == '\0')
+		return problem_set(
+			problem, -EINVAL,
+			"'%s' is ambiguous; write KEY_%s for that key, or 0x%s for the code", text,
+			text, text);
+	if (*end || code < 1 || code > KEY_MAX)
+		return problem_set(problem, -EINVAL, "'%s' is not a code from 1 to %d", text,
+				   KEY_MAX);
+	value->integer = (int)code;
+	return 0;
+}
+
+static int parse_code(struct value *value, struct problem *problem)
+{
+	char name[72] = "";
+	struct nearest nearest = {.word = name};
+
+	if (*value->text >= '0' && *value->text <= '9')
+		return parse_code_number(value, problem);
+	for (size_t i = 0; value->text[i]; i++) {
+		char letter = value->text[i];
+		name[i] = (char)(letter >= 'a' && letter <= 'z' ? letter - 'a' + 'A' : letter);
+	}
+	value->integer = libevdev_event_code_from_name(EV_KEY, name);
+	if (value->integer > 0)
+		return 0;
+	if (!strchr(name, '_')) {
+		memmove(name + 4, name, strlen(name) + 1);
+		memcpy(name, "KEY_", 4);
+	}
+	for (unsigned code = 1; code < KEY_MAX; code++)
+		if (libevdev_event_code_get_name(EV_KEY, code))
+			nearest_offer(&nearest, libevdev_event_code_get_name(EV_KEY, code));
+	return problem_set(problem, -EINVAL,
+			   "'%s' is not a key or button; did you mean '%s'? 'oozectl device watch' "
+			   "prints the codes",
+			   value->text, nearest.best);
+}
+
+/* A button has no connection: nothing to answer to, to own things or to send an image. */
+static int check_request_kind(const struct request *request, struct problem *problem)
+{
+	int owned = options_find(request->spec->options, "owned", strlen("owned"));
+
+	if (request->spec->flags & (FLAG_QUESTION | FLAG_CONTROL) ||
+	    request->id == REQUEST_IMAGE_SET)
+		return problem_set(problem, -EINVAL, "a button cannot make the request '%s'",
+				   request->spec->name);
+	if (owned >= 0 && options_flag(&request->options, (size_t)owned))
+		return problem_set(problem, -EINVAL,
+				   "only a connection can make something 'owned'");
+	return 0;
+}
+
+static int check_request(const char *text, struct problem *problem)
+{
+	char *line = memory_copy_text(text);
+	struct words words = {0};
+	struct request request = {0};
+	int error = words_split(&words, line, strlen(line), problem);
+
+	if (!error)
+		error = request_parse(&request, words.items, words.count, problem);
+	if (!error)
+		error = check_request_kind(&request, problem);
+	request_finish(&request);
+	words_finish(&words);
+	free(line);
+	return error;
+}
+
+int button_option_refine(size_t index, struct value *value, struct problem *problem)
+{
+	/* `debounce=20` means 20 s, and would quietly swallow coins. */
+	bool unitless = value->text[strspn(value->text, "0123456789")] == '\0';
+
+	if (index == BUTTON_OPTION_DEBOUNCE && unitless && value->duration_ns > 0)
+		return problem_set(problem, -EINVAL, "'%.64s' needs a unit, as in %.64sms",
+				   value->text, value->text);
+	if (index == BUTTON_OPTION_CODE)
+		return parse_code(value, problem);
+	return index == BUTTON_OPTION_REQUEST ? check_request(value->text, problem) : 0;
+}

@@ -1,0 +1,34 @@
+/* The keys of [device] and [button] sections. */
+#pragma once
+
+#include "protocol/options.h"
+
+enum device_option {
+	DEVICE_OPTION_MATCH,
+	DEVICE_OPTION_POINTER,
+	DEVICE_OPTION_ACCEL,
+	DEVICE_OPTION_SPEED,
+	DEVICE_OPTION_CALIBRATION, /* text that calibration_parse() takes */
+	DEVICE_OPTION_DEAD_ZONE,   /* length, in percent */
+	DEVICE_OPTION_IGNORE,
+	DEVICE_OPTION_FORWARD,
+};
+
+enum device_accel {
+	ACCEL_ADAPTIVE,
+	ACCEL_FLAT,
+};
+
+enum button_option {
+	BUTTON_OPTION_DEVICE,
+	BUTTON_OPTION_CODE, /* integer: the kernel's code */
+	BUTTON_OPTION_DEBOUNCE,
+	BUTTON_OPTION_REQUEST,
+};
+
+extern const struct option_table device_option_table;
+extern const struct option_table button_option_table;
+
+/* Each finishes a value that its table has parsed, with the checks that a table cannot state. */
+int device_option_refine(size_t index, struct value *value, struct problem *problem);
+int button_option_refine(size_t index, struct value *value, struct problem *problem);

@@ -1,0 +1,50 @@
+/* The configuration: ooze.conf, its drop-in folder and --set, read and checked as a whole. */
+#pragma once
+
+#include "daemon/config/controls.h"
+#include "daemon/output/settings.h"
+
+#define SETTINGS_DEFAULT_PATH SYSCONFDIR "/ooze/ooze.conf"
+
+/* All that was said under one heading, in any file. Its texts live as long as the settings. */
+struct section {
+	const char *name;
+	const char *origin;     /* where it first appeared, as FILE:LINE */
+	struct options options; /* by the pointer, timer, device or button table */
+	int64_t duration_ns;    /* a timer's */
+};
+
+/* In the order in which their names first appeared. */
+struct sections {
+	struct section *items;
+	size_t count;
+	size_t capacity;
+};
+
+struct settings {
+	struct output_settings display;
+	struct sections pointers;
+	struct sections styles;
+	struct sections timers;
+	struct sections devices;
+	struct sections buttons;
+	struct kept_text *texts;
+};
+
+/*
+ * Reads `path`, which must exist, or with NULL the default file, which need not; then its drop-ins;
+ * then the overrides, each SECTION.KEY=VALUE. A problem names the file and line.
+ */
+int settings_load(const char *path, const char *const *overrides, size_t count,
+		  struct settings **settings, struct problem *problem);
+
+/* The same for the text of one file, from memory. */
+int settings_parse(const char *text, size_t length, struct settings **settings,
+		   struct problem *problem);
+
+void settings_destroy(struct settings *settings);
+
+const struct section *sections_find(const struct sections *sections, const char *name);
+
+/* A text option, or NULL if it was not given or is empty. */
+const char *section_text(const struct section *section, size_t index);

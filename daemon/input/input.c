@@ -1,0 +1,115 @@
+#include "daemon/input/input.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "daemon/input/chores.h"
+#include "daemon/input/device.h"
+#include "daemon/input/hotplug.h"
+#include "daemon/input/pointing.h"
+#include "daemon/memory.h"
+
+static size_t index_of(const struct input *input, const char *syspath)
+{
+	size_t index = 0;
+
+	while (index < input->device_count &&
+	       strcmp(input->devices[index]->identity.syspath, syspath) != 0)
+		index++;
+	return index;
+}
+
+static void on_found(void *data, const struct identity *identity)
+{
+	struct input *input = data;
+	size_t index = index_of(input, identity->syspath);
+
+	if (index < input->device_count) {
+		input->devices[index]->identity = *identity;
+		device_update(input->devices[index]);
+		return;
+	}
+	input->devices = memory_reserve(input->devices, &input->device_capacity, index + 1,
+					sizeof(struct device *));
+	input->devices[index] = device_create(input, identity);
+	input->device_count++;
+}
+
+static void remove_device(struct input *input, size_t index)
+{
+	device_destroy(input->devices[index]);
+	input->device_count--;
+	memmove(&input->devices[index], &input->devices[index + 1],
+		(input->device_count - index) * sizeof(struct device *));
+}
+
+static void on_lost(void *data, const char *syspath)
+{
+	struct input *input = data;
+	size_t index = index_of(input, syspath);
+
+	if (index < input->device_count)
+		remove_device(input, index);
+}
+
+static void on_overrun(void *data)
+{
+	struct input *input = data;
+
+	for (size_t i = input->device_count; i-- > 0;)
+		if (access(input->devices[i]->identity.syspath, F_OK) < 0)
+			remove_device(input, i);
+}
+
+struct input *input_create(uv_loop_t *loop, struct scene *scene, const struct settings *settings,
+			   const struct input_listener *listener, void *data)
+{
+	static const struct hotplug_listener hotplug_listener = {on_found, on_lost, on_overrun};
+	struct input *input = memory_new(sizeof(*input));
+
+	input->loop = loop;
+	input->scene = scene;
+	input->settings = settings;
+	input->listener = *listener;
+	input->listener_data = data;
+	input->rotate = settings->display.rotate;
+	input->chores = chores_create(loop);
+	input->hotplug = hotplug_create(loop, &hotplug_listener, input);
+	return input;
+}
+
+void input_configure(struct input *input, const struct settings *settings)
+{
+	input->settings = settings;
+	for (size_t i = 0; i < input->device_count; i++)
+		device_update(input->devices[i]);
+}
+
+void input_screen_changed(struct input *input, int rotate)
+{
+	input->rotate = rotate;
+	for (size_t i = 0; i < input->device_count; i++)
+		device_follow_screen(input->devices[i]);
+}
+
+void input_destroy(struct input *input)
+{
+	if (!input)
+		return;
+	hotplug_destroy(input->hotplug);
+	while (input->device_count)
+		remove_device(input, input->device_count - 1);
+	pointing_destroy(input->pointing);
+	chores_destroy(input->chores);
+	free(input->devices);
+	free(input);
+}
+
+bool input_report(const struct input *input, size_t index, struct input_report *report)
+{
+	if (index >= input->device_count)
+		return false;
+	device_report(input->devices[index], report);
+	return true;
+}

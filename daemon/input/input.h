@@ -1,0 +1,52 @@
+/*
+ * Input devices: they move pointers, count as activity and make the requests of [button] sections.
+ * Which key was pressed never leaves this folder, except back to the kernel by `forward`.
+ */
+#pragma once
+
+#include <uv.h>
+
+#include "daemon/config/settings.h"
+#include "daemon/scene/scene.h"
+
+struct input_listener {
+	/* These two surround each run of changes to the scene. */
+	void (*before)(void *data);
+	void (*after)(void *data);
+	/* A button was pressed. Never called between the two. */
+	void (*request)(void *data, const char *line);
+};
+
+/* What `device list` says. No text is NULL; they last until the loop next runs. */
+struct input_report {
+	const char *node;
+	const char *name;
+	const char *id;
+	const char *port;
+	const char *state; /* opening, active, ignored or failed */
+	const char *kind;  /* relative, absolute, touch or buttons, when active */
+	const char *section;
+	const char *pointer;
+	const char *buttons;
+	bool forward;
+	const char *reason;
+};
+
+/*
+ * Never fails: trouble with udev or a device is logged, and the rest goes on. The settings are
+ * borrowed until the next input_configure() has returned.
+ */
+struct input *input_create(uv_loop_t *loop, struct scene *scene, const struct settings *settings,
+			   const struct input_listener *listener, void *data);
+
+/* Devices stay open meanwhile, so no press is lost. Those that had failed are tried again. */
+void input_configure(struct input *input, const struct settings *settings);
+
+/* Call it after the scene has been given the new screen. */
+void input_screen_changed(struct input *input, int rotate);
+
+/* Takes NULL. The loop must run afterwards, to close the devices. */
+void input_destroy(struct input *input);
+
+/* Returns false when `index` is past the last device. */
+bool input_report(const struct input *input, size_t index, struct input_report *report);

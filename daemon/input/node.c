@@ -1,0 +1,135 @@
+#include "daemon/input/node.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/ioctl.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "daemon/input/access.h"
+#include "daemon/memory.h"
+
+bool node_has(const struct node *node, unsigned type, unsigned first, unsigned last)
+{
+	for (unsigned code = first; code <= last; code++)
+		if (libevdev_has_event_code(node->events, type, code))
+			return true;
+	return false;
+}
+
+bool node_has_gamepad_buttons(const struct node *node)
+{
+	return node_has(node, EV_KEY, BTN_JOYSTICK, BTN_THUMBR) ||
+	       node_has(node, EV_KEY, BTN_TRIGGER_HAPPY1, BTN_TRIGGER_HAPPY40);
+}
+
+double node_axis(const struct node *node, unsigned code)
+{
+	const struct input_absinfo *axis =
+		libevdev_get_abs_info(node->sticks ? node->sticks : node->events, code);
+
+	if (!axis || axis->maximum < axis->minimum)
+		return 0;
+	return ((double)axis->value - axis->minimum) / ((double)axis->maximum - axis->minimum + 1);
+}
+
+struct position node_aim(const struct node *node)
+{
+	return (struct position){node_axis(node, ABS_X), node_axis(node, ABS_Y)};
+}
+
+static struct libevdev *open_queue(const char *path, struct problem *problem)
+{
+	struct libevdev *queue = NULL;
+	int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+	int error = fd < 0 ? -errno : libevdev_new_from_fd(fd, &queue);
+
+	if (error) {
+		access_explain(path, -error, "input", problem);
+		if (fd >= 0)
+			close(fd);
+		return NULL;
+	}
+	libevdev_set_clock_id(queue, CLOCK_MONOTONIC);
+	return queue;
+}
+
+static void close_queue(struct libevdev *queue)
+{
+	if (!queue)
+		return;
+	close(libevdev_get_fd(queue));
+	libevdev_free(queue);
+}
+
+/* Has the kernel queue only these types, and wake us for no other. */
+static void filter_queue(struct libevdev *queue, unsigned long types)
+{
+	struct input_mask mask = {.codes_size = sizeof(types), .codes_ptr = (uintptr_t)&types};
+
+	ioctl(libevdev_get_fd(queue), EVIOCSMASK, &mask);
+}
+
+static void open_now(void *data)
+{
+	struct node *node = data;
+
+	node->events = open_queue(node->identity.node, &node->problem);
+	if (!node->events)
+		return;
+
+	/* libinput would take a control panel's stick for a position on the screen. */
+	bool has_axes = libevdev_has_event_type(node->events, EV_ABS);
+	node->for_libinput = node->identity.pointer && !node->identity.shunned &&
+			     !(has_axes && node_has_gamepad_buttons(node));
+	if (node->for_libinput)
+		return;
+	if (has_axes && libevdev_has_event_type(node->events, EV_KEY))
+		node->sticks = open_queue(node->identity.node, NULL);
+	if (node->sticks)
+		filter_queue(node->sticks, 1UL << EV_ABS | 1UL << EV_REL);
+	filter_queue(node->events,
+		     1UL << EV_KEY | (node->sticks ? 0 : 1UL << EV_ABS | 1UL << EV_REL));
+}
+
+static void close_now(void *data)
+{
+	struct node *node = data;
+
+	close_queue(node->events);
+	close_queue(node->sticks);
+	free(node);
+}
+
+static void on_opened(void *data)
+{
+	struct node *node = data;
+
+	node->opening = false;
+	if (node->opened)
+		node->opened(node->data);
+	else
+		node_close(node);
+}
+
+struct node *node_open(struct chores *chores, const struct identity *identity,
+		       void (*opened)(void *data), void *data)
+{
+	struct node *node = memory_new(sizeof(*node));
+
+	node->chores = chores;
+	node->identity = *identity;
+	node->opened = opened;
+	node->data = data;
+	node->opening = true;
+	chores_add(chores, open_now, on_opened, node);
+	return node;
+}
+
+void node_close(struct node *node)
+{
+	if (node && node->opening)
+		node->opened = NULL;
+	else if (node)
+		chores_add(node->chores, close_now, NULL, node);
+}
