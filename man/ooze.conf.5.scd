@@ -1,0 +1,199 @@
+ooze.conf(5)
+
+# NAME
+
+ooze.conf - configuration of the ooze overlay daemon
+
+# SYNOPSIS
+
+_/etc/ooze/ooze.conf_++
+_/etc/ooze/ooze.conf.d/\*.conf_
+
+# DESCRIPTION
+
+*oozed*(8) needs no configuration. It reads _ooze.conf_ if that exists, then the
+drop-in files in byte order of their names, then each *--set*. With *--config*
+_FILE_ it reads _FILE_, which must exist, and _FILE.d/\*.conf_. A heading may
+appear again later, and the keys given there replace the earlier ones.
+
+*oozed --check-config* reports the first fault, with its file and line. SIGHUP
+reads everything again; if there is a fault, the daemon logs it and keeps the
+settings that it had.
+
+*--set* _SECTION.KEY=VALUE_ takes its value as it is, with no quoting and no
+comment. A section's name follows its kind after a dot:
+
+	oozed --check-config --set display.rotate=90 --set pointer.main.trail=1
+
+# SYNTAX
+
+A file is UTF-8 text of up to 1 MiB, in lines of up to 64 KiB. Each line is a
+*[heading]*, one _key_ *=* _value_, or a bare _key_, which means *yes*. A
+byte-order mark, any line ending, blank lines, blanks around words, and the
+letter case of kinds and keys make no difference. Names keep their case.
+
+A line that begins with *#* or *;* is a comment. A comment can also follow a
+value: it begins at a blank and *;*, or at a *#* that has a blank on both sides.
+So *#ff0000* and *Player #1* are values.
+
+A value in double quotes is kept exactly. In it, *\\\\*, *\\"* and *\\n* stand
+for a backslash, a quote and a line break.
+
+What could mean two things is refused: two keys on one line, one key with two
+values under the same heading, or a line that is not UTF-8.
+
+Durations, points, sizes, colours and names are written as in *oozectl*(1).
+
+# [display]
+
+*output* = *auto*|*drm*|*fbdev*|*primary*|*headless*
+	Where to draw; the same as *--output*. *auto*, the default, moves between
+	an overlay plane and the framebuffer as programs come and go. *primary*
+	takes the whole screen, and locks other programs out.
+
+*size* = _W_*x*_H_
+	The size to assume while there is no display; the same as *--size*.
+	The default is 1920x1080.
+
+*card* = _CARD_
+	A path, a name such as *card1*, or a driver's name. By default the card is
+	chosen by what it can do.
+
+*connector* = _NAME_
+	The screen to draw on, such as *HDMI-A-1*.
+
+*framebuffer* = _PATH_
+	The device for the *fbdev* output.
+
+*rotate* = *0*|*90*|*180*|*270*
+	Turns the picture clockwise by so many degrees, for a monitor that is
+	mounted on its side.
+
+*aspect* = _W_*:*_H_
+	The monitor's shape before rotation, such as *4:3*, when its pixels are not
+	square.
+
+*safe-area* = _N_*%*
+	The share of each side that timers at an anchor keep clear of.
+
+*crop* = _X,Y X,Y_
+	Confines the overlay to the rectangle between a top left and a bottom right
+	corner, which spares a small computer's memory bandwidth.
+
+*take-master* = *yes*|*no*
+	Takes control of the card for a moment when no program has it. This can make
+	a program fail to start, so it suits only machines that run no KMS program.
+	The default is *no*.
+
+# [pointer NAME]
+
+The keys are the options of *pointer set* in *oozectl*(1), except *owned*.
+Devices move the pointer *main* unless a *[device]* section names another. A
+pointer is not drawn until something moves it.
+
+# [device NAME]
+
+Says what to do with the input devices that match. If several sections match a
+device, only the last one counts. *oozectl device list* shows the result.
+
+*match* = _PATTERN_
+	Required. A shell pattern that must match the whole of the device's name,
+	its _vendor_*:*_product_ in hexadecimal, or its port, in any letter case.
+	The port is the kernel's physical path; udev's ID_PATH matches too.
+
+*pointer* = _NAME_|*none*
+	The pointer that it moves; the default is *main*. With *none* it moves
+	nothing, but still counts as input, and its buttons work. Naming a pointer
+	for a joystick makes its first two axes a position on the screen, which suits
+	light guns that call themselves joysticks.
+
+*accel* = *adaptive*|*flat*
+	With *adaptive*, the default, a faster motion goes farther. With *flat*, one
+	count of the device is 1 + *speed* pixels. A device that libinput does not
+	take, such as a spinner, is always flat.
+
+*speed* = _N_
+	From -1 to 1; the default is 0.
+
+*calibration* = _A B C D E F_|*0*|*90*|*180*|*270*
+	Maps the device to the screen as its viewer sees it, both measured from 0 to
+	1: x' = _A_ x + _B_ y + _C_ and y' = _D_ x + _E_ y + _F_. An angle stands for
+	the matrix that suits a panel on a display with that *rotate*.
+
+	Only one mapping is ever applied to positions: this key, or else udev's
+	LIBINPUT_CALIBRATION_MATRIX, or else the display's *rotate*.
+
+	Relative motion is turned and scaled by this key alone, without _C_ and _F_.
+
+*dead-zone* = _N_*%*
+	How far an absolute axis must move, as a share of its whole travel, from
+	where it last counted as input. The default is 15% for sticks, and 1% for
+	fingers and light guns.
+
+*ignore*
+	Does not open the device at all.
+
+*forward*
+	Grabs a relative device, and repeats it as an absolute pointer that is where
+	the goo is, so that a program's clicks land under the goo. The daemon's user
+	must be able to write _/dev/uinput_, which is to say that it can type: add it
+	to the group *ooze-uinput*, and restart the daemon.
+
+# [button NAME]
+
+Makes a request once for each press of a key or button. Key repeat adds nothing,
+and the program on the screen still gets the press.
+
+*code* = _CODE_
+	Required. The kernel's name, such as *KEY_5* or *BTN_SELECT*, or its number.
+	*oozectl device watch* prints it.
+
+*request* = _REQUEST_
+	Required. One line of *ooze-protocol*(7) that changes something. It cannot be
+	a question, or need a connection as *timer hold*, *begin*, *image set* and
+	*owned* do.
+
+*device* = _NAME_|_PATTERN_
+	The devices that a *[device]* section of this name matches; if there is no
+	such section, a pattern as for *match*. By default, any device.
+
+*debounce* = _DURATION_
+	A press counts only if the switch had been open for this long. The default is
+	*25ms*. The unit is required.
+
+# [style NAME]
+
+The keys are the options of *timer start* in *oozectl*(1), except *owned* and
+*if-ready*. A timer takes them with *style=*_NAME_.
+
+# [timer NAME]
+
+A timer that the daemon starts with, unless a persistent one of that name has
+come back from disk. It takes the keys of a style, and:
+
+*duration* = _DURATION_
+	Required. It may be 0, for credit that a button adds to.
+
+# EXAMPLE
+
+```
+[timer credit]
+duration = 0
+persist
+keep
+expired-label = Insert coin
+
+[button coin]
+code = KEY_5
+request = timer add credit 3m
+
+[device trackball]
+match = *Trackball*
+accel = flat
+```
+
+The installed _ooze.conf_ has more, in comments.
+
+# SEE ALSO
+
+*oozed*(8), *oozectl*(1), *ooze-protocol*(7)
