@@ -1,0 +1,58 @@
+#include "daemon/output/helper.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <sys/un.h>
+#include <unistd.h>
+
+#define TIMEOUT_MS 10000
+
+static int receive(int connection)
+{
+	struct lease_reply reply;
+	union {
+		struct cmsghdr header;
+		char space[CMSG_SPACE(sizeof(int))];
+	} control;
+	struct msghdr message = {
+		.msg_iov = &(struct iovec){&reply, sizeof reply},
+		.msg_iovlen = 1,
+		.msg_control = &control,
+		.msg_controllen = CMSG_LEN(sizeof(int)),
+	};
+	ssize_t length = recvmsg(connection, &message, MSG_CMSG_CLOEXEC);
+	int lease;
+
+	if (length < 0)
+		return -errno;
+	if (!CMSG_FIRSTHDR(&message) || control.header.cmsg_type != SCM_RIGHTS)
+		return length == sizeof reply && reply.error < 0 ? reply.error : -EPROTO;
+	memcpy(&lease, CMSG_DATA(&control.header), sizeof lease);
+	return lease;
+}
+
+static int converse(int connection, const struct lease_request *request, int cancel)
+{
+	static const struct sockaddr_un address = {AF_UNIX, LEASE_SOCKET};
+	struct pollfd sources[] = {{connection, POLLIN, 0}, {cancel, POLLIN, 0}};
+
+	if (connect(connection, (const struct sockaddr *)&address, sizeof address) < 0)
+		return errno == ENOENT || errno == ECONNREFUSED ? -ENOTCONN : -errno;
+	if (send(connection, request, sizeof *request, MSG_NOSIGNAL) < 0 ||
+	    poll(sources, 2, TIMEOUT_MS) < 0)
+		return -errno;
+	return sources[0].revents ? receive(connection) : -ETIMEDOUT;
+}
+
+int helper_ask(const struct lease_request *request, int cancel)
+{
+	int connection = socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
+
+	if (connection < 0)
+		return -errno;
+	int result = converse(connection, request, cancel);
+	close(connection);
+	return result;
+}

@@ -1,0 +1,247 @@
+#include "daemon/output/keeper.h"
+
+#include "protocol/limit.h"
+
+#define POLL_NS (50 * NS_PER_MS)
+#define SLOW_POLL_NS (250 * NS_PER_MS)
+/* A program that has opened the card takes a while to set its mode. */
+#define ALERT_NS (2 * NS_PER_SECOND)
+#define PARK_AFTER_NS (5 * NS_PER_SECOND)
+/* The console's return switches the plane off, so a quick handover is given time to finish. */
+#define HANDOVER_GRACE_NS NS_PER_SECOND
+#define SEARCH_FIRST_NS (100 * NS_PER_MS)
+#define SEARCH_LAST_NS (10 * NS_PER_SECOND)
+#define RETRY_FIRST_NS (500 * NS_PER_MS)
+#define RETRY_LAST_NS (30 * NS_PER_SECOND)
+/* weston switches the plane off twice on its way back from another VT. */
+#define FREE_REMOVALS 3
+#define FIGHT_OVER_NS (2 * NS_PER_SECOND)
+
+static int64_t earlier(int64_t a, int64_t b)
+{
+	return a < b ? a : b;
+}
+
+static int64_t doubled(int64_t first_ns, unsigned times, int64_t last_ns)
+{
+	return times > 16 ? last_ns : earlier(first_ns << times, last_ns);
+}
+
+static struct decision act(enum action action)
+{
+	return (struct decision){action, ROUTE_PLANE, REASON_PENDING, NEVER};
+}
+
+static struct decision rest(enum route route, enum reason reason)
+{
+	return (struct decision){ACTION_NONE, route, reason, NEVER};
+}
+
+static void note_removal(struct keeper *keeper, int64_t now_ns)
+{
+	struct backoff *fight = &keeper->fight;
+
+	if (now_ns - keeper->placed_ns > FIGHT_OVER_NS)
+		fight->failures = 0;
+	if (fight->failures >= FREE_REMOVALS)
+		fight->until_ns = now_ns + doubled(RETRY_FIRST_NS, fight->failures - FREE_REMOVALS,
+						   RETRY_LAST_NS);
+	fight->failures++;
+}
+
+static bool is_abandoned(const struct observation *seen)
+{
+	return !seen->obstacle && seen->has_fbdev && !seen->has_master &&
+	       seen->content == CONTENT_NOTHING;
+}
+
+static void note(struct keeper *keeper, const struct observation *seen, int64_t now_ns)
+{
+	const struct observation *last = &keeper->last;
+
+	if (seen->situation != last->situation || seen->has_master != last->has_master ||
+	    seen->content != last->content) {
+		keeper->search = keeper->refusal = keeper->fight = (struct backoff){0};
+		keeper->tested = false;
+	} else if (last->plane == PLANE_ON && seen->plane != PLANE_ON && seen->has_buffer) {
+		note_removal(keeper, now_ns);
+	}
+	if (last->shown && !seen->shown)
+		keeper->park_ns = now_ns + PARK_AFTER_NS;
+	if (!is_abandoned(seen))
+		keeper->restore_ns = 0;
+	else if (!keeper->restore_ns)
+		keeper->restore_ns = now_ns + HANDOVER_GRACE_NS;
+	keeper->last = *seen;
+}
+
+static bool must_remove(const struct keeper *keeper, const struct observation *seen, int64_t now_ns)
+{
+	if (!seen->has_buffer)
+		return false;
+	if (seen->obstacle || !seen->has_mode || seen->buffer_is_stale ||
+	    keeper->kind == OUTPUT_FBDEV)
+		return true;
+	if (!seen->shown && now_ns >= keeper->park_ns)
+		return true;
+	return seen->plane != PLANE_ON && seen->content == CONTENT_CONSOLE;
+}
+
+static struct decision place(const struct keeper *keeper, const struct observation *seen,
+			     enum action action, int64_t now_ns)
+{
+	if (now_ns < keeper->refusal.until_ns)
+		return rest(ROUTE_PLANE, REASON_REFUSED);
+	if (now_ns < keeper->fight.until_ns)
+		return rest(ROUTE_PLANE, REASON_CONTESTED);
+	if (seen->shown)
+		return act(action);
+	/* Taking master can fail a launch, which a mere question is not worth. */
+	if (keeper->tested || (action == ACTION_TAKE && !keeper->refusal.failures))
+		return rest(ROUTE_PLANE, REASON_NONE);
+	if (seen->asked && action == ACTION_PLACE)
+		return act(ACTION_TEST);
+	return rest(ROUTE_PLANE, keeper->refusal.failures ? REASON_REFUSED : REASON_IDLE);
+}
+
+static bool may_search(const struct keeper *keeper, const struct observation *seen, int64_t now_ns)
+{
+	/* Finding that there is no helper disturbs nobody, and it may just have been enabled. */
+	if (seen->asked && keeper->search_failure == REASON_NO_LEASE &&
+	    now_ns >= keeper->searched_ns + SEARCH_FIRST_NS)
+		return true;
+	return (seen->shown || seen->asked) && now_ns >= keeper->search.until_ns;
+}
+
+static struct decision above_program(const struct keeper *keeper, const struct observation *seen,
+				     int64_t now_ns)
+{
+	if (keeper->kind == OUTPUT_FBDEV)
+		return rest(ROUTE_FBDEV, REASON_COVERED);
+	if (seen->plane == PLANE_ABSENT)
+		return rest(ROUTE_NONE, REASON_NO_PLANE);
+	if (seen->plane == PLANE_BUSY)
+		return rest(ROUTE_PLANE, REASON_PLANES_BUSY);
+	if (!seen->has_master)
+		return rest(ROUTE_PLANE, REASON_NO_MASTER);
+	if (seen->has_lease)
+		return place(keeper, seen, ACTION_PLACE, now_ns);
+	if (may_search(keeper, seen, now_ns))
+		return act(ACTION_LEASE);
+	return rest(ROUTE_PLANE, keeper->search.failures ? keeper->search_failure : REASON_IDLE);
+}
+
+static struct decision beside_console(const struct keeper *keeper, const struct observation *seen)
+{
+	if (keeper->kind == OUTPUT_DRM)
+		return rest(ROUTE_PLANE,
+			    seen->plane == PLANE_ABSENT ? REASON_NO_PLANE : REASON_NO_PROGRAM);
+	return rest(ROUTE_FBDEV, seen->fbdev_is_usable ? REASON_NONE : REASON_NO_FBDEV);
+}
+
+static struct decision choose(const struct keeper *keeper, const struct observation *seen,
+			      int64_t now_ns)
+{
+	if (must_remove(keeper, seen, now_ns))
+		return act(ACTION_REMOVE);
+	if (keeper->restore_ns && now_ns >= keeper->restore_ns)
+		return act(ACTION_RESTORE_CONSOLE);
+	if (seen->obstacle)
+		return rest(ROUTE_NONE, seen->obstacle);
+	if (!seen->has_mode || seen->asleep)
+		return rest(ROUTE_NONE, REASON_SCREEN_OFF);
+	if (seen->content == CONTENT_NOTHING)
+		return rest(ROUTE_NONE, REASON_NO_PICTURE);
+	if (seen->plane == PLANE_ON) {
+		if (seen->needs_lease && !seen->has_lease && seen->has_master &&
+		    seen->content == CONTENT_PROGRAM && may_search(keeper, seen, now_ns))
+			return act(ACTION_LEASE);
+		return rest(ROUTE_PLANE, REASON_NONE);
+	}
+	if (keeper->take_master && keeper->kind != OUTPUT_FBDEV && !seen->has_master &&
+	    seen->plane == PLANE_OFF) {
+		struct decision decision = place(keeper, seen, ACTION_TAKE, now_ns);
+
+		if (decision.action || !decision.reason || seen->content != CONTENT_CONSOLE ||
+		    keeper->kind == OUTPUT_DRM)
+			return decision;
+	}
+	if (seen->content == CONTENT_CONSOLE)
+		return beside_console(keeper, seen);
+	return above_program(keeper, seen, now_ns);
+}
+
+static int64_t next_look_ns(const struct keeper *keeper, const struct observation *seen,
+			    int64_t now_ns)
+{
+	bool has_device = seen->obstacle == REASON_NONE || seen->obstacle == REASON_NO_SCREEN;
+	int64_t wake_ns = keeper->restore_ns ? keeper->restore_ns : NEVER;
+
+	if (seen->shown && has_device)
+		wake_ns = earlier(wake_ns, now_ns + (seen->obstacle || seen->asleep ? SLOW_POLL_NS
+										    : POLL_NS));
+	if (!seen->shown && seen->has_buffer)
+		wake_ns = earlier(wake_ns, keeper->park_ns);
+	if (now_ns < keeper->alert_until_ns)
+		wake_ns = earlier(wake_ns, now_ns + SLOW_POLL_NS);
+	return wake_ns;
+}
+
+struct decision keeper_decide(struct keeper *keeper, const struct observation *seen, int64_t now_ns)
+{
+	note(keeper, seen, now_ns);
+
+	struct decision decision = choose(keeper, seen, now_ns);
+	if (decision.action == ACTION_NONE)
+		decision.wake_ns = next_look_ns(keeper, seen, now_ns);
+	return decision;
+}
+
+static void record_search(struct keeper *keeper, int result, int64_t now_ns)
+{
+	struct backoff *search = &keeper->search;
+
+	/* A success backs off too: a lease that works changes the situation, which resets this. */
+	keeper->searched_ns = now_ns;
+	keeper->search_failure = result == -ENOTCONN ? REASON_NO_LEASE : REASON_LEASE_FAILED;
+	search->until_ns = now_ns + doubled(SEARCH_FIRST_NS, search->failures++, SEARCH_LAST_NS);
+}
+
+static void record_commit(struct keeper *keeper, enum action action, int result, int64_t now_ns)
+{
+	struct backoff *refusal = &keeper->refusal;
+
+	keeper->tested = result == 0;
+	if (result < 0) {
+		refusal->until_ns =
+			now_ns + doubled(RETRY_FIRST_NS, refusal->failures++, RETRY_LAST_NS);
+		return;
+	}
+	*refusal = (struct backoff){0};
+	if (action != ACTION_TEST) {
+		/* So that a plane which is off again by the next look counts as a removal. */
+		keeper->last.plane = PLANE_ON;
+		keeper->placed_ns = now_ns;
+	}
+}
+
+void keeper_record(struct keeper *keeper, enum action action, int result, int64_t now_ns)
+{
+	if (action == ACTION_LEASE)
+		record_search(keeper, result, now_ns);
+	else if (action == ACTION_TEST || action == ACTION_PLACE || action == ACTION_TAKE)
+		record_commit(keeper, action, result, now_ns);
+	else if (action == ACTION_RESTORE_CONSOLE)
+		keeper->restore_ns = NEVER;
+}
+
+int64_t keeper_hint(struct keeper *keeper, int64_t now_ns)
+{
+	keeper->alert_until_ns = now_ns + ALERT_NS;
+	if (keeper->restore_ns == NEVER)
+		keeper->restore_ns = 0;
+	/* One program can follow another between two looks. */
+	keeper->search.until_ns = earlier(keeper->search.until_ns, keeper->searched_ns + ALERT_NS);
+	/* The kernel reports a close before it acts on it. */
+	return now_ns + POLL_NS;
+}

@@ -1,0 +1,102 @@
+/*
+ * Asking for a vblank event is the one DRM call that the loop's thread makes: it needs no master
+ * and takes no modeset lock, so it cannot wait, whereas the display's thread often does.
+ */
+#include "daemon/output/pacer.h"
+
+#include <unistd.h>
+#include <xf86drm.h>
+
+#include "daemon/output/handle.h"
+#include "protocol/limit.h"
+
+#define LOST_VBLANK_MS 100
+
+void pacer_init(struct pacer *pacer, uv_loop_t *loop, void (*tick)(void *data, bool at_vblank),
+		void *data)
+{
+	*pacer = (struct pacer){.tick = tick, .data = data, .card = -1};
+	pacer->timer = handle_new_timer(loop, pacer);
+}
+
+void pacer_finish(struct pacer *pacer)
+{
+	handle_destroy(pacer->events);
+	handle_destroy(pacer->timer);
+}
+
+static void fire(struct pacer *pacer, bool at_vblank)
+{
+	if (!pacer->armed)
+		return;
+	pacer->armed = false;
+	uv_timer_stop(pacer->timer);
+	pacer->tick(pacer->data, at_vblank);
+}
+
+static void on_timer(uv_timer_t *timer)
+{
+	fire(timer->data, false);
+}
+
+static void on_events(uv_poll_t *events, int status, int ready)
+{
+	struct pacer *pacer = events->data;
+	char unused[1024];
+	ssize_t length = status < 0 ? 0 : read(pacer->card, unused, sizeof unused);
+
+	if (length > 0)
+		fire(pacer, true);
+	else if (length == 0 || (errno != EAGAIN && errno != EINTR))
+		pacer_follow(pacer, -1, 0);
+}
+
+void pacer_follow(struct pacer *pacer, int card, uint32_t crtc_id)
+{
+	handle_destroy(pacer->events);
+	pacer->events = NULL;
+	pacer->card = card;
+	pacer->crtc_id = crtc_id;
+	pacer->due_ns = 0;
+	if (pacer->armed)
+		uv_timer_start(pacer->timer, on_timer, 0, 0);
+	if (card < 0)
+		return;
+
+	uv_poll_t *events = memory_new(sizeof *events);
+	if (uv_poll_init(pacer->timer->loop, events, card) < 0) {
+		free(events);
+		return;
+	}
+	events->data = pacer;
+	uv_poll_start(events, UV_READABLE, on_events);
+	pacer->events = events;
+}
+
+static bool queue_vblank(const struct pacer *pacer)
+{
+	uint32_t flags = DRM_CRTC_SEQUENCE_RELATIVE | DRM_CRTC_SEQUENCE_NEXT_ON_MISS;
+
+	return pacer->events &&
+	       drmCrtcQueueSequence(pacer->card, pacer->crtc_id, flags, 1, NULL, 0) == 0;
+}
+
+/* Ticks keep to the period on average, and the first after a rest comes at once. */
+static uint64_t take_delay_ms(struct pacer *pacer)
+{
+	int64_t now_ns = (int64_t)uv_hrtime();
+	int64_t tick_ns = pacer->due_ns > now_ns ? pacer->due_ns : now_ns;
+
+	pacer->due_ns = tick_ns + pacer->period_ns;
+	return (uint64_t)((tick_ns - now_ns + NS_PER_MS - 1) / NS_PER_MS);
+}
+
+void pacer_arm(struct pacer *pacer)
+{
+	if (pacer->armed)
+		return;
+	pacer->armed = true;
+	uv_update_time(pacer->timer->loop);
+	uv_timer_start(pacer->timer, on_timer,
+		       queue_vblank(pacer) ? LOST_VBLANK_MS : take_delay_ms(pacer), 0);
+}
