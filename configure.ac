@@ -34,7 +34,7 @@ AC_DEFUN([OOZE_OPTIONAL], [
 	AS_IF([test "$with_$1" = yes], [AC_DEFINE([HAVE_$2], [1], [Built with $4.])])
 	AM_CONDITIONAL([HAVE_$2], [test "$with_$1" = yes])
 ])
-OOZE_OPTIONAL([fcft], [FCFT], [fcft >= 3.0], [labels in installed fonts])
+OOZE_OPTIONAL([fcft], [FCFT], [fcft >= 3.0 fribidi], [labels in installed fonts])
 OOZE_OPTIONAL([systemd], [SYSTEMD], [libsystemd], [readiness, watchdog and socket activation])
 OOZE_OPTIONAL([check], [CHECK], [check >= 0.15], [the unit tests])
 
