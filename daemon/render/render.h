@@ -7,6 +7,10 @@
 struct renderer *renderer_create(void);
 void renderer_destroy(struct renderer *renderer);
 
+/* For comparing one set of kernels with another. */
+struct kernels;
+struct renderer *renderer_create_with(const struct kernels *kernels);
+
 /*
  * Draws the scene as it is now. The damage is empty if nothing has changed; it is the whole frame
  * the first time, and after the screen has changed size, when the last frame's pixels are freed.

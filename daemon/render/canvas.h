@@ -1,0 +1,157 @@
+/*
+ * The frame's pixels, in tiles. A frame is made in three steps: mark the tiles that may change,
+ * paint every figure on those from the lowest up, and settle. A tile of one colour is only noted
+ * while it is painted, and is written when it settles, if it differs from what is there.
+ *
+ * Pages of the frame that hold nothing are given back, so memory follows what is shown.
+ */
+#pragma once
+
+#include "daemon/render/frame.h"
+#include "daemon/render/kernels.h"
+#include "daemon/render/tile-set.h"
+#include "daemon/scene/screen.h"
+
+/* Stands for a tile of many colours. No premultiplied pixel looks like this. */
+#define TILE_DETAILED 0x00ffffffU
+
+struct tile_colors {
+	uint32_t shown; /* what the frame's pixels hold */
+	uint32_t next;  /* what has been painted so far; 0 between frames */
+};
+
+struct canvas {
+	struct frame frame;
+	const struct kernels *kernels;
+	struct screen screen;
+	struct spot scale;     /* columns and rows for each of the screen's square pixels */
+	struct spot pitch;     /* its inverse */
+	struct tile_box tiles; /* all of them */
+	uint32_t *pixels;
+	struct tile_colors *colors;
+	struct tile_set marked;
+	struct tile_set crossings; /* scratch, for polygons */
+	struct tile_set changed;
+	struct tile_set occupied;
+	struct tile_region damage;
+	struct tile_region covered;
+	int64_t *vacated_ns; /* for each row of tiles, when one last became empty, or NEVER */
+	void *scratch;
+	size_t scratch_size;
+};
+
+/* One tile that is being painted. */
+struct tile {
+	int column;
+	int row;
+	struct box centers; /* bounds the centres of its pixels, on the screen */
+};
+
+struct canvas *canvas_create(const struct screen *screen, const struct kernels *kernels);
+void canvas_destroy(struct canvas *canvas);
+
+/* Memory for a figure to work in. It may move when more is asked for, but keeps its bytes. */
+void *canvas_scratch(struct canvas *canvas, size_t size);
+
+/* The tiles in which a pixel's centre may be in a box of the screen. */
+static inline struct tile_box canvas_tiles_in(const struct canvas *canvas, struct box box)
+{
+	float across = canvas->scale.x / TILE_WIDTH;
+	float down = canvas->scale.y / TILE_HEIGHT;
+	float columns = (float)canvas->tiles.right;
+	float rows = (float)canvas->tiles.bottom;
+
+	return (struct tile_box){(int)between(box.left * across, 0, columns),
+				 (int)between(box.top * down, 0, rows),
+				 (int)between(box.right * across + 1, 0, columns),
+				 (int)between(box.bottom * down + 1, 0, rows)};
+}
+
+static inline void canvas_mark(struct canvas *canvas, struct box box)
+{
+	tile_set_add(&canvas->marked, canvas_tiles_in(canvas, box));
+}
+
+/* Marks what is within `reach` of a segment. */
+void canvas_mark_line(struct canvas *canvas, struct spot from, struct spot to, float reach);
+
+/* Visits the marked tiles in a box: `for (walk = canvas_walk(...); canvas_step(&walk);)`. */
+struct canvas_walk {
+	const struct canvas *canvas;
+	struct tile_box box;
+	struct tile tile;
+};
+
+static inline struct tile canvas_tile(const struct canvas *canvas, int column, int row)
+{
+	float left = (float)(column * TILE_WIDTH) + 0.5F;
+	float top = (float)(row * TILE_HEIGHT) + 0.5F;
+
+	return (struct tile){column,
+			     row,
+			     {left * canvas->pitch.x, top * canvas->pitch.y,
+			      (left + (TILE_WIDTH - 1)) * canvas->pitch.x,
+			      (top + (TILE_HEIGHT - 1)) * canvas->pitch.y}};
+}
+
+static inline struct canvas_walk canvas_walk(const struct canvas *canvas, struct box box)
+{
+	struct tile_box tiles =
+		tile_box_common(canvas_tiles_in(canvas, box), canvas->marked.bounds);
+
+	if (tile_box_empty(tiles))
+		tiles = (struct tile_box){0};
+	return (struct canvas_walk){canvas, tiles, {.column = tiles.left - 1, .row = tiles.top}};
+}
+
+static inline bool canvas_step(struct canvas_walk *walk)
+{
+	int column = walk->tile.column + 1;
+
+	for (int row = walk->tile.row; row < walk->box.bottom; row++, column = walk->box.left) {
+		column = tile_set_find(&walk->canvas->marked, row, column, walk->box.right, true);
+		if (column < walk->box.right) {
+			walk->tile = canvas_tile(walk->canvas, column, row);
+			return true;
+		}
+	}
+	return false;
+}
+
+/* The tile's pixels, measured from a point of the screen. */
+static inline struct grid canvas_grid(const struct canvas *canvas, const struct tile *tile,
+				      struct spot origin)
+{
+	return (struct grid){tile->centers.left - origin.x, tile->centers.top - origin.y,
+			     canvas->pitch.x, canvas->pitch.y};
+}
+
+extern const struct mask mask_full;
+
+static inline struct tile_colors *canvas_colors(const struct canvas *canvas, int column, int row)
+{
+	return &canvas->colors[row * canvas->tiles.right + column];
+}
+
+/* Each of these paints over what a marked tile has so far. */
+void canvas_paint(struct canvas *canvas, const struct tile *tile, const struct coat *coat);
+void canvas_paint_image(struct canvas *canvas, const struct tile *tile, const uint32_t *image,
+			const struct mask *mask);
+
+static inline void canvas_cover(struct canvas *canvas, const struct tile *tile, uint32_t pixel)
+{
+	uint32_t *next = &canvas_colors(canvas, tile->column, tile->row)->next;
+
+	if (*next == 0 || pixel >> 24 == 0xff)
+		*next = pixel;
+	else if (*next != TILE_DETAILED)
+		*next = pixel_over(pixel, *next);
+	else if (pixel)
+		canvas_paint(canvas, tile, &(struct coat){&mask_full, &mask_full, pixel, pixel});
+}
+
+/* Completes `frame`. */
+void canvas_settle(struct canvas *canvas, int64_t now_ns);
+
+/* Gives back the empty pages of the rows in which nothing has been erased since `before_ns`. */
+void canvas_release(struct canvas *canvas, int64_t before_ns);

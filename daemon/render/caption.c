@@ -1,0 +1,205 @@
+#include "daemon/render/caption.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "daemon/render/face.h"
+#include "daemon/render/glyphs.h"
+#include "daemon/render/lettering.h"
+
+#define PIPS_MAX 8
+#define CAPITAL_HEIGHT 0.75F /* of the em */
+#define LINE_PITCH 1.33F
+
+/* Few sizes are used, since each is a font to load. */
+static int font_size(const struct placed_timer *placed)
+{
+	static const int sizes[] = {10, 12, 14, 16, 20, 24, 28, 34, 42, 56, 72, 96, 128};
+	float wanted = 0.14F * sqrtf(placed->size.x * placed->size.y);
+	size_t index = 0;
+
+	while (index + 1 < ARRAY_LENGTH(sizes) && (float)sizes[index + 1] <= wanted + 2)
+		index++;
+	return sizes[index];
+}
+
+/* Each row's height takes in the gap above it. */
+struct rows {
+	float em;
+	float gap;
+	float digits;
+	float charges;
+};
+
+static struct rows rows_of(const struct placed_timer *placed)
+{
+	const struct timer_options *options = &placed->timer->options;
+	struct rows rows = {.em = (float)font_size(placed)};
+
+	rows.gap = roundf(rows.em * 0.3F);
+	if (placed->under_goo && options->digits)
+		rows.digits = rows.gap + roundf(rows.em * 1.5F);
+	if (options->charges > 1)
+		rows.charges =
+			rows.gap + roundf(rows.em * (options->charges > PIPS_MAX ? 1 : 0.7F));
+	return rows;
+}
+
+/* Spells the next line in the built-in capitals, and says whether there was one. */
+static bool next_line(const char **text, char line[LIMIT_LABEL_BYTES + 1])
+{
+	size_t length = strcspn(*text, "\n");
+
+	if (!**text)
+		return false;
+	glyphs_spell(line, *text, length);
+	*text += length + ((*text)[length] != '\0');
+	return true;
+}
+
+/* In ems. */
+static struct spot capitals_size(const char *text)
+{
+	char line[LIMIT_LABEL_BYTES + 1];
+	struct spot size = {0, 0.3F};
+
+	while (next_line(&text, line)) {
+		size.x = greater(size.x, glyphs_width(line) * CAPITAL_HEIGHT + 0.3F);
+		size.y += LINE_PITCH;
+	}
+	return size;
+}
+
+static struct spot measure_label(struct sketch *sketch, struct placed_timer *placed, float em)
+{
+	struct spot limit = {greater(placed->area.right - placed->area.left - em, em),
+			     greater((placed->area.bottom - placed->area.top) / 2, em)};
+	struct spot size;
+
+	placed->label =
+		sprites_label(sketch->sprites, placed->view.label, (int)em, limit, sketch->scale);
+	if (placed->label) {
+		size = placed->label->size;
+	} else {
+		size = capitals_size(placed->view.label);
+		float zoom = lesser(em, lesser(limit.x / size.x, limit.y / size.y));
+		size = (struct spot){size.x * zoom, size.y * zoom};
+	}
+	return (struct spot){size.x + em, size.y};
+}
+
+/* A caption would be larger than the timer, and no use to anyone. */
+static bool too_small(const struct placed_timer *placed)
+{
+	return placed->timer->options.plain || greater(placed->size.x, placed->size.y) < 12;
+}
+
+void caption_measure(struct sketch *sketch, struct placed_timer *placed)
+{
+	placed->label = NULL;
+	placed->label_size = placed->caption_size = (struct spot){0, 0};
+	if (too_small(placed))
+		return;
+
+	struct rows rows = rows_of(placed);
+	placed->caption_size.y = rows.digits + rows.charges;
+	if (placed->view.label[0]) {
+		placed->label_size = measure_label(sketch, placed, rows.em);
+		placed->caption_size.x = placed->label_size.x;
+		placed->caption_size.y += rows.gap + placed->label_size.y;
+	}
+}
+
+static void add_text(struct sketch *sketch, struct spot center, float height, const char *text)
+{
+	lettering_add(sketch->figures,
+		      (struct lettering_look){center, height, greater(height * 0.1F, 1),
+					      pixel_from_color(COLOR_TEXT),
+					      pixel_from_color(COLOR_TEXT_OUTLINE)},
+		      text);
+}
+
+static void add_charges(struct sketch *sketch, const struct placed_timer *placed,
+			struct spot center, float height)
+{
+	int total = placed->timer->options.charges;
+	float pitch = lesser(height * 1.2F, placed->size.x / (float)total);
+	struct contour pip = contour_ellipse(lesser(height, pitch), lesser(height, pitch));
+
+	if (total > PIPS_MAX) {
+		char text[16];
+		snprintf(text, sizeof(text), "*%d", placed->view.charges);
+		add_text(sketch, center, height * 0.85F, text);
+		return;
+	}
+	for (int i = 0; i < total; i++) {
+		struct spot at = {center.x + pitch * ((float)i - (float)(total - 1) / 2), center.y};
+		uint32_t color = i < placed->view.charges ? COLOR_TEXT : 0xffffff33;
+
+		face_add_flat(sketch->figures, at, pip, pixel_from_color(COLOR_PLATE));
+		face_add_flat(sketch->figures, at, contour_inset(pip, greater(height * 0.16F, 1)),
+			      pixel_from_color(color));
+	}
+}
+
+static void add_capitals(struct sketch *sketch, const struct placed_timer *placed,
+			 struct spot center)
+{
+	const char *text = placed->view.label;
+	float em = placed->label_size.y / capitals_size(text).y;
+	char line[LIMIT_LABEL_BYTES + 1];
+
+	center.y += (0.3F + LINE_PITCH) * em / 2 - placed->label_size.y / 2;
+	for (; next_line(&text, line); center.y += LINE_PITCH * em)
+		lettering_add(sketch->figures,
+			      (struct lettering_look){center, em * CAPITAL_HEIGHT,
+						      .pixel = pixel_from_color(COLOR_TEXT)},
+			      line);
+}
+
+static void add_label(struct sketch *sketch, const struct placed_timer *placed, struct spot center,
+		      float em)
+{
+	struct spot size = placed->label_size;
+	struct contour plate = contour_box(size.x, size.y, em * 0.8F);
+	float width = (float)sketch->scene->screen.width;
+
+	if (placed->center.x >= 0 && placed->center.x <= width)
+		center.x = between(center.x, size.x / 2, width - size.x / 2);
+	center.y = roundf(center.y - size.y / 2) + size.y / 2;
+	face_add(sketch->figures, &(struct face){center, plate, pixel_from_color(COLOR_PLATE),
+						 .picture = placed->label});
+	face_add_flat(sketch->figures, center, contour_wall(plate, greater(roundf(em / 20), 1)),
+		      pixel_from_color(COLOR_RIM));
+	if (!placed->label)
+		add_capitals(sketch, placed, center);
+}
+
+void caption_add(struct sketch *sketch, const struct placed_timer *placed)
+{
+	if (placed->caption_size.y == 0)
+		return;
+
+	struct rows rows = rows_of(placed);
+	float screen_height = (float)sketch->scene->screen.height;
+	float reach = placed->size.y / 2 + placed->caption_size.y;
+	bool above = placed->anchor == ANCHOR_NONE && placed->center.y + reach > screen_height &&
+		     placed->center.y <= screen_height && placed->center.y - reach >= 0;
+	float way = above ? -1 : 1;
+	float x = placed->center.x;
+	float y = placed->center.y + way * (placed->size.y + rows.gap) / 2;
+
+	if (rows.digits > 0)
+		add_text(sketch, (struct spot){x, y + way * rows.digits / 2},
+			 (rows.digits - rows.gap) * 0.85F, placed->view.text);
+	y += way * rows.digits;
+	if (rows.charges > 0)
+		add_charges(sketch, placed, (struct spot){x, y + way * rows.charges / 2},
+			    rows.charges - rows.gap);
+	y += way * rows.charges;
+	if (placed->label_size.y > 0)
+		add_label(sketch, placed,
+			  (struct spot){x, y + way * (rows.gap + placed->label_size.y) / 2},
+			  rows.em);
+}

@@ -1,0 +1,172 @@
+/* The kernels one pixel at a time: the plain statement that the vector sets are tested against. */
+#include <math.h>
+
+#include "daemon/render/kernels.h"
+
+static float saturate(float value)
+{
+	return between(value, 0, 1);
+}
+
+static struct spot grid_spot(struct grid grid, int index)
+{
+	int column = index % TILE_WIDTH;
+	int row = index / TILE_WIDTH;
+
+	return (struct spot){grid.x + (float)column * grid.step_x,
+			     grid.y + (float)row * grid.step_y};
+}
+
+static float square_length(float x, float y)
+{
+	return x * x + y * y;
+}
+
+static void scalar_discs(const struct disc *discs, size_t count, struct grid grid,
+			 struct mask *outer, struct mask *inner)
+{
+	for (int i = 0; i < TILE_AREA; i++) {
+		struct spot spot = grid_spot(grid, i);
+
+		outer->at[i] = inner->at[i] = 0;
+		for (const struct disc *disc = discs; disc < discs + count; disc++) {
+			float square =
+				square_length(spot.x - disc->center.x, spot.y - disc->center.y);
+
+			outer->at[i] = between(disc->outer.peak - disc->outer.slope * square,
+					       outer->at[i], 1);
+			inner->at[i] = between(disc->inner.peak - disc->inner.slope * square,
+					       inner->at[i], 1);
+		}
+	}
+}
+
+static void scalar_contour(const struct contour *contour, struct grid grid, struct mask *out)
+{
+	for (int i = 0; i < TILE_AREA; i++) {
+		struct spot spot = grid_spot(grid, i);
+		float x =
+			fabsf(spot.x) * contour->shrink.x - (contour->half_width - contour->radius);
+		float y = fabsf(spot.y) * contour->shrink.y -
+			  (contour->half_height - contour->radius);
+		float square = square_length(greater(x, 0), greater(y, 0));
+		float slope = square_length(greater(x, 0) * contour->shrink.x,
+					    greater(y, 0) * contour->shrink.y);
+		float distance = sqrtf(square) + lesser(greater(x, y), 0) - contour->radius;
+
+		if (contour->thickness > 0)
+			distance = greater(distance, -contour->thickness - distance);
+		if (contour->shrink.x != contour->shrink.y)
+			distance *= sqrtf((square + 1e-9F) / (slope + 1e-9F));
+		out->at[i] = saturate(0.5F - distance);
+	}
+}
+
+static float side_cover(struct half_plane side, struct spot spot)
+{
+	return saturate(spot.x * side.normal.x + side.offset + spot.y * side.normal.y);
+}
+
+static void scalar_cut(const struct cut *cut, struct grid grid, const struct mask *in,
+		       struct mask *out)
+{
+	for (int i = 0; i < TILE_AREA; i++) {
+		float a = side_cover(cut->sides[0], grid_spot(grid, i));
+		float b = side_cover(cut->sides[1], grid_spot(grid, i));
+		float cover = cut->narrow ? greater(a + b - 1, 0) : lesser(a, b);
+
+		out->at[i] = in->at[i] * (cut->inverted ? 1 - cover : cover);
+	}
+}
+
+static void scalar_strokes(const struct stroke *strokes, size_t count, const float radii[2],
+			   struct grid grid, struct mask *outer, struct mask *inner)
+{
+	for (int i = 0; i < TILE_AREA; i++) {
+		struct spot spot = grid_spot(grid, i);
+		float least = INFINITY;
+
+		for (const struct stroke *stroke = strokes; stroke < strokes + count; stroke++) {
+			float x = spot.x - stroke->from.x;
+			float y = spot.y - stroke->from.y;
+			float along = saturate((x * stroke->step.x + y * stroke->step.y) *
+					       stroke->inverse_square);
+
+			least = lesser(least, square_length(x - along * stroke->step.x,
+							    y - along * stroke->step.y));
+		}
+		outer->at[i] = saturate(0.5F - sqrtf(least) + radii[0]);
+		inner->at[i] = saturate(0.5F - sqrtf(least) + radii[1]);
+	}
+}
+
+static void scalar_accumulate(const float *changes, float *carry, struct mask *out)
+{
+	for (int i = 0; i < TILE_AREA + TILE_WIDTH; i++) {
+		carry[i % TILE_WIDTH] += changes[i];
+		if (i < TILE_AREA)
+			out->at[i] = lesser(fabsf(carry[i % TILE_WIDTH]), 1);
+	}
+}
+
+static uint32_t *target_pixel(struct target target, int index)
+{
+	return &target.pixels[index / TILE_WIDTH * target.stride + index % TILE_WIDTH];
+}
+
+static void scalar_fill(struct target target, uint32_t pixel)
+{
+	for (int i = 0; i < TILE_AREA; i++)
+		*target_pixel(target, i) = pixel;
+}
+
+static uint32_t weight_of(float cover)
+{
+	return (uint32_t)floorf(cover * 256 + 0.5F);
+}
+
+static uint32_t mix(uint32_t a, uint32_t a_weight, uint32_t b, uint32_t b_weight)
+{
+	uint32_t mixed = 0;
+
+	for (int shift = 0; shift < 32; shift += 8) {
+		uint32_t sum = (a >> shift & 0xff) * a_weight + (b >> shift & 0xff) * b_weight;
+		mixed |= (sum + 128) >> 8 << shift;
+	}
+	return mixed;
+}
+
+static void store(struct target target, int index, uint32_t value)
+{
+	uint32_t *pixel = target_pixel(target, index);
+
+	*pixel = target.blend ? pixel_over(value, *pixel) : value;
+}
+
+static void scalar_paint(struct target target, const struct coat *coat)
+{
+	for (int i = 0; i < TILE_AREA; i++) {
+		uint32_t whole = weight_of(coat->outer->at[i]);
+		uint32_t inner = weight_of(lesser(coat->inner->at[i], coat->outer->at[i]));
+
+		store(target, i, mix(coat->outer_pixel, whole - inner, coat->inner_pixel, inner));
+	}
+}
+
+static void scalar_paint_image(struct target target, const uint32_t *image, const struct mask *mask)
+{
+	for (int i = 0; i < TILE_AREA; i++)
+		store(target, i, mix(image[i], weight_of(mask->at[i]), 0, 0));
+}
+
+const struct kernels kernels_scalar = {
+	.name = "scalar",
+	.discs = scalar_discs,
+	.contour = scalar_contour,
+	.cut = scalar_cut,
+	.strokes = scalar_strokes,
+	.accumulate = scalar_accumulate,
+	.fill = scalar_fill,
+	.paint = scalar_paint,
+	.paint_image = scalar_paint_image,
+};

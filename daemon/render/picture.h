@@ -1,0 +1,14 @@
+/* Whole pictures, in pixman's premultiplied ARGB with no padding. The caller unrefs them. */
+#pragma once
+
+#include <pixman.h>
+
+#include "daemon/scene/image.h"
+
+/* Transparent. */
+pixman_image_t *picture_create(int width, int height);
+
+pixman_image_t *picture_from_image(const struct image *image);
+
+/* Averages when it shrinks. Small pictures that grow a lot keep square pixels, as pixel art. */
+pixman_image_t *picture_scale(pixman_image_t *source, int width, int height);
