@@ -60,6 +60,7 @@ client_oozectl_LDADD = client/libclient.la protocol/libprotocol.la
 
 pkglibexec_PROGRAMS += client/oozectl-full
 client_oozectl_full_SOURCES = $(OOZECTL_COMMON) \
+	client/ctl/device-watch.c \
 	client/ctl/pending.c \
 	client/ctl/picture.c
 client_oozectl_full_LDADD = client/libclient.la protocol/sight/libsight.la protocol/libprotocol.la \

@@ -5,6 +5,6 @@ endif
 
 CLEANFILES += $(man_MANS)
 if HAVE_SCDOC
-man_MANS += man/oozed.8
+man_MANS += man/oozed.8 man/ooze.conf.5
 endif
-EXTRA_DIST += man/oozed.8.scd
+EXTRA_DIST += man/oozed.8.scd man/ooze.conf.5.scd

@@ -11,11 +11,6 @@ int command_record(struct context *context, int argc, char **argv)
 	return complain(STATUS_REFUSED, "not built yet");
 }
 
-int command_device_watch(struct context *context, int argc, char **argv)
-{
-	return complain(STATUS_REFUSED, "not built yet");
-}
-
 int command_doctor(struct context *context, int argc, char **argv)
 {
 	return complain(STATUS_REFUSED, "not built yet");

@@ -5,4 +5,16 @@ check_PROGRAMS += tests/unit/protocol
 TESTS += tests/unit/protocol
 tests_unit_protocol_SOURCES = tests/unit/protocol.c $(UNIT_SOURCES)
 tests_unit_protocol_LDADD = protocol/libprotocol.la $(CHECK_LIBS)
+
+check_PROGRAMS += tests/unit/config
+TESTS += tests/unit/config
+tests_unit_config_SOURCES = tests/unit/config.c $(UNIT_SOURCES)
+tests_unit_config_LDADD = $(DAEMON_LIBS) $(CHECK_LIBS)
+tests_unit_config_DEPENDENCIES = daemon/libdaemon.a protocol/libprotocol.la protocol/sight/libsight.la
+
+check_PROGRAMS += tests/unit/input
+TESTS += tests/unit/input
+tests_unit_input_SOURCES = tests/unit/input.c $(UNIT_SOURCES)
+tests_unit_input_LDADD = $(DAEMON_LIBS) $(CHECK_LIBS)
+tests_unit_input_DEPENDENCIES = daemon/libdaemon.a protocol/libprotocol.la protocol/sight/libsight.la
 endif
