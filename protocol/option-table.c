@@ -76,7 +76,9 @@ OPTION(WAIT_OPTION_UNTIL, "until", CHOICE, "the state to wait for", CHOICES("exp
 OPTION(WAIT_OPTION_TIMEOUT, "timeout", DURATION, "give up after this long"));
 
 TABLE(image,
-OPTION(IMAGE_OPTION_OWNED, "owned", BOOLEAN, OWNED_HELP));
+OPTION(IMAGE_OPTION_OWNED, "owned", BOOLEAN, OWNED_HELP),
+OPTION(IMAGE_OPTION_TEMPORARY, "temporary", BOOLEAN,
+	"remove it when room is needed, if no timer shows it"));
 
 TABLE(space,
 OPTION(SPACE_OPTION_FIT, "fit", CHOICE,

@@ -110,7 +110,8 @@ enum wait_until {
 	UNTIL_RUNNING
 };
 enum image_option {
-	IMAGE_OPTION_OWNED
+	IMAGE_OPTION_OWNED,
+	IMAGE_OPTION_TEMPORARY
 };
 enum space_option {
 	SPACE_OPTION_FIT

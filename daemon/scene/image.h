@@ -10,6 +10,7 @@ struct image {
 	int height;
 	uint8_t *rgba;   /* straight alpha, rows without padding; never changes */
 	uint64_t digest; /* of the pixels */
+	bool temporary;  /* it goes when room is needed, if no timer shows it */
 };
 
 extern const struct roster_kind image_kind;
@@ -19,9 +20,9 @@ static inline size_t image_bytes(struct dimensions size)
 	return (size_t)size.width * (size_t)size.height * 4;
 }
 
-/* Copies the pixels. */
-int images_set(struct scene *scene, const char *name, struct dimensions size, const uint8_t *rgba,
-	       uint64_t owner, struct problem *problem);
+/* Copies the pixels. The caller may then set the owner and `temporary`. NULL means limit. */
+struct image *images_set(struct scene *scene, const char *name, struct dimensions size,
+			 const uint8_t *rgba, struct problem *problem);
 
 /* These two leave an image that a persistent timer shows; the first refuses it by name. */
 int images_remove(struct scene *scene, const char *pattern, struct problem *problem);

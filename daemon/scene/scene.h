@@ -25,6 +25,8 @@ struct scene {
 	void (*listener)(void *data, const struct scene_event *event);
 	void *listener_data;
 	struct buffer held_events;
+
+	bool needs_disk; /* this transaction has changed something that is persistent */
 };
 
 struct scene *scene_create(const struct screen *screen);
@@ -46,7 +48,7 @@ void scene_begin(struct scene *scene);
 void scene_commit(struct scene *scene);
 void scene_rollback(struct scene *scene);
 
-/* A point inside a transaction to go back to. Only the latest mark may be gone back to. */
+/* A point inside a transaction to go back to. */
 struct scene_mark {
 	size_t journal_count;
 	size_t event_bytes;

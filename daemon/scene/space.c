@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "daemon/scene/timers.h"
+
 const struct roster_kind space_kind = {"space", sizeof(struct space), LIMIT_SPACES, NULL};
 
 int spaces_set(struct scene *scene, const char *name, struct dimensions size, enum space_fit fit,
@@ -13,10 +15,16 @@ int spaces_set(struct scene *scene, const char *name, struct dimensions size, en
 		space = roster_insert(&scene->spaces, name, problem);
 	if (!space)
 		return -E2BIG;
+	scene->needs_disk |= timers_keep_space(scene, name);
 	roster_edit(&scene->spaces, space);
 	space->size = size;
 	space->fit = fit;
 	return 0;
+}
+
+int spaces_remove(struct scene *scene, const char *pattern, struct problem *problem)
+{
+	return timers_remove_unkept(scene, &scene->spaces, pattern, timers_keep_space, problem);
 }
 
 int spaces_require(const struct scene *scene, const char *name, struct problem *problem)

@@ -25,6 +25,9 @@ struct space_transform {
 int spaces_set(struct scene *scene, const char *name, struct dimensions size, enum space_fit fit,
 	       struct problem *problem);
 
+/* Leaves a space that a persistent timer is in, and refuses it by name. */
+int spaces_remove(struct scene *scene, const char *pattern, struct problem *problem);
+
 /* Not-found unless the name is empty or a space's. */
 int spaces_require(const struct scene *scene, const char *name, struct problem *problem);
 

@@ -67,13 +67,16 @@ struct timer {
 	int64_t duration_ns;
 	int64_t remaining_ns; /* as it stood at `since_ns` */
 	int64_t since_ns;
-	int charges; /* ready to be spent */
-	unsigned holds;
+	int charges;    /* ready to be spent */
+	unsigned holds; /* the connections that hold it */
+	struct hold *holders;
 	bool paused;
 	bool armed;
+	bool expired; /* its arrival at zero has been announced */
+	bool warned;
 	bool gauge; /* it stands at `gauge_progress` */
 	double gauge_progress;
-	int64_t finished_ns; /* when it last reached zero, or NEVER */
+	int64_t finished_ns; /* when its finish effect last began, or NEVER */
 	struct once_list *once;
 };
 
@@ -96,3 +99,21 @@ struct timer_view {
 };
 
 struct timer_view timer_view(const struct timer *timer, int64_t now_ns);
+
+const char *timer_state_name(enum timer_state state);
+enum timer_state timer_state(const struct timer *timer);
+
+/* Whether its time is passing. */
+bool timer_is_ticking(const struct timer *timer);
+
+/* Whether input restarts it. */
+static inline bool timer_is_idle(const struct timer *timer)
+{
+	return timer->options.reset_on_input || timer->options.arm_on_input;
+}
+
+/* A ticking timer stops a nanosecond short of zero: only its expiry takes it there. */
+int64_t timer_remaining_ns(const struct timer *timer, int64_t now_ns);
+
+/* When it will be down to `remaining_ns`, or NEVER. */
+int64_t timer_time_of_ns(const struct timer *timer, int64_t remaining_ns);

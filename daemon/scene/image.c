@@ -1,0 +1,94 @@
+#include "daemon/scene/image.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "daemon/memory.h"
+#include "daemon/scene/digest.h"
+#include "daemon/scene/timers.h"
+
+static void finish_image(void *object)
+{
+	struct image *image = object;
+
+	free(image->rgba);
+}
+
+const struct roster_kind image_kind = {"image", sizeof(struct image), LIMIT_IMAGES, finish_image};
+
+static size_t total_bytes(const struct roster *images)
+{
+	size_t total = 0;
+
+	for (size_t i = 0; i < images->count; i++) {
+		const struct image *image = roster_at(images, i);
+		total += image_bytes((struct dimensions){image->width, image->height});
+	}
+	return total;
+}
+
+static bool has_room(const struct roster *images, size_t bytes)
+{
+	return images->count < LIMIT_IMAGES &&
+	       total_bytes(images) + bytes <= LIMIT_IMAGE_TOTAL_BYTES;
+}
+
+static bool is_shown(const struct scene *scene, const struct image *image)
+{
+	const struct roster *timers = timers_roster(scene);
+
+	for (size_t i = 0; i < timers->count; i++) {
+		const struct timer *timer = roster_at(timers, i);
+		if (strcmp(timer->options.icon, image->object.name) == 0)
+			return true;
+	}
+	return false;
+}
+
+static void remove_unused(struct scene *scene)
+{
+	for (size_t i = scene->images.count; i-- > 0;) {
+		struct image *image = roster_at(&scene->images, i);
+		if (image->temporary && !is_shown(scene, image))
+			roster_remove(&scene->images, image);
+	}
+}
+
+struct image *images_set(struct scene *scene, const char *name, struct dimensions size,
+			 const uint8_t *rgba, struct problem *problem)
+{
+	struct image *image = roster_find(&scene->images, name);
+
+	if (image)
+		roster_remove(&scene->images, image);
+	if (!has_room(&scene->images, image_bytes(size)))
+		remove_unused(scene);
+	if (!has_room(&scene->images, image_bytes(size))) {
+		problem_set(problem, -E2BIG,
+			    "there is no room for '%s': the limit is %d images, and 64 MiB in all",
+			    name, LIMIT_IMAGES);
+		return NULL;
+	}
+
+	image = roster_insert(&scene->images, name, NULL);
+	image->width = size.width;
+	image->height = size.height;
+	image->rgba = memory_copy(rgba, image_bytes(size));
+	image->digest = digest_bytes(rgba, image_bytes(size));
+	scene->needs_disk |= timers_keep_image(scene, name);
+	return image;
+}
+
+int images_remove(struct scene *scene, const char *pattern, struct problem *problem)
+{
+	return timers_remove_unkept(scene, &scene->images, pattern, timers_keep_image, problem);
+}
+
+void images_drop_owner(struct scene *scene, uint64_t owner)
+{
+	for (size_t i = scene->images.count; i-- > 0;) {
+		struct object *image = scene->images.objects[i];
+		if (image->owner == owner && !timers_keep_image(scene, image->name))
+			roster_remove(&scene->images, image);
+	}
+}

@@ -1,0 +1,169 @@
+#include "daemon/scene/scene.h"
+
+#include <assert.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "daemon/memory.h"
+#include "daemon/scene/image.h"
+#include "daemon/scene/pointer.h"
+#include "daemon/scene/sight.h"
+#include "daemon/scene/space.h"
+#include "daemon/scene/timers.h"
+
+/* Room for more held events than this is given back after a large batch. */
+enum {
+	USUAL_EVENT_BYTES = 65536
+};
+
+struct scene *scene_create(const struct screen *screen)
+{
+	struct scene *scene = memory_new(sizeof(*scene));
+
+	scene->screen = *screen;
+	roster_init(&scene->spaces, &space_kind, &scene->journal);
+	roster_init(&scene->images, &image_kind, &scene->journal);
+	scene->timers = timers_create(scene);
+	scene->pointers = pointers_create(scene);
+	scene->sight = sight_create(scene);
+	return scene;
+}
+
+void scene_destroy(struct scene *scene)
+{
+	if (!scene)
+		return;
+	sight_destroy(scene->sight);
+	pointers_destroy(scene->pointers);
+	timers_destroy(scene->timers);
+	roster_finish(&scene->images);
+	roster_finish(&scene->spaces);
+	journal_finish(&scene->journal);
+	buffer_finish(&scene->held_events);
+	free(scene);
+}
+
+void scene_set_screen(struct scene *scene, const struct screen *screen)
+{
+	scene->screen = *screen;
+	pointers_screen_changed(scene);
+	sight_screen_changed(scene);
+	scene_settle(scene);
+}
+
+void scene_advance(struct scene *scene, int64_t now_ns)
+{
+	int64_t from_ns = scene->now_ns;
+
+	assert(!scene->journal.open);
+	if (now_ns > from_ns)
+		scene->now_ns = now_ns;
+	timers_advance(scene);
+	pointers_advance(scene, from_ns);
+	sight_advance(scene, from_ns);
+}
+
+int64_t scene_next_wake_ns(const struct scene *scene)
+{
+	int64_t wakes_ns[] = {timers_next_wake_ns(scene), pointers_next_wake_ns(scene),
+			      sight_next_wake_ns(scene)};
+	int64_t first_ns = NEVER;
+
+	for (size_t i = 0; i < ARRAY_LENGTH(wakes_ns); i++)
+		if (wakes_ns[i] < first_ns)
+			first_ns = wakes_ns[i];
+	return first_ns;
+}
+
+void scene_settle(struct scene *scene)
+{
+	sight_settle(scene);
+}
+
+void scene_emit(struct scene *scene, const char *type, const char *name, const char *fields)
+{
+	if (!scene->listener)
+		return;
+	if (!scene->journal.open) {
+		scene->listener(scene->listener_data, &(struct scene_event){type, name, fields});
+		return;
+	}
+	buffer_append(&scene->held_events, type, strlen(type) + 1);
+	buffer_append(&scene->held_events, name, strlen(name) + 1);
+	buffer_append(&scene->held_events, fields, strlen(fields) + 1);
+	if (scene->held_events.failed)
+		memory_check(NULL);
+}
+
+static void release_events(struct scene *scene)
+{
+	const struct buffer *held = &scene->held_events;
+
+	for (size_t at = 0; at < held->length;) {
+		const char *type = held->data + at;
+		const char *name = type + strlen(type) + 1;
+		const char *fields = name + strlen(name) + 1;
+		at = (size_t)(fields - held->data) + strlen(fields) + 1;
+		scene_emit(scene, type, name, fields);
+	}
+}
+
+static void end_transaction(struct scene *scene)
+{
+	scene->journal.open = false;
+	scene->journal.floor = 0;
+	release_events(scene);
+	if (scene->held_events.capacity > USUAL_EVENT_BYTES)
+		buffer_finish(&scene->held_events);
+	buffer_truncate(&scene->held_events, 0);
+}
+
+void scene_begin(struct scene *scene)
+{
+	assert(!scene->journal.open);
+	scene->journal.open = true;
+	scene->needs_disk = false;
+}
+
+void scene_commit(struct scene *scene)
+{
+	journal_keep(&scene->journal);
+	end_transaction(scene);
+	scene_settle(scene);
+}
+
+void scene_rollback(struct scene *scene)
+{
+	scene_rollback_to(scene, (struct scene_mark){0});
+	end_transaction(scene);
+}
+
+struct scene_mark scene_mark(struct scene *scene)
+{
+	scene->journal.floor = scene->journal.count;
+	return (struct scene_mark){scene->journal.count, scene->held_events.length};
+}
+
+void scene_rollback_to(struct scene *scene, struct scene_mark mark)
+{
+	journal_undo_to(&scene->journal, mark.journal_count);
+	scene->journal.floor = mark.journal_count;
+	buffer_truncate(&scene->held_events, mark.event_bytes);
+}
+
+void scene_clear(struct scene *scene, const char *pattern)
+{
+	timers_clear(scene, pattern);
+	pointers_clear(scene, pattern);
+	sight_clear(scene, pattern);
+	images_remove(scene, pattern, NULL);
+}
+
+void scene_drop_owner(struct scene *scene, uint64_t owner)
+{
+	timers_drop_owner(scene, owner);
+	pointers_drop_owner(scene, owner);
+	sight_drop_owner(scene, owner);
+	images_drop_owner(scene, owner);
+	scene_settle(scene);
+}

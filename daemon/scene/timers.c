@@ -1,0 +1,300 @@
+/* The timers as time passes: expiry, recharging, warnings, and when the next of those is due. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "daemon/memory.h"
+#include "daemon/scene/once.h"
+#include "daemon/scene/timers-private.h"
+#include "protocol/field.h"
+
+/* A disk that hangs must not give free play. */
+#define PIN_LIMIT_NS (2 * NS_PER_SECOND)
+
+/* However often a timer expires, it flashes fewer than three times a second. */
+#define FINISH_GAP_NS (400 * NS_PER_MS)
+
+/* After a jump of the clock, a repeating timer announces only its latest rounds. */
+enum {
+	ROUNDS_ANNOUNCED = 128
+};
+
+static void finish_timer(void *object)
+{
+	struct timer *timer = object;
+
+	once_list_destroy(timer->once);
+	free(timer->holders);
+}
+
+struct timers *timers_create(struct scene *scene)
+{
+	static const struct roster_kind timer_kind = {"timer", sizeof(struct timer), LIMIT_TIMERS,
+						      finish_timer};
+	static const struct roster_kind name_kind = {"timer", sizeof(struct object), LIMIT_TIMERS,
+						     NULL};
+	struct timers *timers = memory_new(sizeof(*timers));
+
+	timers->scene = scene;
+	timers->next_ns = NEVER;
+	roster_init(&timers->roster, &timer_kind, &scene->journal);
+	roster_init(&timers->pinned, &name_kind, &timers->no_journal);
+	return timers;
+}
+
+void timers_destroy(struct timers *timers)
+{
+	if (!timers)
+		return;
+	roster_finish(&timers->roster);
+	roster_finish(&timers->pinned);
+	styles_finish(&timers->styles);
+	free(timers);
+}
+
+struct roster *timers_roster(const struct scene *scene)
+{
+	return &scene->timers->roster;
+}
+
+struct styles *timers_styles(const struct scene *scene)
+{
+	return &scene->timers->styles;
+}
+
+static bool is_pinned(const struct timers *timers, const struct timer *timer)
+{
+	return roster_find(&timers->pinned, timer->object.name) != NULL;
+}
+
+static bool warning_is_ahead(const struct timer *timer)
+{
+	return timer->options.warn_ns > 0 && !timer->warned;
+}
+
+/* When its next event happens. */
+static int64_t event_ns(const struct timer *timer)
+{
+	return timer_time_of_ns(timer, warning_is_ahead(timer) ? timer->options.warn_ns : 0);
+}
+
+/* When that event may be announced. */
+static int64_t due_ns(const struct timers *timers, const struct timer *timer)
+{
+	int64_t at_ns = event_ns(timer);
+
+	if (is_pinned(timers, timer) && at_ns < timers->pinned_ns + PIN_LIMIT_NS)
+		return timers->pinned_ns + PIN_LIMIT_NS;
+	return at_ns;
+}
+
+static void consider(struct timers *timers, const struct timer *timer)
+{
+	int64_t at_ns = due_ns(timers, timer);
+
+	if (at_ns < timers->next_ns) {
+		timers->next_ns = at_ns;
+		timers->next = timer;
+	}
+}
+
+int64_t timers_next_wake_ns(const struct scene *scene)
+{
+	struct timers *timers = scene->timers;
+
+	if (timers->stale) {
+		timers->stale = false;
+		timers->next_ns = NEVER;
+		timers->next = NULL;
+		for (size_t i = 0; i < timers->roster.count; i++)
+			consider(timers, roster_at(&timers->roster, i));
+	}
+	return timers->next_ns;
+}
+
+static void mark_stale(void *target, void *saved)
+{
+	struct timers *timers = target;
+
+	timers->stale = true;
+}
+
+void timer_note_drift(struct timers *timers, const struct timer *timer, enum timers_drift drift)
+{
+	if (timer->options.persist && drift > timers->drift)
+		timers->drift = drift;
+}
+
+void timer_emit(struct timers *timers, const struct timer *timer, const char *type)
+{
+	struct buffer fields = {0};
+
+	field_text(&fields, "name", timer->object.name);
+	if (strcmp(type, "timer.charged") == 0)
+		field_integer(&fields, "charges", timer->charges);
+	scene_emit(timers->scene, type, timer->object.name, memory_check(fields.data));
+	buffer_finish(&fields);
+}
+
+enum timer_state timer_open(struct timers *timers, struct timer *timer, bool stored)
+{
+	static const struct journal_action action = {mark_stale, NULL};
+	struct scene *scene = timers->scene;
+	bool pinned = is_pinned(timers, timer);
+	int64_t now_ns = pinned && scene->now_ns < timers->pinned_ns + PIN_LIMIT_NS
+				 ? timers->pinned_ns
+				 : scene->now_ns;
+
+	if (stored)
+		scene->needs_disk |= timer->options.persist || pinned;
+	else
+		timer_note_drift(timers, timer, DRIFT_TIME);
+	timers->stale |= timers->next == timer;
+	journal_record(&scene->journal, &action, timers, NULL);
+	roster_edit(&timers->roster, timer);
+	timer->remaining_ns = timer_remaining_ns(timer, now_ns);
+	timer->since_ns = now_ns;
+	return timer_state(timer);
+}
+
+void timer_rewind(struct timer *timer)
+{
+	timer->remaining_ns = timer->duration_ns;
+	timer->charges = timer->options.charges - 1;
+	timer->expired = false;
+	timer->warned = false;
+}
+
+static void reach_zero(struct timers *timers, struct timer *timer)
+{
+	int most = timer->options.charges;
+	bool recharges = timer->duration_ns > 0 && !timer->gauge;
+
+	if (timer->charges < most) {
+		timer->charges = recharges ? timer->charges + 1 : most;
+		if (most > 1)
+			timer_emit(timers, timer, "timer.charged");
+	}
+	if (timer->charges < most) {
+		timer->remaining_ns = timer->duration_ns;
+		timer->warned = false;
+		return;
+	}
+
+	timer->expired = true;
+	if (timer->finished_ns == NEVER || timer->since_ns - timer->finished_ns >= FINISH_GAP_NS)
+		timer->finished_ns = timer->since_ns;
+	timer_emit(timers, timer, "timer.expired");
+	if (timer->options.repeat && recharges)
+		timer_rewind(timer);
+	else
+		timer_note_drift(timers, timer, DRIFT_EXPIRY);
+}
+
+void timer_close(struct timers *timers, struct timer *timer, enum timer_state before)
+{
+	if (timer_state(timer) == TIMER_EXPIRED && !timer->expired)
+		reach_zero(timers, timer);
+	if (timer->remaining_ns > 0) {
+		timer->expired = false;
+		if (timer->charges >= timer->options.charges)
+			timer->charges = timer->options.charges - 1;
+	}
+	if (timer->remaining_ns > timer->options.warn_ns)
+		timer->warned = false;
+
+	if (timer_state(timer) == TIMER_RUNNING) {
+		if (before != TIMER_RUNNING)
+			scene_emit(timers->scene, TIMER_EVENT_RUNNING, timer->object.name, "");
+		if (warning_is_ahead(timer) && timer->remaining_ns <= timer->options.warn_ns) {
+			timer->warned = true;
+			timer_emit(timers, timer, "timer.warning");
+		}
+	}
+	if (timer_is_ticking(timer))
+		timer_note_drift(timers, timer, DRIFT_TIME);
+	consider(timers, timer);
+}
+
+void timer_remove(struct timers *timers, struct timer *timer)
+{
+	timer_open(timers, timer, true);
+	timer_emit(timers, timer, "timer.cancelled");
+	roster_remove(&timers->roster, timer);
+}
+
+static void skip_unannounced_rounds(struct timer *timer, int64_t now_ns)
+{
+	if (!timer->options.repeat || timer->remaining_ns != timer->duration_ns ||
+	    timer->charges != timer->options.charges - 1)
+		return;
+
+	int64_t round_ns = timer_time_of_ns(timer, 0) - timer->since_ns;
+	int64_t rounds = (now_ns - timer->since_ns) / round_ns;
+	if (rounds > ROUNDS_ANNOUNCED)
+		timer->since_ns += (rounds - ROUNDS_ANNOUNCED) * round_ns;
+}
+
+static void make_next_event(struct timers *timers, struct timer *timer)
+{
+	int64_t at_ns = event_ns(timer);
+
+	roster_edit(&timers->roster, timer);
+	timer->remaining_ns = warning_is_ahead(timer) ? timer->options.warn_ns : 0;
+	timer->since_ns = at_ns;
+	timer_close(timers, timer, TIMER_RUNNING);
+	skip_unannounced_rounds(timer, timers->scene->now_ns);
+}
+
+/* A binary heap of the timers that are due, so that events come in the order they happened. */
+struct due {
+	int64_t at_ns;
+	struct timer *timer;
+};
+
+static bool comes_first(const struct due *a, const struct due *b)
+{
+	if (a->at_ns != b->at_ns)
+		return a->at_ns < b->at_ns;
+	return a->timer->object.serial < b->timer->object.serial;
+}
+
+static void sift_down(struct due *heap, size_t count, size_t parent)
+{
+	for (size_t child = 2 * parent + 1; child < count; parent = child, child = 2 * child + 1) {
+		if (child + 1 < count && comes_first(&heap[child + 1], &heap[child]))
+			child++;
+		if (!comes_first(&heap[child], &heap[parent]))
+			return;
+		struct due lower = heap[parent];
+		heap[parent] = heap[child];
+		heap[child] = lower;
+	}
+}
+
+void timers_advance(struct scene *scene)
+{
+	struct timers *timers = scene->timers;
+
+	if (timers_next_wake_ns(scene) > scene->now_ns)
+		return;
+
+	struct due *heap = memory_resize(NULL, timers->roster.count, sizeof(*heap));
+	size_t count = 0;
+	for (size_t i = 0; i < timers->roster.count; i++) {
+		struct timer *timer = roster_at(&timers->roster, i);
+		if (due_ns(timers, timer) <= scene->now_ns)
+			heap[count++] = (struct due){event_ns(timer), timer};
+	}
+	for (size_t i = count / 2; i-- > 0;)
+		sift_down(heap, count, i);
+
+	while (count > 0) {
+		make_next_event(timers, heap[0].timer);
+		heap[0].at_ns = event_ns(heap[0].timer);
+		if (heap[0].at_ns > scene->now_ns)
+			heap[0] = heap[--count];
+		sift_down(heap, count, 0);
+	}
+	free(heap);
+	timers->stale = true;
+}
