@@ -1,12 +1,20 @@
 # Everything but main() is in one archive, which the tests and benchmarks link too.
 noinst_LIBRARIES += daemon/libdaemon.a
 daemon_libdaemon_a_SOURCES = \
+	daemon/arguments.c daemon/arguments.h \
 	daemon/log.c daemon/log.h \
-	daemon/memory.c daemon/memory.h
+	daemon/memory.c daemon/memory.h \
+	daemon/sections.c daemon/sections.h \
+	daemon/stage.c daemon/stage.h \
+	daemon/supervisor.c daemon/supervisor.h
 
 DAEMON_LIBS = daemon/libdaemon.a protocol/sight/libsight.la protocol/libprotocol.la \
 	$(DRM_LIBS) $(INPUT_LIBS) $(EVDEV_LIBS) $(UV_LIBS) $(PIXMAN_LIBS) $(INIH_LIBS) \
 	$(FCFT_LIBS) $(SYSTEMD_LIBS) -lm -lpthread
+
+bin_PROGRAMS += daemon/oozed
+daemon_oozed_SOURCES = daemon/main.c
+daemon_oozed_LDADD = $(DAEMON_LIBS)
 
 include daemon/config/local.mk
 include daemon/input/local.mk

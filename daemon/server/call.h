@@ -65,3 +65,10 @@ int call_take_fd(struct call *call);
 
 /* Adds the fields of `status` that are not the display's. */
 void server_status_fields(const struct call *call, struct buffer *fields);
+
+/* For the server: empties `reply`, and later ends it with `ok` or replaces it with the error. */
+void call_init(struct call *call, struct server *server, uint64_t client, struct buffer *reply);
+void call_conclude(struct call *call, int error);
+
+/* Replaces `reply` with the line that reports a problem. */
+void reply_error(struct buffer *reply, const struct problem *problem);

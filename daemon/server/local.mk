@@ -1,4 +1,12 @@
-daemon_libdaemon_a_SOURCES += daemon/server/call.h daemon/server/handlers.h
+daemon_libdaemon_a_SOURCES += \
+	daemon/server/call.c daemon/server/call.h \
+	daemon/server/connection.c daemon/server/connection.h daemon/server/session.c \
+	daemon/server/events.c daemon/server/scene.c daemon/server/timers.c \
+	daemon/server/handlers.c daemon/server/handlers.h \
+	daemon/server/ledger.c daemon/server/ledger.h \
+	daemon/server/listener.c daemon/server/listener.h \
+	daemon/server/script.c daemon/server/script.h \
+	daemon/server/server-private.h daemon/server/server.c daemon/server/server.h
 daemon_libdaemon_a_SOURCES += daemon/server/pointers.c
 daemon_libdaemon_a_SOURCES += \
 	daemon/server/sight.c \

@@ -1,0 +1,143 @@
+#include "daemon/server/listener.h"
+
+#include <fcntl.h>
+#include <grp.h>
+#include <libgen.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/un.h>
+#include <unistd.h>
+
+#ifdef HAVE_SYSTEMD
+#include <systemd/sd-daemon.h>
+#endif
+
+#include "daemon/log.h"
+#include "daemon/memory.h"
+#include "protocol/limit.h"
+
+#define CLIENT_GROUP "ooze"
+
+static int inherited_socket(void)
+{
+#ifdef HAVE_SYSTEMD
+	if (sd_listen_fds(1) == 1 &&
+	    sd_is_socket_unix(SD_LISTEN_FDS_START, SOCK_STREAM, 1, NULL, 0) > 0)
+		return SD_LISTEN_FDS_START;
+#endif
+	return -1;
+}
+
+static int fail(struct problem *problem, const char *path)
+{
+	return problem_set(problem, -EIO, "cannot listen on %s: %s", path, strerror(errno));
+}
+
+static int refuse_second(struct problem *problem, const char *path)
+{
+	return problem_set(problem, -EBUSY, "another daemon is already listening on %s", path);
+}
+
+/* Two daemons that start together would both find the socket stale, so a lock decides. */
+static int take_lock(struct listener *listener, const char *path, struct problem *problem)
+{
+	char name[sizeof(((struct sockaddr_un *)NULL)->sun_path) + sizeof(".lock")];
+
+	snprintf(name, sizeof(name), "%s", path);
+	mkdir(dirname(name), 0755);
+	snprintf(name, sizeof(name), "%s.lock", path);
+	listener->lock_fd = open(name, O_RDONLY | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0600);
+	if (listener->lock_fd < 0)
+		return fail(problem, path);
+	return flock(listener->lock_fd, LOCK_EX | LOCK_NB) < 0 ? refuse_second(problem, path) : 0;
+}
+
+static int remove_stale(const struct sockaddr_un *address, struct problem *problem)
+{
+	const char *path = address->sun_path;
+	struct stat status;
+
+	if (lstat(path, &status) < 0)
+		return 0;
+	if (!S_ISSOCK(status.st_mode) && !(S_ISREG(status.st_mode) && status.st_size == 0))
+		return problem_set(problem, -EINVAL, "%s is in the way, and is not a socket", path);
+
+	/* systemd listens without taking the lock. */
+	int probe = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
+	if (probe < 0)
+		return fail(problem, path);
+	bool live = connect(probe, (const struct sockaddr *)address, sizeof(*address)) == 0 ||
+		    errno == EAGAIN;
+	int cause = errno;
+	close(probe);
+	if (live)
+		return refuse_second(problem, path);
+	errno = cause;
+	return cause != ECONNREFUSED || unlink(path) < 0 ? fail(problem, path) : 0;
+}
+
+static void give_to_group(const char *path)
+{
+	const struct group *group = getgrnam(CLIENT_GROUP);
+
+	if (group && lchown(path, (uid_t)-1, group->gr_gid) < 0 &&
+	    strcmp(path, DEFAULT_SOCKET_PATH) == 0)
+		log_warning("cannot give %s to the group " CLIENT_GROUP ": %s", path,
+			    strerror(errno));
+}
+
+static int make_socket(struct listener *listener, const char *path, struct problem *problem)
+{
+	struct sockaddr_un address = {.sun_family = AF_UNIX};
+
+	if (*path == '\0' || strlen(path) >= sizeof(address.sun_path))
+		return problem_set(problem, -EINVAL,
+				   "the socket's path must be 1 to %zu bytes long: '%s'",
+				   sizeof(address.sun_path) - 1, path);
+	memcpy(address.sun_path, path, strlen(path));
+
+	int error = take_lock(listener, path, problem);
+	if (!error)
+		error = remove_stale(&address, problem);
+	if (error)
+		return error;
+
+	listener->fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
+	if (listener->fd < 0)
+		return fail(problem, path);
+	mode_t mask = umask(0117);
+	error = bind(listener->fd, (const struct sockaddr *)&address, sizeof(address));
+	umask(mask);
+	if (error || listen(listener->fd, SOMAXCONN) < 0)
+		return fail(problem, path);
+	listener->path = memory_copy_text(path);
+	give_to_group(path);
+	return 0;
+}
+
+int listener_open(struct listener *listener, const char *path, struct problem *problem)
+{
+	*listener = (struct listener){.fd = inherited_socket(), .lock_fd = -1};
+
+	int error = listener->fd < 0 ? make_socket(listener, path, problem) : 0;
+	if (error)
+		listener_close(listener);
+	return error;
+}
+
+void listener_close(struct listener *listener)
+{
+	if (listener->path)
+		unlink(listener->path);
+	if (listener->fd >= 0)
+		close(listener->fd);
+	if (listener->lock_fd >= 0)
+		close(listener->lock_fd);
+	free(listener->path);
+	*listener = (struct listener){.fd = -1, .lock_fd = -1};
+}

@@ -1,0 +1,20 @@
+/* The socket server: it never blocks on a client, and drops only the one at fault. */
+#pragma once
+
+#include "daemon/stage.h"
+#include "daemon/store/store.h"
+
+struct input;
+
+/* Borrows the listening socket, the stage and the store. */
+struct server *server_create(uv_loop_t *loop, int listening_fd, struct stage *stage,
+			     struct store *store);
+
+/* Runs the loop until what was asked for, and the timers as they stand, are on disk. */
+void server_destroy(struct server *server);
+
+/* The devices that `device list` reports, or NULL. */
+void server_set_input(struct server *server, struct input *input);
+
+/* Makes a request on nobody's behalf, as a button does. A failure is logged. */
+void server_request(struct server *server, const char *line);
