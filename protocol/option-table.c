@@ -122,7 +122,9 @@ TABLE(wall,
 OPTION(WALL_OPTION_CLOSED, "closed", BOOLEAN, "join the last point to the first"),
 OPTION(WALL_OPTION_SEGMENTS, "segments", BOOLEAN, "take the points in pairs, a wall for each"),
 OPTION(WALL_OPTION_SPACE, "space", NAME, SPACE_HELP),
-OPTION(WALL_OPTION_OWNED, "owned", BOOLEAN, OWNED_HELP));
+OPTION(WALL_OPTION_OWNED, "owned", BOOLEAN, OWNED_HELP),
+OPTION(WALL_OPTION_MORE, "more", BOOLEAN,
+	"hold these back until a wall add on this connection ends without more"));
 
 TABLE(target,
 OPTION(TARGET_OPTION_AT, "at", PLACE, "its centre"),

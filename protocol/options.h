@@ -155,6 +155,7 @@ enum wall_option {
 	WALL_OPTION_SEGMENTS,
 	WALL_OPTION_SPACE,
 	WALL_OPTION_OWNED,
+	WALL_OPTION_MORE,
 };
 
 enum target_option {
