@@ -74,22 +74,19 @@ static int parse_code_number(struct value *value, struct problem *problem)
 
 static int parse_code(struct value *value, struct problem *problem)
 {
-	char name[72] = "";
+	char name[72] = "KEY_";
+	size_t prefix = strchr(value->text, '_') ? 0 : strlen(name);
 	struct nearest nearest = {.word = name};
+	size_t length = prefix;
 
 	if (*value->text >= '0' && *value->text <= '9')
 		return parse_code_number(value, problem);
-	for (size_t i = 0; value->text[i]; i++) {
-		char letter = value->text[i];
-		name[i] = (char)(letter >= 'a' && letter <= 'z' ? letter - 'a' + 'A' : letter);
-	}
-	value->integer = libevdev_event_code_from_name(EV_KEY, name);
+	for (const char *at = value->text; *at; at++)
+		name[length++] = (char)(*at >= 'a' && *at <= 'z' ? *at - 'a' + 'A' : *at);
+	name[length] = '\0';
+	value->integer = libevdev_event_code_from_name(EV_KEY, name + prefix);
 	if (value->integer > 0)
 		return 0;
-	if (!strchr(name, '_')) {
-		memmove(name + 4, name, strlen(name) + 1);
-		memcpy(name, "KEY_", 4);
-	}
 	for (unsigned code = 1; code < KEY_MAX; code++)
 		if (libevdev_event_code_get_name(EV_KEY, code))
 			nearest_offer(&nearest, libevdev_event_code_get_name(EV_KEY, code));

@@ -2,6 +2,7 @@
 
 import dataclasses
 import re
+import string
 
 
 @dataclasses.dataclass(frozen=True)
@@ -19,13 +20,11 @@ class Model:
 
 _MOUSE = "REL_X REL_Y REL_WHEEL BTN_LEFT BTN_RIGHT BTN_MIDDLE"
 # udev calls a device a keyboard only if it has every key from Escape to S.
+_NAMED_KEYS = "ESC MINUS EQUAL BACKSPACE TAB LEFTBRACE RIGHTBRACE ENTER LEFTCTRL LEFTALT LEFTSHIFT"
+_OTHER_KEYS = "SPACE UP DOWN LEFT RIGHT F1 F2 F3 F4"
 _KEYS = " ".join(
     f"KEY_{key}"
-    for key in [
-        *"ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789",
-        *"ESC MINUS EQUAL BACKSPACE TAB LEFTBRACE RIGHTBRACE ENTER LEFTCTRL LEFTALT".split(),
-        *"LEFTSHIFT SPACE UP DOWN LEFT RIGHT F1 F2 F3 F4".split(),
-    ]
+    for key in [*string.ascii_uppercase, *string.digits, *_NAMED_KEYS.split(), *_OTHER_KEYS.split()]
 )
 
 MOUSE = Model("Plain Mouse", "1209:0001", _MOUSE)
