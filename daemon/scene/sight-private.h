@@ -60,6 +60,8 @@ struct sight {
 	struct roster targets;
 	struct roster walls;
 	size_t segment_count;
+	struct roster held_walls;
+	size_t held_segment_count;
 	bool walls_may_be_owned;
 
 	struct roster realms;
@@ -114,6 +116,7 @@ int sight_set_belonging(const struct scene *scene, struct object *object, char *
 extern const struct roster_kind cone_kind;
 extern const struct roster_kind target_kind;
 extern const struct roster_kind wall_kind;
+extern const struct roster_kind held_wall_kind;
 extern const struct roster_kind realm_kind;
 
 /* Each finds its place anew, after a change to the screen or to a space. */

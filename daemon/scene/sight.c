@@ -18,6 +18,7 @@ struct sight *sight_create(struct scene *scene)
 	roster_init(&sight->cones, &cone_kind, &scene->journal);
 	roster_init(&sight->targets, &target_kind, &scene->journal);
 	roster_init(&sight->walls, &wall_kind, &scene->journal);
+	roster_init(&sight->held_walls, &held_wall_kind, &scene->journal);
 	roster_init(&sight->realms, &realm_kind, &sight->realm_journal);
 	TAILQ_INIT(&sight->behind_realms);
 	TAILQ_INIT(&sight->marks);
@@ -34,6 +35,7 @@ void sight_destroy(struct sight *sight)
 	roster_finish(&sight->cones);
 	roster_finish(&sight->targets);
 	roster_finish(&sight->walls);
+	roster_finish(&sight->held_walls);
 	roster_finish(&sight->realms);
 	for (size_t i = 0; i < LIMIT_POINTERS; i++)
 		free(sight->pointer_marks[i]);

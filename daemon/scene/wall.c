@@ -1,25 +1,8 @@
 #include <stdlib.h>
-#include <string.h>
 
 #include "daemon/memory.h"
-#include "daemon/scene/sight-private.h"
+#include "daemon/scene/wall-private.h"
 #include "protocol/text.h"
-
-/* Points with a percentage among them are kept, to be placed again when their space changes. */
-struct wall_outline {
-	enum sight_joining joining;
-	double width;
-	double height;
-	size_t count;
-	struct point *points;
-};
-
-struct wall_part {
-	struct wall_part *older;
-	struct sight_run *run;
-	struct realm *realm; /* from the commit on */
-	struct wall_outline outline;
-};
 
 static void part_destroy(struct wall_part *part)
 {
@@ -32,7 +15,7 @@ static void part_destroy(struct wall_part *part)
 	free(part);
 }
 
-static void finish(void *object)
+void wall_finish(void *object)
 {
 	struct wall *wall = object;
 
@@ -43,7 +26,7 @@ static void finish(void *object)
 	}
 }
 
-const struct roster_kind wall_kind = {"wall", sizeof(struct wall), LIMIT_WALLS, finish};
+const struct roster_kind wall_kind = {"wall", sizeof(struct wall), LIMIT_WALLS, wall_finish};
 
 const struct roster *walls_roster(const struct scene *scene)
 {
@@ -58,15 +41,14 @@ static struct sight_point outline_point(const void *data, size_t index)
 				    length_resolve(outline->points[index].y, outline->height)};
 }
 
-static struct sight_run *make_run(const struct wall *wall, size_t first_number,
-				  struct wall_outline *outline)
+static struct sight_run *make_run(const struct wall *wall, struct wall_outline *outline)
 {
 	struct space_transform space = spaces_transform(wall->sight->scene, wall->space);
 
 	outline->width = space.width;
 	outline->height = space.height;
-	return memory_check(sight_run_create(wall->object.name, first_number, outline,
-					     outline_point, outline->count, outline->joining));
+	return memory_check(sight_run_create(wall->object.name, 0, outline, outline_point,
+					     outline->count, outline->joining));
 }
 
 void wall_resolve(struct wall *wall)
@@ -76,15 +58,16 @@ void wall_resolve(struct wall *wall)
 			continue;
 
 		struct sight_run *old = part->run;
-		part->run = make_run(wall, old->first_number, &part->outline);
+		part->run = make_run(wall, &part->outline);
+		part->run->first_number = old->first_number;
 		realm_add(part->realm, part->run);
 		realm_remove(part->realm, old);
 		sight_run_release(old);
 	}
 }
 
-static struct wall_part *part_create(const struct wall *wall, const struct wall_request *request,
-				     enum sight_joining joining)
+struct wall_part *wall_part_create(const struct wall *wall, const struct wall_request *request,
+				   enum sight_joining joining)
 {
 	struct wall_part *part = memory_new(sizeof(*part));
 	struct point *points = memory_resize(NULL, request->point_count, sizeof(*points));
@@ -96,10 +79,26 @@ static struct wall_part *part_create(const struct wall *wall, const struct wall_
 	}
 	part->outline = (struct wall_outline){
 		.joining = joining, .count = request->point_count, .points = points};
-	part->run = make_run(wall, wall->segment_count, &part->outline);
+	part->run = make_run(wall, &part->outline);
 	if (!relative) {
 		free(points);
 		part->outline.points = NULL;
+	}
+	return part;
+}
+
+/* A run that no index has taken yet can be shared, unless it must be placed anew. */
+struct wall_part *wall_part_copy(const struct wall *wall, const struct wall_part *original)
+{
+	struct wall_part *part = memory_copy(original, sizeof(*original));
+	struct wall_outline *outline = &part->outline;
+
+	if (outline->points) {
+		outline->points =
+			memory_copy(outline->points, outline->count * sizeof(struct point));
+		part->run = make_run(wall, outline);
+	} else {
+		part->run->references++;
 	}
 	return part;
 }
@@ -118,107 +117,45 @@ static void keep_part(void *target, void *saved)
 	const struct wall *wall = target;
 	struct wall_part *part = saved;
 
+	if (wall->held_back)
+		return;
+	part->run->first_number = part->first_number;
 	part->realm = realm_obtain(wall->sight, wall->space);
 	realm_add(part->realm, part->run);
 }
 
-static void set_segment_count(struct sight *sight, size_t count)
+size_t *wall_tally(const struct wall *wall)
 {
-	journal_save(&sight->scene->journal, &sight->segment_count, sizeof(sight->segment_count));
-	sight->segment_count = count;
+	return wall->held_back ? &wall->sight->held_segment_count : &wall->sight->segment_count;
 }
 
-static void append_part(struct wall *wall, struct wall_part *part)
+static void set_tally(const struct wall *wall, size_t count)
+{
+	journal_save(&wall->sight->scene->journal, wall_tally(wall), sizeof(size_t));
+	*wall_tally(wall) = count;
+}
+
+void wall_append(struct wall *wall, struct wall_part *part, size_t first_number)
 {
 	static const struct journal_action action = {undo_part, keep_part};
-	struct sight *sight = wall->sight;
 
 	part->older = wall->parts;
+	part->first_number = first_number;
 	wall->parts = part;
 	wall->segment_count += part->run->count;
-	set_segment_count(sight, sight->segment_count + part->run->count);
-	journal_record(&sight->scene->journal, &action, wall, part);
+	set_tally(wall, *wall_tally(wall) + part->run->count);
+	journal_record(&wall->sight->scene->journal, &action, wall, part);
 }
 
-static void remove_wall(struct wall *wall)
+void wall_discount(const struct wall *wall)
 {
-	struct sight *sight = wall->sight;
-
-	set_segment_count(sight, sight->segment_count - wall->segment_count);
-	roster_remove(&sight->walls, wall);
+	set_tally(wall, *wall_tally(wall) - wall->segment_count);
 }
 
-static int choose_joining(const struct wall_request *request, enum sight_joining *joining,
-			  struct problem *problem)
+void wall_remove(struct wall *wall)
 {
-	bool closed = options_flag(request->options, WALL_OPTION_CLOSED);
-	bool pairs = options_flag(request->options, WALL_OPTION_SEGMENTS);
-
-	*joining = closed ? SIGHT_JOIN_CLOSED : SIGHT_JOIN_OPEN;
-	if (!pairs)
-		return 0;
-	*joining = SIGHT_JOIN_PAIRS;
-	if (closed)
-		return problem_set(problem, -EINVAL, "'closed' and 'segments' exclude each other");
-	if (request->point_count % 2)
-		return problem_set(problem, -EINVAL, "'segments' takes pairs of points, not %zu",
-				   request->point_count);
-	return 0;
-}
-
-/* The wall to append to. A replacement inherits the space and the owner. */
-static struct wall *open_wall(struct sight *sight, const struct wall_request *request,
-			      struct problem *problem)
-{
-	struct wall *old = roster_find(&sight->walls, request->name);
-	struct wall heritage = {0};
-
-	if (old && !request->replace)
-		return old;
-	if (old) {
-		heritage = *old;
-		remove_wall(old);
-	}
-
-	struct wall *wall = roster_insert(&sight->walls, request->name, problem);
-	if (wall) {
-		wall->sight = sight;
-		wall->object.owner = heritage.object.owner;
-		memcpy(wall->space, heritage.space, sizeof(wall->space));
-	}
-	return wall;
-}
-
-int walls_put(struct scene *scene, const struct wall_request *request, struct problem *problem)
-{
-	struct sight *sight = scene->sight;
-	const struct value *space = options_get(request->options, WALL_OPTION_SPACE);
-	enum sight_joining joining = SIGHT_JOIN_OPEN;
-	int error = choose_joining(request, &joining, problem);
-	if (error)
-		return error;
-
-	struct wall *wall = open_wall(sight, request, problem);
-	if (!wall)
-		return -E2BIG;
-	if (wall->parts && space && strcmp(space->text, wall->space) != 0)
-		return problem_set(problem, -EINVAL,
-				   "the wall '%s' is in another space: only `wall set` moves it",
-				   request->name);
-	if (sight->segment_count + sight_segment_count(request->point_count, joining) > LIMIT_WALLS)
-		return problem_set(problem, -E2BIG,
-				   "there is no room for '%s': the limit is %d wall segments",
-				   request->name, LIMIT_WALLS);
-
-	roster_edit(&sight->walls, wall);
-	error = sight_set_belonging(scene, &wall->object, wall->space, space,
-				    options_get(request->options, WALL_OPTION_OWNED),
-				    request->owner, problem);
-	if (error)
-		return error;
-	sight->walls_may_be_owned |= wall->object.owner != 0;
-	append_part(wall, part_create(wall, request, joining));
-	return 0;
+	wall_discount(wall);
+	roster_remove(&wall->sight->walls, wall);
 }
 
 /* Here and below, going backwards spares the roster from moving up all that follows, each time. */
@@ -229,12 +166,12 @@ int walls_remove(struct scene *scene, const char *pattern, struct problem *probl
 	if (!text_is_pattern(pattern)) {
 		struct wall *wall = roster_require(walls, pattern, problem);
 		if (wall)
-			remove_wall(wall);
+			wall_remove(wall);
 		return wall ? 0 : -ENOENT;
 	}
 	for (size_t i = walls->count; i-- > 0;)
 		if (text_match(pattern, walls->objects[i]->name))
-			remove_wall(roster_at(walls, i));
+			wall_remove(roster_at(walls, i));
 	return 0;
 }
 
@@ -242,5 +179,6 @@ void walls_drop_owner(struct sight *sight, uint64_t owner)
 {
 	for (size_t i = sight->walls_may_be_owned ? sight->walls.count : 0; i-- > 0;)
 		if (sight->walls.objects[i]->owner == owner)
-			remove_wall(roster_at(&sight->walls, i));
+			wall_remove(roster_at(&sight->walls, i));
+	walls_drop_held(sight, owner);
 }

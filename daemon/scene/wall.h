@@ -9,6 +9,7 @@ struct wall {
 	char space[LIMIT_NAME_BYTES + 1];
 	size_t segment_count;
 	struct wall_part *parts; /* one for each request, the newest first */
+	bool held_back;          /* by `more`: it is in no index */
 	struct sight *sight;
 };
 
@@ -18,7 +19,7 @@ struct wall_request {
 	const struct value *points;
 	size_t point_count; /* two or more */
 	const struct options *options;
-	uint64_t owner; /* counts only if the options say `owned` */
+	uint64_t owner; /* the connection, for `owned` and `more` */
 };
 
 int walls_put(struct scene *scene, const struct wall_request *request, struct problem *problem);
