@@ -22,7 +22,7 @@ include_HEADERS += client/ooze.h client/ooze-sight.h
 
 # The version is libtool's current:revision:age; docs/library.md says when each changes.
 lib_LTLIBRARIES += client/libooze.la
-client_libooze_la_SOURCES =
+client_libooze_la_SOURCES = client/lib/sight.c
 client_libooze_la_LIBADD = client/libclient.la protocol/sight/libsight.la protocol/libprotocol.la -lm
 client_libooze_la_LDFLAGS = $(AM_LDFLAGS) -version-info 0:0:0 -no-undefined \
 	-Wl,--version-script=$(srcdir)/client/lib/libooze.sym
@@ -63,5 +63,9 @@ client_oozectl_full_SOURCES = $(OOZECTL_COMMON) \
 	client/ctl/device-watch.c \
 	client/ctl/pending.c \
 	client/ctl/picture.c
+client_oozectl_full_SOURCES += \
+	client/ctl/wall-file.c client/ctl/wall-file.h \
+	client/ctl/wall-load.c \
+	client/ctl/wall-row.c client/ctl/wall-row.h
 client_oozectl_full_LDADD = client/libclient.la protocol/sight/libsight.la protocol/libprotocol.la \
 	$(PNG_LIBS) $(DRM_LIBS) $(EVDEV_LIBS) -lm

@@ -15,8 +15,3 @@ int command_doctor(struct context *context, int argc, char **argv)
 {
 	return complain(STATUS_REFUSED, "not built yet");
 }
-
-int command_wall_load(struct context *context, int argc, char **argv)
-{
-	return complain(STATUS_REFUSED, "not built yet");
-}

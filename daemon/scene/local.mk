@@ -25,4 +25,5 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/scene/sight-realm.c \
 	daemon/scene/sight-shown.c \
 	daemon/scene/target.c daemon/scene/target.h \
-	daemon/scene/wall.c daemon/scene/wall.h
+	daemon/scene/wall.c daemon/scene/wall.h daemon/scene/wall-private.h \
+	daemon/scene/wall-put.c
