@@ -22,7 +22,7 @@ PKG_CHECK_MODULES([EVDEV], [libevdev])
 PKG_CHECK_MODULES([UV], [libuv >= 1.34])
 PKG_CHECK_MODULES([PIXMAN], [pixman-1])
 PKG_CHECK_MODULES([INIH], [inih])
-PKG_CHECK_MODULES([PNG], [libpng])
+PKG_CHECK_MODULES([PNG], [libpng zlib])
 
 dnl OOZE_OPTIONAL(name, PREFIX, modules, what it gives)
 AC_DEFUN([OOZE_OPTIONAL], [
