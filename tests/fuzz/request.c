@@ -10,14 +10,16 @@ static void check_quoting(const struct words *words)
 	struct buffer line = {0};
 	struct words again = {0};
 
+	/* A line's first word is never quoted text, and could be a byte-order mark. */
+	buffer_append_text(&line, "name");
 	for (size_t i = 0; i < words->count; i++) {
-		words_quote(&line, words->items[i]);
 		buffer_append_text(&line, " ");
+		words_quote(&line, words->items[i]);
 	}
 	int result = words_split(&again, line.data, line.length, NULL);
-	assert(result == 0 && again.count == words->count);
+	assert(result == 0 && again.count == words->count + 1);
 	for (size_t i = 0; i < words->count; i++)
-		assert(strcmp(again.items[i], words->items[i]) == 0);
+		assert(strcmp(again.items[i + 1], words->items[i]) == 0);
 	words_finish(&again);
 	buffer_finish(&line);
 }
