@@ -1,5 +1,6 @@
 # libFuzzer targets. They need clang: test_fuzz.py configures a tree for them.
-fuzzers = tests/fuzz/request tests/fuzz/value
+fuzzers = tests/fuzz/config tests/fuzz/lease-request tests/fuzz/request tests/fuzz/state-file \
+	tests/fuzz/value
 EXTRA_PROGRAMS += $(fuzzers)
 CLEANFILES += $(fuzzers)
 EXTRA_DIST += tests/fuzz/seeds tests/fuzz/test_fuzz.py
@@ -12,3 +13,11 @@ tests_fuzz_request_LDADD = protocol/libprotocol.la
 
 tests_fuzz_value_SOURCES = tests/fuzz/value.c $(FUZZ_SOURCES)
 tests_fuzz_value_LDADD = protocol/libprotocol.la
+
+tests_fuzz_config_SOURCES = tests/fuzz/config.c $(FUZZ_SOURCES)
+tests_fuzz_config_LDADD = $(DAEMON_LIBS)
+
+tests_fuzz_state_file_SOURCES = tests/fuzz/state-file.c $(FUZZ_SOURCES)
+tests_fuzz_state_file_LDADD = $(DAEMON_LIBS)
+
+tests_fuzz_lease_request_SOURCES = tests/fuzz/lease-request.c daemon/lease/request.c
