@@ -35,9 +35,10 @@ never opens a path that came over the socket, and never logs keystrokes.
 *--state-dir* _DIR_
 	Keep persistent timers in _DIR_.
 
-*--output* auto|drm|fbdev|headless
+*--output* auto|drm|fbdev|primary|headless
 	Where to draw. The default, *auto*, uses a plane above a KMS program and
-	the framebuffer beside a console, and moves between them.
+	the framebuffer beside a console, and moves between them. *primary*
+	takes the screen for itself, and locks other programs out.
 
 *--size* _WxH_
 	The size of the overlay while there is no display.
