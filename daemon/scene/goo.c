@@ -5,12 +5,10 @@
 
 #include "protocol/limit.h"
 
-/* A clock that is stepped by a tick rounded down to whole nanoseconds must not miss one. */
-#define TICK_NS (NS_PER_SECOND / GOO_TICKS_PER_SECOND)
-
 int64_t goo_ticks_until(int64_t time_ns)
 {
-	return time_ns / TICK_NS;
+	return time_ns / NS_PER_SECOND * GOO_TICKS_PER_SECOND +
+	       time_ns % NS_PER_SECOND * GOO_TICKS_PER_SECOND / NS_PER_SECOND;
 }
 
 static bool same_point(struct goo_point a, struct goo_point b)
