@@ -1,12 +1,12 @@
 # make bench [ONLY='render sight'] [MAPS='a.txt b.txt']; run.py says what a benchmark prints.
 # The peers are in build-aux/packages/bench, and nothing else needs them.
-BENCH_PROGRAMS =
-BENCH_SCRIPTS =
-EXTRA_PROGRAMS += $(BENCH_PROGRAMS)
-EXTRA_DIST += tests/bench/run.py $(BENCH_SCRIPTS)
-CLEANFILES += $(BENCH_PROGRAMS)
+BENCH_BINARIES =
+BENCH_PYTHON_FILES =
+EXTRA_PROGRAMS += $(BENCH_BINARIES)
+EXTRA_DIST += tests/bench/run.py $(BENCH_PYTHON_FILES)
+CLEANFILES += $(BENCH_BINARIES)
 
 .PHONY: bench
-bench: all $(BENCH_PROGRAMS)
-	@/usr/bin/python3 $(srcdir)/tests/bench/run.py $(BENCH_PROGRAMS) \
-		$(addprefix $(srcdir)/,$(BENCH_SCRIPTS)) --only $(ONLY) --maps $(MAPS)
+bench: all $(BENCH_BINARIES)
+	@/usr/bin/python3 $(srcdir)/tests/bench/run.py $(BENCH_BINARIES) \
+		$(addprefix $(srcdir)/,$(BENCH_PYTHON_FILES)) --only $(ONLY) --maps $(MAPS)
