@@ -61,6 +61,8 @@ client_oozectl_LDADD = client/libclient.la protocol/libprotocol.la
 pkglibexec_PROGRAMS += client/oozectl-full
 client_oozectl_full_SOURCES = $(OOZECTL_COMMON) \
 	client/ctl/device-watch.c \
+	client/ctl/animation.c client/ctl/animation.h client/ctl/backdrop.c client/ctl/record.c \
+	client/ctl/demo-icons.c client/ctl/demo-scene.c client/ctl/demo.c client/ctl/demo.h \
 	client/ctl/pending.c \
 	client/ctl/picture.c
 client_oozectl_full_SOURCES += \

@@ -20,8 +20,7 @@ static void average(const struct picture *source, int left, int top, int side, u
 
 	for (int y = top; y < top + side && y < source->height; y++) {
 		for (int x = left; x < left + side && x < source->width; x++, count++) {
-			const uint8_t *pixel =
-				source->rgba + ((size_t)y * (size_t)source->width + (size_t)x) * 4;
+			const uint8_t *pixel = picture_pixel(source, x, y);
 			for (int channel = 0; channel < 3; channel++)
 				sums[channel] += (uint64_t)pixel[channel] * pixel[3];
 			sums[3] += pixel[3];

@@ -14,6 +14,11 @@ static inline size_t picture_bytes(const struct picture *picture)
 	return (size_t)picture->width * (size_t)picture->height * 4;
 }
 
+static inline uint8_t *picture_pixel(const struct picture *picture, int x, int y)
+{
+	return picture->rgba + ((size_t)y * (size_t)picture->width + (size_t)x) * 4;
+}
+
 /* Reads any PNG, shrinking one that is too large for an icon. In oozectl, hands over. */
 int picture_load_icon(const struct context *context, const char *path, struct picture *picture);
 

@@ -1,0 +1,25 @@
+/* An animated PNG of the overlay above a backdrop that stands for the game. */
+#pragma once
+
+#include "client/ctl/picture.h"
+
+/* Set `fps` and zero the rest; the first picture gives the size. */
+struct animation {
+	int fps;
+	struct picture backdrop;
+	struct picture shown; /* what a viewer has on screen after the frames so far */
+	struct picture next;
+	struct buffer chunks;
+	uint32_t frames;
+	uint32_t sequence;
+	size_t last_control; /* where in `chunks` the newest frame's fcTL begins */
+};
+
+/* These two return an exit status, having said what went wrong. */
+int animation_add(struct animation *animation, const struct picture *overlay);
+int animation_save(const struct animation *animation, const char *path);
+
+void animation_finish(struct animation *animation);
+
+/* Fills the picture with an opaque tiled floor. */
+void backdrop_paint(struct picture *picture);
