@@ -1,0 +1,30 @@
+/* `oozectl doctor`: what it finds out about the display, and what it advises. */
+#pragma once
+
+#include "daemon/output/census.h"
+#include "daemon/output/plane.h"
+#include "protocol/buffer.h"
+
+enum mastery {
+	MASTER_UNKNOWN,
+	MASTER_ABSENT,
+	MASTER_PRESENT,
+};
+
+struct findings {
+	struct census census;
+	const struct census_card *card; /* NULL if none drives a screen */
+	enum mastery mastery;
+	struct buffer holders; /* the programs that have the card open, as far as can be seen */
+	bool has_planes;       /* whether they could be examined safely */
+	struct planes planes;
+	int overlay_count; /* -1 if unknown */
+	bool has_helper;
+};
+
+/* Examines the card at `path`, or with NULL the likeliest. It never opens a card that is idle. */
+void findings_gather(struct findings *findings, const char *path);
+void findings_finish(struct findings *findings);
+
+/* What to do about one of the reasons that `status` gives. */
+const char *doctor_advise(const char *reason, const struct findings *findings);

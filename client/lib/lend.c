@@ -1,0 +1,75 @@
+/* ooze_lend_display(): the lease is made here, by plain ioctl, so the daemon needs no privilege. */
+#include <drm.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <sys/stat.h>
+#include <sys/sysmacros.h>
+#include <unistd.h>
+
+#include "client/lib/internal.h"
+#include "protocol/lease.h"
+
+static uint32_t read_id(const struct ooze_fields *fields, const char *key)
+{
+	double id = ooze_fields_number(fields, key, 0);
+
+	return id >= 0 && id <= UINT32_MAX ? (uint32_t)id : 0;
+}
+
+/* Returns the lease, or a negative errno. */
+static int create_lease(int card_fd, const struct ooze_fields *fields)
+{
+	const uint32_t objects[] = {read_id(fields, "connector"), read_id(fields, "crtc"),
+				    read_id(fields, "plane")};
+	struct drm_mode_create_lease request = {
+		.object_ids = (uintptr_t)objects,
+		.object_count = sizeof objects / sizeof *objects,
+		.flags = O_CLOEXEC,
+	};
+
+	while (ioctl(card_fd, DRM_IOCTL_MODE_CREATE_LEASE, &request) < 0)
+		if (errno != EINTR && errno != EAGAIN)
+			return -errno;
+	return (int)request.fd;
+}
+
+static int explain(struct ooze *ooze, int error)
+{
+	if (error == -EACCES)
+		return problem_set(&ooze->problem, error, "the caller is not DRM master");
+	if (error == -EBUSY)
+		return problem_set(&ooze->problem, error, "the screen is leased to someone else");
+	return problem_set(&ooze->problem, -EINVAL, "the kernel made no lease: %s",
+			   strerror(-error));
+}
+
+int ooze_lend_display(struct ooze *ooze, int card_fd)
+{
+	struct stat card;
+
+	if (!ooze)
+		return -EINVAL;
+	if (fstat(card_fd, &card) < 0 || !S_ISCHR(card.st_mode) ||
+	    major(card.st_rdev) != DRM_DEVICE_MAJOR)
+		return problem_set(&ooze->problem, -EINVAL, "descriptor %d is not a DRM card",
+				   card_fd);
+
+	int result = ooze_request_with_fd(ooze, request_table[REQUEST_DISPLAY_OBJECTS].name, -1);
+	if (result < 0)
+		return result;
+	const struct ooze_fields *fields = ooze_message_fields(ooze_reply(ooze));
+	if (read_id(fields, "card") != minor(card.st_rdev))
+		return problem_set(&ooze->problem, -ENOENT,
+				   "the daemon draws on card%u, not card%u",
+				   read_id(fields, "card"), minor(card.st_rdev));
+	if (ooze_fields_flag(fields, "leased"))
+		return 0;
+
+	int lease = create_lease(card_fd, fields);
+	if (lease < 0)
+		return explain(ooze, lease);
+	result = ooze_request_with_fd(ooze, request_table[REQUEST_DISPLAY_LEND].name, lease);
+	close(lease);
+	return result < 0 ? result : 0;
+}
