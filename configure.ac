@@ -16,7 +16,7 @@ LT_INIT([disable-static])
 PKG_PROG_PKG_CONFIG
 PKG_INSTALLDIR
 
-PKG_CHECK_MODULES([DRM], [libdrm >= 2.4.101])
+PKG_CHECK_MODULES([DRM], [libdrm >= 2.4.113])
 PKG_CHECK_MODULES([INPUT], [libinput >= 1.14 libudev])
 PKG_CHECK_MODULES([EVDEV], [libevdev])
 PKG_CHECK_MODULES([UV], [libuv >= 1.34])

@@ -9,6 +9,7 @@ client_libclient_la_SOURCES = \
 	client/lib/dispatch.c \
 	client/lib/exchange.c \
 	client/lib/internal.h \
+	client/lib/lend.c \
 	client/lib/link.c \
 	client/lib/message.c client/lib/message.h \
 	client/lib/objects.c \
@@ -60,6 +61,8 @@ client_oozectl_LDADD = client/libclient.la protocol/libprotocol.la
 
 pkglibexec_PROGRAMS += client/oozectl-full
 client_oozectl_full_SOURCES = $(OOZECTL_COMMON) \
+	client/ctl/doctor.c client/ctl/doctor.h client/ctl/doctor-advice.c client/ctl/doctor-findings.c \
+	daemon/lease/holders.c daemon/output/census.c daemon/output/plane.c \
 	client/ctl/device-watch.c \
 	client/ctl/animation.c client/ctl/animation.h client/ctl/backdrop.c client/ctl/record.c \
 	client/ctl/demo-icons.c client/ctl/demo-scene.c client/ctl/demo.c client/ctl/demo.h \

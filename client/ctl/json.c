@@ -11,9 +11,9 @@
 #define DIGITS "0123456789"
 
 static const char number_keys[] =
-	" added area bytes charges cones connections count duration facing fov frames height images"
-	" line period pointers progress radius range rate remaining rotate segment segments targets"
-	" timers walls width x y ";
+	" added area bytes charges columns cones connections count duration facing fov frames"
+	" height images line period plane planes pointers progress radius range rate remaining"
+	" rotate rows segment segments targets timers walls width x y ";
 
 static const char boolean_keys[] = " hidden persist show visible ";
 

@@ -17,4 +17,14 @@ TESTS += tests/unit/input
 tests_unit_input_SOURCES = tests/unit/input.c $(UNIT_SOURCES)
 tests_unit_input_LDADD = $(DAEMON_LIBS) $(CHECK_LIBS)
 tests_unit_input_DEPENDENCIES = daemon/libdaemon.a protocol/libprotocol.la protocol/sight/libsight.la
+
+check_PROGRAMS += tests/unit/cards tests/unit/keeper tests/unit/surface
+TESTS += tests/unit/cards tests/unit/keeper tests/unit/surface
+tests_unit_cards_SOURCES = tests/unit/cards.c tests/unit/fake-card.c tests/unit/fake-card.h \
+	$(UNIT_SOURCES)
+tests_unit_cards_LDADD = $(DAEMON_LIBS) $(CHECK_LIBS)
+tests_unit_keeper_SOURCES = tests/unit/keeper.c $(UNIT_SOURCES)
+tests_unit_keeper_LDADD = $(DAEMON_LIBS) $(CHECK_LIBS)
+tests_unit_surface_SOURCES = tests/unit/surface.c daemon/lease/request.c $(UNIT_SOURCES)
+tests_unit_surface_LDADD = $(DAEMON_LIBS) $(CHECK_LIBS)
 endif

@@ -1,5 +1,6 @@
 # Programs for the test guest. The harness builds them, and copies every one to /opt/test/bin.
-vm_tools = tests/vm/tools/capture tests/vm/tools/flipper tests/vm/tools/core.so \
+vm_tools = tests/vm/tools/handovers tests/vm/tools/latency \
+	tests/vm/tools/capture tests/vm/tools/flipper tests/vm/tools/core.so \
 	tests/vm/tools/play-input
 EXTRA_PROGRAMS += $(vm_tools)
 CLEANFILES += $(vm_tools)
@@ -8,7 +9,13 @@ tests_vm_tools_capture_SOURCES = tests/vm/tools/capture.c tests/vm/tools/kms.c t
 tests_vm_tools_capture_LDADD = $(DRM_LIBS)
 
 tests_vm_tools_flipper_SOURCES = tests/vm/tools/flipper.c tests/vm/tools/kms.c
-tests_vm_tools_flipper_LDADD = $(DRM_LIBS)
+tests_vm_tools_flipper_LDADD = client/libclient.la protocol/libprotocol.la $(DRM_LIBS)
+
+watcher_sources = tests/vm/tools/kms.c tests/vm/tools/watcher.c tests/vm/tools/watcher.h
+tests_vm_tools_handovers_SOURCES = tests/vm/tools/handovers.c $(watcher_sources)
+tests_vm_tools_handovers_LDADD = $(DRM_LIBS)
+tests_vm_tools_latency_SOURCES = tests/vm/tools/latency.c $(watcher_sources)
+tests_vm_tools_latency_LDADD = $(DRM_LIBS)
 
 tests_vm_tools_core_so_SOURCES = tests/vm/tools/core.c
 tests_vm_tools_core_so_CFLAGS = $(AM_CFLAGS) -fPIC -fvisibility=default

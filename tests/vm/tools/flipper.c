@@ -3,6 +3,7 @@
  *
  * It prints "ready width= height= time_ns=" (monotonic) once a mode is set, and "counts frames=
  * missed= busy=" on SIGUSR1, which also zeroes them, and at its end. SIGUSR2 swaps modes.
+ * With --lend=1 it lends its display to the daemon, and prints "lent result=".
  * It exits with 1 if it cannot have the screen.
  */
 #include "kms.h"
@@ -18,14 +19,15 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/signalfd.h>
-#include <time.h>
 #include <unistd.h>
 #include <xf86drm.h>
 #include <xf86drmMode.h>
 
+#include "client/ooze.h"
+
 #define USAGE                                                                                      \
 	"usage: flipper [--card=PATH] [--connector=INDEX] [--mode=WxH] [--second-mode=WxH] "       \
-	"[--color=RRGGBB] [--lifetime-ms=N]"
+	"[--color=RRGGBB] [--lifetime-ms=N] [--lend=1]"
 
 struct flipper {
 	const char *card_path;
@@ -33,6 +35,7 @@ struct flipper {
 	long connector_index;
 	long lifetime_ms;
 	uint32_t color;
+	bool lends;
 
 	int card;
 	drmModeConnector *connector;
@@ -49,14 +52,6 @@ struct flipper {
 	unsigned busy;
 };
 
-static long long now_ns(void)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return now.tv_sec * 1000000000LL + now.tv_nsec;
-}
-
 static void parse_options(struct flipper *flipper, int argc, char **argv)
 {
 	static const struct option options[] = {
@@ -66,6 +61,7 @@ static void parse_options(struct flipper *flipper, int argc, char **argv)
 		{"second-mode", required_argument, NULL, 's'},
 		{"color", required_argument, NULL, 'c'},
 		{"lifetime-ms", required_argument, NULL, 'l'},
+		{"lend", required_argument, NULL, 'e'},
 		{0},
 	};
 
@@ -80,6 +76,8 @@ static void parse_options(struct flipper *flipper, int argc, char **argv)
 			flipper->color = (uint32_t)strtoul(optarg, NULL, 16);
 		else if (option == 'l')
 			flipper->lifetime_ms = strtol(optarg, NULL, 10);
+		else if (option == 'e')
+			flipper->lends = true;
 		else
 			errx(2, USAGE);
 	}
@@ -156,6 +154,17 @@ static void set_mode(struct flipper *flipper)
 	flipper->last_vblank = 0;
 	flipper->mode_wanted = false;
 	printf("ready width=%u height=%u time_ns=%lld\n", mode.hdisplay, mode.vdisplay, now_ns());
+}
+
+static void lend(const struct flipper *flipper)
+{
+	struct ooze *ooze;
+
+	if (ooze_connect(NULL, 0, &ooze) < 0)
+		errx(1, "cannot reach the daemon");
+	int result = ooze_lend_display(ooze, flipper->card);
+	printf("lent result=%d %s\n", result, result < 0 ? ooze_error(ooze) : "");
+	ooze_destroy(ooze);
 }
 
 static void on_flip(int card, unsigned vblank, unsigned seconds, unsigned microseconds, void *data)
@@ -242,6 +251,8 @@ int main(int argc, char **argv)
 	parse_options(&flipper, argc, argv);
 	open_card(&flipper);
 	set_mode(&flipper);
+	if (flipper.lends)
+		lend(&flipper);
 	play(&flipper, signalfd(-1, &handled, 0));
 	report(&flipper);
 	drmModeFreeConnector(flipper.connector);

@@ -2,6 +2,7 @@
 
 #include <err.h>
 #include <sys/mman.h>
+#include <time.h>
 #include <xf86drm.h>
 #include <xf86drmMode.h>
 
@@ -20,4 +21,12 @@ struct dumb_buffer dumb_buffer_create(int card, uint32_t width, uint32_t height)
 	if (buffer.pixels == MAP_FAILED)
 		err(1, "cannot map a framebuffer");
 	return buffer;
+}
+
+long long now_ns(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return now.tv_sec * 1000000000LL + now.tv_nsec;
 }

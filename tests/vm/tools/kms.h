@@ -12,3 +12,6 @@ struct dumb_buffer {
 };
 
 struct dumb_buffer dumb_buffer_create(int card, uint32_t width, uint32_t height);
+
+/* Monotonic. */
+long long now_ns(void);
