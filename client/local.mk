@@ -74,3 +74,41 @@ client_oozectl_full_SOURCES += \
 	client/ctl/wall-row.c client/ctl/wall-row.h
 client_oozectl_full_LDADD = client/libclient.la protocol/sight/libsight.la protocol/libprotocol.la \
 	$(PNG_LIBS) $(DRM_LIBS) $(EVDEV_LIBS) -lm
+
+bashcompletiondir = $(datadir)/bash-completion/completions
+zshcompletiondir = $(datadir)/zsh/site-functions
+dist_bashcompletion_DATA = client/completion/oozectl
+dist_zshcompletion_DATA = client/completion/_oozectl
+
+examplesdir = $(docdir)/examples
+dist_examples_DATA = client/examples/countdown.py client/examples/frame-loop.c \
+	client/examples/timer.c
+
+# The manual's reference is written by a program that runs here, also in a cross build.
+CC_FOR_BUILD ?= cc
+REFERENCE_INPUTS = client/ctl/reference.c client/ctl/catalogue.c \
+	$(protocol_libprotocol_la_SOURCES)
+client/write-reference: $(REFERENCE_INPUTS)
+	$(AM_V_CC)$(MKDIR_P) client && \
+		$(CC_FOR_BUILD) -std=gnu11 -D_GNU_SOURCE -I$(top_srcdir) -o $@ $(filter %.c,$^)
+
+REFERENCE_PAGES = man/oozectl.1.scd man/ooze-protocol.7.scd
+$(REFERENCE_PAGES): %: %.in client/write-reference
+	$(AM_V_GEN)$(MKDIR_P) man && client/write-reference <$< >$@.tmp && mv $@.tmp $@
+
+if HAVE_SCDOC
+man_MANS += man/oozectl.1 man/ooze-protocol.7 man/libooze.3
+endif
+CLEANFILES += client/write-reference $(REFERENCE_PAGES)
+EXTRA_DIST += client/ctl/reference.c man/oozectl.1.scd.in man/ooze-protocol.7.scd.in \
+	man/libooze.3.scd
+
+# Stores the library's ABI, which a test compares with. Run it after adding to the ABI.
+update-abi: client/libooze.la
+	abidw --no-corpus-path --no-comp-dir-path --no-show-locs --no-architecture \
+		--no-elf-needed --short-locs --exported-interfaces-only --drop-private-types \
+		--header-file $(srcdir)/client/ooze.h --header-file $(srcdir)/client/ooze-sight.h \
+		--type-id-style hash --out-file $(srcdir)/client/lib/libooze.abi \
+		client/.libs/libooze.so
+.PHONY: update-abi
+EXTRA_DIST += client/lib/libooze.abi

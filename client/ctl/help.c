@@ -1,5 +1,6 @@
 #include "client/ctl/help.h"
 
+#include <ctype.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -97,7 +98,7 @@ int help_command(const struct request_spec *command)
 	buffer_append_text(&page, "Usage: oozectl ");
 	request_spec_usage(command, &page);
 	buffer_printf(&page, "%s\n%c%s.\n%s", command->options ? " [OPTION]..." : "",
-		      command->help[0] - 'a' + 'A', command->help + 1, count ? "\n" : "");
+		      toupper(command->help[0]), command->help + 1, count ? "\n" : "");
 	for (size_t i = 0; i < count; i++) {
 		const struct field *argument = &command->arguments[i];
 		if (i > 0 && strcmp(argument->name, argument[-1].name) == 0)

@@ -11,11 +11,12 @@
 #define DIGITS "0123456789"
 
 static const char number_keys[] =
-	" added area bytes charges columns cones connections count duration facing fov frames"
-	" height images line period plane planes pointers progress radius range rate remaining"
-	" rotate rows segment segments targets timers walls width x y ";
+	" added area bytes charges clients columns duration facing fingers fov frames height holds"
+	" line period planes progress radius range remaining rotate rows segments timers turn-rate"
+	" uptime width x y ";
 
-static const char boolean_keys[] = " hidden persist show visible ";
+static const char boolean_keys[] =
+	" forward leased persist pressed repeated show shown tracking visible ";
 
 static bool is_listed(const char *list, const char *key)
 {

@@ -2,6 +2,7 @@
  * Runs at build time: copies a manual page's source, and puts the reference from the tables in
  * place of the lines @COMMANDS@, @OPTIONS@ and @REQUESTS@.
  */
+#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -24,7 +25,7 @@ static void print_entry(const char *indent, struct buffer *term, const char *hel
 		abort();
 	printf("%s*", indent);
 	print_escaped(term->data);
-	printf("*\n%s\t%c", indent, help[0] - 'a' + 'A');
+	printf("*\n%s\t%c", indent, toupper(help[0]));
 	print_escaped(help + 1);
 	printf(".\n\n");
 	buffer_finish(term);

@@ -84,9 +84,8 @@ static int upload_icon(struct context *context, const char *path, char *name, si
 		status = context_connect(context);
 	if (status == STATUS_DONE) {
 		snprintf(name, size, "icon/%016" PRIx64, picture_digest(&picture));
-		int error = ooze_image_set(
-			context->ooze, name, picture.width, picture.height, picture.rgba,
-			options_find(&image_option_table, "temporary", 9) < 0 ? NULL : temporary);
+		int error = ooze_image_set(context->ooze, name, picture.width, picture.height,
+					   picture.rgba, temporary);
 		status = error ? context_fail(context, error) : STATUS_DONE;
 	}
 	free(picture.rgba);
