@@ -1,8 +1,8 @@
 # Two peers are C++. They have a rule of their own, so that nothing else needs that compiler.
 SIGHT_CXX_PEERS = tests/bench/sight/box2d.peer.o tests/bench/sight/cgal.peer.o
-EXTRA_PROGRAMS += tests/bench/sight/sight
+BENCH_BINARIES += tests/bench/sight/sight
 EXTRA_DIST += $(SIGHT_CXX_PEERS:.peer.o=.cc)
-CLEANFILES += tests/bench/sight/sight $(SIGHT_CXX_PEERS)
+CLEANFILES += $(SIGHT_CXX_PEERS)
 
 tests/bench/sight/%.peer.o: tests/bench/sight/%.cc tests/bench/sight/bench.h
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && c++ -O2 -DNDEBUG -I$(top_srcdir) -c -o $@ $<
