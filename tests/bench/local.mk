@@ -10,3 +10,5 @@ CLEANFILES += $(BENCH_BINARIES)
 bench: all $(BENCH_BINARIES)
 	@/usr/bin/python3 $(srcdir)/tests/bench/run.py $(BENCH_BINARIES) \
 		$(addprefix $(srcdir)/,$(BENCH_PYTHON_FILES)) --only $(ONLY) --maps $(MAPS)
+
+include tests/bench/sight/local.mk

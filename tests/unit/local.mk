@@ -27,4 +27,14 @@ tests_unit_keeper_SOURCES = tests/unit/keeper.c $(UNIT_SOURCES)
 tests_unit_keeper_LDADD = $(DAEMON_LIBS) $(CHECK_LIBS)
 tests_unit_surface_SOURCES = tests/unit/surface.c daemon/lease/request.c $(UNIT_SOURCES)
 tests_unit_surface_LDADD = $(DAEMON_LIBS) $(CHECK_LIBS)
+
+check_PROGRAMS += tests/unit/sight-cases tests/unit/sight-properties tests/unit/sight-slices
+TESTS += tests/unit/sight-cases tests/unit/sight-properties tests/unit/sight-slices
+tests_unit_sight_cases_SOURCES = tests/unit/sight-cases.c $(UNIT_SOURCES)
+tests_unit_sight_cases_LDADD = client/lib/sight.lo protocol/sight/libsight.la $(CHECK_LIBS)
+tests_unit_sight_properties_SOURCES = tests/unit/sight-properties.c \
+	tests/unit/sight-oracle.c tests/unit/sight-oracle.h $(UNIT_SOURCES)
+tests_unit_sight_properties_LDADD = client/lib/sight.lo protocol/sight/libsight.la $(CHECK_LIBS)
+tests_unit_sight_slices_SOURCES = tests/unit/sight-slices.c $(UNIT_SOURCES)
+tests_unit_sight_slices_LDADD = protocol/sight/libsight.la $(CHECK_LIBS)
 endif
