@@ -7,7 +7,7 @@ debs:
 
 debs/stamp: $(wildcard $(addprefix $(srcdir)/,debian/* recipes/*/* systemd/*)) daemon/oozed \
 		client/oozectl
-	rm -rf debs
+	rm -rf debs && mkdir debs
 	$(MAKE) distdir distdir=debs/source
 	cd debs/source && env -u MAKEFLAGS -u MAKELEVEL DEB_BUILD_OPTIONS="nocheck parallel=1" \
 		dpkg-buildpackage --build=binary --no-sign
