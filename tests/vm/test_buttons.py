@@ -15,8 +15,8 @@ def coin_box(*codes, timer="", button=""):
     )
 
 
-def credit(ooze):
-    return float(ooze.field("remaining", "timer get credit"))
+def credit(cabinet):
+    return float(cabinet.field("remaining", "timer get credit"))
 
 
 def bouncing_coin(code, chance, step_ms):
@@ -42,9 +42,10 @@ def test_500_bouncing_coins_give_500_credits_across_a_replug(vm, ooze):
             encoder.play(*(word for coin in coins for word in coin))
             cabinet.row(encoder)
         encoder.unplug()
-    vm.wait_for(lambda: credit(ooze) >= 500)
+    vm.wait_for(lambda: credit(cabinet) >= 500)
     ooze.restart()
-    assert credit(ooze) == 500
+    cabinet.connect()
+    assert credit(cabinet) == 500
 
 
 def test_a_held_key_or_a_bouncing_switch_is_one_coin_and_no_key_is_published(vm, ooze):
@@ -54,11 +55,11 @@ def test_a_held_key_or_a_bouncing_switch_is_one_coin_and_no_key_is_published(vm,
     assert cabinet.row(keyboard)["buttons"] == "KEY_5"
 
     keyboard.play(frame(KEY_5=1), *["+33", frame(KEY_5=2)] * 10, frame(KEY_5=0), "+30")
-    assert credit(ooze) == 1
+    assert credit(cabinet) == 1
     keyboard.play(*bouncing_coin("KEY_5", random.Random(1), 4))
-    assert credit(ooze) == 2
+    assert credit(cabinet) == 2
     mouse.play(*bouncing_coin("BTN_RIGHT", random.Random(2), 1), "+60")
-    assert credit(ooze) == 3
+    assert credit(cabinet) == 3
 
     keyboard.play(frame(KEY_Q=1))
     cabinet.arm()
@@ -66,7 +67,7 @@ def test_a_held_key_or_a_bouncing_switch_is_one_coin_and_no_key_is_published(vm,
     assert not cabinet.saw_input()
     keyboard.press("KEY_W")
     assert cabinet.saw_input()
-    assert credit(ooze) == 3
+    assert credit(cabinet) == 3
     assert "KEY_" not in ooze.journal() + watcher.output
 
 
@@ -81,12 +82,12 @@ def test_presses_survive_a_flooded_queue(ooze):
     gamepad.play(*jitter)
     keyboard.play(frame(KEY_5=1), *typing)
     ooze.signal(signal.SIGCONT)
-    assert credit(ooze) == 3
+    assert credit(cabinet) == 3
     assert "events of 'Plain Keyboard' were dropped" in ooze.journal()
 
     keyboard.play(frame(KEY_5=0), "+30")
     keyboard.press("KEY_5")
-    assert credit(ooze) == 4
+    assert credit(cabinet) == 4
 
 
 def test_a_forbidden_device_names_the_group_and_does_not_stop_the_rest(vm, ooze):
@@ -100,13 +101,13 @@ def test_a_forbidden_device_names_the_group_and_does_not_stop_the_rest(vm, ooze)
     assert row["reason"] in ooze.journal()
     assert cabinet.row(gamepad)["state"] == "active"
     gamepad.press("BTN_SELECT")
-    assert credit(ooze) == 1
+    assert credit(cabinet) == 1
 
     vm.run(["chgrp", "input", keyboard.node])
     cabinet.reload(config)
-    cabinet.wait_for_row(keyboard, state="active")
+    cabinet.row(keyboard, state="active")
     keyboard.press("KEY_5")
-    assert credit(ooze) == 2
+    assert credit(cabinet) == 2
 
 
 def test_idle_devices_wake_nothing_and_unplugged_ones_leave_nothing_open(vm, ooze):
@@ -120,7 +121,7 @@ def test_idle_devices_wake_nothing_and_unplugged_ones_leave_nothing_open(vm, ooz
         count = f"cat {process}/task/*/status | grep ctxt_switches"
         return vm.run(f"diff <({count}) <(sleep 1; {count})", check=False).stdout
 
-    vm.wait_for(lambda: all(row["state"] != "opening" for row in ooze.json("device list")))
+    vm.wait_for(lambda: all(row["state"] != "opening" for row in cabinet.rows()))
     before = open_nodes()
     devices = [cabinet.plug(model) for model in (MOUSE, GAMEPAD, TOUCH_PANEL)]
     devices[0].press("BTN_LEFT")
@@ -129,7 +130,7 @@ def test_idle_devices_wake_nothing_and_unplugged_ones_leave_nothing_open(vm, ooz
     for device in devices:
         device.unplug()
     vm.wait_for(lambda: open_nodes() == before, "the nodes to be closed")
-    assert not [row for row in ooze.json("device list") if row["id"].startswith("1209:")]
+    assert not [row for row in cabinet.rows() if row["id"].startswith("1209:")]
 
 
 def test_device_watch_prints_codes_with_its_callers_rights_and_no_daemon(vm, ooze):

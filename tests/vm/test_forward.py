@@ -40,8 +40,8 @@ while True:
 """
 
 
-def stand_ins(ooze):
-    return [row for row in ooze.json("device list") if row["name"] == "ooze pointer"]
+def stand_ins(cabinet):
+    return [row for row in cabinet.rows() if row["name"] == "ooze pointer"]
 
 
 def read_events(vm, *nodes):
@@ -54,7 +54,7 @@ def test_an_sdl_program_clicks_under_the_goo_through_1000_moves(vm, ooze):
     ooze.allow_uinput()
     cabinet = Cabinet(ooze, FORWARD, display="")
     mouse = cabinet.plug(MOUSE)
-    cabinet.wait_for_row(mouse, forward=True)
+    cabinet.row(mouse, forward="yes")
     game = vm.spawn(["python3", "-c", SDL_PROGRAM], "game", {"SDL_VIDEODRIVER": "kmsdrm"})
     game.wait_for_output("^ready")
     clicks = []
@@ -77,12 +77,12 @@ def test_an_sdl_program_clicks_under_the_goo_through_1000_moves(vm, ooze):
 
     mouse.move(7, 0)
     click_and_compare()
-    ooze.ctl("pointer move main 123,456")
+    cabinet.ask("pointer move main 123,456")
     click_and_compare()
     assert clicks[-1] == ("123", "456")
     mouse.play(frame(REL_WHEEL=1))
     game.wait_for_output("^wheel 1")
-    assert [row["state"] for row in stand_ins(ooze)] == ["ignored"]
+    assert [row["state"] for row in stand_ins(cabinet)] == ["ignored"]
 
 
 def test_a_grab_takes_nothing_from_the_program_and_ends_with_the_daemon(vm, ooze):
@@ -92,14 +92,14 @@ def test_a_grab_takes_nothing_from_the_program_and_ends_with_the_daemon(vm, ooze
     panel = cabinet.plug(GAMEPAD.but(codes=GAMEPAD.codes + " REL_X REL_Y BTN_LEFT"))
     keyboard.play(frame(KEY_A=1))
     cabinet.reload("rotate=90\n" + FORWARD)
-    cabinet.wait_for_row(keyboard, reason="forward waits until its buttons are released")
+    cabinet.row(keyboard, reason="forward waits until its buttons are released")
     assert "gamepad buttons" in cabinet.row(panel)["reason"]
 
-    node = vm.wait_for(lambda: stand_ins(ooze))[0]["node"]
+    node = vm.wait_for(lambda: stand_ins(cabinet))[0]["node"]
     reader = read_events(vm, keyboard.node, node)
     keyboard.play(frame(KEY_A=0))
-    cabinet.wait_for_row(keyboard, forward=True)
-    ooze.ctl("pointer move main 100.5,200.5")
+    cabinet.row(keyboard, forward="yes")
+    cabinet.ask("pointer move main 100.5,200.5")
     keyboard.press("KEY_B", "BTN_LEFT")
     reader.wait_for_output("^1 1 272 0")
     events = reader.stdout.splitlines()
@@ -119,4 +119,4 @@ def test_without_uinput_nothing_is_grabbed_and_the_remedy_is_given(vm, ooze):
     reader = read_events(vm, mouse.node)
     mouse.move(5, 0)
     reader.wait_for_output("^0 2 0 5")
-    assert ooze.json("pointer get main")["visible"]
+    assert cabinet.field("visible", "pointer get main") == "yes"

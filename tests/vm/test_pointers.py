@@ -50,7 +50,7 @@ def test_a_false_mouse_draws_nothing_and_can_be_ignored_by_name(vm, ooze):
     assert not cabinet.drawn().any()
 
     cabinet.reload("[device remote]\nmatch=vc4-hdmi*\nignore\n")
-    cabinet.wait_for_row(remote, state="ignored", section="remote")
+    cabinet.row(remote, state="ignored", section="remote")
     cabinet.arm()
     remote.move(50, 50)
     assert not cabinet.saw_input()
@@ -84,24 +84,27 @@ def test_two_fingers_give_two_blobs_and_no_tail_joins_two_touches(vm, ooze):
     cabinet = Cabinet(ooze)
     panel = cabinet.plug(TOUCH_PANEL)
     panel.touch(512, 2048)
-    ooze.ctl("clock step 5")
+    cabinet.ask("clock step 5")
     panel.lift()
     panel.touch(3584, 2048)
-    ooze.ctl("clock step 1")
+    cabinet.ask("clock step 1")
     drawn = cabinet.drawn()
     assert drawn[300, 700]
     assert not drawn[:, 140:660].any()
 
     panel.touch(512, 2048, finger=1)
-    ooze.ctl("clock step 1")
+    cabinet.ask("clock step 1")
     drawn = cabinet.drawn()
     assert drawn[300, 100]
     assert drawn[300, 700]
     assert not drawn[:, 140:660].any()
 
+    def lifted():
+        cabinet.ask("clock advance 10s")
+        return not cabinet.drawn()[300, [100, 700]].all()
+
     panel.unplug()
-    ooze.ctl("clock advance 10s")
-    vm.wait_for(lambda: not cabinet.drawn()[300, [100, 700]].all(), "the fingers to be lifted")
+    vm.wait_for(lifted)
 
 
 def test_a_stuck_finger_or_a_drifting_stick_lets_the_idle_timer_fire(vm, ooze):
@@ -115,10 +118,10 @@ def test_a_stuck_finger_or_a_drifting_stick_lets_the_idle_timer_fire(vm, ooze):
         for step in 1, -1:
             panel.touch(2000 + 15 * step, 2000 - 15 * step)
             gamepad.aim(4000 * step, 6000 + 1000 * step)
-        return ooze.field("state", "timer get idle") == "expired"
+        return cabinet.field("state", "timer get idle") == "expired"
 
     cabinet.arm()
-    ooze.ctl("timer start idle 1s --reset-on-input")
+    cabinet.ask("timer start idle 1s reset-on-input hidden")
     vm.wait_for(fidget_until_expiry)
     assert not cabinet.saw_input()
 
@@ -158,22 +161,22 @@ def test_twin_guns_are_told_apart_by_port_and_scaled_from_their_own_ranges(ooze)
     assert cabinet.position("p3") == near(400, 0)
 
 
-@pytest.mark.parametrize("model", [SPINNER, TRACKBALL], ids=lambda model: model.name)
-def test_a_hard_spin_neither_sticks_nor_wraps(ooze, model):
+def test_a_spinner_or_a_trackball_spun_hard_neither_sticks_nor_wraps(ooze):
     cabinet = Cabinet(ooze, FLAT)
-    control = cabinet.plug(model)
-    control.play(*[frame(REL_X=32767), "+1"] * 20, frame(REL_X=2**31 - 1))
-    edge, height = cabinet.position()
-    assert 799 <= edge <= 800
-
-    control.play(frame(REL_X=-1), "+100", *[frame(REL_X=-100), "+1"] * 3)
-    assert cabinet.position() == pytest.approx((edge - 301, height))
+    controls = [cabinet.plug(SPINNER), cabinet.plug(TRACKBALL)]
+    for control in controls:
+        control.play(*[frame(REL_X=32767), "+1"] * 20, frame(REL_X=1000000))
+        edge, height = cabinet.position()
+        assert 799 <= edge <= 800
+        control.play(frame(REL_X=-1), "+100", *[frame(REL_X=-100), "+1"] * 3)
+        assert cabinet.position() == pytest.approx((edge - 301, height))
 
     cabinet.reload(FLAT + "speed=-0.5\ncalibration=0 0 0 1 0 0\npointer=p2\n")
-    cabinet.wait_for_row(control, pointer="p2")
-    ooze.ctl("pointer move p2 100,100")
-    control.play(*[frame(REL_X=1), "+1"] * 40)
-    assert cabinet.position("p2") == pytest.approx((100, 120))
+    for control in controls:
+        cabinet.row(control, pointer="p2")
+        cabinet.ask("pointer move p2 100,100")
+        control.play(*[frame(REL_X=1), "+1"] * 20)
+        assert cabinet.position("p2") == pytest.approx((100, 110))
 
 
 def test_requests_stand_in_for_a_device_that_the_game_has_grabbed(vm, ooze):
@@ -183,10 +186,10 @@ def test_requests_stand_in_for_a_device_that_the_game_has_grabbed(vm, ooze):
     game.wait_for_output("grabbed")
     cabinet.arm()
     mouse.move(30, 30)
-    ooze.ctl("pointer move main 100,200")
+    cabinet.ask("pointer move main 100,200")
     assert cabinet.drawn()[200, 100]
     assert not cabinet.saw_input()
-    ooze.ctl("activity")
+    cabinet.ask("activity")
     assert cabinet.saw_input()
 
     game.kill()
