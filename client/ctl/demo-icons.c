@@ -21,6 +21,8 @@ static const struct icon icons[] = {
 	  {78, 50}, {79, 24}, {64, 21}}},
 	{DEMO "star", {0xd67bffff, 0x7a35d6ff}, {0xffffffff, 0xf3dcffff},
 	 {{50, 10}, {41, 41}, {10, 50}, {41, 59}, {50, 90}, {59, 59}, {90, 50}, {59, 41}}},
+	{DEMO "pillar", {0xc9d2f2ff, 0x4a5486ff}, {0x8792c4ff, 0x9ba6d4ff},
+	 {{14, 14}, {14, 86}, {86, 86}, {86, 14}}},
 	{DEMO "gem", {0xd9fff500, 0x12c9a000}, {0xeafffaff, 0x00c496ff},
 	 {{27, 14}, {5, 40}, {50, 92}, {95, 40}, {73, 14}}},
 };

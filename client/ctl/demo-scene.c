@@ -8,9 +8,12 @@
 #include "client/ctl/demo.h"
 #include "protocol/limit.h"
 
-#define ALERT_COLOR "#ff4d5e78"
-#define SKILL "shape=rounded size=46 finish=flash keep "
-#define GEM "size=22 digits=no background=0000 color=0000 edge=0000 progress=0 icon=" DEMO "gem "
+#define ALERT_COLOR "#ff3860a0"
+#define SKILL "shape=rounded size=44 finish=flash keep digits=no "
+
+/* A gauge that paints nothing leaves only its icon. */
+#define SPRITE "digits=no background=0000 color=0000 edge=0000 progress=0 icon=" DEMO
+#define GEM "size=24 " SPRITE "gem"
 
 static const struct ooze_option in_demo[] = {
 	OOZE_TEXT("space", DEMO "room"),
@@ -24,7 +27,7 @@ static const struct pillar {
 	double width;
 	double height;
 } pillars[] = {
-	{200, 132, 30, 30}, {168, 232, 30, 30}, {320, 180, 26, 72},
+	{200, 132, 30, 30}, {168, 232, 30, 30}, {320, 178, 44, 44},
 	{440, 228, 30, 30}, {472, 128, 30, 30},
 };
 
@@ -34,15 +37,15 @@ static const struct sentry {
 	struct ooze_cone cone;
 	const char *sweep;
 } sentries[] = {
-	{DEMO "west", "#ffc85766", {{64, 170}, 0, 52, 330}, "-28:28"},
-	{DEMO "east", "#5ad1ff5c", {{576, 190}, 180, 52, 330}, "-28:28"},
+	{DEMO "west", "#ffc22e9c", {{64, 170}, 0, 52, 330}, "-28:28"},
+	{DEMO "east", "#2ec7ff84", {{576, 190}, 180, 52, 330}, "-28:28"},
 };
 
 /* A closed loop, with the same time between each point and the next. */
 static const struct ooze_point path[] = {
-	{110, 300}, {190, 290}, {246, 246}, {226, 190}, {262, 130}, {268, 76},
-	{390, 70},  {420, 116}, {372, 150}, {366, 206}, {400, 262}, {480, 282},
-	{520, 250}, {400, 180}, {300, 262}, {200, 316},
+	{236, 262}, {226, 190}, {262, 130}, {250, 70},  {370, 62},  {420, 116},
+	{376, 160}, {380, 236}, {480, 282}, {524, 236}, {440, 180}, {350, 250},
+	{250, 286}, {130, 290}, {112, 226}, {170, 184},
 };
 
 /* clang-format off */
@@ -52,22 +55,22 @@ static const struct cue {
 } cues[] = {
 	{0, "timer start " DEMO "round 10 at=590,50 size=64 shape=ring warn=3 keep"},
 	{0, "timer start " DEMO "alarm 1 at=320,22 size=180x10 shape=bar fill=grow digits=no progress=0 color=ff4d5e"},
-	{0, "timer start " DEMO "dash 0 at=264,326 " SKILL "icon=" DEMO "bolt"},
+	{0, "timer start " DEMO "dash 1.5 at=264,326 " SKILL "icon=" DEMO "bolt"},
 	{0, "timer start " DEMO "ward 4 at=320,326 " SKILL "icon=" DEMO "shield"},
 	{0, "timer start " DEMO "nova 9 at=376,326 " SKILL "icon=" DEMO "star"},
 	{0, "timer start " DEMO "gem1 1 at=262,130 " GEM},
 	{0, "timer start " DEMO "gem2 1 at=420,116 " GEM},
 	{0, "timer start " DEMO "gem3 1 at=480,282 " GEM},
-	{3.1, "timer start " DEMO "dash 3 at=264,326 " SKILL "icon=" DEMO "bolt"},
+	{3.3, "timer start " DEMO "dash 3 at=264,326 " SKILL "icon=" DEMO "bolt"},
 	{5.0, "timer start " DEMO "ward 4 at=320,326 " SKILL "icon=" DEMO "shield"},
-	{7.5, "timer start " DEMO "dash 2 at=264,326 " SKILL "icon=" DEMO "bolt"},
-	{2.45, "timer set " DEMO "gem1 hidden"},
-	{4.33, "timer set " DEMO "gem2 hidden"},
-	{6.83, "timer set " DEMO "gem3 hidden"},
+	{7.0, "timer start " DEMO "dash 2 at=264,326 " SKILL "icon=" DEMO "bolt"},
+	{1.2, "timer set " DEMO "gem1 hidden"},
+	{3.08, "timer set " DEMO "gem2 hidden"},
+	{4.95, "timer set " DEMO "gem3 hidden"},
 };
 /* clang-format on */
 
-/* Walls are never drawn, so a gauge that stands still shows each pillar. */
+/* Walls are never drawn, so a sprite shows each pillar. */
 static void set_up_pillar(struct ooze *ooze, const struct pillar *pillar)
 {
 	double left = pillar->x - pillar->width / 2;
@@ -83,8 +86,7 @@ static void set_up_pillar(struct ooze *ooze, const struct pillar *pillar)
 	ooze_wall_add(ooze, DEMO "pillars", corners, ARRAY_LENGTH(corners), OOZE_WALL_CLOSED,
 		      in_demo);
 	snprintf(line, sizeof(line),
-		 "timer start " DEMO
-		 "pillar%td 1 at=%d,%d size=%dx%d progress=0 style=plain color=8f9bc4",
+		 "timer start " DEMO "pillar%td 1 at=%d,%d size=%dx%d " SPRITE "pillar",
 		 pillar - pillars, (int)pillar->x, (int)pillar->y, (int)pillar->width,
 		 (int)pillar->height);
 	ooze_request(ooze, line, in_demo);
@@ -124,7 +126,7 @@ int demo_set_up(struct ooze *ooze)
 	for (size_t i = 0; i < ARRAY_LENGTH(pillars); i++)
 		set_up_pillar(ooze, &pillars[i]);
 	ooze_pointer_move(ooze, DEMO "goo", path[0].x, path[0].y, in_demo);
-	ooze_request(ooze, "pointer set " DEMO "goo radius=13 outline=2.5", NULL);
+	ooze_request(ooze, "pointer set " DEMO "goo radius=14 outline=2.5 color=5ce65c", NULL);
 	for (size_t i = 0; i < ARRAY_LENGTH(sentries); i++)
 		set_up_sentry(ooze, &sentries[i]);
 	return ooze_commit(ooze);

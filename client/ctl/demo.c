@@ -10,6 +10,9 @@
 
 #define TICKS_PER_PICTURE 2
 
+/* The first picture is all that some viewers show, so the goo gets moving before it. */
+#define UNRECORDED_TICKS 48
+
 static volatile sig_atomic_t ending_signal;
 
 static void note_signal(int number)
@@ -24,7 +27,7 @@ static int record_tick(struct context *context, struct animation *animation, int
 
 	if (error)
 		return context_fail(context, error);
-	if (tick % TICKS_PER_PICTURE)
+	if (tick < UNRECORDED_TICKS || tick % TICKS_PER_PICTURE)
 		return STATUS_DONE;
 
 	int status = picture_snapshot(context, &picture);

@@ -20,5 +20,5 @@ int demo_set_up(struct ooze *ooze);
 int demo_play_tick(struct demo *demo, struct ooze *ooze, int tick);
 int demo_clear(struct ooze *ooze);
 
-/* Stores the images bolt, shield, star and gem. To be called inside a batch. */
+/* Stores the images bolt, shield, star, pillar and gem. To be called inside a batch. */
 void demo_store_icons(struct ooze *ooze);
