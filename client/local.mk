@@ -104,11 +104,11 @@ EXTRA_DIST += client/ctl/reference.c man/oozectl.1.scd.in man/ooze-protocol.7.sc
 	man/libooze.3.scd
 
 # Stores the library's ABI, which a test compares with. Run it after adding to the ABI.
+ABI_FILE = $(srcdir)/client/lib/libooze.abi
 update-abi: client/libooze.la
 	abidw --no-corpus-path --no-comp-dir-path --no-show-locs --no-architecture \
 		--no-elf-needed --short-locs --exported-interfaces-only --drop-private-types \
 		--header-file $(srcdir)/client/ooze.h --header-file $(srcdir)/client/ooze-sight.h \
-		--type-id-style hash --out-file $(srcdir)/client/lib/libooze.abi \
-		client/.libs/libooze.so
+		--type-id-style hash --out-file $(ABI_FILE) client/.libs/libooze.so
 .PHONY: update-abi
 EXTRA_DIST += client/lib/libooze.abi
