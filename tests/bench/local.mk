@@ -12,3 +12,7 @@ bench: all $(BENCH_BINARIES)
 		$(addprefix $(srcdir)/,$(BENCH_PYTHON_FILES)) --only $(ONLY) --maps $(MAPS)
 
 include tests/bench/sight/local.mk
+
+BENCH_BINARIES += tests/bench/client
+tests_bench_client_SOURCES = tests/bench/client.c
+tests_bench_client_LDADD = client/libclient.la protocol/libprotocol.la

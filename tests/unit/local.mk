@@ -38,3 +38,10 @@ tests_unit_sight_properties_LDADD = client/lib/sight.lo protocol/sight/libsight.
 tests_unit_sight_slices_SOURCES = tests/unit/sight-slices.c $(UNIT_SOURCES)
 tests_unit_sight_slices_LDADD = protocol/sight/libsight.la $(CHECK_LIBS)
 endif
+
+if HAVE_CHECK
+check_PROGRAMS += tests/unit/library
+TESTS += tests/unit/library
+tests_unit_library_SOURCES = tests/unit/library.c $(UNIT_SOURCES)
+tests_unit_library_LDADD = client/libclient.la protocol/libprotocol.la $(CHECK_LIBS)
+endif
