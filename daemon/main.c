@@ -99,6 +99,7 @@ static void reload(struct daemon *daemon)
 	}
 	before_input(daemon);
 	sections_apply_looks(daemon->scene, daemon->settings);
+	sections_start_timers(daemon->scene, daemon->settings, old);
 	after_input(daemon);
 	output_configure(daemon->output, &daemon->settings->display);
 	if (daemon->input)
@@ -125,7 +126,7 @@ static void start(struct daemon *daemon)
 	daemon->scene = scene_create(&status->screen);
 	sections_apply_looks(daemon->scene, daemon->settings);
 	daemon->store = store_create(&daemon->loop, daemon->arguments.state_dir, daemon->scene);
-	sections_start_timers(daemon->scene, daemon->settings);
+	sections_start_timers(daemon->scene, daemon->settings, NULL);
 
 	stage_init(&daemon->stage, &daemon->loop, daemon->scene, daemon->arguments.manual_clock);
 	daemon->stage.output = daemon->output;

@@ -20,12 +20,14 @@ void sections_apply_looks(struct scene *scene, const struct settings *settings)
 }
 
 /* Nobody is told of these, so they need not wait for the disk: a restart makes them again. */
-void sections_start_timers(struct scene *scene, const struct settings *settings)
+void sections_start_timers(struct scene *scene, const struct settings *settings,
+			   const struct settings *old)
 {
 	for (size_t i = 0; i < settings->timers.count; i++) {
 		const struct section *section = &settings->timers.items[i];
 		struct problem problem;
-		if (roster_find(timers_roster(scene), section->name))
+		if (roster_find(timers_roster(scene), section->name) ||
+		    (old && sections_find(&old->timers, section->name)))
 			continue;
 
 		scene_begin(scene);

@@ -120,5 +120,5 @@ void server_status_fields(const struct call *call, struct buffer *fields)
 	field_duration(fields, "uptime", server->scene->now_ns);
 	field_text(fields, "storage", store_status(server->store));
 	field_integer(fields, "timers", (int64_t)timers_roster(server->scene)->count);
-	field_integer(fields, "clients", (int64_t)server->connection_count);
+	field_integer(fields, "clients", (int64_t)server->all.count);
 }

@@ -237,7 +237,7 @@ void connection_set_ready(struct connection *connection)
 	if (connection->ready)
 		return;
 	connection->ready = true;
-	server_schedule_turns(connection->server);
+	server_schedule_turn(connection->server, connection);
 }
 
 struct connection *connection_create(struct server *server, int fd)

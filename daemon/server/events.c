@@ -47,8 +47,8 @@ void server_publish(void *data, const struct scene_event *event)
 	bool public = strcmp(event->type, TIMER_EVENT_RUNNING) != 0;
 	struct buffer line = {0};
 
-	for (size_t i = 0; i < server->connection_count; i++) {
-		struct connection *connection = server->connections[i];
+	for (size_t i = 0; i < server->listening.count; i++) {
+		struct connection *connection = server->listening.items[i];
 		if (connection->wait)
 			tell_wait(connection->wait, event);
 		if (!public || !watches(connection, event->name))
@@ -58,6 +58,15 @@ void server_publish(void *data, const struct scene_event *event)
 		connection_notify(connection, &line);
 	}
 	buffer_finish(&line);
+}
+
+static void start_listening(struct connection *connection)
+{
+	struct connections *listening = &connection->server->listening;
+
+	if (!connection->listening)
+		listening->items[listening->count++] = connection;
+	connection->listening = true;
 }
 
 int handle_watch(struct call *call)
@@ -71,6 +80,7 @@ int handle_watch(struct call *call)
 	if (patterns->length + strlen(pattern) >= PATTERN_BYTES_MAX)
 		return problem_set(&call->problem, -E2BIG,
 				   "the patterns that a connection watches may take 4 KiB");
+	start_listening(call->connection);
 	buffer_append(patterns, pattern, strlen(pattern) + 1);
 	return patterns->failed ? problem_set(&call->problem, -ENOMEM, "out of memory") : 0;
 }
@@ -123,6 +133,7 @@ int handle_timer_wait(struct call *call)
 	wait->name = name;
 	wait->until = until && until->choice == UNTIL_RUNNING ? TIMER_RUNNING : TIMER_EXPIRED;
 	call->connection->wait = wait;
+	start_listening(call->connection);
 	if (timeout)
 		call_set_timeout(call, timeout->duration_ns);
 	return call_continue(call, step_wait, finish_wait, wait);

@@ -91,7 +91,7 @@ static int step_snapshot(struct call *call, void *data)
 	const struct screen *screen = &call->scene->screen;
 	size_t size = image_bytes((struct dimensions){screen->width, screen->height});
 
-	if (!sight_catch_up(call->scene))
+	if (!sight_catch_up(call->scene) && !call_timed_out(call))
 		return CALL_AGAIN;
 
 	struct buffer *reply = call_ok(call);
@@ -111,6 +111,9 @@ static int step_snapshot(struct call *call, void *data)
 
 int handle_snapshot(struct call *call)
 {
+	/* On the real clock, a cone that turns on a huge map may never be wholly caught up. */
+	if (!call->server->stage->manual)
+		call_set_timeout(call, 3 * NS_PER_SECOND);
 	return call_continue(call, step_snapshot, NULL, NULL);
 }
 

@@ -12,6 +12,12 @@
 #define SERVER_QUEUED_BYTES ((size_t)64 << 20)
 #define SERVER_UNREAD_BYTES ((size_t)128 << 20)
 
+/* A set, in order of joining. */
+struct connections {
+	struct connection *items[LIMIT_CONNECTIONS];
+	size_t count;
+};
+
 struct server {
 	uv_loop_t *loop;
 	struct stage *stage;
@@ -22,14 +28,15 @@ struct server {
 
 	int listening_fd;
 	int spare_fd; /* given up to refuse a connection when no descriptor is left */
-	uv_poll_t listening;
+	uv_poll_t accepting;
 	uv_timer_t relisten;
 	uv_idle_t turns; /* runs while a connection is ready */
 	unsigned open_handles;
 	bool stopping;
 
-	struct connection *connections[LIMIT_CONNECTIONS];
-	size_t connection_count;
+	struct connections all;
+	struct connections ready;     /* they have work that needs no event */
+	struct connections listening; /* they watch, or have waited */
 	size_t connection_limit;
 	uint64_t last_client;
 	size_t queued_bytes;
@@ -37,13 +44,13 @@ struct server {
 	struct parsed parsed; /* for whichever script is running */
 };
 
-/* Makes sure that the loop gives the ready connections their turns before it sleeps. */
-void server_schedule_turns(struct server *server);
+/* Puts a connection in line for a turn, which it gets before the loop sleeps. */
+void server_schedule_turn(struct server *server, struct connection *connection);
 
 void server_forget(struct server *server, struct connection *connection);
 
 /* Runs the request's handler, and returns what it does. */
 int server_handle(struct call *call);
 
-/* events.c */
-void server_publish(void *server, const struct scene_event *event);
+/* The scene's listener; `data` is the server. */
+void server_publish(void *data, const struct scene_event *event);

@@ -14,32 +14,46 @@
 enum {
 	RESERVED_FDS = 64, /* for the state file, the card and devices */
 	RELISTEN_MS = 100,
+	ACCEPTS_PER_TURN = 32,
 };
 
+/* Those that become ready during a round have their turns in the next. */
 static void on_turns(uv_idle_t *turns)
 {
 	struct server *server = turns->data;
+	struct connection *round[LIMIT_CONNECTIONS];
+	size_t count = server->ready.count;
 
-	/* Backwards, because a connection that closes is replaced by the last. */
+	memcpy(round, server->ready.items, count * sizeof(void *));
+	server->ready.count = 0;
 	uv_idle_stop(turns);
-	for (size_t i = server->connection_count; i-- > 0;)
-		if (server->connections[i]->ready)
-			connection_take_turn(server->connections[i]);
+	for (size_t i = 0; i < count; i++)
+		connection_take_turn(round[i]);
 }
 
-void server_schedule_turns(struct server *server)
+void server_schedule_turn(struct server *server, struct connection *connection)
 {
-	if (!server->stopping)
-		uv_idle_start(&server->turns, on_turns);
+	if (server->stopping)
+		return;
+	server->ready.items[server->ready.count++] = connection;
+	uv_idle_start(&server->turns, on_turns);
+}
+
+static void leave(struct connections *set, const struct connection *connection)
+{
+	size_t kept = 0;
+
+	for (size_t i = 0; i < set->count; i++)
+		if (set->items[i] != connection)
+			set->items[kept++] = set->items[i];
+	set->count = kept;
 }
 
 void server_forget(struct server *server, struct connection *connection)
 {
-	size_t index = 0;
-
-	while (server->connections[index] != connection)
-		index++;
-	server->connections[index] = server->connections[--server->connection_count];
+	leave(&server->all, connection);
+	leave(&server->ready, connection);
+	leave(&server->listening, connection);
 }
 
 static void turn_away(int fd, const char *why)
@@ -57,13 +71,13 @@ static void turn_away(int fd, const char *why)
 	close(fd);
 }
 
-static void on_connection(uv_poll_t *listening, int status, int events);
+static void on_connection(uv_poll_t *accepting, int status, int events);
 
 static void on_relisten(uv_timer_t *relisten)
 {
 	struct server *server = relisten->data;
 
-	uv_poll_start(&server->listening, UV_READABLE, on_connection);
+	uv_poll_start(&server->accepting, UV_READABLE, on_connection);
 }
 
 /* A connection that cannot be accepted stays pending, and would keep the loop spinning. */
@@ -76,30 +90,36 @@ static void survive_exhaustion(struct server *server)
 	if (fd >= 0) {
 		turn_away(fd, "the daemon has no file descriptor left");
 	} else {
-		uv_poll_stop(&server->listening);
+		uv_poll_stop(&server->accepting);
 		uv_timer_start(&server->relisten, on_relisten, RELISTEN_MS, 0);
 	}
 	server->spare_fd = fcntl(server->listening_fd, F_DUPFD_CLOEXEC, 0);
 }
 
-static void on_connection(uv_poll_t *listening, int status, int events)
+static bool accept_one(struct server *server)
 {
-	struct server *server = listening->data;
 	int fd = accept4(server->listening_fd, NULL, NULL, SOCK_CLOEXEC | SOCK_NONBLOCK);
 
 	if (fd < 0) {
 		if (errno != EAGAIN && errno != EINTR && errno != ECONNABORTED)
 			survive_exhaustion(server);
-		return;
+		return false;
 	}
 
-	struct connection *connection = server->connection_count < server->connection_limit
-						? connection_create(server, fd)
-						: NULL;
+	struct connection *connection =
+		server->all.count < server->connection_limit ? connection_create(server, fd) : NULL;
 	if (connection)
-		server->connections[server->connection_count++] = connection;
+		server->all.items[server->all.count++] = connection;
 	else
 		turn_away(fd, "the daemon has as many connections as it can take");
+	return true;
+}
+
+/* One at a time, newcomers would each wait for a whole round of the busy clients' turns. */
+static void on_connection(uv_poll_t *accepting, int status, int events)
+{
+	for (int i = 0; i < ACCEPTS_PER_TURN && accept_one(accepting->data); i++)
+		;
 }
 
 /* Each connection can hold two descriptors; none may take those that credit depends on. */
@@ -141,10 +161,10 @@ struct server *server_create(uv_loop_t *loop, int listening_fd, struct stage *st
 	server->spare_fd = fcntl(listening_fd, F_DUPFD_CLOEXEC, 0);
 	server->connection_limit = find_connection_limit();
 
-	uv_poll_init(loop, &server->listening, listening_fd);
+	uv_poll_init(loop, &server->accepting, listening_fd);
 	uv_timer_init(loop, &server->relisten);
 	uv_idle_init(loop, &server->turns);
-	server->listening.data = server->relisten.data = server->turns.data = server;
+	server->accepting.data = server->relisten.data = server->turns.data = server;
 	server->open_handles = 3;
 	on_relisten(&server->relisten);
 
@@ -169,18 +189,18 @@ void server_destroy(struct server *server)
 		return;
 	server->stopping = true;
 	server->stage->before_sleep = NULL;
-	uv_poll_stop(&server->listening);
+	uv_poll_stop(&server->accepting);
 	uv_timer_stop(&server->relisten);
 	uv_idle_stop(&server->turns);
 	ledger_finish(&server->ledger);
 
 	server->scene->listener = NULL;
-	while (server->connection_count > 0)
-		connection_close(server->connections[0]);
+	while (server->all.count > 0)
+		connection_close(server->all.items[0]);
 	if (server->spare_fd >= 0)
 		close(server->spare_fd);
 	parsed_finish(&server->parsed);
-	uv_close((uv_handle_t *)&server->listening, on_handle_closed);
+	uv_close((uv_handle_t *)&server->accepting, on_handle_closed);
 	uv_close((uv_handle_t *)&server->relisten, on_handle_closed);
 	uv_close((uv_handle_t *)&server->turns, on_handle_closed);
 }

@@ -43,8 +43,8 @@ static bool crowds_out_others(const struct connection *connection)
 
 	if (connection->reply.length <= LIMIT_UNREAD_BYTES)
 		return false;
-	for (size_t i = 0; i < server->connection_count; i++)
-		unread += connection_unread(server->connections[i]);
+	for (size_t i = 0; i < server->all.count; i++)
+		unread += connection_unread(server->all.items[i]);
 	return unread > SERVER_UNREAD_BYTES / 2 &&
 	       unread + connection->reply.length > SERVER_UNREAD_BYTES;
 }
