@@ -16,3 +16,4 @@ include tests/bench/sight/local.mk
 BENCH_BINARIES += tests/bench/client
 tests_bench_client_SOURCES = tests/bench/client.c
 tests_bench_client_LDADD = client/libclient.la protocol/libprotocol.la
+BENCH_PYTHON_FILES += tests/bench/daemon.py
