@@ -1,6 +1,4 @@
 /* `timer wait`, which outlasts a restart of the daemon. */
-#include <limits.h>
-
 #include "client/ctl/arguments.h"
 #include "client/lib/clock.h"
 
@@ -41,6 +39,9 @@ static int wait_for(struct context *context, const struct wait *wait)
 {
 	int error = probe(context->ooze, wait);
 
+	/* Only a daemon that was there is waited for: a wrong socket must not hang a script. */
+	if (error == -ENOTCONN)
+		return context_fail(context, error);
 	if (error == 0 || error == -ECONNRESET)
 		error = ask(context->ooze, wait);
 	while ((error == -ECONNRESET || error == -ENOTCONN) && clock_now_ns() < wait->deadline_ns) {

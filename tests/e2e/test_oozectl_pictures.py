@@ -68,7 +68,7 @@ def test_a_recording_plays_back_what_it_was_given_above_the_backdrop(make_daemon
     backdrop, middle, last = (picture for picture, _ in played)
     expected = numpy.asarray(Image.alpha_composite(backdrop, Image.fromarray(patch)), int)
     assert abs(numpy.asarray(middle) - expected).max() <= 1
-    assert last == backdrop
+    assert last.tobytes() == backdrop.tobytes()
 
 
 @pytest.mark.parametrize("stream", [b"", b"P6\n1 1\n255\nrgb", pam(numpy.zeros((2, 2, 4), "u1"))[:-1]])
