@@ -17,8 +17,8 @@ struct painter {
 	struct coat coat;
 	struct mask outer;
 	struct mask inner;
-	struct disc discs[BLOB_DISCS_MAX];
-	struct box boxes[BLOB_DISCS_MAX];
+	struct disc discs[DISCS_MAX];
+	struct box boxes[DISCS_MAX];
 };
 
 static struct box disc_box(const struct blob *blob, size_t index)
@@ -54,7 +54,7 @@ static void paint_tile(struct painter *painter, const struct tile *tile, const s
 			  tile->centers.right * unsquash.x, tile->centers.bottom * unsquash.y};
 	struct spot middle = {(box.left + box.right) / 2, (box.top + box.bottom) / 2};
 	struct spot half = {box.right - middle.x, box.bottom - middle.y};
-	struct disc near[BLOB_DISCS_MAX];
+	struct disc near[DISCS_MAX];
 	size_t near_count = 0;
 	float least_cover = 0;
 
@@ -75,16 +75,17 @@ static void paint_tile(struct painter *painter, const struct tile *tile, const s
 	} else if (near_count > 0) {
 		struct grid grid = {box.left, box.top, painter->canvas->pitch.x * unsquash.x,
 				    painter->canvas->pitch.y * unsquash.y};
-		painter->canvas->kernels->discs(near, near_count, grid, &painter->outer,
+		painter->canvas->kernels->discs(near, near_count, &grid, &painter->outer,
 						&painter->inner);
-		canvas_paint(painter->canvas, tile, &painter->coat);
+		painter->canvas->kernels->paint_coat(canvas_open(painter->canvas, tile),
+						     &painter->coat);
 	}
 }
 
 static void paint_row(struct painter *painter, int row)
 {
 	struct box band = canvas_tile(painter->canvas, 0, row).centers;
-	struct disc discs[BLOB_DISCS_MAX];
+	struct disc discs[DISCS_MAX];
 	size_t count = 0;
 
 	band.left = INFINITY;
@@ -135,7 +136,7 @@ struct blob_disc *blob_add(struct figures *figures, struct blob_look look, size_
 	struct blob *blob =
 		figures_add(figures, &kind, sizeof(*blob) + count * sizeof(struct blob_disc));
 
-	assert(count > 0 && count <= BLOB_DISCS_MAX);
+	assert(count > 0 && count <= DISCS_MAX);
 	blob->look = look;
 	blob->count = count;
 	return blob->discs;

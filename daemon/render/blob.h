@@ -3,8 +3,6 @@
 
 #include "daemon/render/figures.h"
 
-#define BLOB_DISCS_MAX 256
-
 struct blob_look {
 	float outline;
 	float squash; /* each disc is this much wider, and flatter by as much */

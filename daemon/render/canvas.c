@@ -112,37 +112,6 @@ void canvas_mark_line(struct canvas *canvas, struct spot from, struct spot to, f
 	}
 }
 
-static struct target target_at(const struct canvas *canvas, int column, int row)
-{
-	return (struct target){.pixels = canvas->pixels + (size_t)row * band_pixels(canvas) +
-					 (size_t)column * TILE_WIDTH,
-			       .stride = canvas->frame.stride};
-}
-
-/* Turns what is only noted of a tile into pixels, to be painted over. */
-static struct target open_tile(struct canvas *canvas, const struct tile *tile)
-{
-	struct tile_colors *colors = canvas_colors(canvas, tile->column, tile->row);
-	struct target target = target_at(canvas, tile->column, tile->row);
-
-	target.blend = colors->next != 0;
-	if (target.blend && colors->next != TILE_DETAILED)
-		canvas->kernels->fill(target, colors->next);
-	colors->next = colors->shown = TILE_DETAILED;
-	return target;
-}
-
-void canvas_paint(struct canvas *canvas, const struct tile *tile, const struct coat *coat)
-{
-	canvas->kernels->paint(open_tile(canvas, tile), coat);
-}
-
-void canvas_paint_image(struct canvas *canvas, const struct tile *tile, const uint32_t *image,
-			const struct mask *mask)
-{
-	canvas->kernels->paint_image(open_tile(canvas, tile), image, mask);
-}
-
 /* Settles up to 64 tiles of a row, and returns the bits of those that were filled or emptied. */
 static uint64_t settle_word(struct canvas *canvas, int row, int word)
 {
@@ -157,7 +126,7 @@ static uint64_t settle_word(struct canvas *canvas, int row, int word)
 		uint32_t next = colors->next;
 
 		if (next != colors->shown)
-			canvas->kernels->fill(target_at(canvas, word * 64 + bit, row), next);
+			canvas->kernels->fill(canvas_target(canvas, word * 64 + bit, row), next);
 		changed |= (uint64_t)(next != colors->shown || next == TILE_DETAILED) << bit;
 		in_use |= (uint64_t)(next != 0) << bit;
 		*colors = (struct tile_colors){.shown = next};

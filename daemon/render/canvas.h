@@ -133,11 +133,28 @@ static inline struct tile_colors *canvas_colors(const struct canvas *canvas, int
 	return &canvas->colors[row * canvas->tiles.right + column];
 }
 
-/* Each of these paints over what a marked tile has so far. */
-void canvas_paint(struct canvas *canvas, const struct tile *tile, const struct coat *coat);
-void canvas_paint_image(struct canvas *canvas, const struct tile *tile, const uint32_t *image,
-			const struct mask *mask);
+static inline struct target canvas_target(const struct canvas *canvas, int column, int row)
+{
+	ptrdiff_t offset =
+		(ptrdiff_t)row * TILE_HEIGHT * canvas->frame.stride + column * TILE_WIDTH;
 
+	return (struct target){canvas->pixels + offset, .stride = canvas->frame.stride};
+}
+
+/* Turns what is only noted of a marked tile into pixels, for a kernel to paint over. */
+static inline struct target canvas_open(struct canvas *canvas, const struct tile *tile)
+{
+	struct tile_colors *colors = canvas_colors(canvas, tile->column, tile->row);
+	struct target target = canvas_target(canvas, tile->column, tile->row);
+
+	target.blend = colors->next != 0;
+	if (target.blend && colors->next != TILE_DETAILED)
+		canvas->kernels->fill(target, colors->next);
+	colors->next = colors->shown = TILE_DETAILED;
+	return target;
+}
+
+/* Paints the whole of a marked tile. */
 static inline void canvas_cover(struct canvas *canvas, const struct tile *tile, uint32_t pixel)
 {
 	uint32_t *next = &canvas_colors(canvas, tile->column, tile->row)->next;
@@ -147,7 +164,7 @@ static inline void canvas_cover(struct canvas *canvas, const struct tile *tile, 
 	else if (*next != TILE_DETAILED)
 		*next = pixel_over(pixel, *next);
 	else if (pixel)
-		canvas_paint(canvas, tile, &(struct coat){&mask_full, &mask_full, pixel, pixel});
+		canvas->kernels->paint_flat(canvas_open(canvas, tile), pixel, &mask_full);
 }
 
 /* Completes `frame`. */

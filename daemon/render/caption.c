@@ -39,10 +39,10 @@ static struct rows rows_of(const struct placed_timer *placed)
 
 	rows.gap = roundf(rows.em * 0.3F);
 	if (placed->under_goo && options->digits)
-		rows.digits = rows.gap + roundf(rows.em * 1.5F);
+		rows.digits = rows.gap + roundf(rows.em * 1.8F);
 	if (options->charges > 1)
 		rows.charges =
-			rows.gap + roundf(rows.em * (options->charges > PIPS_MAX ? 1 : 0.7F));
+			rows.gap + roundf(rows.em * (options->charges > PIPS_MAX ? 1.3F : 0.7F));
 	return rows;
 }
 
@@ -111,13 +111,33 @@ void caption_measure(struct sketch *sketch, struct placed_timer *placed)
 	}
 }
 
-static void add_text(struct sketch *sketch, struct spot center, float height, const char *text)
+static void add_pill(struct sketch *sketch, struct spot center, struct spot size, float em,
+		     struct sprite *picture)
 {
-	lettering_add(sketch->figures,
-		      (struct lettering_look){center, height, greater(height * 0.1F, 1),
-					      pixel_from_color(COLOR_TEXT),
-					      pixel_from_color(COLOR_TEXT_OUTLINE)},
-		      text);
+	struct contour pill = contour_box(size.x, size.y, em * 0.8F);
+
+	face_add(sketch->figures,
+		 &(struct face){center, pill, pixel_from_color(COLOR_PLATE), .picture = picture});
+	face_add_flat(sketch->figures, center, contour_wall(pill, greater(roundf(em / 20), 1)),
+		      pixel_from_color(COLOR_RIM));
+}
+
+static void add_line(struct sketch *sketch, struct spot center, float height, const char *text)
+{
+	lettering_add(
+		sketch->figures,
+		(struct lettering_look){center, height, .pixel = pixel_from_color(COLOR_TEXT)},
+		text);
+}
+
+static void add_number(struct sketch *sketch, struct spot center, float height, const char *text)
+{
+	float digit = roundf(height * 0.6F);
+
+	add_pill(sketch, center, (struct spot){glyphs_width(text) * digit + height * 0.6F, height},
+		 height * 0.63F, NULL);
+	center.y = roundf(center.y - digit / 2) + digit / 2;
+	add_line(sketch, center, digit, text);
 }
 
 static void add_charges(struct sketch *sketch, const struct placed_timer *placed,
@@ -130,12 +150,12 @@ static void add_charges(struct sketch *sketch, const struct placed_timer *placed
 	if (total > PIPS_MAX) {
 		char text[16];
 		snprintf(text, sizeof(text), "*%d", placed->view.charges);
-		add_text(sketch, center, height * 0.85F, text);
+		add_number(sketch, center, height, text);
 		return;
 	}
 	for (int i = 0; i < total; i++) {
 		struct spot at = {center.x + pitch * ((float)i - (float)(total - 1) / 2), center.y};
-		uint32_t color = i < placed->view.charges ? COLOR_TEXT : 0xffffff33;
+		uint32_t color = i < placed->view.charges ? placed_accent(placed) : COLOR_TRACK;
 
 		face_add_flat(sketch->figures, at, pip, pixel_from_color(COLOR_PLATE));
 		face_add_flat(sketch->figures, at, contour_inset(pip, greater(height * 0.16F, 1)),
@@ -152,26 +172,19 @@ static void add_capitals(struct sketch *sketch, const struct placed_timer *place
 
 	center.y += (0.3F + LINE_PITCH) * em / 2 - placed->label_size.y / 2;
 	for (; next_line(&text, line); center.y += LINE_PITCH * em)
-		lettering_add(sketch->figures,
-			      (struct lettering_look){center, em * CAPITAL_HEIGHT,
-						      .pixel = pixel_from_color(COLOR_TEXT)},
-			      line);
+		add_line(sketch, center, em * CAPITAL_HEIGHT, line);
 }
 
 static void add_label(struct sketch *sketch, const struct placed_timer *placed, struct spot center,
 		      float em)
 {
 	struct spot size = placed->label_size;
-	struct contour plate = contour_box(size.x, size.y, em * 0.8F);
 	float width = (float)sketch->scene->screen.width;
 
 	if (placed->center.x >= 0 && placed->center.x <= width)
 		center.x = between(center.x, size.x / 2, width - size.x / 2);
 	center.y = roundf(center.y - size.y / 2) + size.y / 2;
-	face_add(sketch->figures, &(struct face){center, plate, pixel_from_color(COLOR_PLATE),
-						 .picture = placed->label});
-	face_add_flat(sketch->figures, center, contour_wall(plate, greater(roundf(em / 20), 1)),
-		      pixel_from_color(COLOR_RIM));
+	add_pill(sketch, center, size, em, placed->label);
 	if (!placed->label)
 		add_capitals(sketch, placed, center);
 }
@@ -191,8 +204,8 @@ void caption_add(struct sketch *sketch, const struct placed_timer *placed)
 	float y = placed->center.y + way * (placed->size.y + rows.gap) / 2;
 
 	if (rows.digits > 0)
-		add_text(sketch, (struct spot){x, y + way * rows.digits / 2},
-			 (rows.digits - rows.gap) * 0.85F, placed->view.text);
+		add_number(sketch, (struct spot){x, y + way * rows.digits / 2},
+			   rows.digits - rows.gap, placed->view.text);
 	y += way * rows.digits;
 	if (rows.charges > 0)
 		add_charges(sketch, placed, (struct spot){x, y + way * rows.charges / 2},

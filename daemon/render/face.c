@@ -11,12 +11,31 @@ enum cover {
 	COVER_ALL
 };
 
+/* For a row of tiles: each side's coverage in a tile, less what the tile's x adds to it. */
+struct cut_bounds {
+	float least[2];
+	float most[2];
+};
+
 struct painter {
 	struct canvas *canvas;
 	const struct face *face;
 	struct cut sweep;
-	struct cut hand[2]; /* the hand is what both share */
+	struct cut hand[2];
 	uint32_t swept_pixel;
+	bool only_sweep;
+
+	/* In this row of tiles, how far from the centre the shape covers some, and all, of a
+	 * column. */
+	float touched_from;
+	float filled_from;
+	float filled_to;
+	float touched_to;
+	struct cut_bounds sweep_bounds;
+	struct cut_bounds hand_bounds[2];
+
+	const struct tile *tile;
+	struct grid grid;
 };
 
 struct contour contour_box(float width, float height, float radius)
@@ -68,135 +87,166 @@ static void face_mark(struct canvas *canvas, const void *before, const void *aft
 		canvas_mark(canvas, face_box(after));
 }
 
-/* For a point with no negative coordinate; it grows with each of them. */
-static float solid_distance(const struct contour *contour, float x, float y)
+/* How far to either side the solid shape, grown by `level`, reaches at a height; below 0 for not.
+ */
+static float reach_at(const struct contour *contour, float y, float level)
 {
-	x = x * contour->shrink.x - (contour->half_width - contour->radius);
-	y = y * contour->shrink.y - (contour->half_height - contour->radius);
-	return (x > 0 && y > 0 ? sqrtf(x * x + y * y) : greater(x, y)) - contour->radius;
+	float radius = contour->radius + level;
+	float rise = y * contour->shrink.y - (contour->half_height - contour->radius);
+
+	if (rise > radius)
+		return -1;
+	if (rise > 0 && contour->radius > 0)
+		radius = sqrtf(radius * radius - rise * rise);
+	return (contour->half_width - contour->radius + radius) / contour->shrink.x;
 }
 
-static enum cover contour_cover(const struct contour *contour, struct box box)
+static void bound_cut(struct cut_bounds *bounds, const struct cut *cut, const struct grid *grid)
 {
-	float nearest = solid_distance(contour, greater(greater(box.left, -box.right), 0),
-				       greater(greater(box.top, -box.bottom), 0));
-	float farthest = solid_distance(contour, greater(-box.left, box.right),
-					greater(-box.top, box.bottom));
+	for (int i = 0; i < 2; i++) {
+		struct half_plane side = cut->sides[i];
+		float base = side.offset + grid->y * side.normal.y;
+		float across = (TILE_WIDTH - 1) * grid->step_x * side.normal.x;
+		float down = (TILE_HEIGHT - 1) * grid->step_y * side.normal.y;
 
-	if (nearest >= 0.5F || (contour->thickness > 0 && farthest <= -contour->thickness - 0.5F))
+		bounds->least[i] = base + lesser(across, 0) + lesser(down, 0);
+		bounds->most[i] = base + greater(across, 0) + greater(down, 0);
+	}
+}
+
+static void enter_row(struct painter *painter)
+{
+	const struct contour *contour = &painter->face->contour;
+	float top = painter->grid.y;
+	float bottom = top + (TILE_HEIGHT - 1) * painter->grid.step_y;
+	float nearest = greater(greater(top, -bottom), 0);
+	float farthest = greater(-top, bottom);
+	bool hollow = contour->thickness > 0;
+
+	painter->touched_to = reach_at(contour, nearest, 0.5F);
+	painter->filled_to = reach_at(contour, farthest, -0.5F);
+	painter->filled_from = hollow ? reach_at(contour, nearest, 0.5F - contour->thickness) : -1;
+	painter->touched_from =
+		hollow ? reach_at(contour, farthest, -0.5F - contour->thickness) : -1;
+	bound_cut(&painter->sweep_bounds, &painter->sweep, &painter->grid);
+	if (painter->face->hand_pixel) {
+		bound_cut(&painter->hand_bounds[0], &painter->hand[0], &painter->grid);
+		bound_cut(&painter->hand_bounds[1], &painter->hand[1], &painter->grid);
+	}
+}
+
+static inline enum cover contour_cover(const struct painter *painter)
+{
+	float left = painter->grid.x;
+	float right = left + (TILE_WIDTH - 1) * painter->grid.step_x;
+	float nearest = greater(greater(left, -right), 0);
+	float farthest = greater(-left, right);
+
+	if (nearest >= painter->touched_to || farthest <= painter->touched_from)
 		return COVER_NONE;
-	if (farthest <= -0.5F && (contour->thickness == 0 || nearest >= 0.5F - contour->thickness))
-		return COVER_ALL;
+	return farthest <= painter->filled_to && nearest > painter->filled_from ? COVER_ALL
+										: COVER_PART;
+}
+
+static inline enum cover cut_cover(const struct cut *cut, const struct cut_bounds *bounds, float x)
+{
+	float first = x * cut->sides[0].normal.x;
+	float second = x * cut->sides[1].normal.x;
+
+	if (lesser(first + bounds->most[0], second + bounds->most[1]) <= 0)
+		return cut->inverted ? COVER_ALL : COVER_NONE;
+	if (lesser(first + bounds->least[0], second + bounds->least[1]) >= 1)
+		return cut->inverted ? COVER_NONE : COVER_ALL;
 	return COVER_PART;
 }
 
-static enum cover cut_cover(const struct cut *cut, struct box box)
+/* Here and below, `shape` is &mask_full itself for a tile that is wholly inside. */
+static inline void paint_flat(const struct painter *painter, const struct mask *shape,
+			      uint32_t pixel)
 {
-	float least = 1;
+	struct canvas *canvas = painter->canvas;
 
-	for (const struct half_plane *side = cut->sides; side < cut->sides + 2; side++) {
-		float left = box.left * side->normal.x + side->offset;
-		float right = box.right * side->normal.x + side->offset;
-		float top = box.top * side->normal.y;
-		float bottom = box.bottom * side->normal.y;
-
-		if (greater(left, right) + greater(top, bottom) <= 0)
-			return cut->inverted ? COVER_ALL : COVER_NONE;
-		least = lesser(least, lesser(left, right) + lesser(top, bottom));
-	}
-	if (least < 1)
-		return COVER_PART;
-	return cut->inverted ? COVER_NONE : COVER_ALL;
-}
-
-/* A tile, and what is known so far of the face in it. */
-struct patch {
-	const struct tile *tile;
-	struct grid grid;
-	struct box box;           /* of the pixels' centres, from the face's centre */
-	const struct mask *shape; /* exactly &mask_full if the tile is wholly inside */
-};
-
-static void paint_flat(const struct painter *painter, const struct patch *patch, uint32_t pixel)
-{
-	if (patch->shape == &mask_full)
-		canvas_cover(painter->canvas, patch->tile, pixel);
+	if (shape == &mask_full)
+		canvas_cover(canvas, painter->tile, pixel);
 	else if (pixel)
-		canvas_paint(painter->canvas, patch->tile,
-			     &(struct coat){patch->shape, patch->shape, pixel, pixel});
+		canvas->kernels->paint_flat(canvas_open(canvas, painter->tile), pixel, shape);
 }
 
-static void paint_sweep(const struct painter *painter, const struct patch *patch, uint32_t unswept,
-			uint32_t swept)
+static void paint_divided(const struct painter *painter, const struct mask *shape, uint32_t unswept,
+			  uint32_t swept)
 {
-	enum cover cover = swept == unswept ? COVER_NONE : cut_cover(&painter->sweep, patch->box);
+	struct canvas *canvas = painter->canvas;
 	struct mask mask;
 
-	if (cover != COVER_PART) {
-		paint_flat(painter, patch, cover == COVER_ALL ? swept : unswept);
-		return;
-	}
-	painter->canvas->kernels->cut(&painter->sweep, patch->grid, patch->shape, &mask);
-	canvas_paint(painter->canvas, patch->tile,
-		     &(struct coat){patch->shape, &mask, unswept, swept});
+	canvas->kernels->cut(&painter->sweep, &painter->grid, shape, &mask);
+	if (unswept)
+		canvas->kernels->paint_coat(canvas_open(canvas, painter->tile),
+					    &(struct coat){shape, &mask, unswept, swept});
+	else
+		paint_flat(painter, &mask, swept);
 }
 
-static void paint_picture(const struct painter *painter, struct patch patch)
+static inline void paint_sweep(const struct painter *painter, const struct mask *shape,
+			       enum cover sweep, uint32_t unswept, uint32_t swept)
+{
+	if (sweep == COVER_PART)
+		paint_divided(painter, shape, unswept, swept);
+	else
+		paint_flat(painter, shape, sweep == COVER_ALL ? swept : unswept);
+}
+
+static void paint_picture(const struct painter *painter, const struct mask *shape, enum cover sweep)
 {
 	const struct face *face = painter->face;
+	struct canvas *canvas = painter->canvas;
 	uint32_t image[TILE_AREA];
 	struct mask silhouette;
 
-	paint_flat(painter, &patch, face->background_pixel);
-	if (!sprite_read_tile(face->picture, painter->canvas, face->center, patch.tile, image))
+	paint_flat(painter, shape, face->background_pixel);
+	if (!sprite_read_tile(face->picture, canvas, face->center, painter->tile, image))
 		return;
 	if (!face->picture_hidden)
-		canvas_paint_image(painter->canvas, patch.tile, image, patch.shape);
-	if (!face->sweep_pixel)
+		canvas->kernels->paint_image(canvas_open(canvas, painter->tile), image, shape);
+	if (sweep == COVER_NONE)
 		return;
 	for (int i = 0; i < TILE_AREA; i++)
-		silhouette.at[i] = patch.shape->at[i] * (float)(int)(image[i] >> 24) * (1.0F / 255);
-	patch.shape = &silhouette;
-	paint_sweep(painter, &patch, 0, face->sweep_pixel);
+		silhouette.at[i] = shape->at[i] * (float)(int)(image[i] >> 24) * (1.0F / 255);
+	paint_sweep(painter, &silhouette, sweep, 0, face->sweep_pixel);
 }
 
-static void paint_hand(const struct painter *painter, struct patch patch)
+static void paint_hand(const struct painter *painter, const struct mask *shape)
 {
 	struct mask mask;
 
-	if (cut_cover(&painter->hand[0], patch.box) == COVER_NONE ||
-	    cut_cover(&painter->hand[1], patch.box) == COVER_NONE)
-		return;
-	painter->canvas->kernels->cut(&painter->hand[0], patch.grid, patch.shape, &mask);
-	painter->canvas->kernels->cut(&painter->hand[1], patch.grid, &mask, &mask);
-	patch.shape = &mask;
-	paint_flat(painter, &patch, painter->face->hand_pixel);
+	for (int i = 0; i < 2; i++)
+		if (cut_cover(&painter->hand[i], &painter->hand_bounds[i], painter->grid.x) ==
+		    COVER_NONE)
+			return;
+	painter->canvas->kernels->cut(&painter->hand[0], &painter->grid, shape, &mask);
+	painter->canvas->kernels->cut(&painter->hand[1], &painter->grid, &mask, &mask);
+	paint_flat(painter, &mask, painter->face->hand_pixel);
 }
 
-static void paint_tile(const struct painter *painter, const struct tile *tile)
+static void paint_tile(const struct painter *painter)
 {
 	const struct face *face = painter->face;
-	struct grid grid = canvas_grid(painter->canvas, tile, face->center);
-	struct patch patch = {tile,
-			      grid,
-			      {grid.x, grid.y, grid.x + (TILE_WIDTH - 1) * grid.step_x,
-			       grid.y + (TILE_HEIGHT - 1) * grid.step_y},
-			      &mask_full};
-	enum cover cover = contour_cover(&face->contour, patch.box);
-	struct mask shape;
+	enum cover cover = contour_cover(painter);
+	enum cover sweep = cut_cover(&painter->sweep, &painter->sweep_bounds, painter->grid.x);
+	const struct mask *shape = &mask_full;
+	struct mask mask;
 
-	if (cover == COVER_NONE)
+	if (cover == COVER_NONE || (sweep == COVER_NONE && painter->only_sweep))
 		return;
 	if (cover == COVER_PART) {
-		painter->canvas->kernels->contour(&face->contour, grid, &shape);
-		patch.shape = &shape;
+		painter->canvas->kernels->contour(&face->contour, &painter->grid, &mask);
+		shape = &mask;
 	}
 	if (face->picture)
-		paint_picture(painter, patch);
+		paint_picture(painter, shape, sweep);
 	else
-		paint_sweep(painter, &patch, face->background_pixel, painter->swept_pixel);
+		paint_sweep(painter, shape, sweep, face->background_pixel, painter->swept_pixel);
 	if (face->hand_pixel)
-		paint_hand(painter, patch);
+		paint_hand(painter, shape);
 }
 
 static void face_paint(struct canvas *canvas, const void *figure)
@@ -207,14 +257,24 @@ static void face_paint(struct canvas *canvas, const void *figure)
 	if (!canvas_step(&walk))
 		return;
 
-	struct painter painter = {canvas, face, sweep_cut(face),
-				  .swept_pixel =
-					  pixel_over(face->sweep_pixel, face->background_pixel)};
+	struct painter painter = {
+		canvas,
+		face,
+		sweep_cut(face),
+		.swept_pixel = pixel_over(face->sweep_pixel, face->background_pixel),
+		.only_sweep = !face->background_pixel && !face->picture && !face->hand_pixel,
+		.tile = &walk.tile,
+	};
+	int row = -1;
 	if (face->hand_pixel)
 		sweep_hand(face, painter.hand);
-	do
-		paint_tile(&painter, &walk.tile);
-	while (canvas_step(&walk));
+	do {
+		painter.grid = canvas_grid(canvas, &walk.tile, face->center);
+		if (walk.tile.row != row)
+			enter_row(&painter);
+		row = walk.tile.row;
+		paint_tile(&painter);
+	} while (canvas_step(&walk));
 }
 
 void face_add(struct figures *figures, const struct face *face)

@@ -130,7 +130,17 @@ static void add_run(struct line *line, struct fcft_text_run *run)
 		line->width += run->glyphs[i]->advance.x;
 }
 
-/* fcft shapes a run in either direction, but does not put runs in order. */
+static bool in_a_word(FriBidiChar character)
+{
+	FriBidiCharType type = fribidi_get_bidi_type(character);
+
+	return FRIBIDI_IS_LETTER(type) || type == FRIBIDI_TYPE_NSM || type == FRIBIDI_TYPE_BN;
+}
+
+/*
+ * fcft shapes a word in either direction, but sets words from left to right. So FriBidi puts them
+ * in order, and what runs from right to left is handed over a word at a time.
+ */
 static void shape_line(const struct fonts *fonts, struct fcft_font *font, struct line *line,
 		       const char *text, size_t bytes)
 {
@@ -147,9 +157,14 @@ static void shape_line(const struct fonts *fonts, struct fcft_font *font, struct
 	if (count == 0 ||
 	    !fribidi_log2vis(characters, count, &direction, NULL, NULL, order, levels))
 		return;
+	fribidi_shape_mirroring(levels, count, characters);
 	for (int first = 0, end; first < count; first = end) {
-		for (end = first + 1; end < count && levels[order[end]] == levels[order[first]];)
-			end++;
+		FriBidiLevel level = levels[order[first]];
+
+		for (end = first + 1; end < count && levels[order[end]] == level; end++)
+			if (FRIBIDI_LEVEL_IS_RTL(level) && !(in_a_word(characters[order[end]]) &&
+							     in_a_word(characters[order[first]])))
+				break;
 		add_run(line, fonts->shape(font, (size_t)(end - first),
 					   characters + int_min(order[first], order[end - 1]),
 					   FCFT_SUBPIXEL_NONE));

@@ -85,11 +85,12 @@ static void pen_to(struct pen *pen, float x, float y)
 {
 	struct spot to = {x * UNIT + BEARING, y * UNIT + GLYPH_PEN_RADIUS};
 	struct spot step = {to.x - pen->at.x, to.y - pen->at.y};
-	float square = step.x * step.x + step.y * step.y;
+	float length = hypotf(step.x, step.y);
 
-	if (pen->down && square > 1e-10F) {
+	if (pen->down && length > 1e-5F) {
 		assert(pen->count < GLYPH_STROKES_MAX);
-		pen->strokes[pen->count++] = (struct stroke){pen->at, step, 1 / square};
+		pen->strokes[pen->count++] =
+			(struct stroke){pen->at, {step.x / length, step.y / length}, length};
 	}
 	pen->at = to;
 	pen->down = true;

@@ -8,13 +8,13 @@ static float saturate(float value)
 	return between(value, 0, 1);
 }
 
-static struct spot grid_spot(struct grid grid, int index)
+static struct spot grid_spot(const struct grid *grid, int index)
 {
 	int column = index % TILE_WIDTH;
 	int row = index / TILE_WIDTH;
 
-	return (struct spot){grid.x + (float)column * grid.step_x,
-			     grid.y + (float)row * grid.step_y};
+	return (struct spot){grid->x + (float)column * grid->step_x,
+			     grid->y + (float)row * grid->step_y};
 }
 
 static float square_length(float x, float y)
@@ -22,7 +22,12 @@ static float square_length(float x, float y)
 	return x * x + y * y;
 }
 
-static void scalar_discs(const struct disc *discs, size_t count, struct grid grid,
+static float disc_cover(struct falloff falloff, float x, float y)
+{
+	return falloff.peak - falloff.slope * (x * x) - falloff.slope * (y * y);
+}
+
+static void scalar_discs(const struct disc *discs, size_t count, const struct grid *grid,
 			 struct mask *outer, struct mask *inner)
 {
 	for (int i = 0; i < TILE_AREA; i++) {
@@ -30,18 +35,16 @@ static void scalar_discs(const struct disc *discs, size_t count, struct grid gri
 
 		outer->at[i] = inner->at[i] = 0;
 		for (const struct disc *disc = discs; disc < discs + count; disc++) {
-			float square =
-				square_length(spot.x - disc->center.x, spot.y - disc->center.y);
+			float x = spot.x - disc->center.x;
+			float y = spot.y - disc->center.y;
 
-			outer->at[i] = between(disc->outer.peak - disc->outer.slope * square,
-					       outer->at[i], 1);
-			inner->at[i] = between(disc->inner.peak - disc->inner.slope * square,
-					       inner->at[i], 1);
+			outer->at[i] = between(disc_cover(disc->outer, x, y), outer->at[i], 1);
+			inner->at[i] = between(disc_cover(disc->inner, x, y), inner->at[i], 1);
 		}
 	}
 }
 
-static void scalar_contour(const struct contour *contour, struct grid grid, struct mask *out)
+static void scalar_contour(const struct contour *contour, const struct grid *grid, struct mask *out)
 {
 	for (int i = 0; i < TILE_AREA; i++) {
 		struct spot spot = grid_spot(grid, i);
@@ -49,15 +52,18 @@ static void scalar_contour(const struct contour *contour, struct grid grid, stru
 			fabsf(spot.x) * contour->shrink.x - (contour->half_width - contour->radius);
 		float y = fabsf(spot.y) * contour->shrink.y -
 			  (contour->half_height - contour->radius);
-		float square = square_length(greater(x, 0), greater(y, 0));
-		float slope = square_length(greater(x, 0) * contour->shrink.x,
-					    greater(y, 0) * contour->shrink.y);
-		float distance = sqrtf(square) + lesser(greater(x, y), 0) - contour->radius;
+		float distance = greater(x, y);
 
+		if (contour->radius > 0)
+			distance = sqrtf(square_length(greater(x, 0), greater(y, 0))) +
+				   lesser(distance, 0) - contour->radius;
 		if (contour->thickness > 0)
 			distance = greater(distance, -contour->thickness - distance);
 		if (contour->shrink.x != contour->shrink.y)
-			distance *= sqrtf((square + 1e-9F) / (slope + 1e-9F));
+			distance *=
+				sqrtf((square_length(x, y) + 1e-9F) /
+				      (square_length(x * contour->shrink.x, y * contour->shrink.y) +
+				       1e-9F));
 		out->at[i] = saturate(0.5F - distance);
 	}
 }
@@ -67,7 +73,7 @@ static float side_cover(struct half_plane side, struct spot spot)
 	return saturate(spot.x * side.normal.x + side.offset + spot.y * side.normal.y);
 }
 
-static void scalar_cut(const struct cut *cut, struct grid grid, const struct mask *in,
+static void scalar_cut(const struct cut *cut, const struct grid *grid, const struct mask *in,
 		       struct mask *out)
 {
 	for (int i = 0; i < TILE_AREA; i++) {
@@ -80,7 +86,7 @@ static void scalar_cut(const struct cut *cut, struct grid grid, const struct mas
 }
 
 static void scalar_strokes(const struct stroke *strokes, size_t count, const float radii[2],
-			   struct grid grid, struct mask *outer, struct mask *inner)
+			   const struct grid *grid, struct mask *outer, struct mask *inner)
 {
 	for (int i = 0; i < TILE_AREA; i++) {
 		struct spot spot = grid_spot(grid, i);
@@ -89,24 +95,51 @@ static void scalar_strokes(const struct stroke *strokes, size_t count, const flo
 		for (const struct stroke *stroke = strokes; stroke < strokes + count; stroke++) {
 			float x = spot.x - stroke->from.x;
 			float y = spot.y - stroke->from.y;
-			float along = saturate((x * stroke->step.x + y * stroke->step.y) *
-					       stroke->inverse_square);
+			float along = x * stroke->direction.x + y * stroke->direction.y;
+			float across = x * stroke->direction.y - y * stroke->direction.x;
 
-			least = lesser(least, square_length(x - along * stroke->step.x,
-							    y - along * stroke->step.y));
+			least = lesser(
+				least,
+				square_length(along - between(along, 0, stroke->length), across));
 		}
 		outer->at[i] = saturate(0.5F - sqrtf(least) + radii[0]);
 		inner->at[i] = saturate(0.5F - sqrtf(least) + radii[1]);
 	}
 }
 
-static void scalar_accumulate(const float *changes, float *carry, struct mask *out)
+static void scalar_edge(const struct edge *edge, bool from_above, const struct cells *in,
+			struct cells *out)
 {
-	for (int i = 0; i < TILE_AREA + TILE_WIDTH; i++) {
-		carry[i % TILE_WIDTH] += changes[i];
-		if (i < TILE_AREA)
-			out->at[i] = lesser(fabsf(carry[i % TILE_WIDTH]), 1);
+	for (int column = 0; column < TILE_WIDTH; column++) {
+		float left = between((float)column, edge->from.x, edge->end_x);
+		float right = between((float)column + 1, edge->from.x, edge->end_x);
+		float left_y = edge->from.y + (left - edge->from.x) * edge->slope;
+		float right_y = edge->from.y + (right - edge->from.x) * edge->slope;
+		float top = lesser(left_y, right_y);
+		float bottom = greater(greater(left_y, right_y), top + EDGE_THICKNESS);
+		float width_per_row = (right - left) * edge->sign / (bottom - top);
+		float above = from_above ? (between(0, top, bottom) - top) * width_per_row : 0;
+
+		for (int row = 0; row < TILE_HEIGHT; row++) {
+			float upper = between((float)row, top, bottom);
+			float lower = between((float)row + 1, top, bottom);
+			float width = (lower - upper) * width_per_row;
+			float cover = above + width * ((float)row + 1 - (upper + lower) / 2);
+
+			out->at[row * TILE_WIDTH + column] =
+				in->at[row * TILE_WIDTH + column] + cover;
+			above += width;
+		}
+		out->at[TILE_AREA + column] = in->at[TILE_AREA + column] + above;
 	}
+}
+
+static void scalar_resolve(const struct cells *cells, float *carry, struct mask *out)
+{
+	for (int i = 0; i < TILE_AREA; i++)
+		out->at[i] = lesser(fabsf(carry[i % TILE_WIDTH] + cells->at[i]), 1);
+	for (int column = 0; column < TILE_WIDTH; column++)
+		carry[column] += cells->at[TILE_AREA + column];
 }
 
 static uint32_t *target_pixel(struct target target, int index)
@@ -143,7 +176,13 @@ static void store(struct target target, int index, uint32_t value)
 	*pixel = target.blend ? pixel_over(value, *pixel) : value;
 }
 
-static void scalar_paint(struct target target, const struct coat *coat)
+static void scalar_paint_flat(struct target target, uint32_t pixel, const struct mask *mask)
+{
+	for (int i = 0; i < TILE_AREA; i++)
+		store(target, i, mix(pixel, weight_of(mask->at[i]), 0, 0));
+}
+
+static void scalar_paint_coat(struct target target, const struct coat *coat)
 {
 	for (int i = 0; i < TILE_AREA; i++) {
 		uint32_t whole = weight_of(coat->outer->at[i]);
@@ -165,8 +204,10 @@ const struct kernels kernels_scalar = {
 	.contour = scalar_contour,
 	.cut = scalar_cut,
 	.strokes = scalar_strokes,
-	.accumulate = scalar_accumulate,
+	.edge = scalar_edge,
+	.resolve = scalar_resolve,
 	.fill = scalar_fill,
-	.paint = scalar_paint,
+	.paint_flat = scalar_paint_flat,
+	.paint_coat = scalar_paint_coat,
 	.paint_image = scalar_paint_image,
 };

@@ -9,21 +9,20 @@
 
 #include "daemon/render/kernels.h"
 
-typedef float floats __attribute__((vector_size(LANES * 4), aligned(4), may_alias));
+typedef float floats __attribute__((vector_size(LANES * 4)));
 typedef int32_t integers __attribute__((vector_size(LANES * 4)));
-typedef uint32_t pixels __attribute__((vector_size(LANES * 4), aligned(4), may_alias));
+typedef uint32_t pixels __attribute__((vector_size(LANES * 4)));
 typedef uint16_t channels __attribute__((vector_size(LANES * 4)));
+typedef floats stored_floats __attribute__((aligned(4), may_alias));
+typedef pixels stored_pixels __attribute__((aligned(4), may_alias));
 
 #define HELPER static inline __attribute__((always_inline)) KERNEL_TARGET
 #define KERNEL static KERNEL_TARGET
 #define UNROLLED _Pragma("GCC unroll 8")
 
-#define FLOATS_AT(array, row, column) (*(floats *)&(array)[(row)*TILE_WIDTH + (column)])
+#define FLOATS_AT(array, row, column) (*(stored_floats *)&(array)[(row)*TILE_WIDTH + (column)])
 #define PIXELS_AT(target, row, column)                                                             \
-	(*(pixels *)&(target).pixels[(ptrdiff_t)(row) * (target).stride + (column)])
-
-/* As many rows as leave their running results in registers. */
-#define ROWS_AT_ONCE 4
+	(*(stored_pixels *)&(target).pixels[(ptrdiff_t)(row) * (target).stride + (column)])
 
 #ifndef vector_min
 #define LANEWISE(expression)                                                                       \
@@ -62,113 +61,162 @@ HELPER floats saturate(floats value)
 	return vector_min(vector_max(value, splat(0)), splat(1));
 }
 
+static const float counting[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+
 HELPER floats grid_x(struct grid grid, int column)
 {
-	static const float columns[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
-
-	return grid.x + FLOATS_AT(columns, 0, column) * grid.step_x;
+	return grid.x + FLOATS_AT(counting, 0, column) * grid.step_x;
 }
 
+/* What depends on y alone is worked out for several rows at once, and kept in memory. */
 HELPER floats grid_y(struct grid grid, int row)
 {
-	return splat(grid.y + (float)row * grid.step_y);
+	return grid.y + FLOATS_AT(counting, 0, row) * grid.step_y;
 }
 
-HELPER void discs_block(const struct disc *discs, size_t count, struct grid grid, int top,
-			int column, struct mask *outer, struct mask *inner)
+#define FOR_COLUMNS(column) UNROLLED for (int column = 0; column < TILE_WIDTH; column += LANES)
+#define FOR_ROWS(row) UNROLLED for (int row = 0; row < TILE_HEIGHT; row++)
+#define FOR_ROW_VECTORS(row) UNROLLED for (int row = 0; row < TILE_HEIGHT; row += LANES)
+
+/* What each disc loses in each row. */
+struct disc_rows {
+	float loss[2][TILE_HEIGHT];
+};
+
+HELPER void discs_column(const struct disc *discs, const struct disc_rows *rows, size_t count,
+			 floats x, int layer, float *out)
 {
-	floats x = grid_x(grid, column);
-	floats most_outer[ROWS_AT_ONCE] = {0};
-	floats most_inner[ROWS_AT_ONCE] = {0};
+	floats most[TILE_HEIGHT];
 
-	for (const struct disc *disc = discs; disc < discs + count; disc++) {
-		floats dx = x - disc->center.x;
+	FOR_ROWS(row)
+		most[row] = splat(0);
+	for (size_t i = 0; i < count; i++) {
+		struct falloff falloff = layer ? discs[i].inner : discs[i].outer;
+		floats dx = x - discs[i].center.x;
+		floats cover = falloff.peak - falloff.slope * (dx * dx);
 
-		UNROLLED
-		for (int i = 0; i < ROWS_AT_ONCE; i++) {
-			floats dy = grid_y(grid, top + i) - disc->center.y;
-			floats square = dx * dx + dy * dy;
-
-			most_outer[i] = vector_max(most_outer[i],
-						   disc->outer.peak - disc->outer.slope * square);
-			most_inner[i] = vector_max(most_inner[i],
-						   disc->inner.peak - disc->inner.slope * square);
-		}
+		FOR_ROWS(row)
+			most[row] = vector_max(most[row], cover - rows[i].loss[layer][row]);
 	}
-	UNROLLED
-	for (int i = 0; i < ROWS_AT_ONCE; i++) {
-		FLOATS_AT(outer->at, top + i, column) = vector_min(most_outer[i], splat(1));
-		FLOATS_AT(inner->at, top + i, column) = vector_min(most_inner[i], splat(1));
-	}
+	FOR_ROWS(row)
+		FLOATS_AT(out, row, 0) = vector_min(most[row], splat(1));
 }
 
-KERNEL void vector_discs(const struct disc *discs, size_t count, struct grid grid,
+KERNEL void vector_discs(const struct disc *discs, size_t count, const struct grid *grid,
 			 struct mask *outer, struct mask *inner)
 {
-	for (int top = 0; top < TILE_HEIGHT; top += ROWS_AT_ONCE)
-		for (int column = 0; column < TILE_WIDTH; column += LANES)
-			discs_block(discs, count, grid, top, column, outer, inner);
+	struct disc_rows rows[DISCS_MAX];
+
+	for (size_t i = 0; i < count; i++) {
+		FOR_ROW_VECTORS(row) {
+			floats dy = grid_y(*grid, row) - discs[i].center.y;
+
+			FLOATS_AT(rows[i].loss[0], 0, row) = discs[i].outer.slope * (dy * dy);
+			FLOATS_AT(rows[i].loss[1], 0, row) = discs[i].inner.slope * (dy * dy);
+		}
+	}
+	for (int column = 0; column < TILE_WIDTH; column += LANES) {
+		discs_column(discs, rows, count, grid_x(*grid, column), 0, outer->at + column);
+		discs_column(discs, rows, count, grid_x(*grid, column), 1, inner->at + column);
+	}
 }
+
+/* The compiler makes a loop for each form, without the steps that it has no use for. */
+enum contour_form {
+	FORM_SHARP,
+	FORM_CIRCLE,
+	FORM_ROUNDED,
+	FORM_STRETCHED
+};
 
 /* `x` and `y` are measured outwards from the centre of the nearest corner's arc. */
-HELPER floats contour_distance(struct contour contour, floats x, floats y, bool stretched)
+HELPER floats contour_distance(struct contour contour, floats x, floats y, enum contour_form form)
 {
+	if (form == FORM_SHARP)
+		return vector_max(x, y);
+	if (form == FORM_CIRCLE)
+		return vector_sqrt(x * x + y * y) - contour.radius;
+
 	floats out_x = vector_max(x, splat(0));
 	floats out_y = vector_max(y, splat(0));
-	floats square = out_x * out_x + out_y * out_y;
-	floats distance =
-		vector_sqrt(square) + vector_min(vector_max(x, y), splat(0)) - contour.radius;
-
-	if (contour.thickness > 0)
-		distance = vector_max(distance, -contour.thickness - distance);
-	if (stretched) {
-		floats slope_x = out_x * contour.shrink.x;
-		floats slope_y = out_y * contour.shrink.y;
-		distance *= vector_sqrt((square + 1e-9F) /
-					(slope_x * slope_x + slope_y * slope_y + 1e-9F));
-	}
-	return distance;
+	return vector_sqrt(out_x * out_x + out_y * out_y) + vector_min(vector_max(x, y), splat(0)) -
+	       contour.radius;
 }
 
-KERNEL void vector_contour(const struct contour *shape, struct grid grid, struct mask *out)
+/* How far on the screen a unit of distance from a shrunk circle is. */
+HELPER floats contour_stretch(struct contour contour, floats x, floats y)
 {
-	const struct contour contour = *shape;
-	bool stretched = contour.shrink.x != contour.shrink.y;
+	floats slope_x = x * contour.shrink.x;
+	floats slope_y = y * contour.shrink.y;
 
+	return vector_sqrt((x * x + y * y + 1e-9F) /
+			   (slope_x * slope_x + slope_y * slope_y + 1e-9F));
+}
+
+HELPER void contour_in_form(struct contour contour, struct grid grid, struct mask *out,
+			    enum contour_form form, bool hollow)
+{
+	float ys[TILE_HEIGHT];
+
+	FOR_ROW_VECTORS(row)
+		FLOATS_AT(ys, 0, row) = vector_abs(grid_y(grid, row)) * contour.shrink.y -
+					(contour.half_height - contour.radius);
 	for (int column = 0; column < TILE_WIDTH; column += LANES) {
 		floats x = vector_abs(grid_x(grid, column)) * contour.shrink.x -
 			   (contour.half_width - contour.radius);
 
-		UNROLLED
-		for (int row = 0; row < TILE_HEIGHT; row++) {
-			floats y = vector_abs(grid_y(grid, row)) * contour.shrink.y -
-				   (contour.half_height - contour.radius);
+		FOR_ROWS(row) {
+			floats distance = contour_distance(contour, x, splat(ys[row]), form);
 
-			FLOATS_AT(out->at, row, column) =
-				saturate(0.5F - contour_distance(contour, x, y, stretched));
+			if (hollow)
+				distance = vector_max(distance, -contour.thickness - distance);
+			if (form == FORM_STRETCHED)
+				distance *= contour_stretch(contour, x, splat(ys[row]));
+			FLOATS_AT(out->at, row, column) = saturate(0.5F - distance);
 		}
 	}
 }
 
-HELPER floats half_plane_cover(struct half_plane side, floats x, floats y)
+HELPER void contour_of_form(const struct contour *contour, const struct grid *grid,
+			    struct mask *out, enum contour_form form)
 {
-	return saturate(x * side.normal.x + side.offset + y * side.normal.y);
+	if (contour->thickness > 0)
+		contour_in_form(*contour, *grid, out, form, true);
+	else
+		contour_in_form(*contour, *grid, out, form, false);
 }
 
-KERNEL void vector_cut(const struct cut *shape, struct grid grid, const struct mask *in,
+KERNEL void vector_contour(const struct contour *contour, const struct grid *grid, struct mask *out)
+{
+	if (contour->shrink.x != contour->shrink.y)
+		contour_of_form(contour, grid, out, FORM_STRETCHED);
+	else if (contour->radius == 0)
+		contour_of_form(contour, grid, out, FORM_SHARP);
+	else if (contour->radius == contour->half_width && contour->radius == contour->half_height)
+		contour_of_form(contour, grid, out, FORM_CIRCLE);
+	else
+		contour_of_form(contour, grid, out, FORM_ROUNDED);
+}
+
+KERNEL void vector_cut(const struct cut *shape, const struct grid *grid, const struct mask *in,
 		       struct mask *out)
 {
 	const struct cut cut = *shape;
+	float by_row[2][TILE_HEIGHT];
 
+	FOR_ROW_VECTORS(row) {
+		FLOATS_AT(by_row[0], 0, row) = grid_y(*grid, row) * cut.sides[0].normal.y;
+		FLOATS_AT(by_row[1], 0, row) = grid_y(*grid, row) * cut.sides[1].normal.y;
+	}
 	for (int column = 0; column < TILE_WIDTH; column += LANES) {
-		floats x = grid_x(grid, column);
+		floats first = grid_x(*grid, column) * cut.sides[0].normal.x + cut.sides[0].offset;
+		floats second = grid_x(*grid, column) * cut.sides[1].normal.x + cut.sides[1].offset;
 
-		UNROLLED
-		for (int row = 0; row < TILE_HEIGHT; row++) {
-			floats a = half_plane_cover(cut.sides[0], x, grid_y(grid, row));
-			floats b = half_plane_cover(cut.sides[1], x, grid_y(grid, row));
-			floats cover =
-				cut.narrow ? vector_max(a + b - 1, splat(0)) : vector_min(a, b);
+		FOR_ROWS(row) {
+			floats a = vector_min(first + by_row[0][row], splat(1));
+			floats b = vector_min(second + by_row[1][row], splat(1));
+			floats least = vector_min(a, b);
+			floats cover = vector_max(cut.narrow ? a + b - 1 : least, splat(0));
 
 			if (cut.inverted)
 				cover = 1 - cover;
@@ -177,37 +225,39 @@ KERNEL void vector_cut(const struct cut *shape, struct grid grid, const struct m
 	}
 }
 
-HELPER floats stroke_square(const struct stroke *stroke, floats x, floats y)
+/* In the stroke's own axes, the distance is what is left after sliding along it. */
+HELPER void stroke_rows(const struct stroke *stroke, floats x, const float *ys,
+			floats least[TILE_HEIGHT])
 {
 	floats dx = x - stroke->from.x;
-	floats dy = y - stroke->from.y;
-	floats along =
-		saturate((dx * stroke->step.x + dy * stroke->step.y) * stroke->inverse_square);
+	floats along_x = dx * stroke->direction.x;
+	floats across_x = dx * stroke->direction.y;
 
-	dx -= along * stroke->step.x;
-	dy -= along * stroke->step.y;
-	return dx * dx + dy * dy;
+	FOR_ROWS(row) {
+		float dy = ys[row] - stroke->from.y;
+		floats along = along_x + dy * stroke->direction.y;
+		floats across = across_x - dy * stroke->direction.x;
+
+		along -= vector_min(vector_max(along, splat(0)), splat(stroke->length));
+		least[row] = vector_min(least[row], along * along + across * across);
+	}
 }
 
 KERNEL void vector_strokes(const struct stroke *strokes, size_t count, const float radii[2],
-			   struct grid grid, struct mask *outer, struct mask *inner)
+			   const struct grid *grid, struct mask *outer, struct mask *inner)
 {
+	float ys[TILE_HEIGHT];
+
+	FOR_ROW_VECTORS(row)
+		FLOATS_AT(ys, 0, row) = grid_y(*grid, row);
 	for (int column = 0; column < TILE_WIDTH; column += LANES) {
-		floats x = grid_x(grid, column);
 		floats least[TILE_HEIGHT];
 
-		UNROLLED
-		for (int row = 0; row < TILE_HEIGHT; row++)
+		FOR_ROWS(row)
 			least[row] = splat(INFINITY);
-		for (size_t i = 0; i < count; i++) {
-			UNROLLED
-			for (int row = 0; row < TILE_HEIGHT; row++)
-				least[row] =
-					vector_min(least[row], stroke_square(&strokes[i], x,
-									     grid_y(grid, row)));
-		}
-		UNROLLED
-		for (int row = 0; row < TILE_HEIGHT; row++) {
+		for (size_t i = 0; i < count; i++)
+			stroke_rows(&strokes[i], grid_x(*grid, column), ys, least);
+		FOR_ROWS(row) {
 			floats cover = 0.5F - vector_sqrt(least[row]);
 
 			FLOATS_AT(outer->at, row, column) = saturate(cover + radii[0]);
@@ -216,28 +266,60 @@ KERNEL void vector_strokes(const struct stroke *strokes, size_t count, const flo
 	}
 }
 
-KERNEL void vector_accumulate(const float *changes, float *carry, struct mask *out)
+HELPER floats vector_between(floats value, floats low, floats high)
 {
-	for (int column = 0; column < TILE_WIDTH; column += LANES) {
-		floats sum = FLOATS_AT(carry, 0, column);
+	return vector_min(vector_max(value, low), high);
+}
 
-		UNROLLED
-		for (int row = 0; row < TILE_HEIGHT; row++) {
-			sum += FLOATS_AT(changes, row, column);
-			FLOATS_AT(out->at, row, column) = vector_min(vector_abs(sum), splat(1));
+KERNEL void vector_edge(const struct edge *shape, bool from_above, const struct cells *in,
+			struct cells *out)
+{
+	const struct edge edge = *shape;
+
+	for (int column = 0; column < TILE_WIDTH; column += LANES) {
+		floats x = FLOATS_AT(counting, 0, column);
+		floats left = vector_between(x, splat(edge.from.x), splat(edge.end_x));
+		floats right = vector_between(x + 1, splat(edge.from.x), splat(edge.end_x));
+		floats left_y = edge.from.y + (left - edge.from.x) * edge.slope;
+		floats right_y = edge.from.y + (right - edge.from.x) * edge.slope;
+		floats top = vector_min(left_y, right_y);
+		floats bottom = vector_max(vector_max(left_y, right_y), top + EDGE_THICKNESS);
+		floats width_per_row = (right - left) * edge.sign / (bottom - top);
+		floats upper = vector_between(splat(0), top, bottom);
+		floats above = from_above ? (upper - top) * width_per_row : splat(0);
+
+		FOR_ROWS(row) {
+			floats lower = vector_between(splat((float)row + 1), top, bottom);
+			floats width = (lower - upper) * width_per_row;
+
+			FLOATS_AT(out->at, row, column) =
+				FLOATS_AT(in->at, row, column) +
+				(above + width * ((float)row + 1 - (upper + lower) * 0.5F));
+			above += width;
+			upper = lower;
 		}
-		FLOATS_AT(carry, 0, column) = sum + FLOATS_AT(changes, TILE_HEIGHT, column);
+		FLOATS_AT(out->at, TILE_HEIGHT, column) =
+			FLOATS_AT(in->at, TILE_HEIGHT, column) + above;
+	}
+}
+
+KERNEL void vector_resolve(const struct cells *cells, float *carry, struct mask *out)
+{
+	FOR_COLUMNS(column) {
+		floats above = FLOATS_AT(carry, 0, column);
+
+		FOR_ROWS(row)
+			FLOATS_AT(out->at, row, column) = vector_min(
+				vector_abs(above + FLOATS_AT(cells->at, row, column)), splat(1));
+		FLOATS_AT(carry, 0, column) = above + FLOATS_AT(cells->at, TILE_HEIGHT, column);
 	}
 }
 
 KERNEL void vector_fill(struct target target, uint32_t pixel)
 {
-	UNROLLED
-	for (int row = 0; row < TILE_HEIGHT; row++) {
-		UNROLLED
-		for (int column = 0; column < TILE_WIDTH; column += LANES)
+	FOR_ROWS(row)
+		FOR_COLUMNS(column)
 			PIXELS_AT(target, row, column) = pixel + (pixels){0};
-	}
 }
 
 /* Pixels are worked on as two halves, blue with red and green with alpha, in 16 bits a channel. */
@@ -277,48 +359,54 @@ HELPER pixels vector_over(pixels above, pixels below)
 	return above + join_channels(even + (even >> 8), odd + (odd >> 8));
 }
 
-HELPER void store(struct target target, int row, int column, pixels value)
+HELPER pixels weighted(pixels value, channels weight)
 {
-	PIXELS_AT(target, row, column) =
-		target.blend ? vector_over(value, PIXELS_AT(target, row, column)) : value;
+	return join_channels(even_channels(value) * weight + 128,
+			     odd_channels(value) * weight + 128);
 }
 
-KERNEL void vector_paint(struct target target, const struct coat *coat)
+HELPER pixels coat_pixels(struct coat coat, int row, int column)
 {
-	const float *outer = coat->outer->at;
-	const float *inner = coat->inner->at;
-	pixels outer_pixel = coat->outer_pixel + (pixels){0};
-	pixels inner_pixel = coat->inner_pixel + (pixels){0};
+	pixels outer = coat.outer_pixel + (pixels){0};
+	pixels inner = coat.inner_pixel + (pixels){0};
+	floats whole = FLOATS_AT(coat.outer->at, row, column);
+	channels in = weight_of(vector_min(FLOATS_AT(coat.inner->at, row, column), whole));
+	channels out = weight_of(whole) - in;
 
-	for (int row = 0; row < TILE_HEIGHT; row++) {
-		UNROLLED
-		for (int column = 0; column < TILE_WIDTH; column += LANES) {
-			floats whole = FLOATS_AT(outer, row, column);
-			channels in = weight_of(vector_min(FLOATS_AT(inner, row, column), whole));
-			channels out = weight_of(whole) - in;
-			channels even =
-				even_channels(outer_pixel) * out + even_channels(inner_pixel) * in;
-			channels odd =
-				odd_channels(outer_pixel) * out + odd_channels(inner_pixel) * in;
+	return join_channels(even_channels(outer) * out + even_channels(inner) * in + 128,
+			     odd_channels(outer) * out + odd_channels(inner) * in + 128);
+}
 
-			store(target, row, column, join_channels(even + 128, odd + 128));
-		}
-	}
+/* Writes `value`, which is in terms of `row` and `column`, over the target. */
+#define PAINT(target, value)                                                                       \
+	do {                                                                                       \
+		if ((target).blend)                                                                \
+			FOR_ROWS(row)                                                              \
+				FOR_COLUMNS(column)                                                \
+					PIXELS_AT(target, row, column) = vector_over(              \
+						value, PIXELS_AT(target, row, column));            \
+		else                                                                               \
+			FOR_ROWS(row)                                                              \
+				FOR_COLUMNS(column)                                                \
+					PIXELS_AT(target, row, column) = value;                    \
+	} while (0)
+
+KERNEL void vector_paint_flat(struct target target, uint32_t pixel, const struct mask *mask)
+{
+	PAINT(target, weighted(pixel + (pixels){0}, weight_of(FLOATS_AT(mask->at, row, column))));
+}
+
+KERNEL void vector_paint_coat(struct target target, const struct coat *layers)
+{
+	const struct coat coat = *layers;
+
+	PAINT(target, coat_pixels(coat, row, column));
 }
 
 KERNEL void vector_paint_image(struct target target, const uint32_t *image, const struct mask *mask)
 {
-	for (int row = 0; row < TILE_HEIGHT; row++) {
-		UNROLLED
-		for (int column = 0; column < TILE_WIDTH; column += LANES) {
-			pixels value = *(const pixels *)&image[row * TILE_WIDTH + column];
-			channels weight = weight_of(FLOATS_AT(mask->at, row, column));
-
-			store(target, row, column,
-			      join_channels(even_channels(value) * weight + 128,
-					    odd_channels(value) * weight + 128));
-		}
-	}
+	PAINT(target, weighted(*(const stored_pixels *)&image[row * TILE_WIDTH + column],
+			       weight_of(FLOATS_AT(mask->at, row, column))));
 }
 
 const struct kernels KERNELS = {
@@ -327,8 +415,10 @@ const struct kernels KERNELS = {
 	.contour = vector_contour,
 	.cut = vector_cut,
 	.strokes = vector_strokes,
-	.accumulate = vector_accumulate,
+	.edge = vector_edge,
+	.resolve = vector_resolve,
 	.fill = vector_fill,
-	.paint = vector_paint,
+	.paint_flat = vector_paint_flat,
+	.paint_coat = vector_paint_coat,
 	.paint_image = vector_paint_image,
 };

@@ -35,6 +35,8 @@ struct falloff {
 	float slope; /* per unit of d^2 */
 };
 
+#define DISCS_MAX 256
+
 struct disc {
 	struct spot center;
 	struct falloff outer;
@@ -65,8 +67,24 @@ struct cut {
 
 struct stroke {
 	struct spot from;
-	struct spot step;
-	float inverse_square; /* 1 / |step|^2, or 0 for a dot */
+	struct spot direction; /* of length 1 */
+	float length;
+};
+
+/* An edge of a polygon, from left to right, in pixels from a tile's top left corner. */
+struct edge {
+	struct spot from;
+	float end_x;
+	float slope;
+	float sign; /* 1 or -1, by the way that the outline runs */
+};
+
+/* A level edge is spread over this much height, which spares it a case of its own. */
+#define EDGE_THICKNESS (1.0F / 256)
+
+/* How much edges change the coverage of each pixel of a tile and, last, of all below the tile. */
+struct cells {
+	float at[TILE_AREA + TILE_WIDTH];
 };
 
 /* Two nested shapes, each with its pixel. The inner replaces the outer, so nothing blends twice. */
@@ -86,18 +104,22 @@ struct target {
 
 struct kernels {
 	const char *name;
-	void (*discs)(const struct disc *discs, size_t count, struct grid grid, struct mask *outer,
-		      struct mask *inner);
-	void (*contour)(const struct contour *contour, struct grid grid, struct mask *out);
-	void (*cut)(const struct cut *cut, struct grid grid, const struct mask *in,
+	void (*discs)(const struct disc *discs, size_t count, const struct grid *grid,
+		      struct mask *outer, struct mask *inner);
+	void (*contour)(const struct contour *contour, const struct grid *grid, struct mask *out);
+	void (*cut)(const struct cut *cut, const struct grid *grid, const struct mask *in,
 		    struct mask *out);
 	/* `radii` are the outer's and the inner's. */
 	void (*strokes)(const struct stroke *strokes, size_t count, const float radii[2],
-			struct grid grid, struct mask *outer, struct mask *inner);
-	/* Sums changes of coverage down each column, from `carry` on. There is one row to spare. */
-	void (*accumulate)(const float *changes, float *carry, struct mask *out);
+			const struct grid *grid, struct mask *outer, struct mask *inner);
+	/* Adds what of an edge lies in the tile's rows and, if asked, above them. */
+	void (*edge)(const struct edge *edge, bool from_above, const struct cells *in,
+		     struct cells *out);
+	/* `carry` is each column's coverage above the tile, and becomes that below it. */
+	void (*resolve)(const struct cells *cells, float *carry, struct mask *out);
 	void (*fill)(struct target target, uint32_t pixel);
-	void (*paint)(struct target target, const struct coat *coat);
+	void (*paint_flat)(struct target target, uint32_t pixel, const struct mask *mask);
+	void (*paint_coat)(struct target target, const struct coat *coat);
 	void (*paint_image)(struct target target, const uint32_t *image, const struct mask *mask);
 };
 

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "daemon/render/glyphs.h"
+#include "protocol/limit.h"
 
 /* How far a comma or a bracket reaches out of its cell, in heights. */
 #define OVERHANG 0.12F
@@ -71,19 +72,20 @@ static void gather(struct gathering *near, const struct glyph *glyph, float left
 	float height = near->height;
 
 	for (size_t i = 0; i < glyph->count; i++) {
-		struct stroke stroke = glyph->strokes[i];
-		struct spot half = {stroke.step.x / 2, stroke.step.y / 2};
-		float dx = left + stroke.from.x + half.x - near->middle.x;
-		float dy = stroke.from.y + half.y - near->middle.y;
+		const struct stroke *stroke = &glyph->strokes[i];
+		struct spot half = {stroke->direction.x * stroke->length / 2,
+				    stroke->direction.y * stroke->length / 2};
+		float dx = left + stroke->from.x + half.x - near->middle.x;
+		float dy = stroke->from.y + half.y - near->middle.y;
 
 		if (fabsf(dy) > near->reach.y + fabsf(half.y) ||
 		    fabsf(dx) > near->reach.x + fabsf(half.x) ||
-		    near->count == sizeof(near->strokes) / sizeof(stroke))
+		    near->count == ARRAY_LENGTH(near->strokes))
 			continue;
 		near->strokes[near->count++] =
-			(struct stroke){{(left + stroke.from.x) * height, stroke.from.y * height},
-					{stroke.step.x * height, stroke.step.y * height},
-					stroke.inverse_square / (height * height)};
+			(struct stroke){{(left + stroke->from.x) * height, stroke->from.y * height},
+					stroke->direction,
+					stroke->length * height};
 	}
 }
 
@@ -117,9 +119,10 @@ static void paint_tile(struct canvas *canvas, const struct lettering *lettering,
 
 	struct mask outer;
 	struct mask inner;
-	canvas->kernels->strokes(near.strokes, near.count, radii, grid, &outer, &inner);
-	canvas_paint(canvas, tile,
-		     &(struct coat){&outer, &inner, look->outline_pixel, look->pixel});
+	canvas->kernels->strokes(near.strokes, near.count, radii, &grid, &outer, &inner);
+	canvas->kernels->paint_coat(
+		canvas_open(canvas, tile),
+		&(struct coat){&outer, &inner, look->outline_pixel, look->pixel});
 }
 
 static void lettering_paint(struct canvas *canvas, const void *figure)

@@ -7,6 +7,7 @@
 /* The colours that a timer has unless it is given others. */
 #define COLOR_PLATE 0x10151fd9U
 #define COLOR_RIM 0xffffff66U
+#define COLOR_TRACK 0xffffff24U
 #define COLOR_SWEEP 0x2b8cf2ffU
 #define COLOR_VEIL 0x05080fb3U
 #define COLOR_WARNING 0xf0412fffU
@@ -37,6 +38,16 @@ static inline uint32_t placed_color(const struct placed_timer *placed, enum time
 				    uint32_t given, uint32_t otherwise)
 {
 	return timer_options_given(&placed->timer->options, which) ? given : otherwise;
+}
+
+/* For its charges and its pulse: the colour of the sweep, unless that is a veil over an icon. */
+static inline uint32_t placed_accent(const struct placed_timer *placed)
+{
+	const struct timer_options *options = &placed->timer->options;
+
+	if (options->icon[0] && options->shape != SHAPE_RING && options->shape != SHAPE_BAR)
+		return COLOR_SWEEP;
+	return placed_color(placed, TIMER_OPTION_COLOR, options->color, COLOR_SWEEP) | 0xff;
 }
 
 /* Sets the centres of timers that share an anchor and an area, and shrinks a crowd to fit. */

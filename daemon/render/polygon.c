@@ -1,7 +1,6 @@
 /*
- * An edge changes the coverage of everything below it. Those changes are noted in cells, which
- * only the tiles that an edge crosses have, and summed down each column. A tile that no edge
- * crosses is all inside or all outside.
+ * An edge changes the coverage of everything below it. Only the tiles that an edge crosses have
+ * cells, in which that is noted; each of the others is all inside or all outside.
  */
 #include "daemon/render/polygon.h"
 
@@ -15,11 +14,6 @@ struct polygon {
 	struct spot points[]; /* all on the screen; the last is the first again */
 };
 
-/* The last row spills into the tile below. */
-struct cells {
-	float changes[TILE_AREA + TILE_WIDTH];
-};
-
 /* Its arrays lie in the canvas's scratch memory, the cells last so that they can grow. */
 struct raster {
 	struct canvas *canvas;
@@ -31,6 +25,7 @@ struct raster {
 	uint32_t *slots; /* for each tile, the number of its cells from 1, or 0 */
 	struct cells *cells;
 	uint32_t cell_count;
+	size_t cell_capacity;
 };
 
 /* Marks the tiles on an edge, and flips the first tile after it in each row that it crosses. */
@@ -41,7 +36,7 @@ static void mark_edge(struct canvas *canvas, struct spot from, struct spot to)
 	int first = (int)(lesser(from.y, to.y) * down + 1);
 	int end = int_min((int)(greater(from.y, to.y) * down + 1), canvas->tiles.bottom);
 
-	canvas_mark_line(canvas, from, to, 0.01F);
+	canvas_mark_line(canvas, from, to, 0.02F);
 	for (int row = first; row < end; row++) {
 		float share = between(((float)row / down - from.y) / (to.y - from.y), 0, 1);
 		int column = (int)((from.x + (to.x - from.x) * share) * across);
@@ -84,89 +79,53 @@ static void reserve_cells(struct raster *raster, size_t count)
 	char *memory =
 		canvas_scratch(raster->canvas, raster->header_size + count * sizeof(struct cells));
 
+	raster->cell_capacity = count;
 	raster->carry = (float *)memory;
 	raster->slots = (uint32_t *)(raster->carry + raster->width);
 	raster->cells = (struct cells *)(memory + raster->header_size);
 }
 
-static uint32_t open_cells(struct raster *raster, unsigned slot)
+static void deposit(struct raster *raster, struct edge edge, int column, int row)
 {
-	reserve_cells(raster, raster->cell_count + 1);
-	memset(&raster->cells[raster->cell_count], 0, sizeof(struct cells));
-	raster->slots[slot] = ++raster->cell_count;
-	return raster->cell_count;
-}
+	static const struct cells blank;
+	int slot = row * (raster->width / TILE_WIDTH) + column;
+	bool first = raster->slots[slot] == 0;
 
-/* Notes a piece of an edge within one pixel: its signed width, and how far down its middle is. */
-static inline void deposit(struct raster *raster, unsigned x, unsigned y, float width, float depth)
-{
-	unsigned slot = y / TILE_HEIGHT * ((unsigned)raster->width / TILE_WIDTH) + x / TILE_WIDTH;
-	uint32_t number = raster->slots[slot] ? raster->slots[slot] : open_cells(raster, slot);
-	float *cell =
-		&raster->cells[number - 1].changes[y % TILE_HEIGHT * TILE_WIDTH + x % TILE_WIDTH];
-
-	cell[0] += width - width * depth;
-	cell[TILE_WIDTH] += width * depth;
-}
-
-/* The part of an edge in one column of pixels. */
-static void deposit_column(struct raster *raster, int x, float top, float bottom, float width)
-{
-	if (top >= (float)raster->height)
-		return;
-	if (bottom <= 0) {
-		deposit(raster, (unsigned)x, 0, width, 0);
-		return;
+	if (first) {
+		if (raster->cell_count == raster->cell_capacity)
+			reserve_cells(raster, 2 * raster->cell_capacity);
+		raster->slots[slot] = ++raster->cell_count;
 	}
+	edge.from.x -= (float)(column * TILE_WIDTH);
+	edge.end_x -= (float)(column * TILE_WIDTH);
+	edge.from.y -= (float)(row * TILE_HEIGHT);
 
-	int y = (int)greater(top, 0);
-	if (top >= 0 && bottom <= (float)(y + 1)) {
-		deposit(raster, (unsigned)x, (unsigned)y, width, (top + bottom) / 2 - (float)y);
-		return;
-	}
-
-	float width_per_row = width / (bottom - top);
-	if (top < 0) {
-		deposit(raster, (unsigned)x, 0, -top * width_per_row, 0);
-		top = 0;
-	}
-	for (bottom = lesser(bottom, (float)raster->height); top < bottom; y++) {
-		float end = lesser((float)(y + 1), bottom);
-
-		deposit(raster, (unsigned)x, (unsigned)y, (end - top) * width_per_row,
-			(top + end) / 2 - (float)y);
-		top = end;
-	}
+	struct cells *cells = &raster->cells[raster->slots[slot] - 1];
+	raster->canvas->kernels->edge(&edge, row == 0, first ? &blank : cells, cells);
 }
 
 /* An upright edge covers nothing, but the tiles that it divides must have cells. */
 static void deposit_edge(struct raster *raster, struct spot from, struct spot to)
 {
-	float sign = from.x < to.x ? 1 : -1;
-	struct spot start = sign > 0 ? from : to;
-	struct spot end = sign > 0 ? to : from;
-
-	if (end.x < 0 || start.x >= (float)raster->width ||
-	    lesser(from.y, to.y) >= (float)raster->height)
-		return;
-	if (start.x == end.x) {
-		deposit_column(raster, (int)start.x, lesser(from.y, to.y), greater(from.y, to.y),
-			       0);
-		return;
-	}
-
-	float slope = (end.y - start.y) / (end.x - start.x);
+	struct spot start = from.x < to.x ? from : to;
+	struct spot end = from.x < to.x ? to : from;
+	float slope = start.x == end.x ? 0 : (end.y - start.y) / (end.x - start.x);
+	struct edge edge = {start, end.x, slope, from.x < to.x ? 1 : -1};
 	float left = greater(start.x, 0);
 	float last = lesser(end.x, (float)raster->width);
-	float y = start.y + (left - start.x) * slope;
-	for (int x = (int)left; left < last; x++) {
-		float right = lesser((float)(x + 1), last);
-		float next_y = start.y + (right - start.x) * slope;
 
-		deposit_column(raster, x, lesser(y, next_y), greater(y, next_y),
-			       sign * (right - left));
+	for (int column = (int)left / TILE_WIDTH;
+	     left <= last && column * TILE_WIDTH < raster->width; column++) {
+		float right = (float)((column + 1) * TILE_WIDTH);
+		float left_y = start.y + (left - start.x) * slope;
+		float right_y = right < end.x ? start.y + (right - start.x) * slope : end.y;
+		float top = greater(lesser(left_y, right_y) - 4 * EDGE_THICKNESS, 0);
+		float bottom = between(greater(left_y, right_y) + 4 * EDGE_THICKNESS, 0,
+				       (float)raster->height - 1);
+
+		for (int row = (int)top / TILE_HEIGHT; row <= (int)bottom / TILE_HEIGHT; row++)
+			deposit(raster, edge, column, row);
 		left = right;
-		y = next_y;
 	}
 }
 
@@ -182,12 +141,11 @@ static void paint_row(struct raster *raster, int row, uint32_t pixel)
 		float *carry = raster->carry + (ptrdiff_t)i * TILE_WIDTH;
 
 		if (slots[i])
-			canvas->kernels->accumulate(raster->cells[slots[i] - 1].changes, carry,
-						    &mask);
+			canvas->kernels->resolve(&raster->cells[slots[i] - 1], carry, &mask);
 		if (!tile_set_has(&canvas->marked, tile.column, row))
 			continue;
 		if (slots[i])
-			canvas_paint(canvas, &tile, &(struct coat){&mask, &mask, pixel, pixel});
+			canvas->kernels->paint_flat(canvas_open(canvas, &tile), pixel, &mask);
 		else if (fabsf(carry[TILE_WIDTH / 2]) > 0.5F)
 			canvas_cover(canvas, &tile, pixel);
 	}
@@ -230,7 +188,7 @@ static void polygon_paint(struct canvas *canvas, const void *figure)
 	raster.width = (raster.tiles.right - raster.tiles.left) * TILE_WIDTH;
 	raster.height = (raster.tiles.bottom - raster.tiles.top) * TILE_HEIGHT;
 	raster.header_size = (size_t)(raster.width + raster.width * raster.height / TILE_AREA) * 4;
-	reserve_cells(&raster, 0);
+	reserve_cells(&raster, 64);
 	memset(raster.carry, 0, raster.header_size);
 	for (uint32_t i = 1; i < polygon->count; i++)
 		deposit_edge(&raster, to_raster(&raster, polygon->points[i - 1]),

@@ -12,6 +12,9 @@
 /* Beyond this a float no longer tells one pixel from the next. */
 #define LENGTH_MAX 1e7F
 
+/* Anchored timers keep this share of the shorter side from the edge, even with no safe area. */
+#define MARGIN 0.02
+
 static float side_of(struct length length, double scale, const struct space_transform *space)
 {
 	double shorter = fmin(space->width * space->scale_x, space->height * space->scale_y);
@@ -31,10 +34,12 @@ static struct spot size_of(const struct timer_options *options, const struct spa
 			     side_of(size.height, space->scale_y, space)};
 }
 
-static struct box area_of(const struct screen *screen, const struct space_transform *space)
+static struct box area_of(const struct screen *screen, const struct space_transform *space,
+			  bool plain)
 {
-	double margin_x = screen->width * screen->safe_area;
-	double margin_y = screen->height * screen->safe_area;
+	double least = plain ? 0 : round(fmin(screen->width, screen->height) * MARGIN);
+	double margin_x = fmax(ceil(screen->width * screen->safe_area), least);
+	double margin_y = fmax(ceil(screen->height * screen->safe_area), least);
 
 	return (struct box){
 		(float)fmax(space->offset_x, margin_x),
@@ -84,9 +89,9 @@ static size_t collect(struct sketch *sketch)
 
 		struct space_transform space = spaces_transform(scene, timer->options.space);
 		struct placed_timer *placed = &sketch->timers[count++];
-		*placed =
-			(struct placed_timer){timer, view, .area = area_of(&scene->screen, &space),
-					      .size = size_of(&timer->options, &space)};
+		*placed = (struct placed_timer){
+			timer, view, .area = area_of(&scene->screen, &space, timer->options.plain),
+			.size = size_of(&timer->options, &space)};
 		position(scene, placed, &space);
 		caption_measure(sketch, placed);
 	}

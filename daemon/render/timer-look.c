@@ -12,6 +12,7 @@
 #include "daemon/render/sweep.h"
 
 #define RING_THICKNESS 0.16F
+#define ROUNDING_NS 100 /* more than a double loses of the longest duration */
 #define FLASH_NS (TIMER_FINISH_NS / 2)
 
 enum part {
@@ -80,9 +81,18 @@ static void set_progress(struct sketch *sketch, struct face *face, const struct 
 	face->progress = step / steps;
 	if (view->progress_per_second > 0 && step < steps) {
 		double wait_s = ((step + 0.5) / steps - view->progress) / view->progress_per_second;
-		sketch_changes_at(sketch, sketch->scene->now_ns + 1 +
+		sketch_changes_at(sketch, sketch->scene->now_ns + ROUNDING_NS +
 						  (int64_t)(fmin(wait_s, 1e8) * NS_PER_SECOND));
 	}
+}
+
+/* A ring with something in its hole lies on a whole plate, and has a track of its own. */
+static bool is_dial(const struct placed_timer *placed)
+{
+	const struct timer_options *options = &placed->timer->options;
+
+	return options->shape == SHAPE_RING && !options->plain && !placed->under_goo &&
+	       (options->digits || options->icon[0]);
 }
 
 static uint32_t sweep_color(const struct placed_timer *placed, bool over_icon)
@@ -109,6 +119,8 @@ static void add_sweep(struct sketch *sketch, const struct placed_timer *placed,
 		.picture_hidden = options->plain,
 	};
 
+	if (is_dial(placed) && !timer_options_given(options, TIMER_OPTION_BACKGROUND))
+		face.background_pixel = pixel_from_color(COLOR_TRACK);
 	if (options->shape == SHAPE_BAR)
 		face.path = placed->size.y > placed->size.x ? SWEEP_UPWARD : SWEEP_ACROSS;
 	else if (options->shape != SHAPE_RING)
@@ -152,6 +164,8 @@ static void add_plate(struct sketch *sketch, const struct placed_timer *placed,
 	uint32_t pixel = pixel_from_color(placed_color(
 		placed, TIMER_OPTION_BACKGROUND, placed->timer->options.background, COLOR_PLATE));
 
+	if (is_dial(placed))
+		contour.thickness = 0;
 	face_add_flat(sketch->figures, placed->center, contour, pixel);
 	if (pixel && bezel_width(placed) > rim_width(placed))
 		face_add_flat(sketch->figures, placed->center,
@@ -194,15 +208,13 @@ static uint32_t faded(uint32_t color, float strength)
 static void add_ripple(struct sketch *sketch, const struct placed_timer *placed, float age)
 {
 	float left = 1 - between(age, 0, 1);
-	float reach = sqrtf(placed->size.x * placed->size.y) * 0.25F * (1 - left * left);
-	float width = rim_width(placed) * 2 + bezel_width(placed) * left;
-	struct contour ripple = contour_wall(contour_inset(contour_of(placed), -reach),
-					     width + 2 * rim_width(placed));
-	float strength = age < 0 ? 0 : left;
+	float reach = sqrtf(placed->size.x * placed->size.y) * 0.22F * (1 - left * left);
+	float width = rim_width(placed) + bezel_width(placed) * left * 1.5F;
 
-	face_add_flat(sketch->figures, placed->center, ripple, faded(COLOR_PLATE, strength));
-	face_add_flat(sketch->figures, placed->center, contour_inset(ripple, rim_width(placed)),
-		      faded(COLOR_TEXT, strength));
+	if (age > 0)
+		face_add_flat(sketch->figures, placed->center,
+			      contour_wall(contour_inset(contour_of(placed), -reach), width),
+			      faded(placed_accent(placed), sqrtf(left)));
 }
 
 /* A flash is one rise and fall of brightness, and a pulse is two thin ripples. */
@@ -247,7 +259,9 @@ void timer_add_figures(struct sketch *sketch, const struct placed_timer *placed)
 	if (options->shape == SHAPE_RING || options->shape == SHAPE_BAR)
 		add_inlay(sketch, placed);
 	begin(sketch, placed, PART_DIGITS);
-	if (options->digits && !placed->under_goo)
+	/* An icon that is ready for use says so better than a 0 on top of it. */
+	if (options->digits && !placed->under_goo &&
+	    (placed->view.remaining_ns > 0 || !options->icon[0]))
 		add_digits(sketch, placed);
 	begin(sketch, placed, PART_FINISH);
 	add_finish(sketch, placed);
