@@ -1,0 +1,89 @@
+#include "tests/unit/play.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "daemon/scene/cone.h"
+#include "daemon/scene/pointer.h"
+#include "daemon/scene/sight.h"
+#include "daemon/scene/timers.h"
+#include "daemon/scene/wall.h"
+#include "protocol/request.h"
+
+struct scene *play_scene(int width, int height)
+{
+	return scene_create(&(struct screen){width, height, width, height, 0});
+}
+
+static int act(struct scene *scene, const struct request *request, struct problem *problem)
+{
+	const struct value *values = request->arguments;
+	const struct options *options = &request->options;
+	const char *name = values[0].text;
+
+	switch (request->id) {
+	case REQUEST_TIMER_START:
+		return timers_start(scene, name, values[1].duration_ns, options, 1, problem);
+	case REQUEST_TIMER_SET:
+		return timers_set(scene, name, options, 1, problem);
+	case REQUEST_POINTER_MOVE:
+		return pointers_move(scene, name, values[1].point, options, 1, problem);
+	case REQUEST_POINTER_SET:
+		return pointers_set(scene, name, options, 1, problem);
+	case REQUEST_CONE_SET:
+		return cones_set(scene, name, options, 1, problem);
+	case REQUEST_WALL_SET:
+		return walls_put(scene,
+				 &(struct wall_request){name, true, values + 1,
+							request->argument_count - 1, options, 1},
+				 problem);
+	case REQUEST_SPACE_SET:
+		return spaces_set(scene, name, values[1].dimensions,
+				  options->given ? FIT_STRETCH : FIT_CONTAIN, problem);
+	case REQUEST_CLEAR:
+		scene_clear(scene, name);
+		return 0;
+	default:
+		return problem_set(problem, -EINVAL, "only a server can answer this");
+	}
+}
+
+static void catch_up(struct scene *scene)
+{
+	while (!sight_catch_up(scene))
+		continue;
+}
+
+void play(struct scene *scene, const char *format, ...)
+{
+	static struct words words;
+	static struct request request;
+	struct problem problem;
+	char line[1024];
+	va_list arguments;
+
+	va_start(arguments, format);
+	vsnprintf(line, sizeof(line), format, arguments);
+	va_end(arguments);
+	scene_begin(scene);
+	if (words_split(&words, line, strlen(line), &problem) ||
+	    request_parse(&request, words.items, words.count, &problem) ||
+	    act(scene, &request, &problem)) {
+		fprintf(stderr, "%s: %s\n", format, problem.message);
+		abort();
+	}
+	scene_commit(scene);
+	scene_advance(scene, scene->now_ns);
+	catch_up(scene);
+}
+
+void play_tick(struct scene *scene)
+{
+	int64_t tick = goo_ticks_until(scene->now_ns) + 1;
+
+	scene_advance(scene,
+		      (tick * NS_PER_SECOND + GOO_TICKS_PER_SECOND - 1) / GOO_TICKS_PER_SECOND);
+	catch_up(scene);
+}

@@ -1,0 +1,369 @@
+/* One frame after another: damage, when to draw, memory, and the sets of kernels. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "daemon/memory.h"
+#include "daemon/render/kernels.h"
+#include "daemon/render/render.h"
+#include "daemon/scene/image.h"
+#include "daemon/scene/timers.h"
+#include "tests/unit/play.h"
+#include "tests/unit/unit.h"
+
+static struct scene *scene;
+static struct renderer *renderer;
+static uint32_t *mirror; /* kept up to date from the damage alone, as a display is */
+static uint64_t seed;
+
+static void set_up(void)
+{
+	scene = play_scene(1920, 1080);
+	renderer = renderer_create();
+	mirror = NULL;
+}
+
+static void tear_down(void)
+{
+	free(mirror);
+	renderer_destroy(renderer);
+	scene_destroy(scene);
+}
+
+static void use_screen(struct screen screen)
+{
+	scene_set_screen(scene, &screen);
+	mirror = memory_new((size_t)screen.columns * (size_t)screen.rows * sizeof(*mirror));
+}
+
+/* Draws, and returns whether any pixel changed. */
+static bool present(void)
+{
+	const struct frame *frame = renderer_draw(renderer, scene);
+	int count = 0;
+	const pixman_box32_t *box = pixman_region32_rectangles(frame->damage, &count);
+	bool changed = false;
+
+	for (; count > 0; count--, box++) {
+		for (int y = box->y1; y < box->y2; y++) {
+			uint32_t *to = &mirror[y * frame->columns + box->x1];
+			const uint32_t *from = &frame->pixels[y * frame->stride + box->x1];
+			size_t bytes = (size_t)(box->x2 - box->x1) * sizeof(*to);
+
+			changed |= memcmp(to, from, bytes) != 0;
+			memcpy(to, from, bytes);
+		}
+	}
+	return changed;
+}
+
+static int pick(int count)
+{
+	return (int)unit_random_below(&seed, (uint64_t)count);
+}
+
+static double spot(double size)
+{
+	return unit_random_between(&seed, -20, size + 20);
+}
+
+static void start_random_timer(void)
+{
+	static const char *const shapes[] = {"rect", "rounded", "circle", "ring", "bar"};
+	static const char *const extras[] = {
+		"",
+		"style=plain",
+		"edge=yellow",
+		"icon=icon",
+		"charges=3",
+		"charges=20",
+		"warn=1s",
+		"finish=flash",
+		"finish=pulse",
+		"follow=p0",
+		"at=top-left",
+		"at=center",
+		"fill=grow",
+		"direction=ccw",
+		"start-angle=33",
+		"digits=no",
+		"z=2",
+		"z=-1",
+		"color=#20c04080",
+		"background=#00000000",
+		"label=Hi",
+		"repeat",
+		"keep",
+		"show-last=2s",
+	};
+	int width = 8 + pick(130);
+
+	play(scene, "timer start t%d %dms at=%f,%f size=%dx%d shape=%s %s %s %s", pick(5),
+	     200 + pick(pick(2) ? 3000 : 90000), spot(200), spot(150), width,
+	     pick(2) ? width : 8 + pick(130), shapes[pick(5)], extras[pick(ARRAY_LENGTH(extras))],
+	     extras[pick(ARRAY_LENGTH(extras))], extras[pick(ARRAY_LENGTH(extras))]);
+}
+
+static void set_random_icon(void)
+{
+	struct dimensions size = {1 + pick(48), 1 + pick(48)};
+	uint8_t rgba[48 * 48 * 4];
+
+	for (size_t i = 0; i < image_bytes(size); i++)
+		rgba[i] = (uint8_t)pick(256);
+	images_set(scene, "icon", size, rgba, NULL);
+}
+
+static void do_something(void)
+{
+	switch (pick(24)) {
+	case 0 ... 1:
+		start_random_timer();
+		break;
+	case 2 ... 3:
+		play(scene, "pointer move p%d %f,%f radius=%d outline=%d color=#%06xc0", pick(2),
+		     spot(200), spot(150), 1 + pick(30), pick(4), pick(2) * 0x804020);
+		break;
+	case 4 ... 5:
+		play(scene,
+		     "cone set c%d at=%d,%d facing=%d fov=%d range=%d show color=#ff%02x0060",
+		     pick(2), pick(30) * 8 - 16, pick(20) * 8 - 8, pick(24) * 15, pick(13) * 30,
+		     pick(250), pick(2) * 200);
+		break;
+	case 6:
+		play(scene, "wall set w%d %f,%f %d,%d %d,%d", pick(4), spot(200), spot(150),
+		     pick(13) * 16, pick(19) * 8, pick(13) * 16, pick(19) * 8);
+		break;
+	case 7:
+		play(scene, "cone set c* facing=%d", pick(360));
+		break;
+	case 8:
+		play(scene, "clear %c%s", "tpcw"[pick(4)], pick(4) ? "0" : "*");
+		break;
+	case 9:
+		set_random_icon();
+		break;
+	default:
+		scene_advance(scene, scene->now_ns + pick(pick(4) ? 20 : 400) * NS_PER_MS);
+		play_tick(scene);
+	}
+}
+
+static int difference(uint32_t a, uint32_t b)
+{
+	int most = 0;
+
+	for (int shift = 0; a != b && shift < 32; shift += 8) {
+		int gap = abs((int)(a >> shift & 0xff) - (int)(b >> shift & 0xff));
+		most = gap > most ? gap : most;
+	}
+	return most;
+}
+
+/* Rounding in a cone's edge depends on where the redrawn part begins, hence the tolerance. */
+static void expect_mirrored(const struct frame *frame, int tolerance, int step)
+{
+	for (int y = 0; y < frame->rows; y++) {
+		for (int x = 0; x < frame->columns; x++) {
+			uint32_t wanted = frame->pixels[y * frame->stride + x];
+			uint32_t shown = mirror[y * frame->columns + x];
+
+			if (difference(wanted, shown) > tolerance)
+				ck_abort_msg("step %d: %08x at %d,%d should be %08x", step, shown,
+					     x, y, wanted);
+		}
+	}
+}
+
+static void expect_covered(const struct frame *frame)
+{
+	for (int y = 0; y < frame->rows; y++)
+		for (int x = 0; x < frame->columns; x++)
+			if (frame->pixels[y * frame->stride + x] &&
+			    !pixman_region32_contains_point(frame->covered, x, y, NULL))
+				ck_abort_msg("%d,%d is drawn, but not covered", x, y);
+}
+
+static const struct screen screens[] = {
+	{200, 150, 200, 150, 0}, {200, 150, 1100, 150, 0.05}, {200, 150, 160, 301, 0}};
+
+START_TEST(copying_the_damage_gives_what_drawing_afresh_does)
+{
+	struct renderer *other = renderer_create();
+
+	seed = (uint64_t)_i + 1;
+	use_screen(screens[_i]);
+	for (int step = 0; step < 500; step++) {
+		do_something();
+		present();
+
+		/* A change of screen, and back, makes the other renderer start again. */
+		struct screen screen = scene->screen;
+		scene->screen.rows--;
+		renderer_draw(other, scene);
+		scene->screen = screen;
+		expect_mirrored(renderer_draw(other, scene), 2, step);
+		if (step % 20 == 0)
+			expect_covered(renderer_draw(renderer, scene));
+	}
+	renderer_destroy(other);
+	play(scene, "clear *");
+	ck_assert(!pixman_region32_not_empty(renderer_draw(renderer, scene)->covered));
+}
+END_TEST
+
+START_TEST(every_set_of_kernels_draws_what_the_scalar_twin_does)
+{
+	struct renderer *vectors[2];
+	size_t count = 0;
+
+	seed = (uint64_t)_i + 100;
+	use_screen(screens[_i]);
+	renderer_destroy(renderer);
+	renderer = renderer_create_with(&kernels_scalar);
+	for (; kernels_available(count) != &kernels_scalar; count++)
+		vectors[count] = renderer_create_with(kernels_available(count));
+	ck_assert_uint_gt(count, 0);
+	for (int step = 0; step < 200; step++) {
+		do_something();
+		present();
+		for (size_t i = 0; i < count; i++)
+			expect_mirrored(renderer_draw(vectors[i], scene), 0, step);
+	}
+	while (count > 0)
+		renderer_destroy(vectors[--count]);
+}
+END_TEST
+
+START_TEST(the_processors_own_vectors_are_in_use)
+{
+#if defined(__aarch64__)
+	const char *wanted = "neon";
+#elif defined(__x86_64__)
+	const char *wanted = __builtin_cpu_supports("avx2") ? "avx2" : "sse2";
+#else
+	const char *wanted = kernels_128_bit.name;
+#endif
+	ck_assert_str_eq(kernels_available(0)->name, wanted);
+}
+END_TEST
+
+static const char *const slow_timers[] = {
+	"1h size=96",
+	"1h size=96 digits=no shape=ring",
+	"1h size=96x20 digits=no shape=bar",
+};
+
+START_TEST(a_one_hour_timer_is_drawn_only_when_a_pixel_changes)
+{
+	int draws = 0;
+
+	use_screen((struct screen){128, 128, 128, 128, 0});
+	play(scene, "timer start t %s", slow_timers[_i]);
+	present();
+	for (int64_t due_ns; (due_ns = renderer_next_change_ns(renderer, scene)) != NEVER;
+	     draws++) {
+		scene_advance(scene, due_ns - 1000);
+		ck_assert_msg(!present(), "it changed before %.3f s", (double)due_ns / 1e9);
+		scene_advance(scene, due_ns);
+		ck_assert_msg(present(), "nothing changed at %.3f s", (double)due_ns / 1e9);
+	}
+	ck_assert_int_eq(scene->now_ns, 3600 * NS_PER_SECOND);
+	ck_assert_int_le(draws, _i ? 1600 : 3600 + 1600);
+}
+END_TEST
+
+static int area_of(const pixman_region32_t *region)
+{
+	int count = 0;
+	const pixman_box32_t *boxes = pixman_region32_rectangles(region, &count);
+	int area = 0;
+
+	for (int i = 0; i < count; i++)
+		area += (boxes[i].x2 - boxes[i].x1) * (boxes[i].y2 - boxes[i].y1);
+	return area;
+}
+
+START_TEST(damage_is_a_small_part_of_what_is_shown)
+{
+	static const char *const changes[] = {"timer set t progress=0.301", "cone set c facing=1",
+					      "pointer move p 1302,505"};
+
+	play(scene, "timer start t 1h paused size=600 at=400,500 digits=no progress=0.3");
+	play(scene, "cone set c at=900,500 facing=0 fov=100 range=600 show");
+	play(scene, "pointer move p 1300,500");
+	ck_assert_int_eq(area_of(renderer_draw(renderer, scene)->damage), 1920 * 1080);
+	play(scene, "%s", changes[_i]);
+
+	const struct frame *frame = renderer_draw(renderer, scene);
+	ck_assert_int_gt(area_of(frame->damage), 0);
+	ck_assert_int_lt(area_of(frame->damage), area_of(frame->covered) / 15);
+}
+END_TEST
+
+static size_t resident_bytes(const struct frame *frame)
+{
+	size_t page = (size_t)sysconf(_SC_PAGESIZE);
+	size_t bytes = (size_t)frame->stride * (size_t)frame->rows * sizeof(uint32_t);
+	unsigned char *pages = memory_new(bytes / page + 1);
+	size_t resident = 0;
+
+	ck_assert_int_eq(mincore((void *)frame->pixels, bytes, pages), 0);
+	for (size_t i = 0; i < bytes / page; i++)
+		resident += (pages[i] & 1) * page;
+	free(pages);
+	return resident;
+}
+
+START_TEST(the_frame_is_resident_only_where_something_is_shown)
+{
+	size_t row_bytes = 1920 * sizeof(uint32_t);
+
+	ck_assert_uint_eq(resident_bytes(renderer_draw(renderer, scene)), 0);
+	play(scene, "timer start t 1h size=64 at=500,500");
+	play(scene, "cone set c at=900,500 facing=0 fov=360 range=2000 show");
+	ck_assert_uint_gt(resident_bytes(renderer_draw(renderer, scene)), 1000 * row_bytes);
+	play(scene, "clear c");
+	for (int tick = 0; tick < 90; tick++) {
+		renderer_draw(renderer, scene);
+		play_tick(scene);
+	}
+
+	const struct frame *frame = renderer_draw(renderer, scene);
+	ck_assert_uint_lt(resident_bytes(frame), 100 * row_bytes);
+	ck_assert_uint_ne(frame->pixels[480 * frame->stride + 480], 0);
+	play(scene, "clear t");
+	ck_assert_uint_eq(resident_bytes(renderer_draw(renderer, scene)), 0);
+}
+END_TEST
+
+START_TEST(a_snapshot_leaves_the_damage_for_the_display)
+{
+	static uint8_t rgba[150][200][4];
+
+	use_screen(screens[1]);
+	present();
+	play(scene, "timer start t 1h size=50 style=plain color=#ff804080");
+	renderer_snapshot(renderer, scene, &rgba[0][0][0]);
+	ck_assert_mem_eq(rgba[75][90], "\xff\x80\x40\x80", 4);
+	ck_assert_mem_eq(rgba[75][70], "\0\0\0\0", 4);
+	ck_assert(present());
+}
+END_TEST
+
+void unit_register(TCase *tests)
+{
+	tcase_add_checked_fixture(tests, set_up, tear_down);
+	tcase_add_loop_test(tests, copying_the_damage_gives_what_drawing_afresh_does, 0,
+			    ARRAY_LENGTH(screens));
+	tcase_add_loop_test(tests, every_set_of_kernels_draws_what_the_scalar_twin_does, 0,
+			    ARRAY_LENGTH(screens));
+	tcase_add_test(tests, the_processors_own_vectors_are_in_use);
+	tcase_add_loop_test(tests, a_one_hour_timer_is_drawn_only_when_a_pixel_changes, 0,
+			    ARRAY_LENGTH(slow_timers));
+	tcase_add_loop_test(tests, damage_is_a_small_part_of_what_is_shown, 0, 3);
+	tcase_add_test(tests, the_frame_is_resident_only_where_something_is_shown);
+	tcase_add_test(tests, a_snapshot_leaves_the_damage_for_the_display);
+}
