@@ -1,0 +1,78 @@
+#include "tests/bench/render-scenes.h"
+
+#include <math.h>
+
+#include "tests/bench/render-cairo.h"
+#include "tests/unit/play.h"
+
+/* The n-th of a sequence of points that fills a 1080p screen evenly, however many are taken. */
+static void scatter(int n, int zoom, double margin, double *x, double *y)
+{
+	*x = round(margin + fmod(0.5 + n * 0.7548776662, 1) * (1920 - 2 * margin)) * zoom;
+	*y = round(margin + fmod(0.5 + n * 0.5698402910, 1) * (1080 - 2 * margin)) * zoom;
+}
+
+/* The n-th of some places, all over the screen, at which timers do not overlap. */
+static void lattice(int n, const struct screen *screen, int pitch, double *x, double *y)
+{
+	int across = screen->width / pitch;
+	int cell = n * 37 % (across * (screen->height / pitch));
+	int row = cell / across;
+
+	*x = (cell % across + 0.5) * pitch + 3;
+	*y = (row + 0.5) * pitch + 3;
+}
+
+struct scene *workload_start(const struct workload *workload)
+{
+	int zoom = workload->zoom;
+	int screen_zoom = workload->screen_zoom ? workload->screen_zoom : zoom;
+	struct scene *scene = play_scene(1920 * screen_zoom, 1080 * screen_zoom);
+	double x;
+	double y;
+
+	for (int i = 0; i < workload->walls; i++) {
+		scatter(i + 1000, zoom, 0, &x, &y);
+		play(scene, "wall set w%d %f,%f %f,%f", i, x, y, x + 40 * zoom * cos(i),
+		     y + 40 * zoom * sin(i));
+	}
+	for (int i = 0; i < workload->cones; i++) {
+		scatter(i + 500, zoom, 300, &x, &y);
+		play(scene, "cone set c%d at=%f,%f facing=%d fov=70 range=%d show", i, x, y,
+		     i * 100, 400 * zoom);
+	}
+	for (int i = 0; i < workload->timers; i++) {
+		lattice(i, &scene->screen, 144 * zoom, &x, &y);
+		play(scene, "timer start t%d %dms at=%f,%f size=%d shape=%s repeat", i,
+		     8000 + i % 16 * 1370, x, y, PEER_TIMER_SIZE * zoom, i % 2 ? "circle" : "rect");
+	}
+	for (int i = 0; i < workload->goos; i++)
+		play(scene, "pointer set p%d radius=%d outline=%d", i, 18 * zoom, 3 * zoom);
+	if (workload->sweep)
+		play(scene, "timer start s 2s repeat at=501,403 size=%d shape=%s style=plain %s",
+		     PEER_TIMER_SIZE, workload->sweep, "color=#000000b0");
+	return scene;
+}
+
+void workload_step(const struct workload *workload, struct scene *scene, int frame)
+{
+	int zoom = workload->zoom;
+	double x;
+	double y;
+
+	/* At 15 pixels a tick, the whole trail is stretched. */
+	for (int i = 0; i < workload->goos; i++) {
+		scatter(i + 100, zoom, 200, &x, &y);
+		play(scene, "pointer move p%d %f,%f", i, x + 150 * zoom * cos(frame * 0.1 + i),
+		     y + 150 * zoom * sin(frame * 0.1 + i));
+	}
+	for (int i = 0; i < workload->cones; i++) {
+		scatter(i + 500, zoom, 300, &x, &y);
+		play(scene, "cone set c%d at=%f,%f facing=%d", i,
+		     x + 100 * zoom * cos(frame * 0.02), y + 100 * zoom * sin(frame * 0.02),
+		     i * 100 + frame);
+	}
+	if (workload->sweep)
+		play(scene, "timer set s fill=%s", frame % 2 ? "grow" : "drain");
+	play_tick(scene);
+}

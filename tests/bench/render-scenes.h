@@ -1,0 +1,19 @@
+/* The scenes that drawing is measured on. */
+#pragma once
+
+#include "daemon/scene/scene.h"
+
+struct workload {
+	int zoom;        /* 1 for 1080p, 2 for 4K; what is drawn grows with it */
+	int screen_zoom; /* if set, only the screen grows */
+	int goos;
+	int timers;
+	int cones;
+	int walls;
+	const char *sweep; /* the shape of a plain sweep, every pixel of which changes each frame */
+};
+
+struct scene *workload_start(const struct workload *workload);
+
+/* Moves the scene on by a sixtieth of a second. */
+void workload_step(const struct workload *workload, struct scene *scene, int frame);

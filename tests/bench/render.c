@@ -1,0 +1,240 @@
+/* Drawing, beside cairo, and as scenes and screens grow. run.py has the format of the rows. */
+#include <malloc.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include "daemon/memory.h"
+#include "daemon/render/render.h"
+#include "tests/bench/render-cairo.h"
+#include "tests/bench/render-scenes.h"
+
+/* A round is long enough to hold its share of the frames in which digits change. */
+#define ROUNDS 9
+#define ROUND_FRAMES 120
+
+static const struct workload goo = {1, .goos = 1};
+static const struct workload busy = {1, .goos = 4, .timers = 16, .cones = 4, .walls = 200};
+
+struct run {
+	const struct workload *workload;
+	struct scene *scene;
+	struct renderer *renderer;
+	struct peer *peer; /* draws in its place, if set */
+	int frame;
+	double round_us[ROUNDS];
+};
+
+static double cpu_us(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+	return (double)now.tv_sec * 1e6 + (double)now.tv_nsec / 1e3;
+}
+
+static struct run run_start(const struct workload *workload, bool by_peer)
+{
+	struct scene *scene = workload_start(workload);
+
+	return (struct run){workload, scene, renderer_create(),
+			    .peer = by_peer ? peer_create(scene->screen.width, scene->screen.height)
+					    : NULL};
+}
+
+static void run_finish(struct run *run)
+{
+	if (run->peer)
+		peer_destroy(run->peer);
+	renderer_destroy(run->renderer);
+	scene_destroy(run->scene);
+}
+
+/* The mean time to draw a frame. Moving the scene, and finding the cones' regions, is left out. */
+static double run_round(struct run *run)
+{
+	double total_us = 0;
+
+	for (int i = 0; i < ROUND_FRAMES; i++) {
+		workload_step(run->workload, run->scene, run->frame++);
+
+		double start_us = cpu_us();
+		if (run->peer)
+			peer_draw(run->peer, run->scene);
+		else
+			renderer_draw(run->renderer, run->scene);
+		total_us += cpu_us() - start_us;
+	}
+	return total_us / ROUND_FRAMES;
+}
+
+static int rising(const void *a, const void *b)
+{
+	return (*(const double *)a > *(const double *)b) -
+	       (*(const double *)a < *(const double *)b);
+}
+
+static double median_us(struct run *run)
+{
+	qsort(run->round_us, ROUNDS, sizeof(double), rising);
+	return run->round_us[ROUNDS / 2];
+}
+
+/* They take turns, so that both meet the same moods of the machine. */
+static void race(struct run *a, struct run *b)
+{
+	for (int round = 0; round < ROUNDS; round++) {
+		a->round_us[round] = run_round(a);
+		b->round_us[round] = run_round(b);
+	}
+}
+
+static int channel_difference(uint32_t a, uint32_t b)
+{
+	int most = 0;
+
+	for (int shift = 0; shift < 32; shift += 8) {
+		int difference = abs((int)(a >> shift & 0xff) - (int)(b >> shift & 0xff));
+		most = difference > most ? difference : most;
+	}
+	return most;
+}
+
+/* The two antialias differently, so edges may differ a little, but no pixel by much. */
+static void check_equal(const char *work, const struct workload *workload)
+{
+	struct run run = run_start(workload, true);
+	long drawn = 0;
+	long total = 0;
+	int most = 0;
+
+	for (int i = 0; i < ROUND_FRAMES; i++) {
+		workload_step(workload, run.scene, i);
+
+		const struct frame *ours = renderer_draw(run.renderer, run.scene);
+		const uint32_t *theirs = peer_draw(run.peer, run.scene);
+		for (int at = 0; i % 13 == 0 && at < ours->columns * ours->rows; at++) {
+			int difference = channel_difference(ours->pixels[at], theirs[at]);
+
+			drawn += theirs[at] != 0;
+			total += difference;
+			most = difference > most ? difference : most;
+		}
+	}
+	run_finish(&run);
+	if (drawn == 0 || total > 2 * drawn || most > 128) {
+		fprintf(stderr, "%s: the pictures differ by %.2f of 255 on average, and up to %d\n",
+			work, (double)total / (double)drawn, most);
+		exit(EXIT_FAILURE);
+	}
+}
+
+struct row {
+	const char *work;
+	double ours;
+	double peer;
+	const char *peer_name;
+	const char *unit;
+};
+
+static void report(struct row row, const char *target, bool met)
+{
+	printf("{\"work\": \"%s\", \"ours\": %.2f, \"peer\": %.2f, \"peer_name\": \"%s\", "
+	       "\"unit\": \"%s\", \"target\": \"%s\", \"met\": %s}\n",
+	       row.work, row.ours, row.peer, row.peer_name, row.unit, target,
+	       met ? "true" : "false");
+	fflush(stdout);
+}
+
+static void beside_cairo(const char *work, const struct workload *workload, double speedup)
+{
+	check_equal(work, workload);
+
+	struct run ours = run_start(workload, false);
+	struct run theirs = run_start(workload, true);
+	race(&ours, &theirs);
+
+	struct row row = {work, median_us(&ours), median_us(&theirs), "cairo", "µs"};
+	char target[32];
+	snprintf(target, sizeof(target), "%gx faster", speedup);
+	report(row, target, row.ours * speedup <= row.peer);
+	run_finish(&ours);
+	run_finish(&theirs);
+}
+
+static void report_growth(struct row row, double limit)
+{
+	char target[32];
+
+	snprintf(target, sizeof(target), "within %gx", limit);
+	report(row, target, row.ours <= row.peer * limit);
+}
+
+static void beside_usual(const char *work, struct workload large, const char *usual_name,
+			 struct workload usual, double limit)
+{
+	struct run ours = run_start(&large, false);
+	struct run base = run_start(&usual, false);
+
+	race(&ours, &base);
+	report_growth((struct row){work, median_us(&ours), median_us(&base), usual_name, "µs"},
+		      limit);
+	run_finish(&ours);
+	run_finish(&base);
+}
+
+static double anonymous_kib(void)
+{
+	FILE *file = memory_check(fopen("/proc/self/smaps_rollup", "r"));
+	char line[256];
+	double kib = 0;
+
+	while (fgets(line, sizeof(line), file))
+		if (strncmp(line, "Anonymous:", 10) == 0)
+			kib = strtod(line + 10, NULL);
+	fclose(file);
+	return kib;
+}
+
+/* What the renderer alone keeps resident, after two seconds of the scene. */
+static double resident_mib(const struct workload *workload)
+{
+	struct run run = run_start(workload, false);
+
+	run_round(&run);
+	malloc_trim(0);
+
+	double with_kib = anonymous_kib();
+	renderer_destroy(run.renderer);
+	run.renderer = NULL;
+	malloc_trim(0);
+
+	double mib = (with_kib - anonymous_kib()) / 1024;
+	run_finish(&run);
+	return mib;
+}
+
+int main(void)
+{
+	struct workload busy_4k = busy;
+
+	busy_4k.zoom = 2;
+	beside_cairo("One goo frame, trail stretched", &goo, 25);
+	beside_cairo("A 128 px square sweep, redrawn whole", &(struct workload){1, .sweep = "rect"},
+		     4);
+	beside_cairo("A 128 px round sweep, redrawn whole",
+		     &(struct workload){1, .sweep = "circle"}, 4);
+	beside_cairo("A busy 1080p frame", &busy, 10);
+	beside_usual("The same goo on a 4K screen", (struct workload){1, 2, .goos = 1}, "1080p",
+		     goo, 1.2);
+	beside_usual("The busy frame at 4K", busy_4k, "1080p", busy, 4);
+	report_growth((struct row){"Renderer's memory, busy frame at 4K", resident_mib(&busy_4k),
+				   resident_mib(&busy), "1080p", "MiB"},
+		      4);
+	beside_usual("Drawing 160 timers", (struct workload){1, 2, .timers = 160}, "16 timers",
+		     (struct workload){1, 2, .timers = 16}, 10);
+	beside_usual("Drawing 40 cones", (struct workload){1, .cones = 40, .walls = 200}, "4 cones",
+		     (struct workload){1, .cones = 4, .walls = 200}, 10);
+	return EXIT_SUCCESS;
+}
