@@ -17,3 +17,10 @@ BENCH_BINARIES += tests/bench/client
 tests_bench_client_SOURCES = tests/bench/client.c
 tests_bench_client_LDADD = client/libclient.la protocol/libprotocol.la
 BENCH_PYTHON_FILES += tests/bench/daemon.py
+
+BENCH_BINARIES += tests/bench/render
+tests_bench_render_SOURCES = tests/bench/render.c \
+	tests/bench/render-cairo.c tests/bench/render-cairo.h \
+	tests/bench/render-scenes.c tests/bench/render-scenes.h \
+	tests/unit/play.c tests/unit/play.h
+tests_bench_render_LDADD = $(DAEMON_LIBS) -lcairo

@@ -45,3 +45,16 @@ TESTS += tests/unit/library
 tests_unit_library_SOURCES = tests/unit/library.c $(UNIT_SOURCES)
 tests_unit_library_LDADD = client/libclient.la protocol/libprotocol.la $(CHECK_LIBS)
 endif
+
+if HAVE_CHECK
+PLAY_SOURCES = tests/unit/play.c tests/unit/play.h $(UNIT_SOURCES)
+RENDER_TESTS = tests/unit/goo tests/unit/render-frames tests/unit/render-geometry
+check_PROGRAMS += $(RENDER_TESTS)
+TESTS += $(RENDER_TESTS)
+tests_unit_goo_SOURCES = tests/unit/goo.c $(PLAY_SOURCES)
+tests_unit_goo_LDADD = $(DAEMON_LIBS) $(CHECK_LIBS)
+tests_unit_render_frames_SOURCES = tests/unit/render-frames.c $(PLAY_SOURCES)
+tests_unit_render_frames_LDADD = $(DAEMON_LIBS) $(CHECK_LIBS)
+tests_unit_render_geometry_SOURCES = tests/unit/render-geometry.c $(PLAY_SOURCES)
+tests_unit_render_geometry_LDADD = $(DAEMON_LIBS) $(CHECK_LIBS)
+endif
