@@ -41,10 +41,12 @@ static void plan_early_draw(struct painter *painter)
 	for (size_t i = 0; i < sizeof painter->draw_costs_ns / sizeof cost_ns; i++)
 		if (painter->draw_costs_ns[i] < cost_ns)
 			cost_ns = painter->draw_costs_ns[i];
-	if (cost_ns <= period_ns / QUICK_SHARE_OF_PERIOD)
+	if (cost_ns <= period_ns / QUICK_SHARE_OF_PERIOD || !painter->vblank_ns ||
+	    painter->drawn_early || painter->ticking)
 		return;
 
-	int64_t delay_ns = period_ns - 3 * cost_ns;
+	int64_t since_ns = (int64_t)uv_hrtime() - painter->vblank_ns;
+	int64_t delay_ns = period_ns - since_ns % period_ns - 3 * cost_ns;
 	uv_timer_start(painter->early_timer, on_early_timer,
 		       delay_ns > 0 ? (uint64_t)(delay_ns / NS_PER_MS) : 0, 0);
 }
@@ -91,16 +93,14 @@ static void on_tick(void *data, bool at_vblank)
 	struct painter *painter = data;
 
 	uv_timer_stop(painter->early_timer);
+	painter->vblank_ns = at_vblank ? (int64_t)uv_hrtime() : 0;
 	painter->ticking = true;
 	if (painter->frame_wanted && !painter->drawn_early)
 		draw(painter);
 	painter->ticking = painter->drawn_early = false;
 	paint(painter);
-	if (!painter->frame_wanted)
-		return;
-	pacer_arm(&painter->pacer);
-	if (at_vblank)
-		plan_early_draw(painter);
+	if (painter->frame_wanted)
+		painter_request_frame(painter);
 }
 
 void painter_init(struct painter *painter, uv_loop_t *loop, const struct painter_listener *listener,
@@ -142,6 +142,7 @@ void painter_request_frame(struct painter *painter)
 {
 	painter->frame_wanted = true;
 	pacer_arm(&painter->pacer);
+	plan_early_draw(painter);
 }
 
 void painter_present(struct painter *painter, const struct frame *frame)

@@ -1,0 +1,149 @@
+"""The overlay above real programs, unmodified. docs/display.md has the table."""
+
+import dataclasses
+import os
+import signal
+
+import pytest
+from screens import box_of, has_mark, overlay_planes_in_use, show_mark
+
+SDL = """
+import ctypes
+sdl = ctypes.CDLL("libSDL2-2.0.so.0")
+sdl.SDL_CreateWindow.restype = sdl.SDL_CreateRenderer.restype = ctypes.c_void_p
+assert sdl.SDL_Init(0x20) == 0
+window = ctypes.c_void_p(sdl.SDL_CreateWindow(b"", 0, 0, 640, 480, 1))
+renderer = ctypes.c_void_p(sdl.SDL_CreateRenderer(window, -1, 0))
+for frame in range(1 << 30):
+    sdl.SDL_PumpEvents()
+    sdl.SDL_SetRenderDrawColor(renderer, 0, 200, frame % 256, 255)
+    sdl.SDL_RenderClear(renderer)
+    sdl.SDL_RenderPresent(renderer)
+    sdl.SDL_Delay(100)
+"""
+RETROARCH = """
+video_driver = "gl"
+video_context_driver = "kms"
+video_fullscreen_x = "640"
+video_fullscreen_y = "480"
+audio_driver = "null"
+input_driver = "udev"
+menu_driver = "rgui"
+menu_enable_widgets = "false"
+framecount_show = "true"
+fps_update_interval = "1"
+"""
+XORG = """
+Section "ServerFlags"
+    Option "AutoAddGPU" "off"
+EndSection
+Section "Device"
+    Identifier "card"
+    Driver "modesetting"
+    Option "kmsdev" "/dev/dri/card0"
+    Option "AccelMethod" "none"
+EndSection
+"""
+X_CLIENT = "while :; do xsetroot -solid '#00c0'$((RANDOM % 90 + 10)); sleep 0.5; done"
+QML = """
+import QtQuick 2.0
+Rectangle { color: "green"; ColorAnimation on color { to: "blue"; duration: 7000; loops: -1 } }
+"""
+
+
+@dataclasses.dataclass
+class Program:
+    command: str
+    user: str = "game"
+    file: str = ""
+
+
+PROGRAMS = {
+    "sdl2": Program("SDL_VIDEODRIVER=kmsdrm python3 /run/file", file=SDL),
+    "retroarch": Program("retroarch -c /run/file -L /opt/test/bin/core.so", file=RETROARCH),
+    "mpv": Program(
+        "mpv --no-config --vo=drm --drm-mode=640x480 --ao=null --really-quiet"
+        " av://lavfi:testsrc=size=640x480:rate=2,hue=s=0"
+    ),
+    "kmscube": Program("kmscube"),
+    "weston": Program(
+        "(until weston-simple-shm; do sleep 1; done) & chvt 2;"
+        " weston --tty=2 --use-pixman --socket=wayland-0 --shell=kiosk-shell.so",
+        "root",
+    ),
+    "cage": Program(
+        "seatd -g video & until [ -S /run/seatd.sock ]; do sleep 0.1; done;"
+        " chown game $XDG_RUNTIME_DIR; WLR_RENDERER=pixman WLR_LIBINPUT_NO_DEVICES=1"
+        " setpriv --reuid game --regid game --init-groups cage weston-simple-shm",
+        "root",
+    ),
+    "xorg": Program(
+        'xinit /bin/bash -c "$X_CLIENT" -- /usr/lib/xorg/Xorg -config /run/file -extension GLX vt2',
+        "root",
+        XORG,
+    ),
+}
+# These take minutes to start under emulation.
+if os.environ.get("OOZE_VM_SLOW_PROGRAMS"):
+    PROGRAMS["qt"] = Program("QT_QPA_PLATFORM=eglfs qmlscene /run/file", file=QML)
+    PROGRAMS["mame"] = Program(
+        "SDL_VIDEODRIVER=kmsdrm /usr/games/mame -noreadconfig -video accel -sound none"
+    )
+
+
+@pytest.fixture
+def machine(staged_build, boot):
+    """A guest for one test, since a compositor that is killed leaves its VT unusable."""
+    return boot()
+
+
+def launch(machine, program):
+    machine.put("/run/file", program.file)
+    machine.run(f"install -d -m 700 -o {program.user} /run/home")
+    env = {"HOME": "/run/home", "XDG_RUNTIME_DIR": "/run/home", "X_CLIENT": X_CLIENT}
+    return machine.spawn(program.command, program.user, env)
+
+
+def has_program(picture):
+    """The console is black."""
+    return picture[100:].any(axis=2).mean() > 0.02
+
+
+def wait_for_both(machine, process):
+    def is_placed():
+        assert process.running, process.output
+        return overlay_planes_in_use(machine)
+
+    machine.wait_for(is_placed, "the plane", timeout=300, interval=0.5)
+    return machine.wait_for_picture(lambda seen: has_mark(seen) and has_program(seen), timeout=180)
+
+
+@pytest.mark.parametrize("name", PROGRAMS)
+def test_the_overlay_shows_whichever_starts_first_and_the_program_outlives_it(
+    machine, ooze_on, name
+):
+    ooze = ooze_on(machine).start()
+    show_mark(ooze)
+    process = launch(machine, PROGRAMS[name])
+    wait_for_both(machine, process)
+
+    ooze.signal(signal.SIGKILL)
+    alone = machine.wait_for_picture(lambda seen: has_program(seen) and not box_of(seen))
+    machine.wait_for_picture(lambda seen: has_program(seen) and (seen != alone).any(), "motion")
+
+    show_mark(ooze)
+    wait_for_both(machine, process)
+    assert process.running
+
+
+def test_the_overlay_returns_from_another_vt_with_no_input(machine, ooze_on):
+    ooze = ooze_on(machine).start()
+    show_mark(ooze)
+    process = launch(machine, PROGRAMS["weston"])
+    wait_for_both(machine, process)
+    for _ in range(2):
+        machine.run("chvt 1")
+        machine.wait_for_picture(lambda seen: has_mark(seen) and not has_program(seen))
+        machine.run("chvt 2")
+        wait_for_both(machine, process)
+    assert ooze.journal().count("Started ooze-lease@") == 1
