@@ -11,8 +11,9 @@ CUTS = int(os.environ.get("OOZE_POWER_CUTS", "6"))
 # The daemon is started by hand, since installing its units at each boot would double the time.
 # It settles the payments of the life before, then three payers go on until the power is cut.
 ONE_LIFE = r"""
-oozed --output headless --no-input --config /dev/null --socket /run/s --state-dir /var/lib/ooze/d &
-ask() { socat -t 600 - UNIX-CONNECT:/run/s,retry=600,interval=0.1; }
+cd /var/lib/ooze
+./oozed --output headless --size 64x48 --no-input --socket /run/s --state-dir state &
+ask() { socat -t 600 - UNIX-CONNECT:/run/s,retry=600,interval=0.05; }
 ask </run/retries
 echo settled
 for payer in 0 1 2; do
@@ -34,7 +35,6 @@ def live(machine, life):
     requests = ["timer start credit 0 paused persist if-missing", "begin"]
     requests += [f"timer add credit 1s once={payment}" for payment in retried]
     requests += ["commit", "timer get credit", "status", ""]
-    machine.put("/opt/test/bin/oozed", BUILD / "daemon/oozed", 0o755)
     machine.put("/run/retries", "\n".join(requests))
     script = machine.spawn(ONE_LIFE, env={"LIFE": str(life), "EACH": str(EACH)})
     script.wait_for_output("settled")
@@ -47,6 +47,9 @@ def live(machine, life):
 
 def test_a_power_cut_loses_no_acknowledged_add_and_counts_none_twice(staged_build, boot):
     machine = boot(modules=[], state_disk=True)
+    machine.put("/var/lib/ooze/oozed", BUILD / "daemon/oozed", 0o755)
+    machine.run("sync")
+    machine.tools = {}
     rng, acknowledged, total, interrupted = random.Random(1), [], 0, 0
     for life in range(CUTS + 1):
         script, was_missing = live(machine, life)
