@@ -47,7 +47,8 @@ static pid_t spawn(const char *const *command)
 
 	posix_spawn_file_actions_init(&actions);
 	posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
-	require(posix_spawn(&pid, command[0], &actions, NULL, (char **)command, environ) == 0, "spawn");
+	require(posix_spawn(&pid, command[0], &actions, NULL, (char **)command, environ) == 0,
+		"spawn");
 	posix_spawn_file_actions_destroy(&actions);
 	return pid;
 }
@@ -85,7 +86,8 @@ static void play_frame(const struct side *side)
 
 static int compare(const void *a, const void *b)
 {
-	return (*(const int64_t *)a > *(const int64_t *)b) - (*(const int64_t *)a < *(const int64_t *)b);
+	return (*(const int64_t *)a > *(const int64_t *)b) -
+	       (*(const int64_t *)a < *(const int64_t *)b);
 }
 
 /* Gives the median of each side, in microseconds. */
@@ -98,7 +100,8 @@ static void measure(const struct side *sides, size_t count, size_t per_turn, dou
 		for (size_t i = 0; i < per_turn; i++) {
 			int64_t start_ns = clock_now_ns();
 			side->work(side);
-			samples_ns[turn % count][turn / count * per_turn + i] = clock_now_ns() - start_ns;
+			samples_ns[turn % count][turn / count * per_turn + i] =
+				clock_now_ns() - start_ns;
 		}
 	}
 	for (size_t i = 0; i < count; i++) {
@@ -115,7 +118,8 @@ static void print_row(const char *work, struct side ours, struct side peer, cons
 	double medians[2];
 
 	measure((struct side[]){ours, peer}, 2, ours.command ? 15 : SAMPLES_PER_TURN_MAX, medians);
-	printf("{\"work\": \"%s\", \"ours\": %.2f, \"peer\": %.2f, \"peer_name\": \"%s\", \"unit\": \"µs\"",
+	printf("{\"work\": \"%s\", \"ours\": %.2f, \"peer\": %.2f, \"peer_name\": \"%s\", "
+	       "\"unit\": \"µs\"",
 	       work, medians[0], medians[1], peer_name);
 	if (ratio > 0)
 		printf(", \"target\": \"within %gx\", \"met\": %s", ratio,
@@ -175,7 +179,8 @@ static void measure_frames(void)
 	kill(daemon_pid, SIGSTOP);
 	measure(&game, 1, 100, &median);
 	printf("{\"work\": \"A frame's 4 libooze calls and dispatch, with the daemon stopped\", "
-	       "\"ours\": %.2f, \"unit\": \"µs\"}\n", median);
+	       "\"ours\": %.2f, \"unit\": \"µs\"}\n",
+	       median);
 	ooze_destroy(game.ooze);
 }
 

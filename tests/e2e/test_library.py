@@ -62,7 +62,10 @@ def test_exactly_the_listed_symbols_are_exported_each_with_a_version():
 
 
 def test_the_manual_names_every_call():
-    assert set(re.findall(r"\*(ooze_\w+)\*", (SOURCE / "man/libooze.3.scd").read_text())) == declared_calls()
+    assert (
+        set(re.findall(r"\*(ooze_\w+)\*", (SOURCE / "man/libooze.3.scd").read_text()))
+        == declared_calls()
+    )
 
 
 @pytest.mark.parametrize(
@@ -107,7 +110,9 @@ def test_a_game_never_waits_while_the_daemon_is_stopped_killed_and_restarted(
     daemon = make_daemon()
     program = compile_program(PROGRAMS / "frames.c", LANGUAGES[language])
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True, "bufsize": 1}
-    with subprocess.Popen(["timeout", str(PATIENCE), program], env=daemon.environment, **pipes) as game:
+    with subprocess.Popen(
+        ["timeout", str(PATIENCE), program], env=daemon.environment, **pipes
+    ) as game:
 
         def play(frames):
             print(frames, file=game.stdin)
@@ -151,7 +156,9 @@ def test_the_python_example_needs_no_binding(daemon):
     label = 'a "b" \\n\nc=d'
     watcher = daemon.watch()
     command = [sys.executable, EXAMPLES / "countdown.py", "1m", label]
-    with subprocess.Popen(command, env=daemon.environment, stdout=subprocess.PIPE, text=True) as run:
+    with subprocess.Popen(
+        command, env=daemon.environment, stdout=subprocess.PIPE, text=True
+    ) as run:
         watcher.event()
         daemon.ok(f"timer set countdown expired-label={quote(label)}", "clock advance 1m")
         assert run.stdout.read() == f"{label} has expired\n"

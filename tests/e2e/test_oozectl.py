@@ -51,19 +51,33 @@ def test_text_survives_every_form_of_output(daemon):
 
 
 def test_a_listing_is_a_line_or_an_element_for_each_item(daemon):
-    assert printed(daemon, "timer", "list") == printed(daemon, "--field=name", "timer", "list") == ""
+    assert (
+        printed(daemon, "timer", "list") == printed(daemon, "--field=name", "timer", "list") == ""
+    )
     assert printed(daemon, "--json", "timer", "list") == "[]\n"
     daemon.ok("timer start yes 1", "timer start b 2", EYE)
-    assert [fields(row)["name"] for row in printed(daemon, "timer", "list").splitlines()] == ["b", "yes"]
-    assert [row["name"] for row in json.loads(printed(daemon, "--json", "timer", "list"))] == ["b", "yes"]
+    assert [fields(row)["name"] for row in printed(daemon, "timer", "list").splitlines()] == [
+        "b",
+        "yes",
+    ]
+    assert [row["name"] for row in json.loads(printed(daemon, "--json", "timer", "list"))] == [
+        "b",
+        "yes",
+    ]
     assert printed(daemon, "--field", "text", "timer", "list") == "2.0\n1.0\n"
-    assert float(printed(daemon, "--field", "area", "cone", "region", "eye")) == pytest.approx(7854, 1e-3)
+    assert float(printed(daemon, "--field", "area", "cone", "region", "eye")) == pytest.approx(
+        7854, 1e-3
+    )
 
 
 def test_json_gives_every_number_and_flag_of_the_daemon_its_type(daemon):
     daemon.ok(
-        f"{EYE} sweep=-5:5 period=2 track=t", "timer start t 5m", "pointer move p 1,2",
-        "wall set w 1,1 2,2", "target set t at=5,5", "space set s 4x3",
+        f"{EYE} sweep=-5:5 period=2 track=t",
+        "timer start t 5m",
+        "pointer move p 1,2",
+        "wall set w 1,1 2,2",
+        "target set t at=5,5",
+        "space set s 4x3",
     )
     daemon.client.send(b"image set i 1x1\nrgba")
     daemon.client.reply()
@@ -79,7 +93,9 @@ def test_sees_says_no_only_when_nothing_is_seen(daemon):
     assert printed(daemon, "sees", "eye", "-5,0", "5,0") == "visible=0,1\n"
     assert printed(daemon, "sees", "eye", "-5,0", status=1) == "visible=0\n"
     assert printed(daemon, "--json", "sees", "eye", "5,0") == '{"visible":[true]}\n'
-    assert json.loads(printed(daemon, "--json", "sees", "e*", "5,0")) == [{"cone": "eye", "visible": [True]}]
+    assert json.loads(printed(daemon, "--json", "sees", "e*", "5,0")) == [
+        {"cone": "eye", "visible": [True]}
+    ]
     assert printed(daemon, "--json", "sees", "x*", "5,0", status=1) == "[]\n"
 
 
@@ -145,7 +161,11 @@ def test_no_permission_names_the_group(daemon):
     # Root passes any permission, so it first gives that up.
     plain = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
     done = subprocess.run(
-        [*plain, OOZECTL, "status"], env=daemon.environment, capture_output=True, text=True, check=False
+        [*plain, OOZECTL, "status"],
+        env=daemon.environment,
+        capture_output=True,
+        text=True,
+        check=False,
     )
     assert done.returncode == 5
     assert f"group '{daemon.socket.group()}'" in done.stderr
@@ -175,7 +195,11 @@ def test_every_command_and_option_has_help_and_is_in_the_manual(make_daemon):
     daemon = make_daemon()
     overview = printed(daemon, "--help")
     manual = (BUILD / "man/oozectl.1.scd").read_text()
-    commands = re.findall(r"^  ([a-z]+(?: [a-z]+)?)\b", overview.split("Commands:")[1].split("Options:")[0], re.MULTILINE)
+    commands = re.findall(
+        r"^  ([a-z]+(?: [a-z]+)?)\b",
+        overview.split("Commands:")[1].split("Options:")[0],
+        re.MULTILINE,
+    )
     assert {"timer start", "timer hold", "wall load", "sees", "doctor", "demo"} <= set(commands)
     for command in commands:
         page = printed(daemon, *command.split(), "--help")
@@ -213,7 +237,15 @@ def test_bash_completes(daemon, words, expected):
     daemon.ok("timer start a:b$c 1")
     script = """. "$1"; shift; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1))
         _oozectl "$1" "${COMP_WORDS[-1]}"; printf %s "${COMPREPLY[@]}" """
-    command = ["bash", "-c", script, "-", SOURCE / "client/completion/oozectl", OOZECTL, *words.split()]
+    command = [
+        "bash",
+        "-c",
+        script,
+        "-",
+        SOURCE / "client/completion/oozectl",
+        OOZECTL,
+        *words.split(),
+    ]
     assert subprocess.check_output(command, env=daemon.environment, text=True) == expected
 
 

@@ -14,7 +14,9 @@ def spawn():
 
     def start(daemon, *arguments):
         pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
-        processes.append(subprocess.Popen([OOZECTL, *arguments], env=daemon.environment, text=True, **pipes))
+        processes.append(
+            subprocess.Popen([OOZECTL, *arguments], env=daemon.environment, text=True, **pipes)
+        )
         return processes[-1]
 
     yield start
@@ -79,9 +81,13 @@ def test_wait_keeps_its_timeout_when_the_daemon_is_frozen(daemon):
 def test_hold_lasts_as_long_as_its_command_and_returns_its_status(daemon):
     daemon.ok("timer start t 5s")
     script = '"$0" --field state timer get t; echo "$@"; exit 4'
-    done = daemon.ctl("--best-effort", "timer", "hold", "t", "--", "sh", "-c", script, OOZECTL, "--help")
+    done = daemon.ctl(
+        "--best-effort", "timer", "hold", "t", "--", "sh", "-c", script, OOZECTL, "--help"
+    )
     assert (done.returncode, done.stdout.splitlines()[-1]) == (4, "--help")
-    assert daemon.ctl("timer", "hold", "t", "--", "sh", "-c", script, OOZECTL).stdout == "paused\n\n"
+    assert (
+        daemon.ctl("timer", "hold", "t", "--", "sh", "-c", script, OOZECTL).stdout == "paused\n\n"
+    )
     wait_for(lambda: state(daemon, "t") == "running")
 
 
@@ -190,7 +196,10 @@ def test_batch_reads_files_as_people_save_them(daemon, tmp_path, saved):
     (tmp_path / "scene").write_bytes(saved)
     assert daemon.ctl("batch", tmp_path / "scene").returncode == 0
     timers = daemon.ok("timer list").rows
-    assert [(row["text"], row.get("label")) for row in timers] == [("1:00", "Thé ☕"), ("2:00", None)]
+    assert [(row["text"], row.get("label")) for row in timers] == [
+        ("1:00", "Thé ☕"),
+        ("2:00", None),
+    ]
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,12 @@ def test_an_icon_file_of_any_kind_is_shown(daemon, tmp_path, mode, size):
     path = tmp_path / "an icon, with a path that is no name.PNG"
     Image.new("RGB", (size, size), (204, 204, 204)).convert(mode).save(path, compress_level=1)
     for name in "ab":
-        assert daemon.ctl("timer", "start", name, "1", "--at=50,50", "--icon", path, *BARE_ICON).returncode == 0
+        assert (
+            daemon.ctl(
+                "timer", "start", name, "1", "--at=50,50", "--icon", path, *BARE_ICON
+            ).returncode
+            == 0
+        )
     assert tuple(daemon.snapshot()[50, 50]) == (204, 204, 204, 255)
     assert len(daemon.ok("image list").rows) == 1
 
@@ -27,7 +32,10 @@ def test_image_set_takes_a_file_or_bytes(daemon, tmp_path):
     assert daemon.ctl("image", "set", "wide", tmp_path / "wide.png").returncode == 0
     assert daemon.ctl("image", "set", "raw", "2x1", input="rgbargba").returncode == 0
     assert daemon.ctl("image", "set", "short", "2x1", input="rgba").returncode == 2
-    assert [(row["width"], row["height"]) for row in daemon.ok("image list").rows] == [("2", "1"), ("684", "4")]
+    assert [(row["width"], row["height"]) for row in daemon.ok("image list").rows] == [
+        ("2", "1"),
+        ("684", "4"),
+    ]
     assert daemon.ctl("timer", "start", "a", "1", "--icon", "wide").returncode == 0
 
 
@@ -52,7 +60,9 @@ def test_a_snapshot_has_the_daemons_very_pixels(daemon, tmp_path):
 
 def pam(pixels):
     height, width, _ = pixels.shape
-    header = f"P7\nWIDTH {width}\nHEIGHT {height}\nDEPTH 4\nMAXVAL 255\nTUPLTYPE RGB_ALPHA\nENDHDR\n"
+    header = (
+        f"P7\nWIDTH {width}\nHEIGHT {height}\nDEPTH 4\nMAXVAL 255\nTUPLTYPE RGB_ALPHA\nENDHDR\n"
+    )
     return header.encode() + pixels.tobytes()
 
 
@@ -63,7 +73,10 @@ def test_a_recording_plays_back_what_it_was_given_above_the_backdrop(make_daemon
     stream = b"".join(map(pam, [clear, patch, patch, patch, clear]))
     done = make_daemon().ctl("record", "-", "--fps", "10", input=stream, text=False)
 
-    played = [(frame.convert("RGBA"), frame.info["duration"]) for frame in ImageSequence.Iterator(Image.open(io.BytesIO(done.stdout)))]
+    played = [
+        (frame.convert("RGBA"), frame.info["duration"])
+        for frame in ImageSequence.Iterator(Image.open(io.BytesIO(done.stdout)))
+    ]
     assert [duration for _, duration in played] == [100, 300, 100]
     backdrop, middle, last = (picture for picture, _ in played)
     expected = numpy.asarray(Image.alpha_composite(backdrop, Image.fromarray(patch)), int)
@@ -71,7 +84,9 @@ def test_a_recording_plays_back_what_it_was_given_above_the_backdrop(make_daemon
     assert last.tobytes() == backdrop.tobytes()
 
 
-@pytest.mark.parametrize("stream", [b"", b"P6\n1 1\n255\nrgb", pam(numpy.zeros((2, 2, 4), "u1"))[:-1]])
+@pytest.mark.parametrize(
+    "stream", [b"", b"P6\n1 1\n255\nrgb", pam(numpy.zeros((2, 2, 4), "u1"))[:-1]]
+)
 def test_a_bad_stream_records_nothing(make_daemon, tmp_path, stream):
     assert make_daemon().ctl("record", tmp_path / "a.png", input=stream, text=False).returncode == 2
     assert not (tmp_path / "a.png").exists()
@@ -79,7 +94,12 @@ def test_a_bad_stream_records_nothing(make_daemon, tmp_path, stream):
 
 def leftovers(daemon):
     nouns = ["timer", "cone", "wall", "image", "space", "pointer"]
-    return [row["name"] for noun in nouns for row in daemon.ok(f"{noun} list").rows if row["name"] != "main"]
+    return [
+        row["name"]
+        for noun in nouns
+        for row in daemon.ok(f"{noun} list").rows
+        if row["name"] != "main"
+    ]
 
 
 def test_the_demo_records_a_moving_scene_and_leaves_only_what_it_found(start_daemon, tmp_path):
@@ -89,7 +109,9 @@ def test_the_demo_records_a_moving_scene_and_leaves_only_what_it_found(start_dae
     done = daemon.ctl("demo", "--record", tmp_path / "demo.png")
     assert (done.returncode, done.stderr) == (0, "")
     assert Image.open(tmp_path / "demo.png").n_frames > 250
-    assert {"sight.enter", "sight.leave", "timer.expired"} <= {event.split()[0] for event in watcher.events()}
+    assert {"sight.enter", "sight.leave", "timer.expired"} <= {
+        event.split()[0] for event in watcher.events()
+    }
     assert leftovers(daemon) == ["mine"]
 
 

@@ -25,7 +25,8 @@ static size_t replies;
 static void note_fields(const struct ooze_fields *fields)
 {
 	for (size_t i = 0; i < ooze_fields_count(fields); i++)
-		buffer_printf(&heard, " %s<%s>", ooze_fields_key(fields, i), ooze_fields_value(fields, i));
+		buffer_printf(&heard, " %s<%s>", ooze_fields_key(fields, i),
+			      ooze_fields_value(fields, i));
 }
 
 static void note(void *data, const struct ooze_message *message)
@@ -114,8 +115,11 @@ static void tear_down(void)
 START_TEST(users_text_stays_one_word)
 {
 	const struct ooze_option options[] = {
-		OOZE_TEXT("label", "a \"b\"\nclear *\\"), OOZE_POINT("at", 0.1, -3),
-		OOZE_SECONDS("warn", 1e-7), OOZE_BOOLEAN("digits", false), OOZE_END,
+		OOZE_TEXT("label", "a \"b\"\nclear *\\"),
+		OOZE_POINT("at", 0.1, -3),
+		OOZE_SECONDS("warn", 1e-7),
+		OOZE_BOOLEAN("digits", false),
+		OOZE_END,
 	};
 
 	open_with(OOZE_NONBLOCK);
@@ -362,7 +366,8 @@ void unit_register(TCase *tests)
 	tcase_add_test(tests, users_text_stays_one_word);
 	tcase_add_test(tests, a_request_that_could_be_misread_is_not_sent);
 	tcase_add_loop_test(tests, replies_are_the_same_wherever_they_are_cut, 1, 12);
-	tcase_add_loop_test(tests, nonsense_ends_the_connection_and_fails_the_ticket, 0, ARRAY_LENGTH(nonsense));
+	tcase_add_loop_test(tests, nonsense_ends_the_connection_and_fails_the_ticket, 0,
+			    ARRAY_LENGTH(nonsense));
 	tcase_add_test(tests, a_peer_that_never_reads_costs_bounded_memory_and_no_ticket);
 	tcase_add_test(tests, a_flood_of_events_is_taken_a_slice_at_a_time);
 	tcase_add_test(tests, a_reply_that_comes_too_late_answers_nothing_else);

@@ -67,7 +67,8 @@ static void timers(void)
 	EXPECT(ooze_timer_set(ooze, "tea", faster) == 0);
 	EXPECT(ooze_request(ooze, "clock advance 45", NULL) == 0);
 	EXPECT(ooze_timer_wait(ooze, "tea", NULL) == 0 && tea().state == OOZE_TIMER_EXPIRED);
-	EXPECT(listed(ooze_timer_list(ooze, NULL)) == 1 && listed(ooze_timer_list(ooze, "x*")) == 0);
+	EXPECT(listed(ooze_timer_list(ooze, NULL)) == 1 &&
+	       listed(ooze_timer_list(ooze, "x*")) == 0);
 	EXPECT(ooze_timer_cancel(ooze, "tea") == 0 && ooze_timer_get(ooze, "tea", NULL) == -ENOENT);
 	EXPECT(strstr(ooze_error(ooze), "tea"));
 }
@@ -83,11 +84,13 @@ static void pictures(void)
 	EXPECT(ooze_image_remove(ooze, "dot") == 0 && listed(ooze_image_list(ooze, NULL)) == 0);
 	EXPECT(ooze_pointer_move(ooze, "p", 100.25, 50, NULL) == 0);
 	EXPECT(ooze_pointer_set(ooze, "p", red) == 0 && ooze_activity(ooze) == 0);
-	EXPECT(ooze_pointer_get(ooze, "p", &pointer) == 0 && pointer.x == 100.25 && pointer.visible);
+	EXPECT(ooze_pointer_get(ooze, "p", &pointer) == 0 && pointer.x == 100.25 &&
+	       pointer.visible);
 	EXPECT(ooze_snapshot(ooze) == 0 && answer("width") == 640);
 
 	const uint8_t *rgba = ooze_message_bytes(ooze_reply(ooze), &size);
-	EXPECT(size == 640UL * 480 * 4 && !memcmp(rgba + (50UL * 640 + 100) * 4, "\xff\0\0\xff", 4));
+	EXPECT(size == 640UL * 480 * 4 &&
+	       !memcmp(rgba + (50UL * 640 + 100) * 4, "\xff\0\0\xff", 4));
 	EXPECT(ooze_pointer_remove(ooze, "p") == 0 && listed(ooze_pointer_list(ooze, "p")) == 0);
 	EXPECT(ooze_space_set(ooze, "game", 320, 240, NULL) == 0);
 	EXPECT(ooze_space_remove(ooze, "game") == 0 && ooze_space_remove(ooze, "game") == -ENOENT);
@@ -100,10 +103,12 @@ static void cones(void)
 	struct ooze_cone read;
 	bool visible = false;
 
-	EXPECT(ooze_cone_set(ooze, "eye", &cone, NULL) == 0 && ooze_cone_get(ooze, "eye", &read) == 0);
+	EXPECT(ooze_cone_set(ooze, "eye", &cone, NULL) == 0 &&
+	       ooze_cone_get(ooze, "eye", &read) == 0);
 	EXPECT(read.eye.x == cone.eye.x && read.eye.y == cone.eye.y && read.fov == 90);
 	EXPECT(ooze_sees(ooze, "eye", 50, 0, &visible) == 0 && visible);
-	EXPECT(ooze_target_set(ooze, "t", -50, 0, NULL) == 0 && listed(ooze_target_list(ooze, "t")));
+	EXPECT(ooze_target_set(ooze, "t", -50, 0, NULL) == 0 &&
+	       listed(ooze_target_list(ooze, "t")));
 	EXPECT(ooze_sees_target(ooze, "eye", "t", &visible) == 0 && !visible);
 	EXPECT(ooze_target_remove(ooze, "t") == 0);
 	EXPECT(ooze_sees_target(ooze, "eye", "t", &visible) == -ENOENT);
@@ -134,12 +139,15 @@ static void many_points(void)
 		points[i] = (struct ooze_point){100 * cos(i), 100 * sin(i)};
 	}
 	for (size_t count = 1023; count <= 1026; count++)
-		EXPECT(segments_after(ooze_wall_set(ooze, "w", ring, count, OOZE_WALL_CLOSED, NULL)) == (double)count);
+		EXPECT(segments_after(ooze_wall_set(ooze, "w", ring, count, OOZE_WALL_CLOSED,
+						    NULL)) == (double)count);
 	EXPECT(segments_after(ooze_wall_set(ooze, "w", ring, 2048, 0, NULL)) == 2047);
-	EXPECT(segments_after(ooze_wall_add(ooze, "w", ring, 2050, OOZE_WALL_SEGMENTS, NULL)) == 3072);
+	EXPECT(segments_after(ooze_wall_add(ooze, "w", ring, 2050, OOZE_WALL_SEGMENTS, NULL)) ==
+	       3072);
 	EXPECT(ooze_wall_set(ooze, "w", ring, 2051, OOZE_WALL_SEGMENTS, NULL) == -EINVAL);
 	EXPECT(segments_after(0) == 3072);
-	EXPECT(segments_after(ooze_wall_set(ooze, "w", ring, MANY, OOZE_WALL_CLOSED, NULL)) == MANY);
+	EXPECT(segments_after(ooze_wall_set(ooze, "w", ring, MANY, OOZE_WALL_CLOSED, NULL)) ==
+	       MANY);
 
 	EXPECT(ooze_sees_points(ooze, "eye", points, MANY, remote) == -ENOENT);
 	EXPECT(ooze_cone_set(ooze, "eye", &cone, NULL) == 0);

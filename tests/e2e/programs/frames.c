@@ -1,6 +1,7 @@
 /*
- * A game, in the C that is also C++. For each line on standard input it plays a burst of busy frames
- * and prints its counts. It takes the place of poll(), the only call in which libooze can wait.
+ * A game, in the C that is also C++. For each line on standard input it plays a burst of busy
+ * frames and prints its counts. It takes the place of poll(), the only call in which libooze can
+ * wait.
  */
 #include <errno.h>
 #include <ooze.h>
@@ -37,7 +38,8 @@ static void count(int result)
 
 static void play_frame(struct ooze *ooze, int frame)
 {
-	const struct ooze_option look[] = {OOZE_POINT("at", frame, 9), OOZE_FLAG("owned"), OOZE_END};
+	const struct ooze_option look[] = {OOZE_POINT("at", frame, 9), OOZE_FLAG("owned"),
+					   OOZE_END};
 
 	count(ooze_timer_start(ooze, "dash", 2, look));
 	for (int i = 0; i < 20; i++)
@@ -58,8 +60,8 @@ int main(void)
 		for (int frame = 0; frame < strtol(line, NULL, 10); frame++)
 			play_frame(ooze, frame);
 		ooze_dispatch(ooze, 0);
-		printf("connections=%ld events=%ld unanswered=%ld refused=%ld\n", connections, events,
-		       tickets - replies, refused);
+		printf("connections=%ld events=%ld unanswered=%ld refused=%ld\n", connections,
+		       events, tickets - replies, refused);
 		fflush(stdout);
 	}
 	ooze_destroy(ooze);
