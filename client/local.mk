@@ -64,6 +64,7 @@ client_oozectl_full_SOURCES = $(OOZECTL_COMMON) \
 	client/ctl/doctor.c client/ctl/doctor.h client/ctl/doctor-advice.c client/ctl/doctor-findings.c \
 	daemon/lease/holders.c daemon/output/census.c daemon/output/plane.c \
 	client/ctl/device-watch.c \
+	client/ctl/apng.c client/ctl/apng.h client/ctl/palette.c client/ctl/palette.h \
 	client/ctl/animation.c client/ctl/animation.h client/ctl/backdrop.c client/ctl/record.c \
 	client/ctl/demo-icons.c client/ctl/demo-scene.c client/ctl/demo.c client/ctl/demo.h \
 	client/ctl/pending.c \

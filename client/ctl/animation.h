@@ -7,12 +7,8 @@
 struct animation {
 	int fps;
 	struct picture backdrop;
-	struct picture shown; /* what a viewer has on screen after the frames so far */
-	struct picture next;
-	struct buffer chunks;
-	uint32_t frames;
-	uint32_t sequence;
-	size_t last_control; /* where in `chunks` the newest frame's fcTL begins */
+	uint8_t *shown; /* the newest picture, above the backdrop */
+	struct buffer runs;
 };
 
 /* These two return an exit status, having said what went wrong. */

@@ -13,8 +13,10 @@ static bool is_option(const char *word)
 
 const struct field *argument_option(const struct option_table *table, const char *word)
 {
-	int index = is_option(word) ? options_find(table, word + 2, strcspn(word + 2, "=")) : -1;
+	if (!table || !is_option(word))
+		return NULL;
 
+	int index = options_find(table, word + 2, strcspn(word + 2, "="));
 	return index < 0 ? NULL : &table->fields[index];
 }
 
@@ -27,9 +29,10 @@ bool argument_takes_next(const struct option_table *table, const char *word)
 
 static const struct field *negated_flag(const struct option_table *table, const char *word)
 {
-	int index =
-		strncmp(word, "--no-", 5) ? -1 : options_find(table, word + 5, strlen(word + 5));
+	if (!table || strncmp(word, "--no-", 5) != 0)
+		return NULL;
 
+	int index = options_find(table, word + 5, strlen(word + 5));
 	return index >= 0 && table->fields[index].type == VALUE_BOOLEAN ? &table->fields[index]
 									: NULL;
 }

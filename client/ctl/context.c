@@ -124,7 +124,8 @@ void context_warn_if_unseen(const struct context *context)
 
 	const struct ooze_fields *status = ooze_message_fields(ooze_reply(context->ooze));
 	const char *reason = ooze_fields_text(status, "reason");
+	const char *detail = ooze_fields_text(status, "detail");
 	if (!ooze_fields_flag(status, "visible"))
-		complain(0, "warning: the overlay cannot be seen (%s); see 'oozectl doctor'",
-			 reason ? reason : "no reason given");
+		complain(0, "warning: the overlay cannot be seen (%s): %s; see 'oozectl doctor'",
+			 reason ? reason : "unknown", detail ? detail : "no more is known");
 }

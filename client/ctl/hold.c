@@ -141,7 +141,8 @@ int command_timer_hold(struct context *context, int argc, char **argv)
 		return run_command(context->ooze, argv + 2);
 	if (status == STATUS_UNREACHABLE && context->best_effort)
 		return STATUS_DONE;
-	while (status == STATUS_DONE)
+	if (status != STATUS_DONE)
+		return status;
+	for (;;)
 		ooze_dispatch(context->ooze, -1);
-	return status;
 }

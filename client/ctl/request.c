@@ -104,6 +104,13 @@ static bool saw_something(const struct ooze_message *reply)
 	return false;
 }
 
+static bool is_owned(const struct request *request)
+{
+	int index = options_find(request->spec->options, "owned", strlen("owned"));
+
+	return index >= 0 && options_flag(&request->options, (size_t)index);
+}
+
 static int report(const struct context *context, const struct request *request)
 {
 	const struct ooze_message *reply = ooze_reply(context->ooze);
@@ -114,7 +121,9 @@ static int report(const struct context *context, const struct request *request)
 
 	if (status == STATUS_DONE && sees && !saw_something(reply))
 		return STATUS_NO;
-	if (request_shows(request))
+	if (is_owned(request))
+		complain(0, "warning: what is owned ends with oozectl's connection, which is now");
+	else if (request_shows(request))
 		context_warn_if_unseen(context);
 	return status;
 }

@@ -7,6 +7,7 @@ import socket
 import sys
 
 FIELD = re.compile(r'([^\s=]+)=(?:"((?:[^"\\]|\\.)*)"|([^ ]*))')
+ESCAPE = re.compile(r"\\(.)")
 
 
 class OozeError(Exception):
@@ -18,12 +19,14 @@ def quote(text: str) -> str:
     return '"' + text.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n") + '"'
 
 
+def unescape(escape: re.Match[str]) -> str:
+    """Give the character that a backslash and its follower stand for."""
+    return "\n" if escape[1] == "n" else escape[1]
+
+
 def parse_fields(text: str) -> dict[str, str]:
     """Read `key=value` words."""
-    return {
-        key: bare or re.sub(r"\\(.)", lambda escape: escape[1].replace("n", "\n"), quoted)
-        for key, quoted, bare in FIELD.findall(text)
-    }
+    return {key: bare or ESCAPE.sub(unescape, quoted) for key, quoted, bare in FIELD.findall(text)}
 
 
 class Ooze:

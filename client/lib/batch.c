@@ -29,6 +29,8 @@ int batch_refuse(struct ooze *ooze)
 {
 	struct batch *batch = &ooze->batch;
 
+	message_destroy(ooze->reply);
+	ooze->reply = NULL;
 	if (batch->open && !batch->problem.error)
 		problem_set(&batch->problem, ooze->problem.error, "line %zu: %s", batch->lines + 1,
 			    ooze->problem.message);

@@ -28,7 +28,7 @@ int ooze_connect(const char *path, unsigned flags, struct ooze **ooze)
 	if (!created)
 		return -ENOMEM;
 	created->address.sun_family = AF_UNIX;
-	memcpy(created->address.sun_path, path, strlen(path));
+	memcpy(created->address.sun_path, path, strlen(path) + 1);
 	created->flags = flags;
 	created->timeout_ms = DEFAULT_TIMEOUT_MS;
 	created->socket_fd = -1;

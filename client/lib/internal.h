@@ -125,7 +125,7 @@ int ooze_request_with_fd(struct ooze *ooze, const char *line, int fd);
 /* Adds a line, with its LF and any bytes that follow. */
 int batch_add(struct ooze *ooze, const struct buffer *text, bool answered);
 
-/* Returns the error in `ooze->problem`, which also fails an open batch. */
+/* Ends a request that was never sent: returns `ooze->problem`, which fails an open batch too. */
 int batch_refuse(struct ooze *ooze);
 
 /* compose.c: calls that build a line keep its first fault, which the calls that send it report. */

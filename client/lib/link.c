@@ -1,4 +1,5 @@
 /* The socket. */
+#include <fcntl.h>
 #include <limits.h>
 #include <poll.h>
 #include <string.h>
@@ -52,9 +53,21 @@ static int renew_watches(struct ooze *ooze)
 	return ooze->output.failed ? -ENOMEM : 0;
 }
 
-int link_open(struct ooze *ooze)
+/* In the place of a closed standard stream, it would turn what the caller prints into requests. */
+static int create_socket(void)
 {
 	int fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
+	if (fd < 0 || fd > STDERR_FILENO)
+		return fd;
+
+	int moved = fcntl(fd, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+	close(fd);
+	return moved;
+}
+
+int link_open(struct ooze *ooze)
+{
+	int fd = create_socket();
 
 	if (fd < 0)
 		return refuse_link(ooze, errno);

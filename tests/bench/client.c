@@ -3,6 +3,7 @@
  * library's share of a frame. The two sides of a row take turns, so both meet the same machine.
  */
 #include <fcntl.h>
+#include <sched.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
@@ -22,6 +23,8 @@
 static char folder[] = "/tmp/ooze-bench-XXXXXX";
 static struct sockaddr_un address = {.sun_family = AF_UNIX};
 static pid_t daemon_pid;
+static pid_t echo_pid;
+static cpu_set_t all_cores;
 
 struct side {
 	void (*work)(const struct side *side);
@@ -132,7 +135,8 @@ static int start_echo_server(void)
 	int ends[2];
 
 	require(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) == 0, "make a socket");
-	if (fork() == 0) {
+	echo_pid = fork();
+	if (echo_pid == 0) {
 		char bytes[512];
 		ssize_t length = 0;
 		close(ends[0]);
@@ -170,6 +174,25 @@ static int start_daemon(void)
 	return fd;
 }
 
+static void pin(pid_t pid, int nth_core)
+{
+	cpu_set_t one;
+
+	CPU_ZERO(&one);
+	for (size_t core = 0; core < CPU_SETSIZE; core++)
+		if (CPU_ISSET(core, &all_cores) && nth_core-- == 0)
+			CPU_SET(core, &one);
+	require(sched_setaffinity(pid, sizeof(one), &one) == 0, "choose a core");
+}
+
+/* Waking another core costs more than a request does, so the scheduler is not left to choose. */
+static void place_servers(int nth_core)
+{
+	pin(0, 0);
+	pin(daemon_pid, nth_core);
+	pin(echo_pid, nth_core);
+}
+
 static void measure_frames(void)
 {
 	struct side game = {.work = play_frame};
@@ -194,10 +217,15 @@ int main(void)
 
 	require(ooze_connect(NULL, 0, &typed.ooze) == 0, "connect");
 	require(ooze_timer_start(typed.ooze, "tea", 3600, NULL) == 0, "start a timer");
-	print_row("One request and its reply (`timer get`)", raw, echo, "echo server", 1.3);
+	require(sched_getaffinity(0, sizeof(all_cores), &all_cores) == 0, "count the cores");
+	place_servers(0);
+	print_row("One request and its reply, on one core", raw, echo, "echo server", 1.3);
+	if (CPU_COUNT(&all_cores) > 1) {
+		place_servers(1);
+		print_row("One request and its reply, across cores", raw, echo, "echo server", 1.3);
+	}
 	print_row("The same through `ooze_timer_get()`", typed, echo, "echo server", 0);
-	raw.line = echo.line = echo.reply = "timer add tea 1ms\n";
-	print_row("One request and its reply (`timer add`)", raw, echo, "echo server", 1.3);
+	sched_setaffinity(0, sizeof(all_cores), &all_cores);
 	print_row("`oozectl timer start`, as a whole process",
 		  (struct side){run_process, .command = oozectl},
 		  (struct side){run_process, .command = (const char *[]){"/bin/true", NULL}},

@@ -156,6 +156,13 @@ def test_best_effort_forgives_a_daemon_that_is_down_or_frozen(make_daemon):
         assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
 
 
+def test_a_closed_output_does_not_turn_text_into_requests(daemon):
+    daemon.ok('timer start a 1 label="clear *"')
+    closed = daemon.ctl("--field=label", "timer", "get", "a", preexec_fn=lambda: os.close(1))
+    assert closed.returncode == 5
+    daemon.ok("timer get a")
+
+
 def test_no_permission_names_the_group(daemon):
     daemon.socket.chmod(0)
     # Root passes any permission, so it first gives that up.

@@ -93,7 +93,8 @@ static void pictures(void)
 	       !memcmp(rgba + (50UL * 640 + 100) * 4, "\xff\0\0\xff", 4));
 	EXPECT(ooze_pointer_remove(ooze, "p") == 0 && listed(ooze_pointer_list(ooze, "p")) == 0);
 	EXPECT(ooze_space_set(ooze, "game", 320, 240, NULL) == 0);
-	EXPECT(ooze_space_remove(ooze, "game") == 0 && ooze_space_remove(ooze, "game") == -ENOENT);
+	EXPECT(ooze_space_remove(ooze, "game") == 0);
+	EXPECT(ooze_space_remove(ooze, "game") == -ENOENT);
 	EXPECT(ooze_status(ooze) == 0 && answer("height") == 480);
 }
 
