@@ -136,7 +136,7 @@ static int check_number(double number, double lowest)
 	return isfinite(number) && (number > 0 || lowest < 0) ? -E2BIG : -EINVAL;
 }
 
-static int check_point(struct ooze_point point)
+static inline int check_point(struct ooze_point point)
 {
 	int error = check_number(point.x, -LIMIT_COORDINATE);
 
@@ -223,7 +223,7 @@ int ooze_sight_wall_remove(struct ooze_sight *sight, const char *name)
 	return 0;
 }
 
-static int update_index(struct ooze_sight *sight)
+static inline int update_index(struct ooze_sight *sight)
 {
 	int64_t budget = SIGHT_BUDGET_UNLIMITED;
 
@@ -249,7 +249,6 @@ static int prepare(struct ooze_sight *sight, const struct ooze_cone *cone, struc
 
 int ooze_sight_line_clear(struct ooze_sight *sight, struct ooze_point from, struct ooze_point to)
 {
-	const struct sight_segment line = {{from.x, from.y}, {to.x, to.y}};
 	int64_t budget = SIGHT_BUDGET_UNLIMITED;
 	int error = check_point(from);
 
@@ -257,7 +256,9 @@ int ooze_sight_line_clear(struct ooze_sight *sight, struct ooze_point from, stru
 		error = check_point(to);
 	if (!error)
 		error = update_index(sight);
-	return error ? error : sight_view_clear(sight->index.view, &line, &budget);
+	if (error)
+		return error;
+	return sight_view_clear(sight->index.view, point_at(&from, 0), point_at(&to, 0), &budget);
 }
 
 int ooze_sight_explain(struct ooze_sight *sight, const struct ooze_cone *cone,

@@ -29,7 +29,7 @@ struct sight_piece {
  * Long jobs take a budget, subtract what they do from it and stop soon after it reaches zero. A
  * unit is about one box or wall looked at, so the same job always stops at the same places.
  */
-#define SIGHT_BUDGET_MS INT64_C(50000) /* roughly a millisecond on a desktop processor */
+#define SIGHT_BUDGET_MS INT64_C(30000) /* roughly a millisecond on a desktop processor */
 #define SIGHT_BUDGET_UNLIMITED (INT64_MAX / 2)
 
 /* Unlike fmin() and fmax(), these are one instruction everywhere. No NaN gets this far. */

@@ -21,9 +21,7 @@ enum sight_verdict sight_probe_point(const struct sight_view *view, const struct
 		return SIGHT_OUT_OF_RANGE;
 	if (!sight_cone_faces(cone, point))
 		return SIGHT_OUTSIDE_ARC;
-	return sight_view_clear(view, &(struct sight_segment){cone->eye, point}, budget)
-		       ? SIGHT_SEEN
-		       : SIGHT_BLOCKED;
+	return sight_view_clear(view, cone->eye, point, budget) ? SIGHT_SEEN : SIGHT_BLOCKED;
 }
 
 static double touch_of(const struct sight_probe *probe)
@@ -73,10 +71,8 @@ static enum sight_verdict try_ray(struct sight_probe *probe, struct sight_point 
 	if (distance >= probe->cone.range - touch_of(probe))
 		return SIGHT_OUTSIDE_ARC;
 	probe->aim = end_of_ray(probe, direction, distance);
-	return sight_view_clear(probe->view, &(struct sight_segment){probe->cone.eye, probe->aim},
-				budget)
-		       ? SIGHT_SEEN
-		       : SIGHT_BLOCKED;
+	return sight_view_clear(probe->view, probe->cone.eye, probe->aim, budget) ? SIGHT_SEEN
+										  : SIGHT_BLOCKED;
 }
 
 /* If any part of the disc is in the cone, one of these rays meets it in range. */
@@ -213,6 +209,12 @@ enum sight_verdict sight_probe_start(struct sight_probe *probe, const struct sig
 				     const struct sight_cone *cone, struct sight_disc disc,
 				     int64_t *budget)
 {
+	struct sight_point step = sight_minus(disc.center, cone->eye);
+	double reach = cone->range + disc.radius;
+
+	/* Most of the pairs in a scene are nowhere near each other. */
+	if (sight_dot(step, step) > reach * reach * 1.001 + 0x1p-1000)
+		return SIGHT_OUT_OF_RANGE;
 	probe->view = view;
 	probe->cone = *cone;
 	probe->disc = disc;
@@ -225,6 +227,5 @@ enum sight_verdict sight_probe_start(struct sight_probe *probe, const struct sig
 
 const struct sight_wall *sight_probe_blocker(const struct sight_probe *probe, int64_t *budget)
 {
-	return sight_view_blocker(probe->view, &(struct sight_segment){probe->cone.eye, probe->aim},
-				  budget);
+	return sight_view_blocker(probe->view, probe->cone.eye, probe->aim, budget);
 }

@@ -2,6 +2,7 @@
 
 #include "protocol/sight/cone.h"
 #include "protocol/sight/exact.h"
+#include "protocol/sight/lanes.h"
 
 /* These keep the horizon's arithmetic finite, whatever the walls. */
 #define DEPTH_MIN 0x1p-400
@@ -48,7 +49,8 @@ void sight_scan_init(struct sight_scan *scan, const struct sight_view *view, str
 	scan->wedge_width = 1;
 	scan->quadrant.eye = eye;
 	scan->horizon.count = 0;
-	scan->height = 0;
+	scan->agenda.heap_count = 0;
+	scan->agenda.stack_count = 0;
 }
 
 /*
@@ -104,9 +106,9 @@ static void add_wall(struct sight_scan *scan, const struct sight_wall *wall)
 
 /* How a node's children look from the eye. */
 struct outlook {
-	float_lanes start[SIGHT_GROUPS];
-	float_lanes end[SIGHT_GROUPS];
-	float_lanes depth[SIGHT_GROUPS];
+	float start[SIGHT_FANOUT];
+	float end[SIGHT_FANOUT];
+	float depth[SIGHT_FANOUT];
 };
 
 /* Returns a bit for each child whose box is in range and in the wedge. */
@@ -117,45 +119,41 @@ static unsigned look_at(const struct sight_scan *scan, const struct sight_node *
 	const float eye[2] = {(float)quadrant->eye.x, (float)quadrant->eye.y};
 	const int x_axis = quadrant->swapped;
 	const int y_axis = !quadrant->swapped;
-	const float margin = (float)sight_margin(quadrant->eye);
+	const float margin = (float)sight_margin(quadrant->eye) + node->margin;
 	const float range = (float)scan->range + margin;
 	unsigned bits = 0;
 
-	for (int i = 0; i < SIGHT_GROUPS; i++) {
-		float_lanes x = (node->center[x_axis][i] - eye[x_axis]) * (float)quadrant->sign_x;
-		float_lanes y = (node->center[y_axis][i] - eye[y_axis]) * (float)quadrant->sign_y;
-		float_lanes near_x = lanes_at_least_zero(x - node->reach[x_axis][i] - margin);
-		float_lanes near_y = lanes_at_least_zero(y - node->reach[y_axis][i] - margin);
-		float_lanes far_x = x + node->reach[x_axis][i] + margin;
-		float_lanes far_y = y + node->reach[y_axis][i] + margin;
+	for (uint32_t i = 0; i < node->count; i += LANE_COUNT) {
+		float_lanes x = (lanes_load(&node->center[x_axis][i]) - eye[x_axis]) *
+				(float)quadrant->sign_x;
+		float_lanes y = (lanes_load(&node->center[y_axis][i]) - eye[y_axis]) *
+				(float)quadrant->sign_y;
+		float_lanes reach_x = lanes_magnitude(lanes_load(&node->reach[x_axis][i])) + margin;
+		float_lanes reach_y = lanes_magnitude(lanes_load(&node->reach[y_axis][i])) + margin;
+		float_lanes near_x = lanes_at_least_zero(x - reach_x);
+		float_lanes near_y = lanes_at_least_zero(y - reach_y);
+		float_lanes far_x = x + reach_x;
+		float_lanes far_y = y + reach_y;
+		float_lanes start = near_y / (far_x + near_y) - (float)SIGHT_MARGIN;
+		float_lanes end = far_y / (near_x + far_y) + (float)SIGHT_MARGIN;
 
-		outlook->start[i] = near_y / (far_x + near_y) - (float)SIGHT_MARGIN;
-		outlook->end[i] = far_y / (near_x + far_y) + (float)SIGHT_MARGIN;
-		outlook->depth[i] = near_x + near_y;
+		lanes_store(&outlook->start[i], start);
+		lanes_store(&outlook->end[i], end);
+		lanes_store(&outlook->depth[i], near_x + near_y);
 		bits |= lanes_bits((far_x > 0) & (far_y > 0) &
 				   (near_x * near_x + near_y * near_y <= range * range) &
-				   (outlook->end[i] > (float)scan->start) &
-				   (outlook->start[i] < (float)sight_horizon_end(&scan->horizon)))
-			<< (i * LANE_COUNT);
+				   (end > (float)scan->start) &
+				   (start < (float)sight_horizon_end(&scan->horizon)))
+			<< i;
 	}
 	return bits & ((1U << node->count) - 1);
 }
 
-/* Keeps the stack above `floor` sorted, with the nearest on top. */
-static void push(struct sight_scan *scan, size_t floor, struct sight_visit visit)
-{
-	size_t i = scan->height++;
-
-	for (; i > floor && scan->stack[i - 1].depth < visit.depth; i--)
-		scan->stack[i] = scan->stack[i - 1];
-	scan->stack[i] = visit;
-}
-
 static void visit_next(struct sight_scan *scan, int64_t *budget)
 {
-	struct sight_visit visit = scan->stack[--scan->height];
-	const struct sight_node *node = &visit.tree->nodes[visit.node];
-	size_t floor = scan->height;
+	struct sight_visit visit = sight_agenda_take(&scan->agenda);
+	const struct sight_tree *tree = scan->view->trees[visit.tree];
+	const struct sight_node *node = &tree->nodes[visit.node];
 	struct outlook outlook;
 
 	*budget -= 2;
@@ -163,17 +161,15 @@ static void visit_next(struct sight_scan *scan, int64_t *budget)
 				1 / sight_max(visit.depth, DEPTH_MIN / 2)))
 		return;
 	for (unsigned bits = look_at(scan, node, &outlook); bits; bits &= bits - 1) {
-		uint32_t child = (uint32_t)__builtin_ctz(bits);
-		uint32_t group = child / LANE_COUNT;
-		uint32_t lane = child % LANE_COUNT;
+		uint32_t i = (uint32_t)__builtin_ctz(bits);
 		*budget -= 2;
 		if (node->leaf)
-			add_wall(scan, &visit.tree->walls[node->first + child]);
+			add_wall(scan, &tree->walls[node->first + i]);
 		else
-			push(scan, floor,
-			     (struct sight_visit){
-				     visit.tree, node->first + child, outlook.start[group][lane],
-				     outlook.end[group][lane], outlook.depth[group][lane]});
+			sight_agenda_add(&scan->agenda,
+					 (struct sight_visit){
+						 outlook.depth[i], outlook.start[i], outlook.end[i],
+						 (node->first + i) & 0xffffff, visit.tree});
 	}
 }
 
@@ -191,9 +187,8 @@ static bool begin_wedge(struct sight_scan *scan)
 	turn_quadrant(&scan->quadrant, scan->quarter_turns);
 	sight_horizon_init(&scan->horizon, scan->start,
 			   sight_min(scan->start + scan->wedge_width, limit));
-	for (size_t i = 0; i < scan->view->tree_count; i++)
-		scan->stack[scan->height++] =
-			(struct sight_visit){.tree = scan->view->trees[i], .end = 1};
+	for (uint8_t i = 0; i < scan->view->tree_count; i++)
+		sight_agenda_add(&scan->agenda, (struct sight_visit){.end = 1, .tree = i});
 	return true;
 }
 
@@ -211,9 +206,9 @@ static void end_wedge(struct sight_scan *scan)
 int sight_scan_run(struct sight_scan *scan, const struct sight_receiver *receiver, int64_t *budget)
 {
 	while (scan->horizon.count > 0 || begin_wedge(scan)) {
-		while (scan->height > 0 && *budget > 0)
+		while (!sight_agenda_is_empty(&scan->agenda) && *budget > 0)
 			visit_next(scan, budget);
-		if (scan->height > 0)
+		if (!sight_agenda_is_empty(&scan->agenda))
 			return 1;
 
 		int status = sight_scan_deliver(scan, receiver);

@@ -5,6 +5,7 @@
  */
 #pragma once
 
+#include "protocol/sight/agenda.h"
 #include "protocol/sight/horizon.h"
 #include "protocol/sight/view.h"
 
@@ -27,14 +28,7 @@ struct sight_scan {
 
 	struct sight_quadrant quadrant;
 	struct sight_horizon horizon;
-	size_t height;
-	struct sight_visit {
-		const struct sight_tree *tree;
-		uint32_t node;
-		float start;
-		float end;
-		float depth; /* the least x + y in its box */
-	} stack[SIGHT_TREES_MAX + SIGHT_TREE_DEPTH_MAX * SIGHT_FANOUT];
+	struct sight_agenda agenda;
 };
 
 /* The view must last as long as the scan. The bearings are at most 360 degrees apart. */

@@ -8,7 +8,7 @@
 
 /* Below this depth shares are simply halved, so that no map can make the tree deeper than it may.
  */
-#define FREE_DEPTH (SIGHT_TREE_DEPTH_MAX - 9)
+#define FREE_DEPTH (SIGHT_TREE_DEPTH_MAX - 7)
 
 /* Twice the middle of a wall, along one axis. */
 static double middle(const struct sight_wall *wall, bool by_y)
@@ -93,7 +93,7 @@ static int append_shares(struct sight_builder *builder, int depth)
 
 	if (builder->node_count + builder->share_count > builder->node_capacity) {
 		size_t capacity =
-			builder->node_capacity + builder->share_count + tree->wall_count / 8;
+			builder->node_capacity + builder->share_count + tree->wall_count / 32;
 		struct sight_node *nodes = realloc(tree->nodes, capacity * sizeof(*nodes));
 		if (!nodes)
 			return -ENOMEM;
@@ -158,31 +158,32 @@ static struct sight_segment diagonal_of(const struct sight_node *node)
 
 	for (int axis = 0; axis < 2; axis++)
 		for (uint32_t i = 0; i < node->count; i++) {
-			double center = node->center[axis][i / LANE_COUNT][i % LANE_COUNT];
-			double reach = node->reach[axis][i / LANE_COUNT][i % LANE_COUNT];
-			low[axis] = sight_min(low[axis], center - reach);
-			high[axis] = sight_max(high[axis], center + reach);
+			double center = node->center[axis][i];
+			double reach = fabsf(node->reach[axis][i]);
+			low[axis] = sight_min(low[axis], center - reach - node->margin);
+			high[axis] = sight_max(high[axis], center + reach + node->margin);
 		}
 	return (struct sight_segment){{low[0], low[1]}, {high[0], high[1]}};
 }
 
 static void bound(const struct sight_tree *tree, struct sight_node *node)
 {
+	double margin = 0;
+
 	for (uint32_t i = 0; i < node->count; i++) {
 		struct sight_segment diagonal =
 			node->leaf ? tree->walls[node->first + i].segment
 				   : diagonal_of(&tree->nodes[node->first + i]);
 		struct sight_point from = diagonal.from;
 		struct sight_point to = diagonal.to;
-		double margin = sight_max(sight_margin(from), sight_margin(to));
-		uint32_t group = i / LANE_COUNT;
-		uint32_t lane = i % LANE_COUNT;
 
-		node->center[0][group][lane] = (float)((from.x + to.x) / 2);
-		node->center[1][group][lane] = (float)((from.y + to.y) / 2);
-		node->reach[0][group][lane] = (float)(fabs(to.x - from.x) / 2 + margin);
-		node->reach[1][group][lane] = (float)(fabs(to.y - from.y) / 2 + margin);
+		node->center[0][i] = (float)((from.x + to.x) / 2);
+		node->center[1][i] = (float)((from.y + to.y) / 2);
+		node->reach[0][i] = (float)((to.x - from.x) / 2);
+		node->reach[1][i] = (float)((to.y - from.y) / 2);
+		margin = sight_max(margin, sight_max(sight_margin(from), sight_margin(to)));
 	}
+	node->margin = (float)margin;
 }
 
 int sight_builder_run(struct sight_builder *builder, int64_t *budget)

@@ -1,20 +1,18 @@
 /*
- * A bounding-box tree over walls, eight children to a node, that never changes once it is built.
+ * A bounding-box tree over walls, sixteen children to a node, that never changes once it is built.
  *
- * Boxes are floats, so that several are tested at once, and only ever rule walls out. A box is
- * grown by SIGHT_MARGIN of its coordinates, and whoever tests against it allows as much for their
- * own: that is several times all the rounding of the test, so no wall is ruled out wrongly.
+ * Nodes hold floats, so that several children are tested at once. Such a test allows SIGHT_MARGIN
+ * of the node's coordinates and as much of its own, which is more than all of its rounding; what
+ * falls within that margin is left to the exact predicates.
  */
 #pragma once
 
 #include <math.h>
 
 #include "protocol/sight/geometry.h"
-#include "protocol/sight/lanes.h"
 
-#define SIGHT_FANOUT 8
-#define SIGHT_GROUPS (SIGHT_FANOUT / LANE_COUNT)
-#define SIGHT_TREE_DEPTH_MAX 24 /* holds for up to 2^24 walls */
+#define SIGHT_FANOUT 16
+#define SIGHT_TREE_DEPTH_MAX 16 /* holds for up to 2^24 walls */
 #define SIGHT_MARGIN 0x1p-21
 
 struct sight_wall {
@@ -23,13 +21,15 @@ struct sight_wall {
 	size_t number; /* among the segments of its name */
 };
 
+/* A child is given by a diagonal of its box. In a leaf, that is the wall itself. */
 struct sight_node {
-	float_lanes center[2][SIGHT_GROUPS]; /* of the children's boxes: x, then y */
-	float_lanes reach[2][SIGHT_GROUPS];  /* half of their sides */
-	uint32_t first;                      /* the children are a run of nodes, or of walls */
+	float margin;
+	uint32_t first; /* the children are a run of nodes, or of walls */
 	uint32_t count;
 	uint8_t depth;
 	bool leaf;
+	float center[2][SIGHT_FANOUT]; /* x, then y */
+	float reach[2][SIGHT_FANOUT];  /* from there to one end */
 };
 
 struct sight_tree {

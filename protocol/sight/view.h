@@ -28,9 +28,9 @@ static inline bool sight_view_has(const struct sight_view *view, const struct si
 }
 
 /* Whether no wall blocks the line. Never sliced: at worst it looks at each wall once. */
-bool sight_view_clear(const struct sight_view *view, const struct sight_segment *line,
+bool sight_view_clear(const struct sight_view *view, struct sight_point from, struct sight_point to,
 		      int64_t *budget);
 
 /* The blocking wall nearest to the line's start, or NULL. Ties go by name, and then by number. */
-const struct sight_wall *sight_view_blocker(const struct sight_view *view,
-					    const struct sight_segment *line, int64_t *budget);
+const struct sight_wall *sight_view_blocker(const struct sight_view *view, struct sight_point from,
+					    struct sight_point to, int64_t *budget);

@@ -6,7 +6,7 @@ import select
 import subprocess
 
 import pytest
-from harness import BUILD, PATIENCE, wait_for
+from harness import PATIENCE, SOURCE, wait_for
 
 ROWS = [("10", "-20.5", "30", "40"), ("-5", "0", "-5", "1e1"), ("0.25", "-30", "-40", "-30")]
 
@@ -70,7 +70,7 @@ def test_a_doubtful_file_is_refused_with_its_line_and_cause(daemon, tmp_path):
     assert daemon.ok("wall list").rows == [{"name": "map", "segments": "1"}]
 
 
-def test_local_and_remote_answers_are_the_same(daemon, tmp_path):
+def test_local_and_remote_answers_are_the_same(daemon, tmp_path, compile_program):
     generator = random.Random(6)
     walls = []
     for _ in range(34804):
@@ -91,8 +91,9 @@ def test_local_and_remote_answers_are_the_same(daemon, tmp_path):
         answer, region = daemon.ok("sees c t explain"), daemon.ok("cone region c")
         remote.append((answer["reason"], answer["segment"], len(region.rows), float(region["area"])))
 
+    program = compile_program(SOURCE / "tests/e2e/programs/ask-locally.c", ["cc"])
     local = subprocess.run(
-        [BUILD / "tests/e2e/ask-locally"],
+        [program],
         input="".join(walls + questions),
         capture_output=True,
         text=True,

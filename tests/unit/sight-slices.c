@@ -2,6 +2,7 @@
 #include "protocol/sight/index.h"
 #include "protocol/sight/probe.h"
 #include "protocol/sight/region.h"
+#include "protocol/sight/search.h"
 #include "tests/unit/unit.h"
 
 #define RING_WALLS 20000
@@ -46,7 +47,7 @@ static bool sees_as_far_as(const struct sight_view *view, double distance)
 {
 	int64_t budget = 0;
 
-	return sight_view_clear(view, &(struct sight_segment){origin, {distance, 1}}, &budget);
+	return sight_view_clear(view, origin, (struct sight_point){distance, 1}, &budget);
 }
 
 START_TEST(an_edition_stays_whole_while_the_next_is_built)
@@ -173,8 +174,33 @@ START_TEST(no_map_makes_a_tree_too_deep)
 }
 END_TEST
 
+/* The other tests use the widest lanes that the processor has. */
+START_TEST(the_search_in_four_lanes_finds_the_same_walls)
+{
+	struct sight_index index;
+	uint64_t seed = 1;
+	int blocked_count = 0;
+
+	start_with_a_ring(&index);
+	for (int i = 0; i < 2000; i++) {
+		struct sight_point from = {unit_random_between(&seed, -120, 120), 3};
+		struct sight_point to =
+			ring_point(&(double){99 + i % 3}, unit_random_below(&seed, RING_WALLS));
+		struct sight_search search = {.view = index.view, .line = {from, to}};
+		int64_t budget = 0;
+
+		sight_search_narrow(&search, from, to);
+		ck_assert_ptr_eq(search.found, sight_view_blocker(index.view, from, to, &budget));
+		blocked_count += search.found != NULL;
+	}
+	ck_assert(blocked_count > 500 && blocked_count < 1500);
+	sight_index_finish(&index);
+}
+END_TEST
+
 void unit_register(TCase *tests)
 {
+	tcase_add_test(tests, the_search_in_four_lanes_finds_the_same_walls);
 	tcase_add_test(tests, an_edition_stays_whole_while_the_next_is_built);
 	tcase_add_test(tests, moving_one_wall_among_many_takes_one_slice);
 	tcase_add_test(tests, a_region_of_many_walls_is_found_in_slices);

@@ -55,7 +55,7 @@ void report(struct result result, const char *work_format, ...)
 	vsnprintf(work, sizeof(work), work_format, arguments);
 	va_end(arguments);
 	for (char *at = work; *at; at++)
-		if (*at == '"' || *at == '\\' || *at < ' ')
+		if (*at == '"' || *at == '\\' || (unsigned char)*at < ' ')
 			*at = '?';
 	printf("{\"work\":\"%s\",\"ours\":%.4g,\"peer\":%.4g,\"peer_name\":\"%s\",\"unit\":\"%s\","
 	       "\"target\":\"%s\",\"met\":%s}\n",

@@ -169,6 +169,8 @@ static void scale_scene(const char *what, int cone_count, int target_count)
 
 void bench_scaling(void)
 {
+	/* Or else only the smaller map would get its memory back from the last round. */
+	mallopt(M_MMAP_THRESHOLD, 128 * 1024);
 	scale_walls();
 	scale_scene("cones", 10 * USUAL_OBJECTS, USUAL_OBJECTS);
 	scale_scene("targets", USUAL_OBJECTS, 10 * USUAL_OBJECTS);
