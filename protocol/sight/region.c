@@ -3,6 +3,8 @@
 #include <errno.h>
 #include <stdlib.h>
 
+#include "protocol/sight/exact.h"
+
 #define PIECES_BEFORE_THINNING 2048
 
 /* Ends of neighbouring pieces as near as this, as a share of their distance, are one vertex. */
@@ -55,13 +57,27 @@ static void weld(struct sight_point eye, struct sight_point fixed, struct sight_
 		*loose = fixed;
 }
 
-static bool can_join(const struct sight_survey *survey, const struct sight_piece *last,
-		     const struct sight_piece *piece, const struct sight_wall *wall)
+/*
+ * Whether a piece goes straight on from the last. Leaving no vertex there also makes the outline
+ * the same whichever of two overlapping walls came first.
+ */
+static bool continues(const struct sight_wall *last_wall, struct sight_point last_end,
+		      const struct sight_wall *wall, struct sight_point start)
+{
+	if (!wall || !last_wall || wall == last_wall)
+		return wall && last_wall;
+
+	const struct sight_segment *line = &last_wall->segment;
+	return sight_same_point(last_end, start) &&
+	       sight_turn(line->from, line->to, wall->segment.to) == 0 &&
+	       sight_turn(line->from, line->to, wall->segment.from) == 0;
+}
+
+static bool too_fine(const struct sight_survey *survey, const struct sight_piece *last,
+		     const struct sight_piece *piece)
 {
 	const struct sight_region *region = survey->region;
 
-	if (wall && wall == survey->last_wall)
-		return true;
 	return survey->finest_radians > 0 && region->count >= PIECES_BEFORE_THINNING &&
 	       radians_between(region->cone.eye, last->from, piece->to) < survey->finest_radians;
 }
@@ -90,13 +106,15 @@ static int take_piece(void *data, const struct sight_piece *piece, const struct 
 	region->area += area_of(&region->cone, piece);
 	if (region->count > 0) {
 		struct sight_piece *last = &region->pieces[region->count - 1];
-		if (can_join(survey, last, piece, wall)) {
+		weld(region->cone.eye, last->to, &next.from);
+
+		bool straight = continues(survey->last_wall, last->to, wall, next.from);
+		if (straight || too_fine(survey, last, piece)) {
 			last->to = piece->to;
 			last->arc &= piece->arc;
-			survey->last_wall = wall == survey->last_wall ? wall : NULL;
+			survey->last_wall = straight ? wall : NULL;
 			return 0;
 		}
-		weld(region->cone.eye, last->to, &next.from);
 	} else {
 		survey->first_wall = wall;
 	}
@@ -111,11 +129,10 @@ static void close_circle(const struct sight_survey *survey)
 	struct sight_piece *first = region->pieces;
 	struct sight_piece *last = &region->pieces[region->count - 1];
 
-	if (survey->first_wall && survey->first_wall == survey->last_wall) {
+	weld(region->cone.eye, first->from, &last->to);
+	if (continues(survey->last_wall, last->to, survey->first_wall, first->from)) {
 		first->from = last->from;
 		region->count--;
-	} else {
-		weld(region->cone.eye, first->from, &last->to);
 	}
 }
 

@@ -9,8 +9,8 @@ import pytest
 from harness import BUILD, PATIENCE, fields, wait_for
 
 HEIST = BUILD / "client/examples/heist/heist"
-WINNING_SEED = "1"
-LOSING_SEED = "2"
+WINNING_SEED = "10"
+LOSING_SEED = "7"
 
 
 def play(daemon, *arguments):

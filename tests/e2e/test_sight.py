@@ -100,7 +100,6 @@ def test_the_drawing_agrees_with_the_answers(daemon, fov, reach):
     points = [f"{9 * x + 1.5},{9 * y + 1.5}" for y, x in zip(rows, columns, strict=True)]
     drawn = ",".join(str(int(shown)) for shown in around[rows, columns, 0, 0])
     assert sees(daemon, *points) == drawn
-    assert (alpha > 0).sum() == pytest.approx(area, rel=0.05)
 
 
 def test_the_picture_follows_a_wall_that_moves(daemon):

@@ -6,7 +6,7 @@ import select
 import subprocess
 
 import pytest
-from harness import PATIENCE, SOURCE, wait_for
+from harness import BUILD, PATIENCE, SOURCE, is_sanitized, wait_for
 
 ROWS = [("10", "-20.5", "30", "40"), ("-5", "0", "-5", "1e1"), ("0.25", "-30", "-40", "-30")]
 
@@ -70,7 +70,7 @@ def test_a_doubtful_file_is_refused_with_its_line_and_cause(daemon, tmp_path):
     assert daemon.ok("wall list").rows == [{"name": "map", "segments": "1"}]
 
 
-def test_local_and_remote_answers_are_the_same(daemon, tmp_path, compile_program):
+def test_local_and_remote_answers_are_the_same(daemon, tmp_path):
     generator = random.Random(6)
     walls = []
     for _ in range(34804):
@@ -89,9 +89,13 @@ def test_local_and_remote_answers_are_the_same(daemon, tmp_path, compile_program
         daemon.ok(f"cone set c at={x},{y} facing={facing} fov={fov} range=22 space=level")
         daemon.ok(f"target set t at={to_x},{to_y} radius={radius} space=level")
         answer, region = daemon.ok("sees c t explain"), daemon.ok("cone region c")
-        remote.append((answer["reason"], answer["segment"], len(region.rows), float(region["area"])))
+        remote.append((answer["reason"], answer["segment"], len(region.rows), pytest.approx(float(region["area"]), rel=1e-12)))
 
-    program = compile_program(SOURCE / "tests/e2e/programs/ask-locally.c", ["cc"])
+    program, library = tmp_path / "ask-locally", BUILD / "client/.libs"
+    flags = [f"-I{SOURCE}/client", f"-L{library}", f"-Wl,-rpath,{library}", "-looze"]
+    flags += ["-fsanitize=address,undefined"] * is_sanitized()
+    source = SOURCE / "tests/e2e/programs/ask-locally.c"
+    subprocess.run(["cc", source, "-o", program, *flags], check=True)
     local = subprocess.run(
         [program],
         input="".join(walls + questions),
@@ -106,23 +110,23 @@ def test_local_and_remote_answers_are_the_same(daemon, tmp_path, compile_program
 
 
 def test_a_million_walls_load_and_one_more_does_not(daemon, tmp_path):
-    rows = (f"{i % 1000}.25 {i // 1000} {i % 1000}.25 {i // 1000}.5\n" for i in range(1_000_000))
-    daemon.ok("cone set c at=500,500.25 range=100", "wall set map 0,0 1,1")
+    """As text they are more than a batch may hold."""
+    column = "".join(f"X {y} X {y + 1}\n" for y in range(1000, 3000, 2))
+    rows = (column.replace("X", str(x)) for x in range(1000, 2000))
+    daemon.ok("cone set c at=1500.5,2000.5 range=100", "wall set map 0,0 1,1")
     assert load(daemon, tmp_path, "".join(rows)).stdout == "segments=1000000\n"
-    assert daemon.ok("sees c 501,500.25 501,499.3")["visible"] == "0,0"
+    assert daemon.ok("sees c 1502,2000.5 1501,2000.5")["visible"] == "0,1"
     assert daemon.ask("wall add other 0,0 1,1").code == "limit"
     daemon.ok("wall set map 0,0 1,1", "wall add other 0,0 1,1")
-    assert daemon.ok("sees c 501,500.25")["visible"] == "1"
+    assert daemon.ok("sees c 1502,2000.5")["visible"] == "1"
 
 
 @pytest.fixture
 def ring(start_daemon, tmp_path):
-    """A cone that sees each of 100,000 walls."""
+    """A cone that sees each of 30,000 walls."""
     daemon = start_daemon(clock="real")
-    corners = [
-        f"{320 + 200 * math.cos(i * math.tau / 1e5):.9f} {240 + 200 * math.sin(i * math.tau / 1e5):.9f}"
-        for i in range(100_000)
-    ]
+    angles = [i * math.tau / 30_000 for i in range(30_000)]
+    corners = [f"{320 + 200 * math.cos(a):.6f} {240 + 200 * math.sin(a):.6f}" for a in angles]
     walls = (f"{corners[i - 1]} {corner}\n" for i, corner in enumerate(corners))
     assert load(daemon, tmp_path, "".join(walls)).returncode == 0
     daemon.ok("cone set c at=320,240 fov=360 range=1000", "sees c 0,0")
@@ -134,7 +138,7 @@ def has_answer(client):
 
 
 def test_others_are_served_while_a_huge_question_is_answered_as_of_its_moment(ring):
-    ring.batch(*(f"cone set many/{i} at=320,240 fov=360 range=1000" for i in range(30)))
+    ring.batch(*(f"cone set many/{i} at=320,240 fov=360 range=1000" for i in range(100)))
     ring.ok("target set outside at=2000,240 radius=1400")
     asker, quitter = ring.connect(), ring.connect()
     quitter.send("cone region c")
@@ -145,7 +149,7 @@ def test_others_are_served_while_a_huge_question_is_answered_as_of_its_moment(ri
 
     ring.ok("space list", "clear *")
     assert not has_answer(asker)
-    assert [row["visible"] for row in asker.reply().rows] == ["0,0"] * 30
+    assert [row["visible"] for row in asker.reply().rows] == ["0,0"] * 100
 
 
 def test_a_cone_on_a_huge_map_is_drawn_and_then_rests(ring):

@@ -1,4 +1,4 @@
-/* Two small pictures, painted by functions so that the game needs no files. */
+/* Small pictures, painted by functions so that the game needs no files. */
 #include "stage.h"
 
 #define SIDE 96
@@ -42,6 +42,26 @@ static long paint_guard(double x, double y)
 	return sqrt(fabs(x)) + sqrt(fabs(y)) < 0.82 ? 0xffd24a : 0x27407c;
 }
 
+/* A diamond that fits in a circle. */
+static long paint_trophy(double x, double y)
+{
+	long color = paint_diamond(x * 1.4, y * 1.4 - 0.1);
+
+	return color < 0 ? 0x141824 : color;
+}
+
+/* Two triangles, each the other turned half way round. */
+static long paint_bolt(double x, double y)
+{
+	double upper_x = y < 0 ? x : -x;
+	double upper_y = -fabs(y);
+	bool upper = upper_x < 0.05 - 0.2 * upper_y && upper_x > -0.4 - 0.75 * upper_y;
+	bool waist = upper_y > -0.12 && -upper_x < 0.05 + 0.2 * upper_y &&
+		     -upper_x > -0.4 + 0.75 * upper_y;
+
+	return upper || waist ? 0xffffff : -1;
+}
+
 static void paint_pixel(painter *paint, int column, int row, uint8_t *rgba)
 {
 	long sums[3] = {0};
@@ -75,5 +95,9 @@ int icons_upload(struct ooze *ooze)
 {
 	int error = upload(ooze, "heist/diamond", paint_diamond);
 
-	return error ? error : upload(ooze, "heist/guard", paint_guard);
+	if (!error)
+		error = upload(ooze, "heist/trophy", paint_trophy);
+	if (!error)
+		error = upload(ooze, "heist/guard", paint_guard);
+	return error ? error : upload(ooze, "heist/bolt", paint_bolt);
 }

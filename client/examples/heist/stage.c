@@ -13,7 +13,7 @@
 	STILL, OOZE_TEXT("icon", icon), OOZE_TEXT("color", "#00000000"),                           \
 		OOZE_TEXT("background", "#00000000"), OOZE_TEXT("edge", "#00000000")
 
-#define SHELF_Y 505 /* where the score and the dash are shown */
+#define SHELF_Y 509 /* where the score and the dash are shown */
 #define DASH_SECONDS 3
 #define DASH_CHARGES 2
 
@@ -98,11 +98,13 @@ static int start_dash(struct ooze *ooze, bool if_ready)
 {
 	struct ooze_point place = {ROOM_WIDTH - 40, SHELF_Y};
 
-	return ooze_timer_start(
-		ooze, "heist/dash", DASH_SECONDS,
-		OPTIONS(IN_ROOM, AT(place), OOZE_NUMBER("size", 52), OOZE_TEXT("shape", "ring"),
-			OOZE_TEXT("color", "#5ef2b0"), OOZE_TEXT("fill", "grow"), OOZE_FLAG("keep"),
-			OOZE_NUMBER("charges", DASH_CHARGES), OOZE_BOOLEAN("if-ready", if_ready)));
+	return ooze_timer_start(ooze, "heist/dash", DASH_SECONDS,
+				OPTIONS(IN_ROOM, AT(place), OOZE_NUMBER("size", 46),
+					OOZE_TEXT("icon", "heist/bolt"),
+					OOZE_BOOLEAN("digits", false), OOZE_TEXT("shape", "ring"),
+					OOZE_TEXT("color", "#5ef2b0"), OOZE_TEXT("fill", "grow"),
+					OOZE_FLAG("keep"), OOZE_NUMBER("charges", DASH_CHARGES),
+					OOZE_BOOLEAN("if-ready", if_ready)));
 }
 
 int stage_dash(struct ooze *ooze)
@@ -138,9 +140,11 @@ int stage_set_up(struct ooze *ooze, const struct game *game)
 static void put_banner(struct ooze *ooze, bool won)
 {
 	ooze_timer_start(ooze, "heist/banner", 1,
-			 OPTIONS(STILL, OOZE_TEXT("at", "50%,44%"), OOZE_TEXT("size", "420x70"),
-				 OOZE_TEXT("shape", "bar"), OOZE_NUMBER("z", LAYER_BANNER),
-				 OOZE_TEXT("color", won ? "#14a36cf0" : "#d92b3ff0"),
+			 OPTIONS(STILL, OOZE_POINT("at", 480, 240), OOZE_NUMBER("size", 150),
+				 OOZE_TEXT("shape", "ring"), OOZE_NUMBER("z", LAYER_BANNER),
+				 OOZE_TEXT("background", "#141824"),
+				 OOZE_TEXT("icon", won ? "heist/trophy" : "heist/guard"),
+				 OOZE_TEXT("color", won ? "#5ef2b0" : "#ff3b4e"),
 				 OOZE_TEXT("label", won ? "A clean getaway" : "Caught!")));
 }
 

@@ -15,5 +15,5 @@ int stage_update(struct ooze *ooze, const struct game *game, const struct game *
 /* Spends a charge of the dash, or fails with -EBUSY. */
 int stage_dash(struct ooze *ooze);
 
-/* Stores the pictures "heist/diamond" and "heist/guard". */
+/* Stores the pictures heist/diamond, heist/trophy, heist/guard and heist/bolt. */
 int icons_upload(struct ooze *ooze);
