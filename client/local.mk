@@ -113,3 +113,5 @@ update-abi: client/libooze.la
 		--type-id-style hash --out-file $(ABI_FILE) client/.libs/libooze.so
 .PHONY: update-abi
 EXTRA_DIST += client/lib/libooze.abi
+
+include client/examples/heist/local.mk
