@@ -31,6 +31,13 @@ static uint32_t *map_pixels(size_t bytes)
 	return pixels;
 }
 
+static void read_box(const struct frame *frame, pixman_box32_t box, uint32_t *out, ptrdiff_t stride)
+{
+	for (ptrdiff_t y = box.y1; y < box.y2; y++, out += stride)
+		for (int x = box.x1; x < box.x2; x++)
+			out[x - box.x1] = frame->pixels[y * frame->stride + x];
+}
+
 struct canvas *canvas_create(const struct screen *screen, const struct kernels *kernels)
 {
 	struct canvas *canvas = memory_new(sizeof(*canvas));
@@ -46,6 +53,7 @@ struct canvas *canvas_create(const struct screen *screen, const struct kernels *
 	canvas->frame = (struct frame){.columns = screen->columns,
 				       .rows = screen->rows,
 				       .stride = columns * TILE_WIDTH,
+				       .read = read_box,
 				       .damage = &canvas->damage.region,
 				       .covered = &canvas->covered.region};
 	canvas->frame.pixels = canvas->pixels = map_pixels(frame_bytes(canvas));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <pixman.h>
+#include <stddef.h>
 #include <stdint.h>
 
 /* All of it stays valid, and unchanged, until the next draw. */
@@ -12,4 +13,12 @@ struct frame {
 	int stride;                       /* in pixels */
 	const pixman_region32_t *damage;  /* what changed since the last frame */
 	const pixman_region32_t *covered; /* holds all that is not transparent */
+
+	/*
+	 * Writes a box of premultiplied ARGB pixels, each once, and never reads `out`, which is
+	 * the box's top left. `stride` is in pixels. The regions' own boxes are the quickest.
+	 */
+	void (*read)(const struct frame *frame, pixman_box32_t box, uint32_t *out,
+		     ptrdiff_t stride);
+	const void *source; /* for `read` */
 };
