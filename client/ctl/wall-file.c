@@ -30,13 +30,17 @@ static size_t kept_cells(const struct wall_row *row)
 	return row->count < WALL_ROW_CELLS_MAX ? row->count : WALL_ROW_CELLS_MAX;
 }
 
+/* Whether a word is a number, a damaged one, or what programs write for a missing one. */
 static bool looks_numeric(const char *word)
 {
+	if (*word == '#' || text_equal(word, "n/a") || text_equal(word, "na") ||
+	    text_equal(word, "null"))
+		return true;
 	word += strspn(word, "+-.");
 	return (*word >= '0' && *word <= '9') || text_equal(word, "nan") || text_equal(word, "inf");
 }
 
-/* A title may hold a number or two. A row of numbers with a slip in it is no title. */
+/* A title may hold a number or two, but a row of numbers with slips in it is no title. */
 static bool is_heading(const struct wall_row *row)
 {
 	size_t numbers = 0;

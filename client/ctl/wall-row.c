@@ -115,24 +115,37 @@ static const char *choose_separators(char *text)
 	return NULL;
 }
 
+/* A spreadsheet writes these in place of a number, and its row must not pass for a comment. */
+static bool is_spreadsheet_error(const char *text)
+{
+	size_t word = strspn(text + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0");
+	size_t hashes = strspn(text, "#");
+
+	return strncmp(text, "#N/A", 4) == 0 ||
+	       (word > 2 && (text[1 + word] == '!' || text[1 + word] == '?')) ||
+	       (hashes > 2 && (text[hashes] == ',' || text[hashes] == ';'));
+}
+
+/* The fence of a Markdown code block goes too. */
 static void cut_comment(char *text)
 {
 	char *slashes = strstr(text, "//");
 
 	if (slashes)
 		*slashes = '\0';
-	*find_unquoted(text, "#") = '\0';
+	if (strncmp(text + strspn(text, BLANKS), "```", 3) == 0)
+		*text = '\0';
+
+	char *hash = find_unquoted(text, "#");
+	if (*hash && !is_spreadsheet_error(hash))
+		*hash = '\0';
 }
 
-bool wall_row_split(struct wall_row *row, const char *line, size_t length)
+static void split_cells(struct wall_row *row, char *text)
 {
-	copy_plainly(&row->text, line, length);
-	if (row->text.failed)
-		return false;
-	cut_comment(row->text.data);
-
-	char *at = trim(row->text.data, BLANKS);
+	char *at = trim(text, BLANKS);
 	const char *separators = choose_separators(at);
+
 	row->count = 0;
 	for (size_t index = 0; *at; index++) {
 		char *end = find_unquoted(at, separators ? separators : BLANKS);
@@ -146,5 +159,18 @@ bool wall_row_split(struct wall_row *row, const char *line, size_t length)
 			row->count = index + 1;
 		at = next + strspn(next, BLANKS);
 	}
+}
+
+bool wall_row_split(struct wall_row *row, const char *line, size_t length)
+{
+	copy_plainly(&row->text, line, length);
+	if (row->text.failed)
+		return false;
+	cut_comment(row->text.data);
+	split_cells(row, row->text.data);
+
+	/* A spreadsheet that did not know the separator has put the whole row in one cell. */
+	if (row->count == 1)
+		split_cells(row, row->cells[0]);
 	return true;
 }

@@ -87,26 +87,40 @@ static inline LANES_FUNCTION unsigned walls_near(const struct sight_node *node,
 	return bits & ((1U << node->count) - 1);
 }
 
+/* Once a wall is found, only as much of the line as leads a little past it is worth searching. */
+static LANES_FUNCTION __attribute__((noinline)) void shorten(const struct sight_search *search,
+							     struct rough_line *line)
+{
+	struct sight_point from = search->line.from;
+	double share = sight_min(search->found_at + 0x1p-20, 1);
+
+	*line = roughen(from, sight_along(from, sight_minus(search->line.to, from), share));
+}
+
 /* Returns whether the search is over. */
 static inline LANES_FUNCTION bool search_leaf(struct sight_search *search,
 					      const struct sight_tree *tree,
 					      const struct sight_node *node,
-					      const struct rough_line *line)
+					      struct rough_line *line)
 {
 	unsigned crossing = 0;
 	unsigned bits = walls_near(node, line, &crossing);
 
 	if (bits == 0)
 		return false;
-	if (crossing == 0 || !search->any_will_do || tree->removed_count > 0)
-		return sight_search_walls(search, tree->walls + node->first, bits);
-	search->found = tree->walls + node->first + __builtin_ctz(crossing);
-	return true;
+	if (crossing && search->any_will_do && tree->removed_count == 0) {
+		search->found = tree->walls + node->first + __builtin_ctz(crossing);
+		return true;
+	}
+	if (sight_search_walls(search, tree->walls + node->first, bits))
+		return true;
+	if (search->found)
+		shorten(search, line);
+	return false;
 }
 
-static inline LANES_FUNCTION bool search_tree(struct sight_search *search,
-					      const struct sight_tree *tree,
-					      const struct rough_line *line)
+static inline LANES_FUNCTION bool
+search_tree(struct sight_search *search, const struct sight_tree *tree, struct rough_line *line)
 {
 	uint32_t stack[SIGHT_TREE_DEPTH_MAX * SIGHT_FANOUT];
 	size_t height = 0;
@@ -126,7 +140,7 @@ static inline LANES_FUNCTION bool search_tree(struct sight_search *search,
 LANES_FUNCTION void SEARCH_FUNCTION(struct sight_search *search, struct sight_point from,
 				    struct sight_point to)
 {
-	const struct rough_line line = roughen(from, to);
+	struct rough_line line = roughen(from, to);
 
 	for (size_t i = 0; i < search->view->tree_count; i++)
 		if (search_tree(search, search->view->trees[i], &line))

@@ -1,6 +1,7 @@
 """Cones, walls and targets, through the socket: answers, drawing, turning, events and limits."""
 
 import math
+import random
 
 import numpy
 import pytest
@@ -265,3 +266,38 @@ def test_there_is_room_for_4096(daemon, kind):
     codes = [daemon.client.reply().code for _ in range(4097)]
     assert codes == ["ok"] * 4096 + ["limit"]
     daemon.ok(f"{kind} set n0 at=2,2", f"{kind} remove n1", f"{kind} set another at=1,1")
+
+
+def random_request(generator):
+    name, other = generator.choices("abcd", k=2)
+    here, there = (f"{generator.randrange(9)},{generator.randrange(9)}" for _ in range(2))
+    space = generator.choice(["", "", "", "space=game", 'space=""'])
+    some = generator.choice([name, name, name, "*"])
+    return generator.choice(
+        [
+            f"cone set {name} at={here} fov={generator.choice([90, 360])} range=7 show {space}",
+            f"cone set {some} track={other} sweep=0:{generator.choice([0, 200])} period=1s",
+            f"target set {name} at={here} radius={generator.randrange(2)} {space}",
+            f"pointer move {name} {here} {space}",
+            f"wall {generator.choice(['set', 'add'])} {name} {here} {there} {space}",
+            f"wall {generator.choice(['set', 'add'])} {name} {here} 1%,1% more",
+            f"{generator.choice(['cone', 'target', 'pointer', 'wall'])} remove {some}",
+            f"space set game {generator.choice(['640x480', '320x240'])}",
+        ]
+    )
+
+
+def test_events_add_up_to_the_answers_whatever_is_done_or_undone(daemon):
+    generator = random.Random(1)
+    watcher, seen, count = daemon.watch(), set(), 0
+    for _ in range(600):
+        daemon.batch(*(random_request(generator) for _ in range(generator.randint(1, 4))))
+        daemon.ok("clock step 3")
+        for event in watcher.events():
+            kind, cone, target = (word.split("=")[-1] for word in event.split())
+            assert ((cone, target) in seen) == (kind == "sight.leave")
+            seen ^= {(cone, target)}
+            count += 1
+        rows = [(row, name) for name in "abcd" for row in daemon.ask(f"sees * {name}").rows]
+        assert seen == {(row["cone"], name) for row, name in rows if row["visible"] == "1"}
+    assert count > 100
