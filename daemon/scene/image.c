@@ -20,6 +20,7 @@ static size_t total_bytes(const struct roster *images)
 {
 	size_t total = 0;
 
+	images->journal->effort += EFFORT_LOOK * images->count;
 	for (size_t i = 0; i < images->count; i++) {
 		const struct image *image = roster_at(images, i);
 		total += image_bytes((struct dimensions){image->width, image->height});

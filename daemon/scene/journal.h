@@ -16,13 +16,20 @@ struct journal_entry {
 	void *saved;
 };
 
+/* One line can touch every object, so a batch's length alone does not bound its cost. */
+enum {
+	EFFORT_LOOK = 1,
+	EFFORT_VISIT = 32
+};
+
 /* All zeroes is empty. */
 struct journal {
 	struct journal_entry *entries;
 	size_t count;
 	size_t capacity;
-	size_t floor; /* the highest count that may yet be undone to */
-	bool open;    /* inside a transaction */
+	size_t floor;  /* the highest count that may yet be undone to */
+	size_t effort; /* spent on searches and patterns since it was last set to 0 */
+	bool open;     /* inside a transaction */
 };
 
 void journal_finish(struct journal *journal);

@@ -131,17 +131,16 @@ static bool already_saved(const struct journal *journal, const struct object *ob
 	       journal->entries[object->saved_at - 1].target == object;
 }
 
-void roster_edit(struct roster *roster, void *data)
+void roster_edit(struct roster *roster, void *object)
 {
 	static const struct journal_action action = {undo_edit, NULL};
-	struct object *object = data;
 
 	roster->revision++;
 	if (!roster->journal->open || already_saved(roster->journal, object))
 		return;
 	journal_record(roster->journal, &action, roster, object);
 	journal_save(roster->journal, object, roster->kind->size);
-	object->saved_at = roster->journal->count;
+	((struct object *)object)->saved_at = roster->journal->count;
 }
 
 void roster_remove(struct roster *roster, void *object)
@@ -169,7 +168,9 @@ int roster_each(struct roster *roster, const char *pattern, int (*visit)(void *o
 		size_t count = roster->count;
 		if (strncmp(object->name, prefix, length) != 0)
 			break;
-		int error = text_match(pattern, object->name) ? visit(object, data) : 0;
+		bool matches = text_match(pattern, object->name);
+		roster->journal->effort += matches ? EFFORT_VISIT : EFFORT_LOOK;
+		int error = matches ? visit(object, data) : 0;
 		if (error)
 			return error;
 		i += roster->count >= count;

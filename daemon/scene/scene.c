@@ -123,6 +123,7 @@ void scene_begin(struct scene *scene)
 	assert(!scene->journal.open);
 	scene->journal.open = true;
 	scene->needs_disk = false;
+	scene->meets_pinned = false;
 }
 
 void scene_commit(struct scene *scene)

@@ -26,7 +26,9 @@ struct scene {
 	void *listener_data;
 	struct buffer held_events;
 
-	bool needs_disk; /* this transaction has changed something that is persistent */
+	/* Of this transaction. */
+	bool needs_disk;   /* it has changed something that is persistent */
+	bool meets_pinned; /* it names a timer whose earlier changes are still on their way */
 };
 
 struct scene *scene_create(const struct screen *screen);

@@ -17,6 +17,13 @@ struct change {
 	struct addition *addition;
 };
 
+static int change_each(struct scene *scene, const char *pattern,
+		       int (*visit)(void *timer, void *data), void *data, struct problem *problem)
+{
+	timers_note_pinned(scene, pattern);
+	return roster_each(timers_roster(scene), pattern, visit, data, problem);
+}
+
 static int require_names(struct scene *scene, const struct options *options,
 			 struct problem *problem)
 {
@@ -80,6 +87,7 @@ static void make_room(struct timers *timers)
 
 	if (timers->roster.count < LIMIT_TIMERS)
 		return;
+	timers->scene->journal.effort += EFFORT_LOOK * timers->roster.count;
 	for (size_t i = 0; i < timers->roster.count; i++) {
 		struct timer *timer = roster_at(&timers->roster, i);
 		if (timer_state(timer) == TIMER_EXPIRED && !timer->options.persist &&
@@ -137,6 +145,7 @@ int timers_start(struct scene *scene, const char *name, int64_t duration_ns,
 	struct timer *timer = roster_find(&timers->roster, name);
 	struct change change = {.timers = timers, .problem = problem, .owner = owner};
 
+	timers_note_pinned(scene, name);
 	int error = styles_expand(&timers->styles, options, &change.options, problem);
 	if (error || (timer && options_flag(&change.options, TIMER_OPTION_IF_MISSING)))
 		return error;
@@ -198,8 +207,7 @@ int timers_set(struct scene *scene, const char *pattern, const struct options *o
 	int error = styles_expand(&scene->timers->styles, options, &change.options, problem);
 	if (!error)
 		error = require_names(scene, &change.options, problem);
-	return error ? error
-		     : roster_each(timers_roster(scene), pattern, set_one, &change, problem);
+	return error ? error : change_each(scene, pattern, set_one, &change, problem);
 }
 
 static int pause_one(void *object, void *data)
@@ -220,7 +228,7 @@ int timers_pause(struct scene *scene, const char *pattern, bool paused, struct p
 {
 	struct change change = {.timers = scene->timers, .paused = paused};
 
-	return roster_each(timers_roster(scene), pattern, pause_one, &change, problem);
+	return change_each(scene, pattern, pause_one, &change, problem);
 }
 
 /* A timer that stands above its maximum gains nothing, but a coin never takes time away. */
@@ -230,7 +238,8 @@ static int64_t clamp_amount(const struct timer *timer, int64_t amount_ns)
 
 	if (amount_ns < -timer->remaining_ns)
 		return -timer->remaining_ns;
-	if (amount_ns > 0 && timer->options.max_ns > 0 && amount_ns > room_ns)
+	if (amount_ns > 0 && timer_options_given(&timer->options, TIMER_OPTION_MAX) &&
+	    amount_ns > room_ns)
 		return room_ns > 0 ? room_ns : 0;
 	return amount_ns;
 }
@@ -285,7 +294,7 @@ int timers_add(struct scene *scene, const char *pattern, struct addition *additi
 
 	if (addition->once && addition->once[0] == '\0')
 		return problem_set(problem, -EINVAL, "'once' needs an ID that is not empty");
-	return roster_each(timers_roster(scene), pattern, add_one, &change, problem);
+	return change_each(scene, pattern, add_one, &change, problem);
 }
 
 static int cancel_one(void *timer, void *timers)
@@ -296,7 +305,7 @@ static int cancel_one(void *timer, void *timers)
 
 int timers_cancel(struct scene *scene, const char *pattern, struct problem *problem)
 {
-	return roster_each(timers_roster(scene), pattern, cancel_one, scene->timers, problem);
+	return change_each(scene, pattern, cancel_one, scene->timers, problem);
 }
 
 static int clear_one(void *object, void *timers)

@@ -23,11 +23,13 @@ void timers_activity(struct scene *scene)
 {
 	struct timers *timers = scene->timers;
 
+	scene->journal.effort += EFFORT_LOOK * timers->roster.count;
 	for (size_t i = 0; i < timers->roster.count; i++) {
 		struct timer *timer = roster_at(&timers->roster, i);
 		if (!timer_is_idle(timer) || timer->gauge ||
 		    (!timer->options.reset_on_input && !has_stopped(timer)))
 			continue;
+		scene->journal.effort += EFFORT_VISIT;
 		enum timer_state before = timer_open(timers, timer, false);
 		restart(timers, timer);
 		timer_close(timers, timer, before);

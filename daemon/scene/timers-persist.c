@@ -22,8 +22,9 @@ struct timer *timers_restore(struct scene *scene, const struct timer *stored,
 	timer->since_ns = scene->now_ns;
 	timer->finished_ns = NEVER;
 	timers->stale = true;
-	if (timer_is_ticking(timer))
-		timer_note_drift(timers, timer, DRIFT_TIME);
+
+	/* A hold, which is not stored, may have put off a warning or an expiry. */
+	timer_close(timers, timer, timer_state(timer));
 	return timer;
 }
 
@@ -31,6 +32,7 @@ static bool keeps(const struct scene *scene, size_t option_offset, const char *n
 {
 	const struct roster *roster = timers_roster(scene);
 
+	roster->journal->effort += EFFORT_LOOK * roster->count;
 	for (size_t i = 0; i < roster->count; i++) {
 		const struct timer *timer = roster_at(roster, i);
 		if (timer->options.persist &&
@@ -92,23 +94,50 @@ void timers_forget_drift(struct scene *scene)
 			timer_note_drift(timers, roster_at(&timers->roster, i), DRIFT_TIME);
 }
 
+size_t timers_count_persistent(const struct scene *scene)
+{
+	const struct roster *roster = timers_roster(scene);
+	size_t count = 0;
+
+	for (size_t i = 0; i < roster->count; i++)
+		count += ((const struct timer *)roster_at(roster, i))->options.persist;
+	return count;
+}
+
 void timers_pin(struct scene *scene)
 {
 	struct timers *timers = scene->timers;
 
-	timers->pinned_ns = scene->now_ns;
 	timers->stale = true;
 	for (size_t i = 0; i < timers->roster.count; i++) {
 		const struct timer *timer = roster_at(&timers->roster, i);
-		if (timer->options.persist)
+		if (timer->options.persist && !roster_find(&timers->pinned, timer->object.name))
 			roster_insert(&timers->pinned, timer->object.name, NULL);
 	}
 }
 
+void timers_pin_to(struct scene *scene, int64_t instant_ns)
+{
+	scene->timers->pinned_ns = instant_ns;
+	scene->timers->stale = true;
+}
+
 void timers_unpin(struct scene *scene)
 {
-	struct timers *timers = scene->timers;
+	roster_drop_owner(&scene->timers->pinned, 0);
+	scene->timers->stale = true;
+}
 
-	roster_drop_owner(&timers->pinned, 0);
-	timers->stale = true;
+static int note_met(void *object, void *data)
+{
+	struct scene *scene = data;
+
+	scene->meets_pinned = true;
+	return -EALREADY;
+}
+
+void timers_note_pinned(struct scene *scene, const char *pattern)
+{
+	if (!scene->meets_pinned)
+		roster_each(&scene->timers->pinned, pattern, note_met, scene, NULL);
 }

@@ -35,6 +35,7 @@ void timer_close(struct timers *timers, struct timer *timer, enum timer_state be
 void timer_rewind(struct timer *timer);
 
 void timer_note_drift(struct timers *timers, const struct timer *timer, enum timers_drift drift);
+void timers_note_pinned(struct scene *scene, const char *pattern);
 void timer_emit(struct timers *timers, const struct timer *timer, const char *type);
 void timer_remove(struct timers *timers, struct timer *timer);
 

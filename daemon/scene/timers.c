@@ -13,9 +13,11 @@
 /* However often a timer expires, it flashes fewer than three times a second. */
 #define FINISH_GAP_NS (400 * NS_PER_MS)
 
-/* After a jump of the clock, a repeating timer announces only its latest rounds. */
+/* After a jump of the clock, repeating timers announce only their latest rounds, so as to catch up.
+ */
 enum {
-	ROUNDS_ANNOUNCED = 128
+	ROUNDS_EACH = 128,
+	ROUNDS_IN_ALL = 2 * LIMIT_TIMERS
 };
 
 static void finish_timer(void *object)
@@ -140,9 +142,10 @@ enum timer_state timer_open(struct timers *timers, struct timer *timer, bool sto
 	static const struct journal_action action = {mark_stale, NULL};
 	struct scene *scene = timers->scene;
 	bool pinned = is_pinned(timers, timer);
-	int64_t now_ns = pinned && scene->now_ns < timers->pinned_ns + PIN_LIMIT_NS
-				 ? timers->pinned_ns
-				 : scene->now_ns;
+	int64_t now_ns = scene->now_ns;
+
+	if (stored && pinned && now_ns < timers->pinned_ns + PIN_LIMIT_NS)
+		now_ns = timers->pinned_ns > timer->since_ns ? timers->pinned_ns : timer->since_ns;
 
 	if (stored)
 		scene->needs_disk |= timer->options.persist || pinned;
@@ -222,7 +225,7 @@ void timer_remove(struct timers *timers, struct timer *timer)
 	roster_remove(&timers->roster, timer);
 }
 
-static void skip_unannounced_rounds(struct timer *timer, int64_t now_ns)
+static void skip_unannounced_rounds(struct timer *timer, int64_t now_ns, int64_t announced)
 {
 	if (!timer->options.repeat || timer->remaining_ns != timer->duration_ns ||
 	    timer->charges != timer->options.charges - 1)
@@ -230,8 +233,8 @@ static void skip_unannounced_rounds(struct timer *timer, int64_t now_ns)
 
 	int64_t round_ns = timer_time_of_ns(timer, 0) - timer->since_ns;
 	int64_t rounds = (now_ns - timer->since_ns) / round_ns;
-	if (rounds > ROUNDS_ANNOUNCED)
-		timer->since_ns += (rounds - ROUNDS_ANNOUNCED) * round_ns;
+	if (rounds > announced)
+		timer->since_ns += (rounds - announced) * round_ns;
 }
 
 static void make_next_event(struct timers *timers, struct timer *timer)
@@ -242,7 +245,6 @@ static void make_next_event(struct timers *timers, struct timer *timer)
 	timer->remaining_ns = warning_is_ahead(timer) ? timer->options.warn_ns : 0;
 	timer->since_ns = at_ns;
 	timer_close(timers, timer, TIMER_RUNNING);
-	skip_unannounced_rounds(timer, timers->scene->now_ns);
 }
 
 /* A binary heap of the timers that are due, so that events come in the order they happened. */
@@ -288,8 +290,11 @@ void timers_advance(struct scene *scene)
 	for (size_t i = count / 2; i-- > 0;)
 		sift_down(heap, count, i);
 
+	int64_t rounds = count * ROUNDS_EACH > ROUNDS_IN_ALL ? (int64_t)(ROUNDS_IN_ALL / count)
+							     : ROUNDS_EACH;
 	while (count > 0) {
 		make_next_event(timers, heap[0].timer);
+		skip_unannounced_rounds(heap[0].timer, scene->now_ns, rounds);
 		heap[0].at_ns = event_ns(heap[0].timer);
 		if (heap[0].at_ns > scene->now_ns)
 			heap[0] = heap[--count];

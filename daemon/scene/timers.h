@@ -70,11 +70,14 @@ enum timers_drift {
 enum timers_drift timers_drift(const struct scene *scene);
 void timers_forget_drift(struct scene *scene);
 
+size_t timers_count_persistent(const struct scene *scene);
+
 /*
- * A change to a persistent timer is tried, written, and only then made. Between these two calls
- * the names that were persistent in the trial are pinned to its instant: changes to them need the
- * disk and count from then, and their events wait, though not for ever. So what is made is what
- * was written, and a coin that arrives before zero stops the expiry however slow the disk is.
+ * A change to a persistent timer is tried, written, and only then made. While one waits, the names
+ * that were persistent in a trial are pinned to the instant at which it was asked for: changes to
+ * them need the disk and count from then, and their events wait, though not for ever. So what is
+ * made is what was written, and a coin that arrives before zero stops the expiry on a slow disk.
  */
 void timers_pin(struct scene *scene);
+void timers_pin_to(struct scene *scene, int64_t instant_ns);
 void timers_unpin(struct scene *scene);

@@ -19,6 +19,8 @@ struct entry {
 	struct entry *next;
 	struct script script;
 	struct connection *connection;
+	int64_t asked_ns;
+	size_t persistent_count; /* after it, in the trial that was written */
 };
 
 static void answer(struct ledger *ledger, struct connection *connection)
@@ -42,16 +44,29 @@ static void end_transaction(struct ledger *ledger, int error)
 	}
 }
 
-/* Runs a script to its end, unless it needs the disk. */
-static bool settle_now(struct ledger *ledger, const struct script *script)
+/*
+ * Runs a script to its end, unless it needs the disk, or would overtake a change to the same timer:
+ * a resume that finds its timer running may have a pause ahead of it.
+ */
+static bool settle_now(struct ledger *ledger, const struct script *script, bool is_next)
 {
 	struct scene *scene = ledger->server->scene;
 
 	scene_begin(scene);
 	int error = script_run(script, ledger->server, &ledger->reply);
-	bool settled = error || !scene->needs_disk;
+	bool settled = (error || !scene->needs_disk) && (is_next || !scene->meets_pinned);
+	if (!settled)
+		timers_pin(scene);
 	end_transaction(ledger, settled ? error : -EAGAIN);
 	return settled;
+}
+
+static void pin_to_first(struct ledger *ledger)
+{
+	if (ledger->first)
+		timers_pin_to(ledger->server->scene, ledger->first->asked_ns);
+	else
+		timers_unpin(ledger->server->scene);
 }
 
 static void enqueue(struct ledger *ledger, struct script *script, struct connection *connection)
@@ -60,11 +75,13 @@ static void enqueue(struct ledger *ledger, struct script *script, struct connect
 
 	entry->script = *script;
 	entry->connection = connection;
+	entry->asked_ns = ledger->server->scene->now_ns;
 	*script = (struct script){0};
 	*(ledger->first ? &ledger->last->next : &ledger->first) = entry;
 	ledger->last = entry;
 	ledger->waiting++;
 	ledger->server->queued_bytes += entry->script.bytes;
+	pin_to_first(ledger);
 }
 
 static void answer_first(struct ledger *ledger)
@@ -74,6 +91,7 @@ static void answer_first(struct ledger *ledger)
 	ledger->first = entry->next;
 	ledger->waiting--;
 	ledger->server->queued_bytes -= entry->script.bytes;
+	pin_to_first(ledger);
 	answer(ledger, entry->connection);
 	script_finish(&entry->script);
 	free(entry);
@@ -81,7 +99,7 @@ static void answer_first(struct ledger *ledger)
 
 void ledger_apply(struct ledger *ledger, struct script *script, struct connection *connection)
 {
-	if (settle_now(ledger, script))
+	if (settle_now(ledger, script, !ledger->first))
 		answer(ledger, connection);
 	else if (connection || ledger->waiting < WAITING_MAX)
 		enqueue(ledger, script, connection);
@@ -95,12 +113,16 @@ static uint64_t props_revision(const struct scene *scene)
 	return scene->images.revision + scene->spaces.revision;
 }
 
-static void make_first(struct ledger *ledger)
+/* Others went on during the write. If that has changed the outcome, it takes a new trial. */
+static bool make_first(struct ledger *ledger)
 {
-	scene_begin(ledger->server->scene);
-	int error = script_run(&ledger->first->script, ledger->server, &ledger->reply);
-	end_transaction(ledger, error);
-	ledger->rewrite |= error != 0;
+	struct scene *scene = ledger->server->scene;
+
+	scene_begin(scene);
+	bool as_tried = script_run(&ledger->first->script, ledger->server, &ledger->reply) == 0 &&
+			timers_count_persistent(scene) == ledger->first->persistent_count;
+	end_transaction(ledger, as_tried ? 0 : -EAGAIN);
+	return as_tried;
 }
 
 static void on_written(void *data, const struct problem *failure)
@@ -111,14 +133,13 @@ static void on_written(void *data, const struct problem *failure)
 	stage_sync(server->stage);
 	ledger->rewrite = failure ? store_is_in_doubt(server->store)
 				  : props_revision(server->scene) != ledger->props_revision;
-	for (; ledger->writing > 0; ledger->writing--) {
+	for (; ledger->writing > 0 && (failure || make_first(ledger)); ledger->writing--) {
 		if (failure)
 			reply_error(&ledger->reply, failure);
-		else
-			make_first(ledger);
 		answer_first(ledger);
 	}
-	timers_unpin(server->scene);
+	ledger->rewrite |= ledger->writing > 0;
+	ledger->writing = 0;
 	if (!failure)
 		ledger->checkpoint_ns = 0;
 	stage_sync(server->stage);
@@ -131,17 +152,20 @@ static void write_entries(struct ledger *ledger)
 	struct scene *scene = server->scene;
 
 	scene_begin(scene);
-	for (const struct entry *entry = ledger->first; entry; entry = entry->next) {
+	for (struct entry *entry = ledger->first; entry; entry = entry->next) {
 		struct scene_mark mark = scene_mark(scene);
+		timers_pin_to(scene, entry->asked_ns);
 		if (script_run(&entry->script, server, &ledger->reply) != 0) {
 			scene_rollback_to(scene, mark);
 			break;
 		}
+		entry->persistent_count = timers_count_persistent(scene);
 		ledger->writing++;
 	}
 	timers_pin(scene);
 	store_save(server->store, scene, on_written, ledger);
 	scene_rollback(scene);
+	pin_to_first(ledger);
 	ledger->props_revision = props_revision(scene);
 }
 
@@ -182,7 +206,7 @@ int64_t ledger_tend(struct ledger *ledger)
 		return NEVER;
 	if (ledger->first)
 		stage_sync(ledger->server->stage);
-	while (ledger->first && settle_now(ledger, &ledger->first->script))
+	while (ledger->first && settle_now(ledger, &ledger->first->script, true))
 		answer_first(ledger);
 
 	if (ledger->first)

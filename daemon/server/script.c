@@ -5,6 +5,9 @@
 #include "daemon/memory.h"
 #include "daemon/server/server-private.h"
 
+/* As much as 256 patterns that each match every timer. */
+#define BATCH_EFFORT_MAX ((size_t)256 * LIMIT_TIMERS * EFFORT_VISIT)
+
 /* In `steps`, each is followed by its line and its payload. */
 struct step {
 	uint32_t line_number;
@@ -89,6 +92,9 @@ static int run_batch_step(struct call *call, const struct step *step, const char
 	field_text(reply, "result", "ok");
 
 	int error = run_step(call, step, line);
+	if (call->scene->journal.effort > BATCH_EFFORT_MAX)
+		error = problem_set(&call->problem, -E2BIG,
+				    "the batch goes through too many objects: split it");
 	if (error == -EBUSY) {
 		buffer_truncate(reply, numbered);
 		field_text(reply, "result", "not-ready");
@@ -107,6 +113,7 @@ int script_run(const struct script *script, struct server *server, struct buffer
 
 	call_init(&call, server, script->client, reply);
 	call.in_batch = script->batch;
+	server->scene->journal.effort = 0;
 	if (error)
 		call.problem = script->fault;
 	for (size_t at = 0; !error && at < script->steps.length;) {

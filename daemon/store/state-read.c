@@ -112,11 +112,15 @@ static int read_fields(const struct reader *reader, struct options *state, struc
 	return 0;
 }
 
-static bool is_possible(const struct timer *timer)
+/* The checksum was right, so one odd timer must not cost the others their credit. */
+static void make_possible(struct timer *timer)
 {
-	return timer->options.persist && timer->remaining_ns <= timer->duration_ns &&
-	       timer->charges + (timer->remaining_ns > 0) <= timer->options.charges &&
-	       (timer->duration_ns > 0 || !(timer->options.repeat || timer->gauge));
+	if (timer->duration_ns < timer->remaining_ns)
+		timer->duration_ns = timer->remaining_ns;
+	if (timer->duration_ns == 0 && (timer->options.repeat || timer->gauge))
+		timer->duration_ns = NS_PER_SECOND;
+	if (timer->charges > timer->options.charges)
+		timer->charges = timer->options.charges;
 }
 
 static int read_timer(struct reader *reader)
@@ -143,8 +147,9 @@ static int read_timer(struct reader *reader)
 	snprintf(timer.object.name, sizeof(timer.object.name), "%s", name.text);
 	timer_options_init(&timer.options);
 	timer_options_apply(&timer.options, &options);
-	if (!is_possible(&timer))
-		return refuse(reader, "no timer can be in this state");
+	if (!timer.options.persist)
+		return refuse(reader, "the timer is not persistent");
+	make_possible(&timer);
 	reader->timer = timers_restore(reader->scene, &timer, reader->problem);
 	return reader->timer ? 0 : -EINVAL;
 }

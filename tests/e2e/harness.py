@@ -197,8 +197,8 @@ class Daemon:
         return self.log_path.read_text()
 
     def _end(self, number):
-        self.process.send_signal(number)
         self.process.send_signal(signal.SIGCONT)
+        self.process.send_signal(number)
         status = self.process.wait(PATIENCE)
         self.process = None
         while self.clients:

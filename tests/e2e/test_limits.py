@@ -179,3 +179,16 @@ def test_values_are_bounded(daemon, template, edge, past, code):
     daemon.ok(template.format(edge))
     daemon.snapshot()
     assert daemon.ask(template.format(past)).code == code
+
+
+def test_a_batch_may_go_through_every_timer_256_times(daemon):
+    pipeline(daemon.client, [f"timer start n{n} 0 paused hidden" for n in range(4096)])
+    assert daemon.batch(*["timer set * z=1"] * 256).code == "ok"
+    assert daemon.batch(*["timer set * z=2"] * 257).line.startswith("error limit line 257:")
+
+
+def test_thousands_of_rapid_timers_leave_the_daemon_able_to_catch_up(daemon):
+    pipeline(daemon.client, [f"timer start n{n} 1ms repeat hidden" for n in range(4096)])
+    watcher = daemon.watch("n0")
+    daemon.ok("clock advance 1h")
+    assert 1 <= len(watcher.events()) <= 3

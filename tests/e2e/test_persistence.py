@@ -289,3 +289,53 @@ def test_a_configured_timer_starts_only_if_missing(start_daemon):
     daemon.ok("timer add credit 3m")
     daemon.kill()
     assert remaining(daemon.start()) == 180
+
+
+def test_a_timer_that_was_held_returns_as_its_release_would_leave_it(daemon):
+    daemon.ok("timer start credit 0 persist warn=60", "timer start dash 9 persist", "timer hold *")
+    daemon.ok("timer add credit 10", "timer add dash -9")
+    assert remaining(daemon.restart()) == 10
+    assert remaining(daemon.restart()) == 10
+    daemon.ok("timer start dash 9 if-ready")
+
+
+def send_and_see_it_taken(daemon, request):
+    """The reply to the line before comes when the turn that takes both has ended."""
+    client = daemon.connect()
+    client.send(f"space list\n{request}")
+    client.reply()
+    daemon.ok("status", "status")
+    return client
+
+
+def test_a_resume_does_not_overtake_a_pause_that_waits_for_the_disk(daemon):
+    daemon.ok("timer start credit 600 persist")
+    with slow_disk(daemon):
+        hooks = [
+            send_and_see_it_taken(daemon, f"timer {verb} credit") for verb in ("pause", "resume")
+        ]
+    assert [hook.reply().code for hook in hooks] == ["ok", "ok"]
+    assert daemon.ok("timer get credit")["state"] == "running"
+
+
+def test_a_coin_that_waits_behind_another_write_still_prevents_the_expiry(daemon):
+    daemon.ok("timer start credit 10.5 persist")
+    watcher = daemon.watch()
+    with slow_disk(daemon) as wait_for_write:
+        daemon.ok("clock advance 10")
+        wait_for_write()
+        payer = send_and_see_it_taken(daemon, "timer add credit 60")
+        daemon.ok("clock advance 1")
+    assert payer.reply()["added"] == "60.000"
+    assert [event.split()[0] for event in watcher.events()] == ["timer.added"]
+
+
+def test_a_timer_that_joins_a_pattern_during_the_write_is_stored_too(daemon):
+    daemon.ok("timer start credit 5 persist paused", "timer start p/1 5 paused")
+    with slow_disk(daemon) as wait_for_write:
+        client = send_and_see_it_taken(daemon, "timer set p/* persist")
+        wait_for_write()
+        daemon.ok("timer start p/2 7 paused")
+    assert client.reply().code == "ok"
+    daemon.kill()
+    assert remaining(daemon.start(), "p/2") == 7
