@@ -65,6 +65,7 @@ def wait_until_asleep(machine, pid):
     return counts[-1]
 
 
-def overlay_planes_in_use(machine):
+def count_planes_of(machine, name):
+    """Unlike a capture, this does not open the card, and so cannot upset a starting program."""
     state = machine.run("cat /sys/kernel/debug/dri/0/state").stdout
-    return state.count("allocated by = oozed")
+    return state.count(f"allocated by = {name}")

@@ -15,7 +15,7 @@ from screens import (
     count_wake_ups,
     has_mark,
     has_mark_above_flipper,
-    overlay_planes_in_use,
+    count_planes_of,
     show_mark,
     tell,
     wait_for_status,
@@ -44,7 +44,7 @@ def test_goo_sweep_and_cone_are_composed_above_kmscube(vm, ooze, first):
     if first == "daemon":
         ooze.start(FLAT_MOUSE)
     cube = vm.spawn(["kmscube"], "game")
-    vm.wait_for_picture(lambda seen: abs(seen[0, 0] - [CUBE_BACKGROUND]).max() <= 1, "kmscube")
+    vm.wait_for(lambda: count_planes_of(vm, "kmscube"), interval=0.5)
     if first == "kmscube":
         ooze.start(FLAT_MOUSE)
 
@@ -84,7 +84,7 @@ def test_the_game_loses_nothing_to_a_busy_stopped_or_killed_daemon(vm, ooze):
     ooze.start()
     mouse = Device(vm, MOUSE, ooze)
     ooze.ctl("timer start dash 5s --repeat")
-    vm.wait_for(lambda: overlay_planes_in_use(vm))
+    vm.wait_for(lambda: count_planes_of(vm, "oozed"))
     ooze.wait_until_visible()
 
     pid = ooze.pid
@@ -191,9 +191,9 @@ def test_with_nothing_shown_the_plane_is_off_and_the_daemon_never_wakes(vm, ooze
     Flipper(vm, mode="640x480")
     pid = ooze.start().pid
     show_mark(ooze)
-    vm.wait_for(lambda: overlay_planes_in_use(vm))
+    vm.wait_for(lambda: count_planes_of(vm, "oozed"))
     tell(ooze, "timer cancel mark")
-    vm.wait_for(lambda: not overlay_planes_in_use(vm), interval=0.5)
+    vm.wait_for(lambda: not count_planes_of(vm, "oozed"), interval=0.5)
     before = wait_until_asleep(vm, pid)
     vm.run("sleep 3")
     assert count_wake_ups(vm, pid) == before
@@ -207,8 +207,7 @@ def test_a_program_starts_across_restarts_and_the_console_returns_after_its_cras
     game = Flipper(vm, mode="640x480")
     vm.run(r"printf '\e[41m\e[2J' >/dev/tty1")
     game.process.kill()
-    # A capture would itself open and close the card, and so be a hint.
-    vm.wait_for(lambda: vm.succeeds("grep -q fbcon /sys/kernel/debug/dri/0/state"))
+    vm.wait_for(lambda: count_planes_of(vm, "[fbcon]"))
     picture = vm.capture()
     vm.run(r"printf '\ec' >/dev/tty1")
     assert tuple(picture[100, 100]) == (170, 0, 0)
@@ -274,3 +273,36 @@ def test_output_primary_waits_for_the_display_and_then_keeps_it(vm, ooze):
     ooze.reload("")
     wait_for_status(ooze, output="fbdev", visible=True)
     Flipper(vm)
+
+
+LEND_THE_MASTER = """
+import os, socket
+card = os.open("/dev/dri/card0", os.O_RDWR)
+daemon = socket.socket(socket.AF_UNIX)
+daemon.connect("/run/ooze/ooze.sock")
+for descriptor in card, 0:
+    socket.send_fds(daemon, [b"display lend\\n"], [descriptor])
+    print(daemon.recv(999).split()[1].decode())
+"""
+ASK_FOR_PLANES = """
+import socket, struct, sys
+connector, crtc, *planes = map(int, sys.argv[1:])
+for plane in planes:
+    helper = socket.socket(socket.AF_UNIX, socket.SOCK_SEQPACKET)
+    helper.connect("/run/ooze/lease.sock")
+    helper.send(struct.pack("5I", 1, 0, connector, crtc, plane))
+    print(len(socket.recv_fds(helper, 4, 1)[1]))
+"""
+
+
+def test_the_daemon_keeps_only_leases_and_the_helper_gives_only_overlay_planes(vm, ooze):
+    ooze.start(lease=False)
+    assert vm.run(["python3", "-c", LEND_THE_MASTER]).stdout.split() == ["invalid", "invalid"]
+    Flipper(vm, mode="640x480")
+
+    wait_for_status(ooze, reason="no-lease")
+    _, connector, crtc, overlay, *_ = re.findall(r"=(\d+)", ooze.request("display objects")[0])
+    primary = re.search(r"primary (\d+)", ooze.ctl("doctor", "root", check=False).stdout)[1]
+    vm.run("systemctl start ooze-lease.socket")
+    asking = ["python3", "-c", ASK_FOR_PLANES, connector, crtc, primary, overlay]
+    assert vm.run(asking, "oozed").stdout.split() == ["0", "1"]

@@ -5,7 +5,7 @@ import os
 import signal
 
 import pytest
-from screens import box_of, has_mark, overlay_planes_in_use, show_mark
+from screens import box_of, has_mark, count_planes_of, show_mark
 
 SDL = """
 import ctypes
@@ -112,7 +112,7 @@ def has_program(picture):
 def wait_for_both(machine, process):
     def is_placed():
         assert process.running, process.output
-        return overlay_planes_in_use(machine)
+        return count_planes_of(machine, "oozed")
 
     machine.wait_for(is_placed, "the plane", timeout=300, interval=0.5)
     return machine.wait_for_picture(lambda seen: has_mark(seen) and has_program(seen), timeout=180)
