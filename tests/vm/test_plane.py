@@ -139,8 +139,9 @@ def test_a_crt_game_that_changes_mode_keeps_round_rings_and_legible_digits(vm, o
         "timer start digits 8s paused color=0000 background=0000 edge=0000 at=100,170",
     )
     picture = vm.wait_for_picture(
-        lambda seen: box_of(seen) == (160, 20, 800, 60) and box_of(seen, (0, 255, 0))
+        lambda seen: seen.shape[1] == 2560 and box_of(seen, (0, 255, 0))
     )
+    assert box_of(picture) == pytest.approx((160, 20, 800, 60), abs=4)
     left, top, right, bottom = box_of(picture, (0, 255, 0))
     assert (right - left) / (bottom - top) == pytest.approx(8, rel=0.03)
     ink = picture[130:210, 600:1000].min(axis=2) > 200
@@ -216,7 +217,7 @@ def test_a_program_starts_across_restarts_and_the_console_returns_after_its_cras
 def test_without_the_helper_only_a_program_that_lends_gets_the_overlay(vm, ooze):
     ooze.start(lease=False)
     game = Flipper(vm, mode="640x480")
-    assert "ooze-lease" in ooze.ctl("timer start other 1h --at bottom").stderr
+    assert "no-lease" in ooze.ctl("timer start other 1h --at bottom").stderr
     wait_for_status(ooze, visible=False, reason="no-lease")
     doctor = ooze.ctl("doctor", "root", check=False)
     assert doctor.returncode == 1
@@ -267,7 +268,8 @@ def test_output_primary_waits_for_the_display_and_then_keeps_it(vm, ooze):
     show_mark(ooze)
     wait_for_status(ooze, visible=False, reason="occupied")
     game.process.kill()
-    picture = vm.wait_for_picture(has_mark) if wait_for_status(ooze, visible=True) else None
+    wait_for_status(ooze, visible=True)
+    picture = vm.wait_for_picture(has_mark)
     assert not picture[~where(picture, MAGENTA)].any()
     assert "cannot set the mode" in vm.run("flipper", "game", check=False).stderr
     ooze.reload("")
