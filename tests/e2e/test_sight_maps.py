@@ -92,7 +92,14 @@ def test_local_and_remote_answers_are_the_same(daemon, tmp_path):
         daemon.ok(f"cone set c at={x},{y} facing={facing} fov={fov} range=22 space=level")
         daemon.ok(f"target set t at={to_x},{to_y} radius={radius} space=level")
         answer, region = daemon.ok("sees c t explain"), daemon.ok("cone region c")
-        remote.append((answer["reason"], answer["segment"], len(region.rows), pytest.approx(float(region["area"]), rel=1e-12)))
+        remote.append(
+            (
+                answer["reason"],
+                answer["segment"],
+                len(region.rows),
+                pytest.approx(float(region["area"]), rel=1e-12),
+            )
+        )
 
     program, library = tmp_path / "ask-locally", BUILD / "client/.libs"
     flags = [f"-I{SOURCE}/client", f"-L{library}", f"-Wl,-rpath,{library}", "-looze"]

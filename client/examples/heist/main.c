@@ -221,6 +221,7 @@ int main(int argc, char **argv)
 		fprintf(stderr, "heist: %s\n", ooze_error(session.ooze));
 	else
 		tell_result(&session);
+	ooze_clear(session.ooze, "heist/*");
 	ooze_space_remove(session.ooze, "heist");
 	ooze_destroy(session.ooze);
 	game_finish(&session.game);
