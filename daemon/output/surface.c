@@ -4,9 +4,13 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 #include "daemon/memory.h"
+
+#define PIECE_WIDTH 256
+#define PIECE_HEIGHT 16
 
 struct surface *surface_create(const struct layout *layout, void *mapping, size_t mapping_size,
 			       int card, uint32_t crtc_id)
@@ -33,28 +37,63 @@ void surface_destroy(struct surface *surface)
 	free(surface);
 }
 
-static void copy_run(uint8_t *target, const uint32_t *source, ptrdiff_t step, int count)
+static uint8_t *pixel_at(const struct surface *surface, int x, int y)
 {
-	if (step == 1) {
-		memcpy(target, source, (size_t)count * sizeof *source);
-		return;
-	}
-	for (ptrdiff_t i = 0; i < count; i++)
-		memcpy(target + i * 4, &source[i * step], sizeof *source);
+	return surface->pixels + (size_t)(y - surface->area.y1) * surface->stride +
+	       (size_t)(x - surface->area.x1) * 4;
 }
 
-static bool paint_run(struct surface *surface, const struct frame *frame, int x, int y, int count)
+static bool paint_run(struct surface *surface, int x, int y, const uint32_t *source, ptrdiff_t step,
+		      int count)
 {
-	ptrdiff_t step;
-	const uint32_t *source =
-		frame->pixels + layout_locate(&surface->layout, frame->stride, x, y, &step);
-
 	if (surface->underlay)
 		return underlay_blend(surface->underlay, x, y, source, step, count);
-	copy_run(surface->pixels + (size_t)(y - surface->area.y1) * surface->stride +
-			 (size_t)(x - surface->area.x1) * 4,
-		 source, step, count);
+
+	uint8_t *target = pixel_at(surface, x, y);
+	for (ptrdiff_t i = 0; i < count; i++)
+		memcpy(target + i * 4, &source[i * step], sizeof *source);
 	return false;
+}
+
+static bool paint_piece(struct surface *surface, const struct frame *frame, pixman_box32_t piece)
+{
+	struct layout back = {.rotate = (360 - surface->layout.rotate) % 360,
+			      .width = frame->columns,
+			      .height = frame->rows};
+	pixman_box32_t box = layout_turn_box(&back, piece);
+	int stride = box.x2 - box.x1;
+	uint32_t pixels[PIECE_WIDTH * PIECE_HEIGHT];
+	bool repainted = false;
+
+	frame->read(frame, box, pixels, stride);
+	for (int y = piece.y1; y < piece.y2; y++) {
+		ptrdiff_t step;
+		ptrdiff_t first = layout_locate(&surface->layout, stride, piece.x1, y, &step) -
+				  (box.y1 * stride + box.x1);
+
+		repainted |=
+			paint_run(surface, piece.x1, y, pixels + first, step, piece.x2 - piece.x1);
+	}
+	return repainted;
+}
+
+/* What must be turned or blended goes through a buffer, a piece at a time. */
+static bool paint_box(struct surface *surface, const struct frame *frame, pixman_box32_t box)
+{
+	bool repainted = false;
+
+	if (!surface->underlay && surface->layout.rotate == 0 && surface->stride % 4 == 0) {
+		frame->read(frame, box, (void *)pixel_at(surface, box.x1, box.y1),
+			    (ptrdiff_t)surface->stride / 4);
+		return false;
+	}
+	for (int y = box.y1; y < box.y2; y += PIECE_HEIGHT)
+		for (int x = box.x1; x < box.x2; x += PIECE_WIDTH)
+			repainted |=
+				paint_piece(surface, frame,
+					    (pixman_box32_t){x, y, MIN(x + PIECE_WIDTH, box.x2),
+							     MIN(y + PIECE_HEIGHT, box.y2)});
+	return repainted;
 }
 
 bool surface_paint(struct surface *surface, const struct frame *frame,
@@ -67,8 +106,7 @@ bool surface_paint(struct surface *surface, const struct frame *frame,
 	layout_turn_region(&surface->layout, region, &turned);
 	const pixman_box32_t *boxes = pixman_region32_rectangles(&turned, &count);
 	for (const pixman_box32_t *box = boxes; box < boxes + count; box++)
-		for (int y = box->y1; y < box->y2; y++)
-			repainted |= paint_run(surface, frame, box->x1, y, box->x2 - box->x1);
+		repainted |= paint_box(surface, frame, *box);
 	pixman_region32_fini(&turned);
 	return repainted;
 }

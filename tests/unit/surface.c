@@ -43,6 +43,15 @@ static void turn_clockwise(int degrees, int columns, int rows, int *x, int *y)
 	}
 }
 
+static void read_square(const struct frame *frame, pixman_box32_t box, uint32_t *out,
+			ptrdiff_t stride)
+{
+	const uint32_t *pixels = frame->source;
+
+	for (int y = box.y1; y < box.y2; y++, out += stride)
+		memcpy(out, &pixels[y * WIDTH + box.x1], (size_t)(box.x2 - box.x1) * sizeof *out);
+}
+
 START_TEST(only_damage_inside_the_crop_is_copied_to_its_turned_place)
 {
 	struct output_settings settings = settings_with("crop", "1,2 6,7");
@@ -52,8 +61,10 @@ START_TEST(only_damage_inside_the_crop_is_copied_to_its_turned_place)
 
 	settings.rotate = _i * 90;
 	struct layout layout = layout_make(&settings, WIDTH, HEIGHT);
-	struct frame frame = {*pixels, layout.screen.columns, layout.screen.rows, WIDTH, NULL,
-			      NULL};
+	struct frame frame = {.columns = layout.screen.columns,
+			      .rows = layout.screen.rows,
+			      .read = read_square,
+			      .source = pixels};
 	struct surface *surface = make_surface(&layout);
 	pixman_region32_init_rects(&damage, (pixman_box32_t[]){{0, 0, 3, 4}, {2, 5, 7, 7}}, 2);
 	for (int i = 0; i < WIDTH * WIDTH; i++) {

@@ -12,10 +12,10 @@ from flipper import Flipper
 from screens import (
     MAGENTA,
     box_of,
+    count_planes_of,
     count_wake_ups,
     has_mark,
     has_mark_above_flipper,
-    count_planes_of,
     show_mark,
     tell,
     wait_for_status,
@@ -138,9 +138,7 @@ def test_a_crt_game_that_changes_mode_keeps_round_rings_and_legible_digits(vm, o
         "timer start ring 1h paused style=plain shape=ring color=00ff00 at=200,60 size=80",
         "timer start digits 8s paused color=0000 background=0000 edge=0000 at=100,170",
     )
-    picture = vm.wait_for_picture(
-        lambda seen: seen.shape[1] == 2560 and box_of(seen, (0, 255, 0))
-    )
+    picture = vm.wait_for_picture(lambda seen: seen.shape[1] == 2560 and box_of(seen, (0, 255, 0)))
     assert box_of(picture) == pytest.approx((160, 20, 800, 60), abs=4)
     left, top, right, bottom = box_of(picture, (0, 255, 0))
     assert (right - left) / (bottom - top) == pytest.approx(8, rel=0.03)

@@ -5,7 +5,7 @@ import os
 import signal
 
 import pytest
-from screens import box_of, has_mark, count_planes_of, show_mark
+from screens import box_of, count_planes_of, has_mark, show_mark
 
 SDL = """
 import ctypes

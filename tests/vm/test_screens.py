@@ -57,12 +57,14 @@ def test_framebuffers_of_each_depth_get_the_right_colours_and_their_picture_back
             machine.run(f"head -c {picture.size} /dev/fb0 >/run/picture")
             return machine.get("/run/picture") == picture.tobytes()
 
-        tell(ooze, "timer start a 1h paused style=plain shape=rect color=ff8200 at=60,40 size=80x40")
+        tell(
+            ooze, "timer start a 1h paused style=plain shape=rect color=ff8200 at=60,40 size=80x40"
+        )
         machine.wait_for(lambda expected=expected: holds(expected), f"the overlay at {bits} bits")
         if bits == 32:
             ooze.stop()
         else:
-            tell(ooze, "timer cancel a")
+            tell(ooze, "timer cancel mark")
         machine.wait_for(lambda noise=noise: holds(noise), f"the picture back at {bits} bits")
 
 
