@@ -46,61 +46,78 @@ static struct falloff falloff_of(float radius)
 	return (struct falloff){0.5F + radius / 2, 0.5F / radius};
 }
 
-static void paint_tile(struct painter *painter, const struct tile *tile, const struct disc *discs,
-		       size_t count)
+/* The discs that reach a row of tiles. */
+struct band {
+	size_t count;
+	struct band_disc {
+		const struct disc *disc;
+		float left; /* on the screen, where it touches the row */
+		float right;
+		float least_cover; /* of its body, in the column through its centre */
+	} discs[DISCS_MAX];
+};
+
+static void paint_tile(struct painter *painter, const struct tile *tile, const struct band *band)
 {
+	struct canvas *canvas = painter->canvas;
 	struct spot unsquash = painter->unsquash;
-	struct box box = {tile->centers.left * unsquash.x, tile->centers.top * unsquash.y,
-			  tile->centers.right * unsquash.x, tile->centers.bottom * unsquash.y};
-	struct spot middle = {(box.left + box.right) / 2, (box.top + box.bottom) / 2};
-	struct spot half = {box.right - middle.x, box.bottom - middle.y};
+	float left = tile->centers.left * unsquash.x;
+	float right = tile->centers.right * unsquash.x;
 	struct disc near[DISCS_MAX];
-	size_t near_count = 0;
+	size_t count = 0;
 	float least_cover = 0;
 
-	for (const struct disc *disc = discs; disc < discs + count; disc++) {
-		float dx = fabsf(disc->center.x - middle.x);
-		float dy = fabsf(disc->center.y - middle.y);
-		float near_x = dx - lesser(dx, half.x);
-		float near_y = dy - lesser(dy, half.y);
-		float farthest = (dx + half.x) * (dx + half.x) + (dy + half.y) * (dy + half.y);
+	for (const struct band_disc *in = band->discs; in < band->discs + band->count; in++) {
+		float farthest = greater(in->disc->center.x - left, right - in->disc->center.x);
 
-		near[near_count] = *disc;
-		near_count +=
-			disc->outer.slope * (near_x * near_x + near_y * near_y) < disc->outer.peak;
-		least_cover = greater(least_cover, disc->inner.peak - disc->inner.slope * farthest);
+		near[count] = *in->disc;
+		count += (size_t)((in->left < tile->centers.right) &
+				  (in->right > tile->centers.left));
+		least_cover = greater(least_cover, in->least_cover - in->disc->inner.slope *
+									     farthest * farthest);
 	}
 	if (least_cover >= 1) {
-		canvas_cover(painter->canvas, tile, painter->coat.inner_pixel);
-	} else if (near_count > 0) {
-		struct grid grid = {box.left, box.top, painter->canvas->pitch.x * unsquash.x,
-				    painter->canvas->pitch.y * unsquash.y};
-		painter->canvas->kernels->discs(near, near_count, &grid, &painter->outer,
-						&painter->inner);
-		painter->canvas->kernels->paint_coat(canvas_open(painter->canvas, tile),
-						     &painter->coat);
+		canvas_cover(canvas, tile, painter->coat.inner_pixel);
+	} else if (count > 0) {
+		struct grid grid = {left, tile->centers.top * unsquash.y,
+				    canvas->pitch.x * unsquash.x, canvas->pitch.y * unsquash.y};
+
+		canvas->kernels->discs(near, count, &grid, &painter->outer, &painter->inner);
+		canvas->kernels->paint_coat(canvas_open(canvas, tile), &painter->coat);
 	}
 }
 
 static void paint_row(struct painter *painter, int row)
 {
-	struct box band = canvas_tile(painter->canvas, 0, row).centers;
-	struct disc discs[DISCS_MAX];
-	size_t count = 0;
+	struct box box = canvas_tile(painter->canvas, 0, row).centers;
+	float top = box.top * painter->unsquash.y;
+	float bottom = box.bottom * painter->unsquash.y;
+	float squash = painter->blob->look.squash;
+	struct band band;
 
-	band.left = INFINITY;
-	band.right = -INFINITY;
+	band.count = 0;
+	box.left = INFINITY;
+	box.right = -INFINITY;
 	for (size_t i = 0; i < painter->blob->count; i++) {
-		const struct box *box = &painter->boxes[i];
+		const struct disc *disc = &painter->discs[i];
 
-		if (box->top > band.bottom || box->bottom < band.top)
+		if (painter->boxes[i].top > box.bottom || painter->boxes[i].bottom < box.top)
 			continue;
-		discs[count++] = painter->discs[i];
-		band.left = lesser(band.left, box->left);
-		band.right = greater(band.right, box->right);
+
+		float nearest = greater(greater(top - disc->center.y, disc->center.y - bottom), 0);
+		float farthest = greater(disc->center.y - top, bottom - disc->center.y);
+		float reach =
+			sqrtf(greater(disc->outer.peak / disc->outer.slope - nearest * nearest, 0));
+		struct band_disc in = {disc, (disc->center.x - reach) * squash,
+				       (disc->center.x + reach) * squash,
+				       disc->inner.peak - disc->inner.slope * farthest * farthest};
+
+		band.discs[band.count++] = in;
+		box.left = lesser(box.left, in.left);
+		box.right = greater(box.right, in.right);
 	}
-	for (struct canvas_walk walk = canvas_walk(painter->canvas, band); canvas_step(&walk);)
-		paint_tile(painter, &walk.tile, discs, count);
+	for (struct canvas_walk walk = canvas_walk(painter->canvas, box); canvas_step(&walk);)
+		paint_tile(painter, &walk.tile, &band);
 }
 
 static void blob_paint(struct canvas *canvas, const void *figure)

@@ -1,23 +1,25 @@
 /*
- * The frame's pixels, in tiles. A frame is made in three steps: mark the tiles that may change,
- * paint every figure on those from the lowest up, and settle. A tile of one colour is only noted
- * while it is painted, and is written when it settles, if it differs from what is there.
+ * The frame, in tiles. A tile of one colour is kept as that colour, and only the others have
+ * pixels, so time and memory follow the edges of what is shown, not the screen.
  *
- * Pages of the frame that hold nothing are given back, so memory follows what is shown.
+ * A frame is made in three steps: mark the tiles that may change, paint every figure on those
+ * from the lowest up, and settle.
  */
 #pragma once
 
 #include "daemon/render/frame.h"
 #include "daemon/render/kernels.h"
+#include "daemon/render/tile-pool.h"
 #include "daemon/render/tile-set.h"
 #include "daemon/scene/screen.h"
 
 /* Stands for a tile of many colours. No premultiplied pixel looks like this. */
 #define TILE_DETAILED 0x00ffffffU
 
-struct tile_colors {
-	uint32_t shown; /* what the frame's pixels hold */
+struct tile_state {
+	uint32_t shown;
 	uint32_t next;  /* what has been painted so far; 0 between frames */
+	uint32_t block; /* of the pool, or 0; between frames, only a detailed tile has one */
 };
 
 struct canvas {
@@ -27,15 +29,14 @@ struct canvas {
 	struct spot scale;     /* columns and rows for each of the screen's square pixels */
 	struct spot pitch;     /* its inverse */
 	struct tile_box tiles; /* all of them */
-	uint32_t *pixels;
-	struct tile_colors *colors;
+	struct tile_state *states;
+	struct tile_pool pool;
 	struct tile_set marked;
 	struct tile_set crossings; /* scratch, for polygons */
 	struct tile_set changed;
 	struct tile_set occupied;
 	struct tile_region damage;
 	struct tile_region covered;
-	int64_t *vacated_ns; /* for each row of tiles, when one last became empty, or NEVER */
 	void *scratch;
 	size_t scratch_size;
 };
@@ -128,36 +129,30 @@ static inline struct grid canvas_grid(const struct canvas *canvas, const struct 
 
 extern const struct mask mask_full;
 
-static inline struct tile_colors *canvas_colors(const struct canvas *canvas, int column, int row)
+static inline struct tile_state *canvas_state(const struct canvas *canvas, int column, int row)
 {
-	return &canvas->colors[row * canvas->tiles.right + column];
+	return &canvas->states[row * canvas->tiles.right + column];
 }
 
-static inline struct target canvas_target(const struct canvas *canvas, int column, int row)
-{
-	ptrdiff_t offset =
-		(ptrdiff_t)row * TILE_HEIGHT * canvas->frame.stride + column * TILE_WIDTH;
-
-	return (struct target){canvas->pixels + offset, .stride = canvas->frame.stride};
-}
-
-/* Turns what is only noted of a marked tile into pixels, for a kernel to paint over. */
+/* Gives a marked tile pixels, for a kernel to paint over. */
 static inline struct target canvas_open(struct canvas *canvas, const struct tile *tile)
 {
-	struct tile_colors *colors = canvas_colors(canvas, tile->column, tile->row);
-	struct target target = canvas_target(canvas, tile->column, tile->row);
+	struct tile_state *state = canvas_state(canvas, tile->column, tile->row);
 
-	target.blend = colors->next != 0;
-	if (target.blend && colors->next != TILE_DETAILED)
-		canvas->kernels->fill(target, colors->next);
-	colors->next = colors->shown = TILE_DETAILED;
+	if (!state->block)
+		state->block = tile_pool_take(&canvas->pool);
+
+	struct target target = {tile_pool_pixels(&canvas->pool, state->block), state->next != 0};
+	if (target.blend && state->next != TILE_DETAILED)
+		canvas->kernels->fill(target.pixels, TILE_WIDTH, state->next);
+	state->next = TILE_DETAILED;
 	return target;
 }
 
 /* Paints the whole of a marked tile. */
 static inline void canvas_cover(struct canvas *canvas, const struct tile *tile, uint32_t pixel)
 {
-	uint32_t *next = &canvas_colors(canvas, tile->column, tile->row)->next;
+	uint32_t *next = &canvas_state(canvas, tile->column, tile->row)->next;
 
 	if (*next == 0 || pixel >> 24 == 0xff)
 		*next = pixel;
@@ -168,7 +163,4 @@ static inline void canvas_cover(struct canvas *canvas, const struct tile *tile, 
 }
 
 /* Completes `frame`. */
-void canvas_settle(struct canvas *canvas, int64_t now_ns);
-
-/* Gives back the empty pages of the rows in which nothing has been erased since `before_ns`. */
-void canvas_release(struct canvas *canvas, int64_t before_ns);
+void canvas_settle(struct canvas *canvas);

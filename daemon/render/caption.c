@@ -9,6 +9,7 @@
 #include "daemon/render/lettering.h"
 
 #define PIPS_MAX 8
+#define LABEL_RETRY_NS (20 * NS_PER_MS)
 #define CAPITAL_HEIGHT 0.75F /* of the em */
 #define LINE_PITCH 1.33F
 
@@ -75,12 +76,16 @@ static struct spot measure_label(struct sketch *sketch, struct placed_timer *pla
 {
 	struct spot limit = {greater(placed->area.right - placed->area.left - em, em),
 			     greater((placed->area.bottom - placed->area.top) / 2, em)};
-	struct spot size;
-
-	placed->label =
+	struct sprite *label =
 		sprites_label(sketch->sprites, placed->view.label, (int)em, limit, sketch->scale);
-	if (placed->label) {
-		size = placed->label->size;
+	struct spot size = label->size;
+
+	if (label->pending) {
+		sketch_changes_at(sketch, sketch->scene->now_ns + LABEL_RETRY_NS);
+		return (struct spot){0, 0};
+	}
+	if (size.x > 0) {
+		placed->label = label;
 	} else {
 		size = capitals_size(placed->view.label);
 		float zoom = lesser(em, lesser(limit.x / size.x, limit.y / size.y));
@@ -171,8 +176,10 @@ static void add_capitals(struct sketch *sketch, const struct placed_timer *place
 	char line[LIMIT_LABEL_BYTES + 1];
 
 	center.y += (0.3F + LINE_PITCH) * em / 2 - placed->label_size.y / 2;
-	for (; next_line(&text, line); center.y += LINE_PITCH * em)
+	while (next_line(&text, line)) {
 		add_line(sketch, center, em * CAPITAL_HEIGHT, line);
+		center.y += LINE_PITCH * em;
+	}
 }
 
 static void add_label(struct sketch *sketch, const struct placed_timer *placed, struct spot center,

@@ -5,12 +5,6 @@
 
 #include "daemon/render/sweep.h"
 
-enum cover {
-	COVER_NONE,
-	COVER_PART,
-	COVER_ALL
-};
-
 /* For a row of tiles: each side's coverage in a tile, less what the tile's x adds to it. */
 struct cut_bounds {
 	float least[2];
@@ -23,7 +17,7 @@ struct painter {
 	struct cut sweep;
 	struct cut hand[2];
 	uint32_t swept_pixel;
-	bool only_sweep;
+	bool flat; /* it has no picture and no hand */
 
 	/* In this row of tiles, how far from the centre the shape covers some, and all, of a
 	 * column. */
@@ -34,7 +28,7 @@ struct painter {
 	struct cut_bounds sweep_bounds;
 	struct cut_bounds hand_bounds[2];
 
-	const struct tile *tile;
+	struct tile tile; /* only its column and row are kept up */
 	struct grid grid;
 };
 
@@ -135,9 +129,8 @@ static void enter_row(struct painter *painter)
 	}
 }
 
-static inline enum cover contour_cover(const struct painter *painter)
+static inline enum cover contour_cover(const struct painter *painter, float left)
 {
-	float left = painter->grid.x;
 	float right = left + (TILE_WIDTH - 1) * painter->grid.step_x;
 	float nearest = greater(greater(left, -right), 0);
 	float farthest = greater(-left, right);
@@ -167,9 +160,9 @@ static inline void paint_flat(const struct painter *painter, const struct mask *
 	struct canvas *canvas = painter->canvas;
 
 	if (shape == &mask_full)
-		canvas_cover(canvas, painter->tile, pixel);
+		canvas_cover(canvas, &painter->tile, pixel);
 	else if (pixel)
-		canvas->kernels->paint_flat(canvas_open(canvas, painter->tile), pixel, shape);
+		canvas->kernels->paint_flat(canvas_open(canvas, &painter->tile), pixel, shape);
 }
 
 static void paint_divided(const struct painter *painter, const struct mask *shape, uint32_t unswept,
@@ -180,7 +173,7 @@ static void paint_divided(const struct painter *painter, const struct mask *shap
 
 	canvas->kernels->cut(&painter->sweep, &painter->grid, shape, &mask);
 	if (unswept)
-		canvas->kernels->paint_coat(canvas_open(canvas, painter->tile),
+		canvas->kernels->paint_coat(canvas_open(canvas, &painter->tile),
 					    &(struct coat){shape, &mask, unswept, swept});
 	else
 		paint_flat(painter, &mask, swept);
@@ -203,10 +196,10 @@ static void paint_picture(const struct painter *painter, const struct mask *shap
 	struct mask silhouette;
 
 	paint_flat(painter, shape, face->background_pixel);
-	if (!sprite_read_tile(face->picture, canvas, face->center, painter->tile, image))
+	if (!sprite_read_tile(face->picture, canvas, face->center, &painter->tile, image))
 		return;
 	if (!face->picture_hidden)
-		canvas->kernels->paint_image(canvas_open(canvas, painter->tile), image, shape);
+		canvas->kernels->paint_image(canvas_open(canvas, &painter->tile), image, shape);
 	if (sweep == COVER_NONE)
 		return;
 	for (int i = 0; i < TILE_AREA; i++)
@@ -227,16 +220,12 @@ static void paint_hand(const struct painter *painter, const struct mask *shape)
 	paint_flat(painter, &mask, painter->face->hand_pixel);
 }
 
-static void paint_tile(const struct painter *painter)
+static void paint_detail(const struct painter *painter, enum cover cover, enum cover sweep)
 {
 	const struct face *face = painter->face;
-	enum cover cover = contour_cover(painter);
-	enum cover sweep = cut_cover(&painter->sweep, &painter->sweep_bounds, painter->grid.x);
 	const struct mask *shape = &mask_full;
 	struct mask mask;
 
-	if (cover == COVER_NONE || (sweep == COVER_NONE && painter->only_sweep))
-		return;
 	if (cover == COVER_PART) {
 		painter->canvas->kernels->contour(&face->contour, &painter->grid, &mask);
 		shape = &mask;
@@ -247,6 +236,46 @@ static void paint_tile(const struct painter *painter)
 		paint_sweep(painter, shape, sweep, face->background_pixel, painter->swept_pixel);
 	if (face->hand_pixel)
 		paint_hand(painter, shape);
+}
+
+static inline void paint_tile(struct painter *painter, int column)
+{
+	float x = canvas_tile(painter->canvas, column, 0).centers.left - painter->face->center.x;
+	enum cover sweep = cut_cover(&painter->sweep, &painter->sweep_bounds, x);
+	uint32_t pixel =
+		sweep == COVER_ALL ? painter->swept_pixel : painter->face->background_pixel;
+	bool one_color = painter->flat && sweep != COVER_PART;
+
+	if (one_color && !pixel)
+		return;
+
+	enum cover cover = contour_cover(painter, x);
+	painter->tile.column = column;
+	painter->grid.x = x;
+	if (one_color && cover == COVER_ALL)
+		canvas_cover(painter->canvas, &painter->tile, pixel);
+	else if (cover != COVER_NONE)
+		paint_detail(painter, cover, sweep);
+}
+
+static void paint_row(struct painter *painter, struct tile_box tiles, int row)
+{
+	const struct tile_set *marked = &painter->canvas->marked;
+	int column = tile_set_find(marked, row, tiles.left, tiles.right, true);
+
+	if (column >= tiles.right)
+		return;
+	painter->tile = canvas_tile(painter->canvas, column, row);
+	painter->grid = canvas_grid(painter->canvas, &painter->tile, painter->face->center);
+	enter_row(painter);
+	while (column < tiles.right) {
+		int end = int_min(tile_set_find(marked, row, column, tiles.right, false),
+				  tiles.right);
+
+		for (; column < end; column++)
+			paint_tile(painter, column);
+		column = tile_set_find(marked, row, column, tiles.right, true);
+	}
 }
 
 static void face_paint(struct canvas *canvas, const void *figure)
@@ -262,19 +291,12 @@ static void face_paint(struct canvas *canvas, const void *figure)
 		face,
 		sweep_cut(face),
 		.swept_pixel = pixel_over(face->sweep_pixel, face->background_pixel),
-		.only_sweep = !face->background_pixel && !face->picture && !face->hand_pixel,
-		.tile = &walk.tile,
+		.flat = !face->picture && !face->hand_pixel,
 	};
-	int row = -1;
 	if (face->hand_pixel)
 		sweep_hand(face, painter.hand);
-	do {
-		painter.grid = canvas_grid(canvas, &walk.tile, face->center);
-		if (walk.tile.row != row)
-			enter_row(&painter);
-		row = walk.tile.row;
-		paint_tile(&painter);
-	} while (canvas_step(&walk));
+	for (int row = walk.tile.row; row < walk.box.bottom; row++)
+		paint_row(&painter, walk.box, row);
 }
 
 void face_add(struct figures *figures, const struct face *face)

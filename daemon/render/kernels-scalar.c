@@ -134,23 +134,31 @@ static void scalar_edge(const struct edge *edge, bool from_above, const struct c
 	}
 }
 
-static void scalar_resolve(const struct cells *cells, float *carry, struct mask *out)
+static enum cover scalar_resolve(const struct cells *cells, float *carry, struct mask *out)
 {
-	for (int i = 0; i < TILE_AREA; i++)
+	float least = 1;
+	float most = 0;
+
+	for (int i = 0; i < TILE_AREA; i++) {
 		out->at[i] = lesser(fabsf(carry[i % TILE_WIDTH] + cells->at[i]), 1);
+		least = lesser(least, out->at[i]);
+		most = greater(most, out->at[i]);
+	}
 	for (int column = 0; column < TILE_WIDTH; column++)
 		carry[column] += cells->at[TILE_AREA + column];
+	return cover_between(least, most);
 }
 
-static uint32_t *target_pixel(struct target target, int index)
-{
-	return &target.pixels[index / TILE_WIDTH * target.stride + index % TILE_WIDTH];
-}
-
-static void scalar_fill(struct target target, uint32_t pixel)
+static void scalar_fill(uint32_t *out, ptrdiff_t stride, uint32_t pixel)
 {
 	for (int i = 0; i < TILE_AREA; i++)
-		*target_pixel(target, i) = pixel;
+		out[i / TILE_WIDTH * stride + i % TILE_WIDTH] = pixel;
+}
+
+static void scalar_copy(uint32_t *out, ptrdiff_t stride, const uint32_t *tile)
+{
+	for (int i = 0; i < TILE_AREA; i++)
+		out[i / TILE_WIDTH * stride + i % TILE_WIDTH] = tile[i];
 }
 
 static uint32_t weight_of(float cover)
@@ -171,9 +179,7 @@ static uint32_t mix(uint32_t a, uint32_t a_weight, uint32_t b, uint32_t b_weight
 
 static void store(struct target target, int index, uint32_t value)
 {
-	uint32_t *pixel = target_pixel(target, index);
-
-	*pixel = target.blend ? pixel_over(value, *pixel) : value;
+	target.pixels[index] = target.blend ? pixel_over(value, target.pixels[index]) : value;
 }
 
 static void scalar_paint_flat(struct target target, uint32_t pixel, const struct mask *mask)
@@ -207,6 +213,7 @@ const struct kernels kernels_scalar = {
 	.edge = scalar_edge,
 	.resolve = scalar_resolve,
 	.fill = scalar_fill,
+	.copy = scalar_copy,
 	.paint_flat = scalar_paint_flat,
 	.paint_coat = scalar_paint_coat,
 	.paint_image = scalar_paint_image,

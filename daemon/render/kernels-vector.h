@@ -21,8 +21,7 @@ typedef pixels stored_pixels __attribute__((aligned(4), may_alias));
 #define UNROLLED _Pragma("GCC unroll 8")
 
 #define FLOATS_AT(array, row, column) (*(stored_floats *)&(array)[(row)*TILE_WIDTH + (column)])
-#define PIXELS_AT(target, row, column)                                                             \
-	(*(stored_pixels *)&(target).pixels[(ptrdiff_t)(row) * (target).stride + (column)])
+#define PIXELS_AT(array, row, column) (*(stored_pixels *)&(array)[(row)*TILE_WIDTH + (column)])
 
 #ifndef vector_min
 #define LANEWISE(expression)                                                                       \
@@ -303,23 +302,47 @@ KERNEL void vector_edge(const struct edge *shape, bool from_above, const struct 
 	}
 }
 
-KERNEL void vector_resolve(const struct cells *cells, float *carry, struct mask *out)
+KERNEL enum cover vector_resolve(const struct cells *cells, float *carry, struct mask *out)
 {
+	floats least = splat(1);
+	floats most = splat(0);
+
 	FOR_COLUMNS(column) {
 		floats above = FLOATS_AT(carry, 0, column);
 
-		FOR_ROWS(row)
-			FLOATS_AT(out->at, row, column) = vector_min(
+		FOR_ROWS(row) {
+			floats cover = vector_min(
 				vector_abs(above + FLOATS_AT(cells->at, row, column)), splat(1));
+
+			FLOATS_AT(out->at, row, column) = cover;
+			least = vector_min(least, cover);
+			most = vector_max(most, cover);
+		}
 		FLOATS_AT(carry, 0, column) = above + FLOATS_AT(cells->at, TILE_HEIGHT, column);
 	}
+
+	float lowest = 1;
+	float highest = 0;
+	UNROLLED
+	for (int i = 0; i < LANES; i++) {
+		lowest = lesser(lowest, least[i]);
+		highest = greater(highest, most[i]);
+	}
+	return cover_between(lowest, highest);
 }
 
-KERNEL void vector_fill(struct target target, uint32_t pixel)
+KERNEL void vector_fill(uint32_t *out, ptrdiff_t stride, uint32_t pixel)
 {
 	FOR_ROWS(row)
 		FOR_COLUMNS(column)
-			PIXELS_AT(target, row, column) = pixel + (pixels){0};
+			PIXELS_AT(out + row * stride, 0, column) = pixel + (pixels){0};
+}
+
+KERNEL void vector_copy(uint32_t *out, ptrdiff_t stride, const uint32_t *tile)
+{
+	FOR_ROWS(row)
+		FOR_COLUMNS(column)
+			PIXELS_AT(out + row * stride, 0, column) = PIXELS_AT(tile, row, column);
 }
 
 /* Pixels are worked on as two halves, blue with red and green with alpha, in 16 bits a channel. */
@@ -383,12 +406,12 @@ HELPER pixels coat_pixels(struct coat coat, int row, int column)
 		if ((target).blend)                                                                \
 			FOR_ROWS(row)                                                              \
 				FOR_COLUMNS(column)                                                \
-					PIXELS_AT(target, row, column) = vector_over(              \
-						value, PIXELS_AT(target, row, column));            \
+					PIXELS_AT((target).pixels, row, column) = vector_over(     \
+						value, PIXELS_AT((target).pixels, row, column));   \
 		else                                                                               \
 			FOR_ROWS(row)                                                              \
 				FOR_COLUMNS(column)                                                \
-					PIXELS_AT(target, row, column) = value;                    \
+					PIXELS_AT((target).pixels, row, column) = value;           \
 	} while (0)
 
 KERNEL void vector_paint_flat(struct target target, uint32_t pixel, const struct mask *mask)
@@ -405,8 +428,8 @@ KERNEL void vector_paint_coat(struct target target, const struct coat *layers)
 
 KERNEL void vector_paint_image(struct target target, const uint32_t *image, const struct mask *mask)
 {
-	PAINT(target, weighted(*(const stored_pixels *)&image[row * TILE_WIDTH + column],
-			       weight_of(FLOATS_AT(mask->at, row, column))));
+	PAINT(target,
+	      weighted(PIXELS_AT(image, row, column), weight_of(FLOATS_AT(mask->at, row, column))));
 }
 
 const struct kernels KERNELS = {
@@ -418,6 +441,7 @@ const struct kernels KERNELS = {
 	.edge = vector_edge,
 	.resolve = vector_resolve,
 	.fill = vector_fill,
+	.copy = vector_copy,
 	.paint_flat = vector_paint_flat,
 	.paint_coat = vector_paint_coat,
 	.paint_image = vector_paint_image,

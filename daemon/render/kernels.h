@@ -8,7 +8,7 @@
 
 #include "daemon/render/geometry.h"
 
-/* A row of a tile is one cache line. */
+/* A row of a tile is one cache line of the screen's memory. */
 #define TILE_WIDTH 16
 #define TILE_HEIGHT 8
 #define TILE_AREA (TILE_WIDTH * TILE_HEIGHT)
@@ -17,6 +17,20 @@
 struct mask {
 	_Alignas(32) float at[TILE_AREA];
 };
+
+enum cover {
+	COVER_NONE,
+	COVER_PART,
+	COVER_ALL
+};
+
+/* A mask's values are rounded to 256ths when they are painted. */
+static inline enum cover cover_between(float least, float most)
+{
+	if (most < 0.49F / 256)
+		return COVER_NONE;
+	return least > 255.51F / 256 ? COVER_ALL : COVER_PART;
+}
 
 /* Where the centres of a tile's pixels lie, in the coordinates of a shape. */
 struct grid {
@@ -95,10 +109,9 @@ struct coat {
 	uint32_t inner_pixel;
 };
 
-/* A tile of the frame. Unless `blend` is set, what it holds is stale, and counts as clear. */
+/* A tile's pixels. Unless `blend` is set, what they hold is stale, and counts as clear. */
 struct target {
 	uint32_t *pixels;
-	int stride;
 	bool blend;
 };
 
@@ -116,8 +129,10 @@ struct kernels {
 	void (*edge)(const struct edge *edge, bool from_above, const struct cells *in,
 		     struct cells *out);
 	/* `carry` is each column's coverage above the tile, and becomes that below it. */
-	void (*resolve)(const struct cells *cells, float *carry, struct mask *out);
-	void (*fill)(struct target target, uint32_t pixel);
+	enum cover (*resolve)(const struct cells *cells, float *carry, struct mask *out);
+	/* These two write a tile into a larger picture. */
+	void (*fill)(uint32_t *out, ptrdiff_t stride, uint32_t pixel);
+	void (*copy)(uint32_t *out, ptrdiff_t stride, const uint32_t *tile);
 	void (*paint_flat)(struct target target, uint32_t pixel, const struct mask *mask);
 	void (*paint_coat)(struct target target, const struct coat *coat);
 	void (*paint_image)(struct target target, const uint32_t *image, const struct mask *mask);

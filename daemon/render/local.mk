@@ -25,8 +25,10 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/render/sketch-timers.c \
 	daemon/render/sprites.c daemon/render/sprites.h \
 	daemon/render/sweep.c daemon/render/sweep.h \
+	daemon/render/tile-pool.c daemon/render/tile-pool.h \
 	daemon/render/tile-set.c daemon/render/tile-set.h \
-	daemon/render/timer-look.c
+	daemon/render/timer-look.c \
+	daemon/render/typesetter.c daemon/render/typesetter.h
 
 if HAVE_FCFT
 daemon_libdaemon_a_SOURCES += daemon/render/fonts.c

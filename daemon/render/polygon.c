@@ -139,14 +139,16 @@ static void paint_row(struct raster *raster, int row, uint32_t pixel)
 	for (int i = 0; i < across; i++) {
 		struct tile tile = {.column = raster->tiles.left + i, .row = row};
 		float *carry = raster->carry + (ptrdiff_t)i * TILE_WIDTH;
+		enum cover cover = fabsf(*carry) > 0.5F ? COVER_ALL : COVER_NONE;
 
 		if (slots[i])
-			canvas->kernels->resolve(&raster->cells[slots[i] - 1], carry, &mask);
-		if (!tile_set_has(&canvas->marked, tile.column, row))
+			cover = canvas->kernels->resolve(&raster->cells[slots[i] - 1], carry,
+							 &mask);
+		if (cover == COVER_NONE || !tile_set_has(&canvas->marked, tile.column, row))
 			continue;
-		if (slots[i])
+		if (cover == COVER_PART)
 			canvas->kernels->paint_flat(canvas_open(canvas, &tile), pixel, &mask);
-		else if (fabsf(carry[TILE_WIDTH / 2]) > 0.5F)
+		else
 			canvas_cover(canvas, &tile, pixel);
 	}
 }
@@ -182,8 +184,7 @@ static void polygon_paint(struct canvas *canvas, const void *figure)
 	const struct polygon *polygon = figure;
 	struct raster raster = {canvas, .tiles = marked_within(canvas, polygon->bounds)};
 
-	if (tile_box_empty(raster.tiles) || polygon->bounds.left == polygon->bounds.right ||
-	    polygon->bounds.top == polygon->bounds.bottom)
+	if (tile_box_empty(raster.tiles))
 		return;
 	raster.width = (raster.tiles.right - raster.tiles.left) * TILE_WIDTH;
 	raster.height = (raster.tiles.bottom - raster.tiles.top) * TILE_HEIGHT;

@@ -6,22 +6,25 @@
 #include "daemon/memory.h"
 #include "daemon/render/sketch.h"
 
-/* Pages that a moving goo has left are kept this long, since it is likely to be back. */
-#define RELEASE_DELAY_NS NS_PER_SECOND
+/* Enough for a few labels in a font that is open, and less than a frame. */
+#define LABEL_PATIENCE_NS (10 * NS_PER_MS)
 
 struct renderer {
+	int64_t label_patience_ns;
 	const struct kernels *kernels;
 	struct canvas *canvas;
 	struct figures shown;
 	struct figures spare;
 	struct sketch sketch;
 	int64_t next_change_ns;
-	int64_t released_ns;
 };
 
 struct renderer *renderer_create(void)
 {
-	return renderer_create_with(kernels_available(0));
+	struct renderer *renderer = renderer_create_with(kernels_available(0));
+
+	renderer->label_patience_ns = LABEL_PATIENCE_NS;
+	return renderer;
 }
 
 struct renderer *renderer_create_with(const struct kernels *kernels)
@@ -29,6 +32,7 @@ struct renderer *renderer_create_with(const struct kernels *kernels)
 	struct renderer *renderer = memory_new(sizeof(*renderer));
 
 	renderer->kernels = kernels;
+	renderer->label_patience_ns = NEVER;
 	renderer->sketch.figures = &renderer->spare;
 	renderer->sketch.sprites = sprites_create();
 	renderer->next_change_ns = NEVER;
@@ -75,30 +79,19 @@ static void fit_canvas(struct renderer *renderer, const struct screen *screen)
 	figures_clear(&renderer->shown);
 }
 
-/* There is no wake-up for this alone, so it is done before any long wait. */
-static void release_pages(struct renderer *renderer, int64_t now_ns)
-{
-	if (renderer->next_change_ns - now_ns > RELEASE_DELAY_NS) {
-		canvas_release(renderer->canvas, NEVER);
-	} else if (now_ns - renderer->released_ns > RELEASE_DELAY_NS / 4) {
-		canvas_release(renderer->canvas, now_ns - RELEASE_DELAY_NS);
-		renderer->released_ns = now_ns;
-	}
-}
-
 const struct frame *renderer_draw(struct renderer *renderer, const struct scene *scene)
 {
 	fit_canvas(renderer, &scene->screen);
+	sprites_set_patience(renderer->sketch.sprites, renderer->label_patience_ns);
 	sketch_scene(renderer, scene, renderer->canvas);
 	figures_draw(renderer->canvas, &renderer->shown, &renderer->spare);
-	canvas_settle(renderer->canvas, scene->now_ns);
+	canvas_settle(renderer->canvas);
 	sprites_sweep(renderer->sketch.sprites);
 
 	struct figures drawn = renderer->spare;
 	renderer->spare = renderer->shown;
 	renderer->shown = drawn;
 	renderer->next_change_ns = renderer->sketch.next_change_ns;
-	release_pages(renderer, scene->now_ns);
 	return &renderer->canvas->frame;
 }
 
@@ -107,15 +100,18 @@ int64_t renderer_next_change_ns(const struct renderer *renderer, const struct sc
 	return renderer->next_change_ns;
 }
 
-static void write_straight(uint8_t *rgba, uint32_t pixel)
+static void write_straight(uint8_t *rgba, const uint32_t *pixels, size_t count)
 {
-	uint32_t alpha = pixel >> 24;
+	for (; count > 0; count--, pixels++, rgba += 4) {
+		uint32_t alpha = *pixels >> 24;
 
-	for (int i = 0; i < 3; i++) {
-		uint32_t channel = pixel >> (16 - 8 * i) & 0xff;
-		rgba[i] = (uint8_t)(alpha ? (channel * 255 + alpha / 2) / alpha : 0);
+		for (int i = 0; i < 3; i++) {
+			uint32_t channel = *pixels >> (16 - 8 * i) & 0xff;
+			rgba[i] = (uint8_t)(alpha % 255 ? (channel * 255 + alpha / 2) / alpha
+							: channel);
+		}
+		rgba[3] = (uint8_t)alpha;
 	}
-	rgba[3] = (uint8_t)alpha;
 }
 
 void renderer_snapshot(struct renderer *renderer, const struct scene *scene, uint8_t *rgba)
@@ -126,17 +122,23 @@ void renderer_snapshot(struct renderer *renderer, const struct scene *scene, uin
 	screen.rows = screen.height;
 
 	struct canvas *canvas = canvas_create(&screen, renderer->kernels);
+	sprites_set_patience(renderer->sketch.sprites, NEVER);
 	sketch_scene(renderer, scene, canvas);
 	figures_draw(canvas, &(struct figures){0}, &renderer->spare);
-	canvas_settle(canvas, scene->now_ns);
+	canvas_settle(canvas);
 	memset(rgba, 0, (size_t)screen.width * (size_t)screen.height * 4);
 
+	uint32_t *line = memory_resize(NULL, (size_t)screen.width, sizeof(*line));
 	int count = 0;
 	const pixman_box32_t *box = pixman_region32_rectangles(&canvas->covered.region, &count);
-	for (; count > 0; count--, box++)
-		for (ptrdiff_t y = box->y1; y < box->y2; y++)
-			for (int x = box->x1; x < box->x2; x++)
-				write_straight(&rgba[(y * screen.width + x) * 4],
-					       canvas->pixels[y * canvas->frame.stride + x]);
+	for (; count > 0; count--, box++) {
+		for (int y = box->y1; y < box->y2; y++) {
+			canvas->frame.read(&canvas->frame,
+					   (pixman_box32_t){box->x1, y, box->x2, y + 1}, line, 0);
+			write_straight(rgba + ((ptrdiff_t)y * screen.width + box->x1) * 4, line,
+				       (size_t)(box->x2 - box->x1));
+		}
+	}
+	free(line);
 	canvas_destroy(canvas);
 }

@@ -7,13 +7,14 @@
 struct renderer *renderer_create(void);
 void renderer_destroy(struct renderer *renderer);
 
-/* For comparing one set of kernels with another. */
+/* For comparing frames: it uses these kernels, and waits for labels however long they take. */
 struct kernels;
 struct renderer *renderer_create_with(const struct kernels *kernels);
 
 /*
  * Draws the scene as it is now. The damage is empty if nothing has changed; it is the whole frame
- * the first time, and after the screen has changed size, when the last frame's pixels are freed.
+ * the first time, and after the screen has changed size, when the last frame is freed. A label
+ * whose font is slow to open is left out until it is ready.
  */
 const struct frame *renderer_draw(struct renderer *renderer, const struct scene *scene);
 
@@ -23,5 +24,6 @@ const struct frame *renderer_draw(struct renderer *renderer, const struct scene 
  */
 int64_t renderer_next_change_ns(const struct renderer *renderer, const struct scene *scene);
 
-/* Writes screen.width by screen.height straight RGBA pixels. The frame is left as it is. */
+/* Writes screen.width by screen.height straight RGBA pixels. It waits for labels, and leaves the
+ * frame as it is. */
 void renderer_snapshot(struct renderer *renderer, const struct scene *scene, uint8_t *rgba);

@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "daemon/memory.h"
-#include "daemon/render/fonts.h"
 #include "daemon/render/picture.h"
+#include "daemon/render/typesetter.h"
 
 #define BUCKETS 256
 #define BUDGET_BYTES ((size_t)48 << 20)
@@ -17,14 +17,17 @@ struct sprites {
 	size_t bytes;
 	uint64_t round;
 	uintptr_t last_serial;
-	struct fonts *fonts;
+	struct typesetter *typesetter;
+	bool typesetting;
+	struct sprite *awaited; /* the label that it is working on, unless that has gone */
+	int64_t patience_ns;
 };
 
 struct sprites *sprites_create(void)
 {
 	struct sprites *sprites = memory_new(sizeof(*sprites));
 
-	sprites->fonts = fonts_create();
+	sprites->typesetter = typesetter_create();
 	return sprites;
 }
 
@@ -54,6 +57,8 @@ void sprites_sweep(struct sprites *sprites)
 			}
 			*link = sprite->next;
 			sprites->count--;
+			if (sprites->awaited == sprite)
+				sprites->awaited = NULL;
 			drop_pixels(sprite);
 			free(sprite);
 		}
@@ -67,7 +72,7 @@ void sprites_destroy(struct sprites *sprites)
 		return;
 	sprites->round++;
 	sprites_sweep(sprites);
-	fonts_destroy(sprites->fonts);
+	typesetter_destroy(sprites->typesetter);
 	free(sprites);
 }
 
@@ -78,18 +83,11 @@ static void keep_within_budget(struct sprites *sprites)
 			drop_pixels(sprite);
 }
 
-/* Leaves `pixels` NULL only for a label without a font. */
-static void make_pixels(struct sprite *sprite)
+/* Takes over `source`. */
+static void set_pixels(struct sprite *sprite, pixman_image_t *source)
 {
 	struct sprites *sprites = sprite->sprites;
 	struct sprite_key key = sprite->key;
-	pixman_image_t *source =
-		sprite->image ? picture_from_image(sprite->image)
-			      : fonts_draw(sprites->fonts, sprite->text, (int)key.font_size);
-
-	if (!source)
-		return;
-
 	float width = (float)pixman_image_get_width(source);
 	float height = (float)pixman_image_get_height(source);
 	float zoom = lesser(key.limit.x / width, key.limit.y / height);
@@ -101,6 +99,42 @@ static void make_pixels(struct sprite *sprite)
 				       int_max((int)lroundf(height * zoom * key.scale.y), 1));
 	sprites->bytes += bytes_of(sprite->pixels);
 	pixman_image_unref(source);
+}
+
+static void collect_label(struct sprites *sprites, int64_t *patience_ns)
+{
+	pixman_image_t *picture = NULL;
+
+	if (!sprites->typesetting ||
+	    !typesetter_collect(sprites->typesetter, patience_ns, &picture))
+		return;
+	if (sprites->awaited)
+		sprites->awaited->pending = false;
+	if (picture && sprites->awaited)
+		set_pixels(sprites->awaited, picture);
+	else if (picture)
+		pixman_image_unref(picture);
+	sprites->typesetting = false;
+	sprites->awaited = NULL;
+}
+
+/* A label that was late once is slow, and holds up no second frame. */
+static void make_label(struct sprite *sprite, int64_t *patience_ns)
+{
+	struct sprites *sprites = sprite->sprites;
+
+	collect_label(sprites, &(int64_t){*patience_ns == NEVER ? NEVER : 0});
+	if (!sprite->pending || sprites->typesetting)
+		return;
+	typesetter_start(sprites->typesetter, sprite->text, (int)sprite->key.font_size);
+	sprites->typesetting = true;
+	sprites->awaited = sprite;
+	collect_label(sprites, patience_ns);
+}
+
+void sprites_set_patience(struct sprites *sprites, int64_t patience_ns)
+{
+	sprites->patience_ns = patience_ns;
 }
 
 static struct sprite **bucket_of(struct sprites *sprites, const struct sprite_key *key,
@@ -139,8 +173,7 @@ static struct sprite *look_up(struct sprites *sprites, const struct sprite_key *
 		sprite->next = *bucket;
 		*bucket = sprite;
 		sprites->count++;
-		if (!image)
-			make_pixels(sprite);
+		sprite->pending = !image;
 	}
 	sprite->image = image;
 	sprite->used_in = sprites->round;
@@ -160,14 +193,20 @@ struct sprite *sprites_label(struct sprites *sprites, const char *text, int font
 	struct sprite *sprite =
 		look_up(sprites, &(struct sprite_key){0, scale, limit, font_size}, text, NULL);
 
-	return sprite->size.x > 0 ? sprite : NULL;
+	if (sprite->pending)
+		make_label(sprite, &sprites->patience_ns);
+	return sprite;
 }
 
 bool sprite_read_tile(struct sprite *sprite, const struct canvas *canvas, struct spot center,
 		      const struct tile *tile, uint32_t pixels[TILE_AREA])
 {
-	if (!sprite->pixels)
-		make_pixels(sprite);
+	if (!sprite->pixels && sprite->image) {
+		set_pixels(sprite, picture_from_image(sprite->image));
+	} else if (!sprite->pixels) {
+		sprite->pending = true;
+		make_label(sprite, &(int64_t){NEVER});
+	}
 	if (!sprite->pixels)
 		return false;
 

@@ -7,10 +7,11 @@
 #include "daemon/render/canvas.h"
 #include "daemon/scene/image.h"
 
-/* The members are the cache's own, but for `serial` and `size`. */
+/* The members are the cache's own, but for the first three. */
 struct sprite {
 	uintptr_t serial;
-	struct spot size; /* on the screen */
+	struct spot size; /* of a label, on the screen; zero if no font can be had */
+	bool pending;     /* a label that is not drawn yet: look it up again later */
 
 	struct sprites *sprites;
 	struct sprite *next;
@@ -33,7 +34,10 @@ void sprites_destroy(struct sprites *sprites);
 struct sprite *sprites_icon(struct sprites *sprites, const struct image *image, struct spot limit,
 			    struct spot scale);
 
-/* White text, shrunk if it is larger than `limit`. NULL if no font can be had. */
+/* How long the look-ups from now on may wait for labels, in all; or NEVER. */
+void sprites_set_patience(struct sprites *sprites, int64_t patience_ns);
+
+/* White text, shrunk if it is larger than `limit`. */
 struct sprite *sprites_label(struct sprites *sprites, const char *text, int font_size,
 			     struct spot limit, struct spot scale);
 

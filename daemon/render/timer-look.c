@@ -205,10 +205,11 @@ static uint32_t faded(uint32_t color, float strength)
 	return pixel_scale(pixel_from_color(color), (uint32_t)lroundf(strength * 255));
 }
 
-static void add_ripple(struct sketch *sketch, const struct placed_timer *placed, float age)
+static void add_ripple(struct sketch *sketch, const struct placed_timer *placed, float age,
+		       float spread)
 {
 	float left = 1 - between(age, 0, 1);
-	float reach = sqrtf(placed->size.x * placed->size.y) * 0.22F * (1 - left * left);
+	float reach = sqrtf(placed->size.x * placed->size.y) * spread * (1 - left * left);
 	float width = rim_width(placed) + bezel_width(placed) * left * 1.5F;
 
 	if (age > 0)
@@ -217,7 +218,7 @@ static void add_ripple(struct sketch *sketch, const struct placed_timer *placed,
 			      faded(placed_accent(placed), sqrtf(left)));
 }
 
-/* A flash is one rise and fall of brightness, and a pulse is two thin ripples. */
+/* A flash is one rise and fall of brightness, and so is a pulse: its ripples set out together. */
 static void add_finish(struct sketch *sketch, const struct placed_timer *placed)
 {
 	int64_t age_ns = placed->view.finish_age_ns;
@@ -227,8 +228,8 @@ static void add_finish(struct sketch *sketch, const struct placed_timer *placed)
 	if (placed->timer->options.finish == FINISH_PULSE) {
 		float age = (float)age_ns / (float)TIMER_FINISH_NS;
 
-		add_ripple(sketch, placed, age / 0.65F);
-		add_ripple(sketch, placed, (age - 0.35F) / 0.65F);
+		add_ripple(sketch, placed, age / 0.75F, 0.24F);
+		add_ripple(sketch, placed, age, 0.14F);
 		sketch_changes_at(sketch, sketch->scene->now_ns);
 	} else if (placed->timer->options.finish == FINISH_FLASH && age_ns < FLASH_NS) {
 		float left = 1 - (float)age_ns / (float)(int64_t)FLASH_NS;

@@ -12,7 +12,7 @@ static void scatter(int n, int zoom, double margin, double *x, double *y)
 	*y = round(margin + fmod(0.5 + n * 0.5698402910, 1) * (1080 - 2 * margin)) * zoom;
 }
 
-/* The n-th of some places, all over the screen, at which timers do not overlap. */
+/* The n-th of some places, all over the screen, at which things do not overlap. */
 static void lattice(int n, const struct screen *screen, int pitch, double *x, double *y)
 {
 	int across = screen->width / pitch;
@@ -32,15 +32,13 @@ struct scene *workload_start(const struct workload *workload)
 	double y;
 
 	for (int i = 0; i < workload->walls; i++) {
-		scatter(i + 1000, zoom, 0, &x, &y);
+		scatter(i + 1000, screen_zoom, 0, &x, &y);
 		play(scene, "wall set w%d %f,%f %f,%f", i, x, y, x + 40 * zoom * cos(i),
 		     y + 40 * zoom * sin(i));
 	}
-	for (int i = 0; i < workload->cones; i++) {
-		scatter(i + 500, zoom, 300, &x, &y);
-		play(scene, "cone set c%d at=%f,%f facing=%d fov=70 range=%d show", i, x, y,
-		     i * 100, 400 * zoom);
-	}
+	for (int i = 0; i < workload->cones; i++)
+		play(scene, "cone set c%d at=0,0 facing=0 fov=70 range=%d show", i,
+		     workload->cones_apart ? 180 : 400 * zoom);
 	for (int i = 0; i < workload->timers; i++) {
 		lattice(i, &scene->screen, 144 * zoom, &x, &y);
 		play(scene, "timer start t%d %dms at=%f,%f size=%d shape=%s repeat", i,
@@ -67,10 +65,14 @@ void workload_step(const struct workload *workload, struct scene *scene, int fra
 		     y + 150 * zoom * sin(frame * 0.1 + i));
 	}
 	for (int i = 0; i < workload->cones; i++) {
-		scatter(i + 500, zoom, 300, &x, &y);
-		play(scene, "cone set c%d at=%f,%f facing=%d", i,
-		     x + 100 * zoom * cos(frame * 0.02), y + 100 * zoom * sin(frame * 0.02),
-		     i * 100 + frame);
+		double stroll = workload->cones_apart ? 20 : 100 * zoom;
+
+		if (workload->cones_apart)
+			lattice(i, &scene->screen, 420, &x, &y);
+		else
+			scatter(i + 500, zoom, 300, &x, &y);
+		play(scene, "cone set c%d at=%f,%f facing=%d", i, x + stroll * cos(frame * 0.02),
+		     y + stroll * sin(frame * 0.02), i * 100 + frame);
 	}
 	if (workload->sweep)
 		play(scene, "timer set s fill=%s", frame % 2 ? "grow" : "drain");

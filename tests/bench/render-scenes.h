@@ -9,6 +9,7 @@ struct workload {
 	int goos;
 	int timers;
 	int cones;
+	bool cones_apart; /* small enough not to overlap, which would be more work for each */
 	int walls;
 	const char *sweep; /* the shape of a plain sweep, every pixel of which changes each frame */
 };

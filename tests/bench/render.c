@@ -9,6 +9,7 @@
 #include "daemon/render/render.h"
 #include "tests/bench/render-cairo.h"
 #include "tests/bench/render-scenes.h"
+#include "tests/unit/play.h"
 
 /* A round is long enough to hold its share of the frames in which digits change. */
 #define ROUNDS 9
@@ -21,6 +22,7 @@ struct run {
 	const struct workload *workload;
 	struct scene *scene;
 	struct renderer *renderer;
+	uint32_t *picture;
 	struct peer *peer; /* draws in its place, if set */
 	int frame;
 	double round_us[ROUNDS];
@@ -37,10 +39,12 @@ static double cpu_us(void)
 static struct run run_start(const struct workload *workload, bool by_peer)
 {
 	struct scene *scene = workload_start(workload);
+	size_t bytes =
+		(size_t)scene->screen.width * (size_t)scene->screen.height * sizeof(uint32_t);
 
-	return (struct run){workload, scene, renderer_create(),
-			    .peer = by_peer ? peer_create(scene->screen.width, scene->screen.height)
-					    : NULL};
+	return (struct run){
+		workload, scene, renderer_create(), memory_check(aligned_alloc(64, bytes)),
+		.peer = by_peer ? peer_create(scene->screen.width, scene->screen.height) : NULL};
 }
 
 static void run_finish(struct run *run)
@@ -49,6 +53,15 @@ static void run_finish(struct run *run)
 		peer_destroy(run->peer);
 	renderer_destroy(run->renderer);
 	scene_destroy(run->scene);
+	free(run->picture);
+}
+
+/* Like cairo, it ends with every pixel of the frame in plain memory. */
+static void run_draw(struct run *run)
+{
+	const struct frame *frame = renderer_draw(run->renderer, run->scene);
+
+	play_show(frame, frame->damage, run->picture);
 }
 
 /* The mean time to draw a frame. Moving the scene, and finding the cones' regions, is left out. */
@@ -63,8 +76,11 @@ static double run_round(struct run *run)
 		if (run->peer)
 			peer_draw(run->peer, run->scene);
 		else
-			renderer_draw(run->renderer, run->scene);
-		total_us += cpu_us() - start_us;
+			run_draw(run);
+
+		/* The second reading tells how much of the first is the clock's own cost. */
+		double end_us = cpu_us();
+		total_us += end_us - start_us - (cpu_us() - end_us);
 	}
 	return total_us / ROUND_FRAMES;
 }
@@ -111,11 +127,11 @@ static void check_equal(const char *work, const struct workload *workload)
 
 	for (int i = 0; i < ROUND_FRAMES; i++) {
 		workload_step(workload, run.scene, i);
+		run_draw(&run);
 
-		const struct frame *ours = renderer_draw(run.renderer, run.scene);
 		const uint32_t *theirs = peer_draw(run.peer, run.scene);
-		for (int at = 0; i % 13 == 0 && at < ours->columns * ours->rows; at++) {
-			int difference = channel_difference(ours->pixels[at], theirs[at]);
+		for (int at = 0; i % 13 == 0 && at < 1920 * 1080; at++) {
+			int difference = channel_difference(run.picture[at], theirs[at]);
 
 			drawn += theirs[at] != 0;
 			total += difference;
@@ -234,7 +250,9 @@ int main(void)
 		      4);
 	beside_usual("Drawing 160 timers", (struct workload){1, 2, .timers = 160}, "16 timers",
 		     (struct workload){1, 2, .timers = 16}, 10);
-	beside_usual("Drawing 40 cones", (struct workload){1, .cones = 40, .walls = 200}, "4 cones",
-		     (struct workload){1, .cones = 4, .walls = 200}, 10);
+	beside_usual("Drawing 40 cones",
+		     (struct workload){1, 2, .cones = 40, .cones_apart = true, .walls = 800},
+		     "4 cones",
+		     (struct workload){1, 2, .cones = 4, .cones_apart = true, .walls = 800}, 10);
 	return EXIT_SUCCESS;
 }

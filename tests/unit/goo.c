@@ -196,10 +196,11 @@ END_TEST
 static int covered_width(struct renderer *renderer, int row)
 {
 	const struct frame *frame = renderer_draw(renderer, scene);
+	const uint32_t *pixels = play_pixels(frame);
 	int width = 0;
 
 	for (int x = 0; x < frame->columns; x++)
-		width += frame->pixels[row * frame->stride + x] >= 0x80000000;
+		width += pixels[row * frame->columns + x] >= 0x80000000;
 	return width;
 }
 

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "daemon/memory.h"
 #include "daemon/scene/cone.h"
 #include "daemon/scene/pointer.h"
 #include "daemon/scene/sight.h"
@@ -86,4 +87,26 @@ void play_tick(struct scene *scene)
 	scene_advance(scene,
 		      (tick * NS_PER_SECOND + GOO_TICKS_PER_SECOND - 1) / GOO_TICKS_PER_SECOND);
 	catch_up(scene);
+}
+
+void play_show(const struct frame *frame, const pixman_region32_t *region, uint32_t *picture)
+{
+	int count = 0;
+	const pixman_box32_t *box = pixman_region32_rectangles(region, &count);
+
+	for (; count > 0; count--, box++)
+		frame->read(frame, *box, &picture[box->y1 * frame->columns + box->x1],
+			    frame->columns);
+}
+
+const uint32_t *play_pixels(const struct frame *frame)
+{
+	static uint32_t *pixels;
+	static size_t capacity;
+
+	pixels = memory_reserve(pixels, &capacity, (size_t)frame->columns * (size_t)frame->rows,
+				sizeof(*pixels));
+	frame->read(frame, (pixman_box32_t){0, 0, frame->columns, frame->rows}, pixels,
+		    frame->columns);
+	return pixels;
 }

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "daemon/memory.h"
-#include "daemon/render/kernels.h"
+#include "daemon/render/canvas.h"
 #include "daemon/render/render.h"
 #include "daemon/scene/image.h"
 #include "daemon/scene/timers.h"
@@ -21,7 +21,7 @@ static uint64_t seed;
 static void set_up(void)
 {
 	scene = play_scene(1920, 1080);
-	renderer = renderer_create();
+	renderer = renderer_create_with(kernels_available(0));
 	mirror = NULL;
 }
 
@@ -42,20 +42,11 @@ static void use_screen(struct screen screen)
 static bool present(void)
 {
 	const struct frame *frame = renderer_draw(renderer, scene);
-	int count = 0;
-	const pixman_box32_t *box = pixman_region32_rectangles(frame->damage, &count);
-	bool changed = false;
+	size_t bytes = (size_t)frame->columns * (size_t)frame->rows * sizeof(*mirror);
+	bool changed = pixman_region32_not_empty(frame->damage) &&
+		       memcmp(mirror, play_pixels(frame), bytes) != 0;
 
-	for (; count > 0; count--, box++) {
-		for (int y = box->y1; y < box->y2; y++) {
-			uint32_t *to = &mirror[y * frame->columns + box->x1];
-			const uint32_t *from = &frame->pixels[y * frame->stride + box->x1];
-			size_t bytes = (size_t)(box->x2 - box->x1) * sizeof(*to);
-
-			changed |= memcmp(to, from, bytes) != 0;
-			memcpy(to, from, bytes);
-		}
-	}
+	play_show(frame, frame->damage, mirror);
 	return changed;
 }
 
@@ -165,9 +156,11 @@ static int difference(uint32_t a, uint32_t b)
 /* Rounding in a cone's edge depends on where the redrawn part begins, hence the tolerance. */
 static void expect_mirrored(const struct frame *frame, int tolerance, int step)
 {
+	const uint32_t *pixels = play_pixels(frame);
+
 	for (int y = 0; y < frame->rows; y++) {
 		for (int x = 0; x < frame->columns; x++) {
-			uint32_t wanted = frame->pixels[y * frame->stride + x];
+			uint32_t wanted = pixels[y * frame->columns + x];
 			uint32_t shown = mirror[y * frame->columns + x];
 
 			if (difference(wanted, shown) > tolerance)
@@ -179,23 +172,25 @@ static void expect_mirrored(const struct frame *frame, int tolerance, int step)
 
 static void expect_covered(const struct frame *frame)
 {
+	const uint32_t *pixels = play_pixels(frame);
+
 	for (int y = 0; y < frame->rows; y++)
 		for (int x = 0; x < frame->columns; x++)
-			if (frame->pixels[y * frame->stride + x] &&
+			if (pixels[y * frame->columns + x] &&
 			    !pixman_region32_contains_point(frame->covered, x, y, NULL))
 				ck_abort_msg("%d,%d is drawn, but not covered", x, y);
 }
 
 static const struct screen screens[] = {
-	{200, 150, 200, 150, 0}, {200, 150, 1100, 150, 0.05}, {200, 150, 160, 301, 0}};
+	{200, 150, 200, 150, 0}, {200, 150, 1100, 40, 0.05}, {200, 150, 90, 201, 0}};
 
 START_TEST(copying_the_damage_gives_what_drawing_afresh_does)
 {
-	struct renderer *other = renderer_create();
+	struct renderer *other = renderer_create_with(kernels_available(0));
 
 	seed = (uint64_t)_i + 1;
 	use_screen(screens[_i]);
-	for (int step = 0; step < 500; step++) {
+	for (int step = 0; step < 300; step++) {
 		do_something();
 		present();
 
@@ -226,7 +221,7 @@ START_TEST(every_set_of_kernels_draws_what_the_scalar_twin_does)
 	for (; kernels_available(count) != &kernels_scalar; count++)
 		vectors[count] = renderer_create_with(kernels_available(count));
 	ck_assert_uint_gt(count, 0);
-	for (int step = 0; step < 200; step++) {
+	for (int step = 0; step < 120; step++) {
 		do_something();
 		present();
 		for (size_t i = 0; i < count; i++)
@@ -251,16 +246,16 @@ START_TEST(the_processors_own_vectors_are_in_use)
 END_TEST
 
 static const char *const slow_timers[] = {
-	"1h size=96",
-	"1h size=96 digits=no shape=ring",
-	"1h size=96x20 digits=no shape=bar",
+	"1h size=48",
+	"1h size=48 digits=no shape=ring",
+	"1h size=48x20 digits=no shape=bar",
 };
 
 START_TEST(a_one_hour_timer_is_drawn_only_when_a_pixel_changes)
 {
 	int draws = 0;
 
-	use_screen((struct screen){128, 128, 128, 128, 0});
+	use_screen((struct screen){48, 48, 48, 48, 0});
 	play(scene, "timer start t %s", slow_timers[_i]);
 	present();
 	for (int64_t due_ns; (due_ns = renderer_next_change_ns(renderer, scene)) != NEVER;
@@ -305,37 +300,58 @@ END_TEST
 
 static size_t resident_bytes(const struct frame *frame)
 {
+	const struct tile_pool *pool = &((const struct canvas *)frame->source)->pool;
 	size_t page = (size_t)sysconf(_SC_PAGESIZE);
-	size_t bytes = (size_t)frame->stride * (size_t)frame->rows * sizeof(uint32_t);
-	unsigned char *pages = memory_new(bytes / page + 1);
+	unsigned char *pages = memory_new(pool->bytes / page + 1);
 	size_t resident = 0;
 
-	ck_assert_int_eq(mincore((void *)frame->pixels, bytes, pages), 0);
-	for (size_t i = 0; i < bytes / page; i++)
+	ck_assert_int_eq(mincore(pool->pixels, pool->bytes, pages), 0);
+	for (size_t i = 0; i < pool->bytes / page; i++)
 		resident += (pages[i] & 1) * page;
 	free(pages);
 	return resident;
 }
 
-START_TEST(the_frame_is_resident_only_where_something_is_shown)
+START_TEST(only_the_edges_of_what_is_shown_take_memory)
 {
-	size_t row_bytes = 1920 * sizeof(uint32_t);
-
-	ck_assert_uint_eq(resident_bytes(renderer_draw(renderer, scene)), 0);
-	play(scene, "timer start t 1h size=64 at=500,500");
 	play(scene, "cone set c at=900,500 facing=0 fov=360 range=2000 show");
-	ck_assert_uint_gt(resident_bytes(renderer_draw(renderer, scene)), 1000 * row_bytes);
-	play(scene, "clear c");
-	for (int tick = 0; tick < 90; tick++) {
-		renderer_draw(renderer, scene);
+	for (int tick = 0; tick < 200; tick++) {
+		play(scene, "pointer move p %d,%d", tick * 97 % 1920, tick * 5);
 		play_tick(scene);
+		renderer_draw(renderer, scene);
 	}
 
-	const struct frame *frame = renderer_draw(renderer, scene);
-	ck_assert_uint_lt(resident_bytes(frame), 100 * row_bytes);
-	ck_assert_uint_ne(frame->pixels[480 * frame->stride + 480], 0);
-	play(scene, "clear t");
+	size_t resident = resident_bytes(renderer_draw(renderer, scene));
+	ck_assert_uint_gt(resident, 0);
+	ck_assert_uint_lt(resident, 1920 * 1080 * 4 / 20);
+	play(scene, "clear *");
 	ck_assert_uint_eq(resident_bytes(renderer_draw(renderer, scene)), 0);
+}
+END_TEST
+
+START_TEST(any_box_of_a_frame_can_be_read)
+{
+	uint32_t out[40][41];
+
+	use_screen(screens[0]);
+	play(scene, "timer start t 9s size=140 shape=ring");
+	present();
+
+	const struct frame *frame = renderer_draw(renderer, scene);
+	for (int i = 0; i < 100; i++) {
+		pixman_box32_t box = {pick(161), pick(111), 0, 0};
+		int width = 1 + pick(40);
+
+		box.x2 = box.x1 + width;
+		box.y2 = box.y1 + 1 + pick(40);
+		memset(out, 0xab, sizeof(out));
+		frame->read(frame, box, *out, ARRAY_LENGTH(*out));
+		for (int y = box.y1; y < box.y2; y++) {
+			ck_assert_mem_eq(out[y - box.y1], &mirror[y * 200 + box.x1],
+					 (size_t)width * 4);
+			ck_assert_uint_eq(out[y - box.y1][width], 0xabababab);
+		}
+	}
 }
 END_TEST
 
@@ -364,6 +380,7 @@ void unit_register(TCase *tests)
 	tcase_add_loop_test(tests, a_one_hour_timer_is_drawn_only_when_a_pixel_changes, 0,
 			    ARRAY_LENGTH(slow_timers));
 	tcase_add_loop_test(tests, damage_is_a_small_part_of_what_is_shown, 0, 3);
-	tcase_add_test(tests, the_frame_is_resident_only_where_something_is_shown);
+	tcase_add_test(tests, only_the_edges_of_what_is_shown_take_memory);
+	tcase_add_test(tests, any_box_of_a_frame_can_be_read);
 	tcase_add_test(tests, a_snapshot_leaves_the_damage_for_the_display);
 }

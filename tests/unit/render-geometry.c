@@ -14,6 +14,7 @@
 static struct scene *scene;
 static struct renderer *renderer;
 static const struct frame *frame;
+static const uint32_t *pixels;
 
 static void set_up(void)
 {
@@ -27,16 +28,22 @@ static void tear_down(void)
 	scene_destroy(scene);
 }
 
+static void draw(void)
+{
+	frame = renderer_draw(renderer, scene);
+	pixels = play_pixels(frame);
+}
+
 static int channel_at(int x, int y, int shift)
 {
-	return (int)(frame->pixels[y * frame->stride + x] >> shift & 0xff);
+	return (int)(pixels[y * frame->columns + x] >> shift & 0xff);
 }
 
 static double drawn_area(void)
 {
 	double area = 0;
 
-	frame = renderer_draw(renderer, scene);
+	draw();
 	for (int y = 0; y < frame->rows; y++)
 		for (int x = 0; x < frame->columns; x++)
 			area += channel_at(x, y, 24) / 255.0;
@@ -76,7 +83,7 @@ static void expect_shape(struct shape shape, int shift, int corners, const char 
 	double worst = 0;
 	int astray = 0;
 
-	frame = renderer_draw(renderer, scene);
+	draw();
 	for (int y = 0; y < frame->rows; y++) {
 		for (int x = 0; x < frame->columns; x++) {
 			double drawn = channel_at(x, y, shift) / 255.0;
@@ -190,7 +197,7 @@ START_TEST(a_translucent_sweep_has_no_seam_and_blends_once)
 		int least = 255;
 
 		play(scene, "timer set t progress=%.12f", progresses[i]);
-		frame = renderer_draw(renderer, scene);
+		draw();
 		for (int y = 13; y < 107; y++) {
 			for (int x = 34; x < 127; x++) {
 				int alpha = channel_at(x, y, 24);
@@ -324,7 +331,7 @@ static pixman_box32_t lit_box(int shift)
 {
 	pixman_box32_t box = {INT32_MAX, INT32_MAX, 0, 0};
 
-	frame = renderer_draw(renderer, scene);
+	draw();
 	for (int y = 0; y < frame->rows; y++)
 		for (int x = 0; x < frame->columns; x++)
 			if (channel_at(x, y, shift) > 127)
