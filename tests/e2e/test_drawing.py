@@ -1,0 +1,205 @@
+"""Where things are drawn, in what order, and with what fonts."""
+
+import os
+import random
+from pathlib import Path
+
+import numpy
+import pictures
+import pytest
+from harness import quote, wait_for
+from pictures import bounds, drawn
+
+RED, GREEN, BLUE = (255, 0, 0, 255), (0, 255, 0, 255), (0, 0, 255, 255)
+
+
+def where(snapshot, color):
+    return bounds((snapshot == color).all(axis=2))
+
+
+def block(name, options, color="red"):
+    return f"timer start {name} 1m style=plain color={color} {options}"
+
+
+@pytest.mark.parametrize(
+    ("anchor", "corner"),
+    [
+        ("top-left", (64, 48)),
+        ("top", (300, 48)),
+        ("right", (536, 220)),
+        ("center", (300, 220)),
+        ("bottom-right", (536, 392)),
+    ],
+)
+def test_an_anchor_keeps_inside_the_safe_area(start_daemon, anchor, corner):
+    daemon = start_daemon("--set", "display.safe-area=10%")
+    daemon.ok(block("t", f"size=40 at={anchor}"))
+    assert drawn(daemon.snapshot()) == (*corner, corner[0] + 40, corner[1] + 40)
+
+
+@pytest.mark.parametrize(
+    ("anchor", "first", "second"),
+    [("top-right", (555, 0), (600, 0)), ("left", (0, 198), (0, 243))],
+)
+def test_timers_at_one_anchor_line_up_by_name(daemon, anchor, first, second):
+    daemon.ok(block("b", f"size=40 at={anchor}", "blue"), block("a", f"size=40 at={anchor}"))
+    snapshot = daemon.snapshot()
+    assert (where(snapshot, RED)[:2], where(snapshot, BLUE)[:2]) == (first, second)
+
+
+@pytest.mark.parametrize("anchor", ["center", "left", "bottom-right"])
+def test_a_crowd_at_one_anchor_shrinks_until_all_of_it_shows(daemon, anchor):
+    daemon.batch(*(block(f"t{i}", f"at={anchor}", f"#ff00{i:02x}") for i in range(200)))
+    pixels = daemon.snapshot().reshape(-1, 4)
+    areas = numpy.bincount(pixels[pixels[:, 3] == 255, 2], minlength=200)
+    assert areas.min() == areas.max() >= 25 * 25
+
+
+def test_a_space_places_and_sizes_a_timer(daemon):
+    daemon.ok("space set game 160x160", block("a", "space=game size=10 at=top-left"))
+    daemon.ok(block("b", "space=game size=20x10 at=50%,100", "blue"))
+    snapshot = daemon.snapshot()
+    assert where(snapshot, RED) == (80, 0, 110, 30)
+    assert where(snapshot, BLUE) == (290, 285, 350, 315)
+
+
+def test_pointers_are_above_timers_and_timers_above_cones(daemon):
+    daemon.ok("pointer move p 100,100 color=blue", block("t", "at=100,100 size=80 z=1000"))
+    daemon.ok(block("u", "at=100,100 size=80 z=-5", "white"))
+    daemon.ok("cone set c at=100,100 facing=0 fov=360 range=90 show color=#00ff00")
+    row = daemon.snapshot()[100]
+    assert [tuple(row[x]) for x in (100, 130, 160)] == [BLUE, RED, GREEN]
+
+
+def test_a_timer_follows_its_pointer_and_stands_at_its_place_without_one(daemon):
+    daemon.ok(block("t", "follow=p size=60 at=top-left"))
+    assert drawn(daemon.snapshot()) == (0, 0, 60, 60)
+    daemon.ok("pointer move p 200,300 hidden")
+    assert drawn(daemon.snapshot()) == (170, 270, 230, 330)
+
+
+@pytest.mark.parametrize("finish", ["flash", "pulse"])
+@pytest.mark.parametrize("restarted", [False, True])
+def test_a_finish_never_flashes_more_than_three_times_a_second(start_daemon, finish, restarted):
+    daemon = start_daemon(size="64x64")
+    start = f"timer start t 100ms size=32 digits=no color=#0000 keep finish={finish}"
+    daemon.ok(start if restarted else f"{start} repeat")
+    light = []
+    for tick in range(180):
+        if restarted and tick % 7 == 0:
+            daemon.ok(start)
+        daemon.ok("clock step 1")
+        snapshot = daemon.snapshot().astype(float)
+        light.append((snapshot[..., 1] * snapshot[..., 3]).mean() / 255)
+    bright = numpy.array(light[60:]) > (min(light[60:]) + max(light[60:])) / 2
+    flashes = bright[1:] & ~bright[:-1]
+    assert 1 <= numpy.convolve(flashes, numpy.ones(60), "valid").max() <= 3
+
+
+def test_the_drawn_cone_agrees_with_what_it_sees(start_daemon):
+    daemon = start_daemon(size="320x240")
+    generator = random.Random(6)
+    for index in range(40):
+        x, y = generator.randrange(320), generator.randrange(240)
+        end = f"{x + generator.randint(-25, 25)},{y + generator.randint(-25, 25)}"
+        daemon.ok(f"wall set w{index} {x},{y} {end}")
+    points = [(generator.randrange(320), generator.randrange(240)) for _ in range(3000)]
+    question = "sees c " + " ".join(f"{x}.5,{y}.5" for x, y in points)
+    for facing, fov, reach in [(350, 40, 200), (0, 0, 99), (90, 180, 99), (0, 270, 150), (0, 9, 0)]:
+        daemon.ok(f"cone set c at=150,120 facing={facing} fov={fov} range={reach} show color=red")
+        alpha = daemon.snapshot()[..., 3]
+        answers = daemon.ok(question)["visible"].split(",")
+        pairs = {(alpha[y, x], seen) for (x, y), seen in zip(points, answers, strict=True)}
+        assert not pairs & {(0, "1"), (255, "0")}
+        assert ((255, "1") in pairs) == (fov > 0 and reach > 0)
+
+
+def label_ink(daemon, text):
+    """The label's white pixels."""
+    daemon.ok(f"timer start t 1m size=200 at=320,120 label={quote(text)}")
+    ink = (daemon.snapshot()[222:] > 200).all(axis=2)
+    left, top, right, bottom = bounds(ink)
+    return ink[top:bottom, left:right]
+
+
+@pytest.fixture
+def with_fonts(start_daemon, tmp_path):
+    pictures.needs_fonts()
+    return start_daemon(env=pictures.font_environment(tmp_path))
+
+
+def test_arabic_is_joined_and_runs_from_right_to_left(with_fonts):
+    word = label_ink(with_fonts, "سلم")
+    assert word.any(axis=0).all()
+    line = label_ink(with_fonts, "سلم و 12")
+    assert numpy.array_equal(line[:, -word.shape[1] :].sum(axis=0), word.sum(axis=0))
+
+
+def test_a_label_too_wide_for_the_screen_shrinks_to_fit(with_fonts):
+    with_fonts.ok(f"timer start t 1m at=right label={'W' * 60}")
+    left, _, right, _ = drawn(with_fonts.snapshot())
+    assert 0 < left < 30
+    assert 610 < right < 640
+
+
+def test_fonts_are_loaded_only_for_a_label(with_fonts):
+    maps = Path(f"/proc/{with_fonts.process.pid}/maps")
+    with_fonts.ok("timer start t 1m charges=20")
+    with_fonts.snapshot()
+    assert "libfcft" not in maps.read_text()
+    label_ink(with_fonts, "Now")
+    assert "libfcft" in maps.read_text()
+
+
+def test_fonts_that_are_slow_to_load_hold_up_only_the_label(start_daemon, tmp_path):
+    pictures.needs_fonts()
+    environment = pictures.font_environment(tmp_path)
+    config = Path(environment["FONTCONFIG_FILE"])
+    real = config.rename(tmp_path / "real.conf")
+    os.mkfifo(config)
+    daemon = start_daemon(clock="real", env=environment)
+
+    def frames():
+        return int(daemon.ok("status")["frames"])
+
+    daemon.ok("timer start credit 1m paused label=Credit")
+    with config.open("w") as pipe:  # opens when fontconfig does, which then waits for the text
+        before = frames()
+        daemon.batch("timer add credit 1m", "pointer move p 9,9")
+        wait_for(lambda: frames() > before, "a frame without the label")
+        before = frames()
+        pipe.write(real.replace(config).read_text())
+    wait_for(lambda: frames() > before, "the label")
+
+
+def test_with_no_font_a_label_is_set_in_the_built_in_capitals(start_daemon, tmp_path):
+    daemon = start_daemon(env=pictures.font_environment(tmp_path, fonts=[]))
+    capitals = label_ink(daemon, "GRUSSE")
+    assert numpy.array_equal(label_ink(daemon, "Grüße"), capitals)
+    assert not numpy.array_equal(label_ink(daemon, "GRASSE"), capitals)
+
+
+def test_no_extreme_of_any_look_ends_the_daemon(start_daemon, tmp_path):
+    daemon = start_daemon(size="100x60", env=pictures.font_environment(tmp_path))
+    daemon.ok(b"image set i 3x1\n" + bytes(range(200, 212)))
+    daemon.ok("space set tiny 1x1", "space set vast 10000000x1 fit=stretch")
+    pick = random.Random(1).choice
+    labels = ["", "\n", "\n" * 40 + "x", "\u202e\u0301\t", "😀" * 64, "א(b" * 60]
+    places = ["50,30", "-1e7,1e7", "0,0", "100,60", "100%,-100%"]
+    for _ in range(120):
+        space = f"space={pick(['', '', 'tiny', 'vast'])}"
+        daemon.ok(
+            f"timer start t{pick('12')} {pick(['1ms', '9s', '400d'])} {space} icon=i edge=red"
+            f" at={pick([*places, 'left', 'center'])} label={quote(pick(labels))} finish=pulse"
+            f" size={pick(['0.01', '1', '17', '1e7', '1e7x1', '16x1e7', '1000%', '5x40'])}"
+            f" shape={pick(['rect', 'rounded', 'circle', 'ring', 'bar'])} charges={pick('189')}"
+            f" start-angle={pick(['90', '-1e6'])} rate={pick(['1', '0.001', '1000'])}",
+            f"pointer move p {pick(places)} {space} radius={pick([0.5, 1024])} scale={pick('01')}"
+            f" trail={pick([1, 256])} outline={pick([0, 256])} flow={pick([0.01, 1000])}",
+            f"cone set c at={pick(places)} {space} range={pick(['1e-9', '50', '1e7'])} show"
+            f" facing={pick(['0', '45.5'])} fov={pick(['1e-9', '180', '360'])}",
+            "clock step 2",
+        )
+        assert daemon.snapshot().shape == (60, 100, 4)
+    daemon.ok("clear *")
+    assert drawn(daemon.snapshot()) is None
