@@ -73,10 +73,10 @@ static void bench_map(struct map map)
 
 int main(int argc, char **argv)
 {
+	bench_scaling();
 	bench_map(map_generate(112));
 	bench_map(map_generate(34804));
 	for (int i = 1; i < argc; i++)
 		bench_map(map_load(argv[i]));
-	bench_scaling();
 	return EXIT_SUCCESS;
 }

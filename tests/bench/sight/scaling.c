@@ -13,8 +13,7 @@
 #define LINE_COUNT 50000
 #define REPEATS 200
 
-/* Sorting grows as n log n, and a larger map falls out of the caches. */
-#define LINEAR "about 10x", 14
+#define LINEAR "10x, within a fifth", 12
 #define LOGARITHMIC "under 3x", 3
 
 struct sample {
@@ -47,6 +46,9 @@ static void load(void *data)
 	const struct sample *sample = data;
 
 	ooze_sight_destroy(map_index(&sample->map));
+
+	/* Or else only the smaller map would find its pages still mapped in the next round. */
+	malloc_trim(0);
 }
 
 static void look(void *data)
@@ -106,7 +108,7 @@ static void scale_walls(void)
 		       "10x walls: %s", rows[i].work);
 	}
 	report((struct result){"34804 walls", "MiB", samples[0].bytes / 0x1p20,
-			       samples[1].bytes / 0x1p20, "about 10x", 10.5},
+			       samples[1].bytes / 0x1p20, LINEAR},
 	       "10x walls: memory");
 	for (size_t i = 0; i < ARRAY_LENGTH(samples); i++) {
 		ooze_sight_destroy(samples[i].sight);
@@ -169,8 +171,6 @@ static void scale_scene(const char *what, int cone_count, int target_count)
 
 void bench_scaling(void)
 {
-	/* Or else only the smaller map would get its memory back from the last round. */
-	mallopt(M_MMAP_THRESHOLD, 128 * 1024);
 	scale_walls();
 	scale_scene("cones", 10 * USUAL_OBJECTS, USUAL_OBJECTS);
 	scale_scene("targets", USUAL_OBJECTS, 10 * USUAL_OBJECTS);
