@@ -19,6 +19,7 @@
 struct fonts {
 	bool tried;
 	bool usable;
+	bool hopeless; /* no font is installed, and each search for one leaks */
 	__typeof__(fcft_init) *init;
 	__typeof__(fcft_fini) *finish;
 	__typeof__(fcft_from_name) *open;
@@ -102,7 +103,7 @@ static struct fcft_font *font_of_size(struct fonts *fonts, int size)
 	if (!fonts->tried)
 		fonts->usable = load_library(fonts);
 	fonts->tried = true;
-	if (!fonts->usable)
+	if (!fonts->usable || fonts->hopeless)
 		return NULL;
 	while (index < FONTS_KEPT - 1 && fonts->kept[index].size != size)
 		index++;
@@ -110,8 +111,10 @@ static struct fcft_font *font_of_size(struct fonts *fonts, int size)
 	struct sized_font found = fonts->kept[index];
 	if (found.size != size) {
 		struct fcft_font *font = open_font(fonts, size);
-		if (!font)
+		if (!font) {
+			fonts->hopeless = !fonts->kept[0].font;
 			return NULL;
+		}
 		if (found.font)
 			fonts->close(found.font);
 		found = (struct sized_font){size, font};

@@ -173,7 +173,9 @@ def test_fonts_that_are_slow_to_load_hold_up_only_the_label(start_daemon, tmp_pa
 
 
 def test_with_no_font_a_label_is_set_in_the_built_in_capitals(start_daemon, tmp_path):
-    daemon = start_daemon(env=pictures.font_environment(tmp_path, fonts=[]))
+    environment = pictures.font_environment(tmp_path, fonts=[])
+    (tmp_path / "leaks").write_text("leak:FcFontSetCreate\n")  # fcft's, when it finds no font
+    daemon = start_daemon(env=environment | {"LSAN_OPTIONS": f"suppressions={tmp_path}/leaks"})
     capitals = label_ink(daemon, "GRUSSE")
     assert numpy.array_equal(label_ink(daemon, "Grüße"), capitals)
     assert not numpy.array_equal(label_ink(daemon, "GRASSE"), capitals)
