@@ -29,12 +29,11 @@ bool argument_takes_next(const struct option_table *table, const char *word)
 
 static const struct field *negated_flag(const struct option_table *table, const char *word)
 {
-	if (!table || strncmp(word, "--no-", 5) != 0)
-		return NULL;
-
-	int index = options_find(table, word + 5, strlen(word + 5));
-	return index >= 0 && table->fields[index].type == VALUE_BOOLEAN ? &table->fields[index]
-									: NULL;
+	for (size_t i = 0; table && strncmp(word, "--no-", 5) == 0 && i < table->count; i++)
+		if (table->fields[i].type == VALUE_BOOLEAN &&
+		    text_equal(table->fields[i].name, word + 5))
+			return &table->fields[i];
+	return NULL;
 }
 
 static void offer_options(struct nearest *nearest, const struct option_table *table)
@@ -63,9 +62,10 @@ int argument_read(char ***cursor, const struct option_table *table, struct argum
 	const char *word = *(*cursor)++;
 	const char *equals = strchr(word, '=');
 
-	*argument = (struct argument){argument_option(table, word), word};
+	*argument = (struct argument){NULL, word};
 	if (!is_option(word))
 		return 0;
+	argument->option = argument_option(table, word);
 	if (!argument->option) {
 		*argument = (struct argument){negated_flag(table, word), "no"};
 		return argument->option ? 0 : refuse_option(table, word, problem);

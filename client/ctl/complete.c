@@ -7,7 +7,7 @@
 #include "client/ctl/help.h"
 #include "protocol/color.h"
 
-#define NAMES_TIMEOUT_MS 200
+#define NAMES_TIMEOUT_MS 1000
 
 /* What the words before the cursor say. */
 struct position {

@@ -10,7 +10,6 @@
 
 /* Leaves the rest of the promised 200 ms for starting and ending the process. */
 #define BEST_EFFORT_TIMEOUT_MS 120
-#define WARNING_TIMEOUT_MS 500
 
 int complain(int status, const char *format, ...)
 {
@@ -116,10 +115,7 @@ int context_fail(const struct context *context, int error)
 
 void context_warn_if_unseen(const struct context *context)
 {
-	if (context->best_effort)
-		return;
-	ooze_set_timeout(context->ooze, WARNING_TIMEOUT_MS);
-	if (ooze_status(context->ooze) < 0)
+	if (context->best_effort || ooze_status(context->ooze) < 0)
 		return;
 
 	const struct ooze_fields *status = ooze_message_fields(ooze_reply(context->ooze));

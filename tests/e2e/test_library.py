@@ -123,7 +123,7 @@ def test_a_game_never_waits_while_the_daemon_is_stopped_killed_and_restarted(
         wait_for(lambda: play(1)["events"], "the first event")
 
         daemon.process.send_signal(signal.SIGSTOP)
-        stopped = play(1500)
+        stopped = play(2500)
         assert stopped["refused"] > 0
         assert stopped["unanswered"] > 10_000
 

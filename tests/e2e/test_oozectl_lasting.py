@@ -38,6 +38,7 @@ def wait_until_answered(daemon, process):
         return clients > len(daemon.clients) and "sleeping" in before[0] and before == is_idle()
 
     wait_for(settled, "oozectl to connect")
+    daemon.ok("status", "status")
 
 
 def state(daemon, name):
