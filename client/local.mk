@@ -67,7 +67,6 @@ client_oozectl_full_SOURCES = $(OOZECTL_COMMON) \
 	client/ctl/apng.c client/ctl/apng.h client/ctl/palette.c client/ctl/palette.h \
 	client/ctl/animation.c client/ctl/animation.h client/ctl/backdrop.c client/ctl/record.c \
 	client/ctl/demo-icons.c client/ctl/demo-scene.c client/ctl/demo.c client/ctl/demo.h \
-	client/ctl/pending.c \
 	client/ctl/picture.c
 client_oozectl_full_SOURCES += \
 	client/ctl/wall-file.c client/ctl/wall-file.h \

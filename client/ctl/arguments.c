@@ -11,20 +11,24 @@ static bool is_option(const char *word)
 	return word[0] == '-' && word[1] == '-';
 }
 
+static int option_index(const struct option_table *table, const char *word)
+{
+	return table && is_option(word) ? options_find(table, word + 2, strcspn(word + 2, "="))
+					: -1;
+}
+
 const struct field *argument_option(const struct option_table *table, const char *word)
 {
-	if (!table || !is_option(word))
-		return NULL;
+	int index = option_index(table, word);
 
-	int index = options_find(table, word + 2, strcspn(word + 2, "="));
 	return index < 0 ? NULL : &table->fields[index];
 }
 
 bool argument_takes_next(const struct option_table *table, const char *word)
 {
-	const struct field *option = argument_option(table, word);
+	int index = option_index(table, word);
 
-	return option && option->type != VALUE_BOOLEAN && !strchr(word, '=');
+	return index >= 0 && table->fields[index].type != VALUE_BOOLEAN && !strchr(word, '=');
 }
 
 static const struct field *negated_flag(const struct option_table *table, const char *word)
@@ -65,11 +69,11 @@ int argument_read(char ***cursor, const struct option_table *table, struct argum
 	*argument = (struct argument){NULL, word};
 	if (!is_option(word))
 		return 0;
-	argument->option = argument_option(table, word);
-	if (!argument->option) {
+	if (option_index(table, word) < 0) {
 		*argument = (struct argument){negated_flag(table, word), "no"};
 		return argument->option ? 0 : refuse_option(table, word, problem);
 	}
+	argument->option = argument_option(table, word);
 	if (!argument_takes_next(table, word)) {
 		argument->text = equals ? equals + 1 : "yes";
 		return 0;

@@ -12,9 +12,8 @@
 
 static const char number_keys[] =
 	" added area bytes charges clients columns duration facing fingers fov frames height holds"
-	" line period plane planes progress radius range remaining rotate rows segments timers "
-	"turn-rate"
-	" uptime width x y ";
+	" line period plane planes progress radius range remaining rotate rows segments timers"
+	" turn-rate uptime width x y ";
 
 static const char boolean_keys[] =
 	" forward leased persist pressed repeated show shown tracking visible ";
