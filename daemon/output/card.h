@@ -30,7 +30,7 @@ struct head {
 };
 
 /* Opening an idle card makes the caller its master for a moment, so do it rarely. */
-int card_open(const struct census_card *entry, struct card **card);
+int card_open(const struct census_card *entry, struct card **opened);
 void card_close(struct card *card);
 
 /* Opens the card again, and returns the descriptor if that made it master, else -EBUSY. */

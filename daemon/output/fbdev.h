@@ -13,7 +13,7 @@ struct fbdev {
 	uint64_t revision; /* rises when the mode or the visible page changes */
 };
 
-int fbdev_open(const char *path, struct fbdev **fbdev);
+int fbdev_open(const char *path, struct fbdev **opened);
 void fbdev_close(struct fbdev *fbdev);
 
 /* Fails once the device has gone. */

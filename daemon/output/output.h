@@ -31,7 +31,7 @@ struct output_listener {
  * display is no error: the status says so.
  */
 int output_create(uv_loop_t *loop, const struct output_settings *settings,
-		  const struct output_listener *listener, void *data, struct output **output,
+		  const struct output_listener *listener, void *data, struct output **created,
 		  struct problem *problem);
 
 /* Takes the overlay off the screen. The loop must run once more, to free the handles. */

@@ -1,5 +1,6 @@
 #include "daemon/output/settings.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #include "protocol/text.h"
@@ -33,12 +34,9 @@ void output_settings_init(struct output_settings *settings)
 
 static int set_name(char *name, size_t size, const char *text, struct problem *problem)
 {
-	size_t length = text_equal(text, "auto") ? 0 : strlen(text);
-
-	if (length >= size)
+	if (strlen(text) >= size)
 		return problem_set(problem, -EINVAL, "'%s' is over %zu bytes long", text, size - 1);
-	memset(name, 0, size);
-	memcpy(name, text, length);
+	snprintf(name, size, "%s", text_equal(text, "auto") ? "" : text);
 	return 0;
 }
 

@@ -19,7 +19,7 @@ struct news {
 
 /* `notify` is called on the new thread, whenever there is news. */
 int worker_create(const struct output_settings *settings, void (*notify)(void *data), void *data,
-		  struct worker **worker);
+		  struct worker **created);
 
 /* Waits until the overlay is off the screen. Takes NULL. */
 void worker_destroy(struct worker *worker);
