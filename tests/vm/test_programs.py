@@ -111,11 +111,15 @@ def has_program(picture):
 
 def wait_for_both(machine, process):
     def is_placed():
-        assert process.running, process.output
+        assert process.running
         return count_planes_of(machine, "oozed")
 
-    machine.wait_for(is_placed, "the plane", timeout=300, interval=0.5)
-    return machine.wait_for_picture(lambda seen: has_mark(seen) and has_program(seen), timeout=180)
+    try:
+        machine.wait_for(is_placed, "the plane", timeout=120, interval=0.5)
+        machine.wait_for_picture(lambda seen: has_mark(seen) and has_program(seen), timeout=120)
+    except AssertionError:
+        print(process.output)
+        raise
 
 
 @pytest.mark.parametrize("name", PROGRAMS)
