@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "daemon/input/actions.h"
 #include "daemon/input/forward.h"
@@ -89,7 +90,9 @@ static void on_opened(void *data)
 	struct device *device = data;
 	const struct node *node = device->node;
 
-	if (!node->events) {
+	if (!node->events && access(device->identity.syspath, F_OK) < 0) {
+		device_fail(device, ENODEV);
+	} else if (!node->events) {
 		log_warning("%s: %s", device->identity.name, node->problem.message);
 		stop(device, DEVICE_FAILED, node->problem.message);
 	} else if (!node_has(node, EV_KEY, 1, KEY_MAX) && !node_has(node, EV_REL, 0, REL_MAX) &&

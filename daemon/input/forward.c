@@ -86,7 +86,9 @@ static void give_up(struct device *device, const char *why)
 	struct forward *stopped = memory_new(sizeof(*stopped));
 
 	problem_set(&stopped->hindrance, 0, "cannot forward: %s", why);
-	if (strcmp(stopped->hindrance.message, forward_hindrance(device)) != 0)
+	/* One section often matches a mouse's other nodes too, and that is no fault. */
+	if (device->kind == DEVICE_RELATIVE &&
+	    strcmp(stopped->hindrance.message, forward_hindrance(device)) != 0)
 		log_warning("configuration: %s: %s", device->identity.name,
 			    stopped->hindrance.message);
 	forward_stop(device);

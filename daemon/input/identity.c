@@ -69,6 +69,12 @@ bool identity_read(struct identity *identity, struct udev_device *device)
 bool identity_matches(const struct identity *identity, const char *pattern)
 {
 	const char *texts[] = {identity->name, identity->id, identity->port, identity->udev_path};
+	char tidy[sizeof(identity->name)];
+
+	/* Other tools print a name with its padding. */
+	copy_tidily(tidy, sizeof(tidy), pattern);
+	if (strcmp(tidy, identity->name) == 0)
+		return true;
 
 	/* A name with brackets in it must match itself. */
 	for (size_t i = 0; i < ARRAY_LENGTH(texts); i++)

@@ -1,6 +1,8 @@
 #include "daemon/input/node.h"
 
 #include <fcntl.h>
+#include <libinput.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
 #include <time.h>
@@ -70,6 +72,34 @@ static void filter_queue(struct libevdev *queue, unsigned long types)
 	ioctl(libevdev_get_fd(queue), EVIOCSMASK, &mask);
 }
 
+static int refuse_to_open(const char *path, int flags, void *data)
+{
+	return -EACCES;
+}
+
+static void close_nothing(int fd, void *data)
+{
+}
+
+/*
+ * libinput reads dozens of files when it is first offered a device, and that must be on the loop's
+ * thread. A rehearsal here brings them in from the disk.
+ */
+static void warm_libinput(const char *path)
+{
+	static const struct libinput_interface interface = {refuse_to_open, close_nothing};
+	static atomic_flag warm = ATOMIC_FLAG_INIT;
+
+	if (atomic_flag_test_and_set(&warm))
+		return;
+	struct libinput *libinput = libinput_path_create_context(&interface, NULL);
+	if (!libinput)
+		return;
+	libinput_log_set_handler(libinput, NULL);
+	libinput_path_add_device(libinput, path);
+	libinput_unref(libinput);
+}
+
 static void open_now(void *data)
 {
 	struct node *node = data;
@@ -82,8 +112,10 @@ static void open_now(void *data)
 	bool has_axes = libevdev_has_event_type(node->events, EV_ABS);
 	node->for_libinput = node->identity.pointer && !node->identity.shunned &&
 			     !(has_axes && node_has_gamepad_buttons(node));
-	if (node->for_libinput)
+	if (node->for_libinput) {
+		warm_libinput(node->identity.node);
 		return;
+	}
 	if (has_axes && libevdev_has_event_type(node->events, EV_KEY))
 		node->sticks = open_queue(node->identity.node, NULL);
 	if (node->sticks)

@@ -26,8 +26,9 @@ static void configure(const char *text, const struct identity *identity, int rot
 
 START_TEST(a_device_is_matched_by_name_id_or_port)
 {
-	static const char *const hits[] = {"Gun [v2]", "gun*",      "1209:00AB",
-					   "1209:*",   "*14.0-2/*", "pci-*-usb-0:2:1.0"};
+	static const char *const hits[] = {"Gun [v2]",         "Gun [v2]  ", "gun*",
+					   "1209:00AB",        "1209:*",     "*14.0-2/*",
+					   "pci-*-usb-0:2:1.0"};
 	static const char *const misses[] = {"Gun", "1209:00ac", "*14.0-3/*", "[", "\\"};
 
 	for (size_t i = 0; i < ARRAY_LENGTH(hits); i++)

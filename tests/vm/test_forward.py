@@ -106,6 +106,11 @@ def test_a_grab_takes_nothing_from_the_program_and_ends_with_the_daemon(vm, ooze
     assert [event for event in events if event.startswith("0 ")] == ["0 1 30 0", "0 0 0 0"]
     assert {"1 1 48 1", "1 1 48 0", "1 3 0 599", "1 3 1 100"} <= set(events)
 
+    # Programs read a device's ranges once, so they need a new one for a new mode.
+    cabinet.reload("[display]\nsize=320x240\n" + FORWARD)
+    assert "No such device" in reader.wait().stderr
+    cabinet.row(keyboard, forward="yes")
+
     reader = read_events(vm, keyboard.node)
     ooze.configure("[display]\noutput=headless\n")
     ooze.signal(signal.SIGKILL)

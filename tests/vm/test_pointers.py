@@ -8,9 +8,12 @@ from devices import (
     JOYSTICK_GUN,
     LIGHT_GUN,
     MOUSE,
+    ONE_FINGER_PANEL,
+    PEN,
     SPINNER,
     TOUCH_AS_MOUSE,
     TOUCH_PANEL,
+    TOUCHPAD,
     TRACKBALL,
     Device,
     frame,
@@ -177,6 +180,26 @@ def test_a_spinner_or_a_trackball_spun_hard_neither_sticks_nor_wraps(ooze):
         cabinet.ask("pointer move p2 100,100")
         control.play(*[frame(REL_X=1), "+1"] * 20)
         assert cabinet.position("p2") == pytest.approx((100, 110))
+
+
+def test_pens_old_panels_and_touchpads_point_unless_udev_shuns_them(ooze, udev_rule):
+    udev_rule('ATTRS{name}=="Plain Mouse", ENV{LIBINPUT_IGNORE_DEVICE}="1"')
+    cabinet = Cabinet(ooze)
+    cabinet.plug(PEN).play(frame(ABS_X=1024, ABS_Y=1024, BTN_TOOL_PEN=1), frame(BTN_TOUCH=1))
+    assert cabinet.position() == near(200, 150)
+    cabinet.plug(ONE_FINGER_PANEL).play(
+        frame(ABS_X=2048, ABS_Y=3072, BTN_TOUCH=1), frame(BTN_TOUCH=0)
+    )
+    assert cabinet.position() == near(400, 450)
+    cabinet.plug(MOUSE).move(50, 50)
+    assert cabinet.position() == near(400, 450)
+
+    stroke = [f"+12 {frame(ABS_X=x)}" for x in range(1500, 2300, 40)]
+    touchpad = cabinet.plug(TOUCHPAD)
+    touchpad.play(frame(ABS_X=1500, ABS_Y=2000, BTN_TOUCH=1, BTN_TOOL_FINGER=1), *stroke)
+    x, y = cabinet.position()
+    assert x > 420
+    assert y == pytest.approx(450, abs=1)
 
 
 def test_requests_stand_in_for_a_device_that_the_game_has_grabbed(vm, ooze):

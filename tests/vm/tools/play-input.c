@@ -2,7 +2,8 @@
  * Makes an input device through uinput, and plays events on it until standard input ends.
  *
  * The arguments describe the device: name=TEXT, id=VENDOR:PRODUCT, port=TEXT, the names of codes
- * and properties, and ABS_X=MINIMUM:MAXIMUM for axes. Each line of input holds these words:
+ * and properties, and ABS_X=MINIMUM:MAXIMUM[:PER_MILLIMETRE] for axes. Lines of input hold these
+ * words:
  *
  *   CODE=VALUE   an event
  *   SYN          the end of a frame
@@ -123,7 +124,8 @@ static void enable(struct libevdev *device, const char *name, char *range)
 
 	if (range) {
 		axis.minimum = (int)strtol(range, &range, 10);
-		axis.maximum = (int)strtol(range + 1, NULL, 10);
+		axis.maximum = (int)strtol(range + 1, &range, 10);
+		axis.resolution = *range ? (int)strtol(range + 1, NULL, 10) : 0;
 	}
 	if (type < 0 || libevdev_enable_event_code(device, (unsigned)type, (unsigned)code,
 						   range ? &axis : NULL) < 0)
