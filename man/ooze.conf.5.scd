@@ -169,7 +169,8 @@ The keys are the options of *timer start* in *oozectl*(1), except *owned* and
 # [timer NAME]
 
 A timer that the daemon starts with, unless a persistent one of that name has
-come back from disk. It takes the keys of a style, and:
+come back from disk. A reload starts the timers of new sections, and leaves the
+others as they are. It takes the keys of a style, and:
 
 *duration* = _DURATION_
 	Required. It may be 0, for credit that a button adds to.
