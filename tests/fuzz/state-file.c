@@ -36,7 +36,8 @@ static void check_reading(const struct buffer *text)
 
 	if (result < 0) {
 		fuzz_check_refusal(result, &problem);
-		assert(timers_roster(scene)->count + scene->spaces.count + scene->images.count == 0);
+		assert(timers_roster(scene)->count + scene->spaces.count + scene->images.count ==
+		       0);
 	} else {
 		check_saving(scene);
 		scene_advance(scene, 60 * NS_PER_SECOND);

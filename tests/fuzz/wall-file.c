@@ -14,7 +14,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
 	if (result < 0)
 		fuzz_check_refusal(result, &problem);
-	assert(file.point_count % 2 == 0 && (result == 0 || !file.points));
+	assert(file.point_count % 2 == 0 && (result == 0 || file.point_count == 0));
 	for (size_t i = 0; i < file.point_count; i++)
 		assert(fabs(file.points[i].x) <= LIMIT_COORDINATE &&
 		       fabs(file.points[i].y) <= LIMIT_COORDINATE);

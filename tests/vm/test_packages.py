@@ -93,7 +93,9 @@ def test_kiosk_resets_once_per_visitor_and_never_during_a_film(vm, ooze, leased)
         panel.lift()
 
     def wait_until_the_script_waits_for(until):
-        vm.wait_for(lambda: vm.succeeds(["pgrep", "-f", f"^oozectl timer wait idle --until {until}"]))
+        vm.wait_for(
+            lambda: vm.succeeds(["pgrep", "-f", f"^oozectl timer wait idle --until {until}"])
+        )
 
     def skip_to_the_end():
         wait_until_the_script_waits_for("expired")
@@ -123,10 +125,11 @@ def test_kiosk_resets_once_per_visitor_and_never_during_a_film(vm, ooze, leased)
     touch()
     film = vm.spawn(f"{RECIPES}/kiosk/kiosk film sh -c 'echo playing; cat'", "member")
     film.wait_for_output("playing")
-    skip_to_the_end()
+    ooze.ctl("timer add idle -1m")
     assert (state(ooze, "idle"), starts()) == ("paused", 2)
     film.close_input()
     vm.wait_for(lambda: state(ooze, "idle") == "running", "the film's end")
+    assert ooze.json("timer get idle")["remaining"] > 30
     skip_to_the_end()
     vm.wait_for(lambda: starts() == 3, "the reset after the film")
 
@@ -139,7 +142,7 @@ def test_cabinet_draws_four_players_in_the_games_coordinates(vm, ooze, leased):
         return vm.run(f"{RECIPES}/cabinet/cabinet {words}", "member", check=False).returncode
 
     Flipper(vm, mode="640x480")
-    ooze.ctl("clear")
+    ooze.ctl("clear '*'")
     assert cabinet("start 320x240") == 0
     for player in range(1, 5):
         assert cabinet(f"move {player} {player * 64},120") == 0
