@@ -1,6 +1,6 @@
 /*
- * Asking for a vblank event is the one DRM call that the loop's thread makes: it needs no master
- * and takes no modeset lock, so it cannot wait, whereas the display's thread often does.
+ * Asking about vblanks is all the DRM work that the loop's thread does: it needs no master and
+ * takes no modeset lock, so it cannot wait, whereas the display's thread often does.
  */
 #include "daemon/output/pacer.h"
 
@@ -11,6 +11,7 @@
 #include "protocol/limit.h"
 
 #define LOST_VBLANK_MS 100
+#define CATCH_UP_SHARE_OF_PERIOD 4
 
 void pacer_init(struct pacer *pacer, uv_loop_t *loop, void (*tick)(void *data, bool at_vblank),
 		void *data)
@@ -27,16 +28,26 @@ void pacer_finish(struct pacer *pacer)
 
 static void fire(struct pacer *pacer, bool at_vblank)
 {
-	if (!pacer->armed)
-		return;
 	pacer->armed = false;
-	uv_timer_stop(pacer->timer);
+	pacer->ticked_ns = (int64_t)uv_hrtime();
 	pacer->tick(pacer->data, at_vblank);
 }
 
 static void on_timer(uv_timer_t *timer)
 {
 	fire(timer->data, false);
+}
+
+static void on_vblank(uv_timer_t *timer)
+{
+	fire(timer->data, true);
+}
+
+/* By way of the timer, so that input which woke the loop at the same time is read first. */
+static void fire_soon(struct pacer *pacer)
+{
+	if (pacer->armed)
+		uv_timer_start(pacer->timer, on_vblank, 0, 0);
 }
 
 static void on_events(uv_poll_t *events, int status, int ready)
@@ -46,7 +57,7 @@ static void on_events(uv_poll_t *events, int status, int ready)
 	ssize_t length = status < 0 ? 0 : read(pacer->card, unused, sizeof unused);
 
 	if (length > 0)
-		fire(pacer, true);
+		fire_soon(pacer);
 	else if (length == 0 || (errno != EAGAIN && errno != EINTR))
 		pacer_follow(pacer, -1, 0);
 }
@@ -81,6 +92,17 @@ static bool queue_vblank(const struct pacer *pacer)
 	       drmCrtcQueueSequence(pacer->card, pacer->crtc_id, flags, 1, NULL, 0) == 0;
 }
 
+/* If one has only just begun and went unused, waiting for the next would add a frame of lag. */
+static bool just_missed_vblank(const struct pacer *pacer)
+{
+	uint64_t vblank_ns;
+
+	return pacer->events &&
+	       drmCrtcGetSequence(pacer->card, pacer->crtc_id, NULL, &vblank_ns) == 0 &&
+	       (int64_t)vblank_ns > pacer->ticked_ns + pacer->period_ns / 2 &&
+	       (int64_t)(uv_hrtime() - vblank_ns) < pacer->period_ns / CATCH_UP_SHARE_OF_PERIOD;
+}
+
 /* Ticks keep to the period on average, and the first after a rest comes at once. */
 static uint64_t take_delay_ms(struct pacer *pacer)
 {
@@ -97,6 +119,9 @@ void pacer_arm(struct pacer *pacer)
 		return;
 	pacer->armed = true;
 	uv_update_time(pacer->timer->loop);
-	uv_timer_start(pacer->timer, on_timer,
-		       queue_vblank(pacer) ? LOST_VBLANK_MS : take_delay_ms(pacer), 0);
+	if (just_missed_vblank(pacer))
+		fire_soon(pacer);
+	else
+		uv_timer_start(pacer->timer, on_timer,
+			       queue_vblank(pacer) ? LOST_VBLANK_MS : take_delay_ms(pacer), 0);
 }

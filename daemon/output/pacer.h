@@ -14,6 +14,7 @@ struct pacer {
 	int card;
 	uint32_t crtc_id;
 	int64_t due_ns;
+	int64_t ticked_ns;
 	bool armed;
 };
 

@@ -7,7 +7,7 @@
 #include "daemon/output/handle.h"
 #include "protocol/limit.h"
 
-#define QUICK_SHARE_OF_PERIOD 8
+#define QUICK_SHARE_OF_PERIOD 4
 #define RECHECK_MS 100
 #define BUSY_RECHECK_MS 16
 #define BUSY_RECHECKS 60

@@ -5,6 +5,7 @@ import os
 import signal
 
 import pytest
+from devices import KEYBOARD, Device
 from screens import box_of, count_planes_of, has_mark, show_mark
 
 SDL = """
@@ -56,6 +57,7 @@ class Program:
     command: str
     user: str = "game"
     file: str = ""
+    key: str = ""  # what makes a still picture move
 
 
 PROGRAMS = {
@@ -74,7 +76,8 @@ PROGRAMS = {
     "cage": Program(
         "seatd -g video & until [ -S /run/seatd.sock ]; do sleep 0.1; done;"
         " chown game $XDG_RUNTIME_DIR; WLR_RENDERER=pixman WLR_LIBINPUT_NO_DEVICES=1"
-        " setpriv --reuid game --regid game --init-groups cage weston-simple-shm",
+        " WLR_XWAYLAND=/bin/false"  # cage insists that there is one, and never starts it
+        " exec setpriv --reuid game --regid game --init-groups cage weston-simple-shm",
         "root",
     ),
     "xorg": Program(
@@ -83,11 +86,12 @@ PROGRAMS = {
         XORG,
     ),
 }
-# These take minutes to start under emulation.
+# These take half a minute or more to start under emulation.
 if os.environ.get("OOZE_VM_SLOW_PROGRAMS"):
     PROGRAMS["qt"] = Program("QT_QPA_PLATFORM=eglfs qmlscene /run/file", file=QML)
     PROGRAMS["mame"] = Program(
-        "SDL_VIDEODRIVER=kmsdrm /usr/games/mame -noreadconfig -video accel -sound none"
+        "SDL_VIDEODRIVER=kmsdrm /usr/games/mame -noreadconfig -video accel -sound none",
+        key="KEY_DOWN",
     )
 
 
@@ -128,11 +132,15 @@ def test_the_overlay_shows_whichever_starts_first_and_the_program_outlives_it(
 ):
     ooze = ooze_on(machine).start()
     show_mark(ooze)
-    process = launch(machine, PROGRAMS[name])
+    program = PROGRAMS[name]
+    keyboard = program.key and Device(machine, KEYBOARD)
+    process = launch(machine, program)
     wait_for_both(machine, process)
 
     ooze.signal(signal.SIGKILL)
     alone = machine.wait_for_picture(lambda seen: has_program(seen) and not box_of(seen))
+    if keyboard:
+        keyboard.play(f"{program.key}=1 SYN")
     machine.wait_for_picture(lambda seen: has_program(seen) and (seen != alone).any(), "motion")
 
     show_mark(ooze)
