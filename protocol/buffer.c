@@ -42,21 +42,6 @@ void buffer_grow(struct buffer *buffer, size_t size)
 	buffer->data[buffer->length] = '\0';
 }
 
-void buffer_append(struct buffer *buffer, const void *bytes, size_t size)
-{
-	char *room = buffer_reserve(buffer, size);
-
-	if (!room || size == 0)
-		return;
-	memcpy(room, bytes, size);
-	buffer_grow(buffer, size);
-}
-
-void buffer_append_text(struct buffer *buffer, const char *text)
-{
-	buffer_append(buffer, text, strlen(text));
-}
-
 void buffer_printf(struct buffer *buffer, const char *format, ...)
 {
 	for (size_t size = 64;;) {

@@ -6,6 +6,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <string.h>
 
 struct buffer {
 	char *data; /* NULL until first used; then always followed by a NUL */
@@ -20,8 +21,24 @@ void buffer_finish(struct buffer *buffer);
 char *buffer_reserve(struct buffer *buffer, size_t size);
 void buffer_grow(struct buffer *buffer, size_t size);
 
-void buffer_append(struct buffer *buffer, const void *bytes, size_t size);
-void buffer_append_text(struct buffer *buffer, const char *text);
+/* Inline, because a reply is made of many short pieces, most of a constant length. */
+static inline void buffer_append(struct buffer *buffer, const void *bytes, size_t size)
+{
+	if ((buffer->failed || size >= buffer->capacity - buffer->length) &&
+	    !buffer_reserve(buffer, size))
+		return;
+
+	char *end = buffer->data + buffer->length;
+	buffer->length += size;
+	if (size > 0)
+		memcpy(end, bytes, size);
+	end[size] = '\0';
+}
+
+static inline void buffer_append_text(struct buffer *buffer, const char *text)
+{
+	buffer_append(buffer, text, strlen(text));
+}
 
 /* Not for floating point, which follows the locale: see number.h. */
 void buffer_printf(struct buffer *buffer, const char *format, ...)

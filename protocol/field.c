@@ -19,7 +19,8 @@ void field_text(struct buffer *buffer, const char *key, const char *text)
 
 void field_boolean(struct buffer *buffer, const char *key, bool value)
 {
-	field_text(buffer, key, value ? "yes" : "no");
+	field_key(buffer, key);
+	buffer_append(buffer, value ? "yes" : "no", value ? 3 : 2);
 }
 
 void field_integer(struct buffer *buffer, const char *key, int64_t value)

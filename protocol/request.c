@@ -39,13 +39,13 @@ void request_spec_usage(const struct request_spec *spec, struct buffer *buffer)
 /* What follows `word` in a request's name: "" or a verb. NULL if the name begins otherwise. */
 static const char *after_first_word(const char *name, const char *word)
 {
-	if ((*word | 0x20) != *name)
+	/* Names are in lower case, and setting this bit makes a letter of nothing but a letter. */
+	for (; *name > ' '; name++, word++)
+		if ((*word | 0x20) != *name)
+			return NULL;
+	if (*word)
 		return NULL;
-
-	size_t length = strcspn(name, " ");
-	if (!text_equal_span(name, length, word))
-		return NULL;
-	return name[length] ? name + length + 1 : "";
+	return *name ? name + 1 : name;
 }
 
 static int refuse_verb(const char *noun, const char *verb, struct problem *problem)

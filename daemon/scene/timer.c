@@ -1,7 +1,6 @@
 #include "daemon/scene/timer.h"
 
 #include <math.h>
-#include <stdio.h>
 
 #define NS_PER_TENTH (NS_PER_SECOND / 10)
 
@@ -59,21 +58,34 @@ int64_t timer_time_of_ns(const struct timer *timer, int64_t remaining_ns)
 	return wait_ns < NEVER - timer->since_ns ? timer->since_ns + wait_ns : NEVER;
 }
 
+/* Writes a number with at least `width` digits, and the character after it. */
+static char *write_number(char *text, int number, int width, char after)
+{
+	int length = 1;
+
+	for (int rest = number / 10; rest > 0 || length < width; rest /= 10)
+		length++;
+	for (int i = length; i-- > 0; number /= 10)
+		text[i] = (char)('0' + number % 10);
+	text[length] = after;
+	return text + length + 1;
+}
+
 /* Writes the digits, and returns the time remaining at which they next change. */
 static int64_t write_text(char *text, int64_t remaining_ns)
 {
 	int64_t unit_ns = remaining_ns <= TENTHS_FROM_NS ? NS_PER_TENTH : NS_PER_SECOND;
 	int count = (int)((remaining_ns + unit_ns - 1) / unit_ns);
 
-	if (count > 0 && unit_ns == NS_PER_TENTH)
-		snprintf(text, TIMER_TEXT_SIZE, "%d.%d", count / 10, count % 10);
-	else if (count < 60)
-		snprintf(text, TIMER_TEXT_SIZE, "%d", count);
-	else if (count < 3600)
-		snprintf(text, TIMER_TEXT_SIZE, "%d:%02d", count / 60, count % 60);
-	else
-		snprintf(text, TIMER_TEXT_SIZE, "%d:%02d:%02d", count / 3600, count / 60 % 60,
-			 count % 60);
+	if (count > 0 && unit_ns == NS_PER_TENTH) {
+		write_number(write_number(text, count / 10, 1, '.'), count % 10, 1, '\0');
+	} else {
+		if (count >= 3600)
+			text = write_number(text, count / 3600, 1, ':');
+		if (count >= 60)
+			text = write_number(text, count / 60 % 60, count >= 3600 ? 2 : 1, ':');
+		write_number(text, count % 60, count >= 60 ? 2 : 1, '\0');
+	}
 	return (count - 1) * unit_ns;
 }
 
