@@ -4,7 +4,7 @@ import numpy
 import pytest
 from devices import TOUCH_PANEL, Device
 from flipper import COLOR, Flipper
-from screens import box_of, has_mark, has_mark_above_flipper, show_mark, tell, wait_for_status
+from screens import MARK, box_of, has_mark, has_mark_above_flipper, show_mark, tell, wait_for_status
 
 CONSOLE_RED = (170, 0, 0)
 CONSOLE_GREEN = (0, 170, 0)
@@ -57,9 +57,7 @@ def test_framebuffers_of_each_depth_get_the_right_colours_and_their_picture_back
             machine.run(f"head -c {picture.size} /dev/fb0 >/run/picture")
             return machine.get("/run/picture") == picture.tobytes()
 
-        tell(
-            ooze, "timer start a 1h paused style=plain shape=rect color=ff8200 at=60,40 size=80x40"
-        )
+        tell(ooze, MARK.replace("ff00ff", "ff8200"))
         machine.wait_for(lambda expected=expected: holds(expected), f"the overlay at {bits} bits")
         if bits == 32:
             ooze.stop()
