@@ -175,6 +175,9 @@ others as they are. It takes the keys of a style, and:
 *duration* = _DURATION_
 	Required. It may be 0, for credit that a button adds to.
 
+It cannot have an *icon* or a *space*, even from its style, since clients make
+those after the daemon has started. Give them with *oozectl timer set*.
+
 # EXAMPLE
 
 ```

@@ -262,21 +262,56 @@ static int require(const struct sections *list, const struct section_kind *kind,
 	return 0;
 }
 
-static int check_styles(const struct settings *settings, struct problem *problem)
+/* Finds the style that a section is based on, which is NULL if there is none. */
+static int find_base(const struct sections *styles, const struct section *section,
+		     const struct section **base, struct problem *problem)
+{
+	struct nearest nearest = {.word = section_text(section, TIMER_OPTION_STYLE)};
+	bool none = !nearest.word || text_equal(nearest.word, "plain");
+
+	*base = none ? NULL : sections_find(styles, nearest.word);
+	if (none || *base)
+		return 0;
+	nearest_offer(&nearest, "plain");
+	for (size_t i = 0; i < styles->count; i++)
+		nearest_offer(&nearest, styles->items[i].name);
+	return problem_set(problem, -EINVAL, "%s: there is no [style %s]; did you mean '%s'?",
+			   section->origin, nearest.word, nearest.best);
+}
+
+static int check_bases(const struct sections *styles, const struct sections *list,
+		       struct problem *problem)
+{
+	for (size_t i = 0; i < list->count; i++) {
+		const struct section *section = &list->items[i];
+
+		for (size_t depth = 0; section; depth++) {
+			if (depth > styles->count)
+				return problem_set(problem, -EINVAL,
+						   "%s: [style %s] is based on itself",
+						   section->origin, section->name);
+			if (find_base(styles, section, &section, problem) < 0)
+				return -EINVAL;
+		}
+	}
+	return 0;
+}
+
+/* Clients make images and spaces, so a timer that needs one could not start with the daemon. */
+static int forbid(const struct settings *settings, size_t index, struct problem *problem)
 {
 	for (size_t i = 0; i < settings->timers.count; i++) {
 		const struct section *timer = &settings->timers.items[i];
-		struct nearest nearest = {.word = section_text(timer, TIMER_OPTION_STYLE)};
+		const struct section *giver = timer;
 
-		if (!nearest.word || text_equal(nearest.word, "plain") ||
-		    sections_find(&settings->styles, nearest.word))
-			continue;
-		nearest_offer(&nearest, "plain");
-		for (size_t j = 0; j < settings->styles.count; j++)
-			nearest_offer(&nearest, settings->styles.items[j].name);
-		return problem_set(problem, -EINVAL,
-				   "%s: there is no [style %s]; did you mean '%s'?", timer->origin,
-				   nearest.word, nearest.best);
+		while (giver && !options_get(&giver->options, index))
+			find_base(&settings->styles, giver, &giver, NULL);
+		if (giver && section_text(giver, index))
+			return problem_set(problem, -EINVAL,
+					   "%s: [timer %s] starts before a client can make its %s; "
+					   "give it that with 'oozectl timer set'",
+					   giver->origin, timer->name,
+					   timer_option_table.fields[index].name);
 	}
 	return 0;
 }
@@ -290,5 +325,10 @@ int builder_check(const struct builder *builder, struct problem *problem)
 	    require(&settings->buttons, &kinds[KIND_BUTTON], BUTTON_OPTION_CODE, problem) ||
 	    require(&settings->buttons, &kinds[KIND_BUTTON], BUTTON_OPTION_REQUEST, problem))
 		return -EINVAL;
-	return check_styles(settings, problem);
+	if (check_bases(&settings->styles, &settings->styles, problem) ||
+	    check_bases(&settings->styles, &settings->timers, problem) ||
+	    forbid(settings, TIMER_OPTION_ICON, problem) ||
+	    forbid(settings, TIMER_OPTION_SPACE, problem))
+		return -EINVAL;
+	return 0;
 }

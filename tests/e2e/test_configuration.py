@@ -64,6 +64,27 @@ def test_check_config_says_where_the_fault_is(tmp_path, drop_in, arguments, mess
     assert message in result.stderr
 
 
+@pytest.mark.parametrize(
+    ("rest", "message"),
+    [
+        ("icon=coin.png", ":1: [timer t] starts before a client can make its icon"),
+        ("style=a\n[style a]\nspace=game", ":4: [timer t] starts before a client can make its sp"),
+        ("style=a\n[style a]\nstyle=plian", ":4: there is no [style plian]; did you mean 'plain'"),
+        ("style=a\n[style a]\nstyle=b\n[style b]\nstyle=a", "is based on itself"),
+    ],
+)
+def test_check_config_refuses_a_timer_that_could_never_start(tmp_path, rest, message):
+    (tmp_path / "ooze.conf").write_text(f"[timer t]\nduration=1\n{rest}")
+    result = check(tmp_path / "ooze.conf")
+    assert result.returncode != 0
+    assert message in result.stderr
+
+
+def test_a_style_may_name_an_icon_that_no_starting_timer_takes(start_daemon):
+    config = '[style a]\nicon=coin\n[timer t]\nduration=1\nstyle=a\nicon=""'
+    assert durations(start_daemon(config=config)) == {"t": 1}
+
+
 def test_a_bad_reload_keeps_the_old_settings_and_a_good_one_replaces_them(start_daemon):
     daemon = start_daemon(config="[pointer main]\ncolor=red\n")
     daemon.ok("pointer move main 100,100")
