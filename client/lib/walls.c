@@ -20,6 +20,8 @@ static int send_line(struct ooze *ooze, const struct walls *walls, size_t *first
 	line_name(ooze, walls->name);
 	if (walls->flags > OOZE_WALL_SEGMENTS)
 		line_fault(ooze, -EINVAL, "the flags are neither none, closed nor segments");
+	if (segments && walls->count % 2)
+		line_fault(ooze, -EINVAL, "segments take pairs of points, but the count is odd");
 	size_t end = *first + line_points(ooze, walls->points, *first, walls->count);
 	bool last = end >= walls->count;
 

@@ -146,6 +146,8 @@ static void many_points(void)
 	EXPECT(segments_after(ooze_wall_add(ooze, "w", ring, 2050, OOZE_WALL_SEGMENTS, NULL)) ==
 	       3072);
 	EXPECT(ooze_wall_set(ooze, "w", ring, 2051, OOZE_WALL_SEGMENTS, NULL) == -EINVAL);
+	EXPECT(ooze_wall_set(ooze, "w", ring, 1025, OOZE_WALL_SEGMENTS, NULL) == -EINVAL);
+	EXPECT(strstr(ooze_error(ooze), "pairs") != NULL);
 	EXPECT(segments_after(0) == 3072);
 	EXPECT(segments_after(ooze_wall_set(ooze, "w", ring, MANY, OOZE_WALL_CLOSED, NULL)) ==
 	       MANY);
