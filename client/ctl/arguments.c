@@ -121,6 +121,25 @@ int arguments_parse(const struct context *context, char **argv, struct arguments
 	return STATUS_DONE;
 }
 
+/* Whether the words begin as `--paused no` does. */
+static bool is_parted_flag(const struct option_table *table, char *const *argv)
+{
+	const struct field *option = argument_option(table, argv[0]);
+
+	return option && option->type == VALUE_BOOLEAN && !strchr(argv[0], '=') && argv[1] &&
+	       (text_equal(argv[1], "yes") || text_equal(argv[1], "no"));
+}
+
+/* Such a word may be a name, so this is asked only of a request that has been refused. */
+static void explain_parted_flag(const struct option_table *table, char *const *argv,
+				struct problem *problem)
+{
+	for (; *argv; argv++)
+		if (is_parted_flag(table, argv))
+			problem_set(problem, -EINVAL, "'%s' takes its value after =, as in %s=%s",
+				    argv[0], argv[0], argv[1]);
+}
+
 /* Writes the request's words as the wire has them, unquoted, each with its NUL. */
 static int translate(const struct request_spec *command, char **argv, struct buffer *words,
 		     size_t *count, struct problem *problem)
@@ -159,6 +178,8 @@ int arguments_parse_request(const struct context *context, char **argv, struct r
 		list[i] = i == 0 ? words->data : strchr(list[i - 1], '\0') + 1;
 	int error = request_parse(request, list, count, &problem);
 	free(list);
+	if (error)
+		explain_parted_flag(context->command->options, argv, &problem);
 	return error ? complain_of(&problem) : STATUS_DONE;
 }
 

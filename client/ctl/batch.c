@@ -23,6 +23,7 @@ struct reader {
 	bool any_request;
 	bool shows;
 	bool asks;
+	bool owns;
 };
 
 /* Lines end in LF, CRLF or a lone CR. */
@@ -85,28 +86,59 @@ static int take_request(struct reader *reader)
 				   request->spec->name);
 
 	reader->shows |= request_shows(request);
+	reader->owns |= request_is_owned(request);
 	reader->asks |= request_asks_if_ready(request);
 	return request->id == REQUEST_IMAGE_SET ? gather_image(reader)
 						: gather(reader, reader->line.data);
 }
 
-static int read_line(struct reader *reader)
+/* As in a configuration file, a comment begins at an unquoted # with a blank on both sides. */
+static bool cut_comment(struct buffer *line)
+{
+	bool quoted = false;
+
+	for (size_t i = 0; !line->failed && i + 1 < line->length; i++) {
+		const char *at = line->data + i;
+
+		if (quoted && *at == '\\') {
+			i++;
+		} else if (*at == '"') {
+			quoted = !quoted;
+		} else if (!quoted && (*at == ' ' || *at == '\t') && at[1] == '#' &&
+			   strchr(" \t", at[2])) {
+			buffer_truncate(line, i);
+			return true;
+		}
+	}
+	return false;
+}
+
+static int parse_line(struct reader *reader)
 {
 	struct words *words = &reader->words;
 
-	take_line(reader);
 	buffer_truncate(&reader->copy, 0);
 	buffer_append(&reader->copy, reader->line.data, reader->line.length);
 	if (reader->line.failed || reader->copy.failed)
 		return problem_set(&reader->problem, -ENOMEM, "out of memory");
 
 	int error = words_split(words, reader->copy.data, reader->copy.length, &reader->problem);
-	if (!error && words->count == 0)
-		return gather(reader, "");
-	if (!error)
-		error = request_parse(&reader->request, words->items, words->count,
-				      &reader->problem);
-	return error ? error : take_request(reader);
+	if (error || words->count == 0)
+		return error;
+	return request_parse(&reader->request, words->items, words->count, &reader->problem);
+}
+
+static int read_line(struct reader *reader)
+{
+	take_line(reader);
+
+	/* A lone # is also a name, so a line that the socket would take is left whole. */
+	int error = parse_line(reader);
+	if (error && cut_comment(&reader->line))
+		error = parse_line(reader);
+	if (error)
+		return error;
+	return reader->words.count == 0 ? gather(reader, "") : take_request(reader);
 }
 
 static int read_all(struct reader *reader, const struct buffer *file, const char *title)
@@ -147,6 +179,8 @@ static int commit(struct context *context, const struct buffer *file, const char
 				ooze_error(context->ooze));
 
 	status = print_reply(context, true);
+	if (reader.owns)
+		warn_of_owned();
 	if (reader.shows)
 		context_warn_if_unseen(context);
 	return status;

@@ -60,6 +60,10 @@ int refuse_best_effort(const char *question);
 bool request_shows(const struct request *request);
 bool request_asks_if_ready(const struct request *request);
 
+/* What a request makes `owned` is gone as soon as oozectl is, which deserves a word. */
+bool request_is_owned(const struct request *request);
+void warn_of_owned(void);
+
 struct pair {
 	const char *key;
 	const char *value;

@@ -59,6 +59,18 @@ static void keep_word(struct command_line *line, char ***cursor)
 		line->command = catalogue_find(line->words, line->count, &line->name_length);
 }
 
+/* Only a hold has a command after `--`. Elsewhere it ends the options, as scripts expect. */
+static int keep_operands(struct command_line *line, char **cursor, struct problem *problem)
+{
+	bool hold = line->command && function_for(line->command) == command_timer_hold;
+
+	for (cursor += *cursor && !hold; *cursor; keep_word(line, &cursor))
+		if (!hold && strncmp(*cursor, "--", 2) == 0)
+			return problem_set(problem, -EINVAL, "the option '%.64s' follows '--'",
+					   *cursor);
+	return 0;
+}
+
 /* Global options may stand anywhere, except after `--` or as the value of another option. */
 static int split(struct command_line *line, char **cursor, struct problem *problem)
 {
@@ -82,9 +94,7 @@ static int split(struct command_line *line, char **cursor, struct problem *probl
 				keep_word(line, &cursor);
 		}
 	}
-	while (*cursor)
-		keep_word(line, &cursor);
-	return 0;
+	return keep_operands(line, cursor, problem);
 }
 
 static int run(const struct command_line *line, char **argv)

@@ -5,6 +5,7 @@
 
 #include "client/ctl/commands.h"
 #include "client/ctl/json.h"
+#include "protocol/limit.h"
 #include "protocol/text.h"
 #include "protocol/words.h"
 
@@ -87,6 +88,34 @@ static int finish_line(struct printer *printer)
 	return print_buffer(&printer->text);
 }
 
+/* Replies leave these out when they have nothing to say, so asking for one is no mistake. */
+static bool is_optional(const char *key)
+{
+	static const char *const keys[] = {"label", "period", "repeated", "space",
+					   "sweep", "track",  "tracking", "turn-rate"};
+
+	for (size_t i = 0; i < ARRAY_LENGTH(keys); i++)
+		if (text_equal(key, keys[i]))
+			return true;
+	return false;
+}
+
+/* A change has been made by now. Called a failure, it would be made again: credit, twice. */
+static int check_field(const struct printer *printer)
+{
+	const char *field = printer->context->field;
+	bool question = printer->context->command->flags & FLAG_QUESTION;
+	int status = question ? STATUS_INVALID : STATUS_DONE;
+	const char *opening = question ? "" : "warning: done, but ";
+
+	if (!field || printer->found || is_optional(field))
+		return STATUS_DONE;
+	if (!printer->nearest.best)
+		return complain(status, "%sthe reply has no fields, so no '%s'", opening, field);
+	return complain(status, "%sthe reply has no field '%s'; did you mean '%s'?", opening, field,
+			printer->nearest.best);
+}
+
 int print_pairs(const struct context *context, const struct pair *pairs, size_t count)
 {
 	struct printer printer = printer_for(context);
@@ -94,7 +123,9 @@ int print_pairs(const struct context *context, const struct pair *pairs, size_t 
 	punctuate(&printer, "{", "");
 	for (size_t i = 0; i < count; i++)
 		add_pair(&printer, pairs[i].key, pairs[i].value, i == 0);
-	return finish_line(&printer);
+
+	int status = finish_line(&printer);
+	return status == STATUS_DONE ? check_field(&printer) : status;
 }
 
 int print_event(const struct context *context, const struct ooze_message *event)
@@ -123,11 +154,6 @@ int print_reply(const struct context *context, bool listing)
 	punctuate(&printer, listing ? "]\n" : "\n", "");
 
 	int status = print_buffer(&printer.text);
-	if (!context->field || printer.found || (listing && !printer.nearest.best))
-		return status;
-	if (!printer.nearest.best)
-		return complain(STATUS_INVALID, "the reply has no fields, so no '%s'",
-				context->field);
-	return complain(STATUS_INVALID, "the reply has no field '%s'; did you mean '%s'?",
-			context->field, printer.nearest.best);
+	bool empty = listing && ooze_message_item_count(reply) == 0;
+	return status == STATUS_DONE && !empty ? check_field(&printer) : status;
 }

@@ -104,11 +104,16 @@ static bool saw_something(const struct ooze_message *reply)
 	return false;
 }
 
-static bool is_owned(const struct request *request)
+bool request_is_owned(const struct request *request)
 {
 	int index = options_find(request->spec->options, "owned", strlen("owned"));
 
 	return index >= 0 && options_flag(&request->options, (size_t)index);
+}
+
+void warn_of_owned(void)
+{
+	complain(0, "warning: what is owned ends with oozectl's connection, which is now");
 }
 
 static int report(const struct context *context, const struct request *request)
@@ -121,8 +126,8 @@ static int report(const struct context *context, const struct request *request)
 
 	if (status == STATUS_DONE && sees && !saw_something(reply))
 		return STATUS_NO;
-	if (is_owned(request))
-		complain(0, "warning: what is owned ends with oozectl's connection, which is now");
+	if (request_is_owned(request))
+		warn_of_owned();
 	else if (request_shows(request))
 		context_warn_if_unseen(context);
 	return status;
@@ -134,6 +139,10 @@ static int make_request(struct context *context, struct request *request, const 
 
 	if (context->best_effort && request_asks_if_ready(request))
 		return refuse_best_effort("--if-ready");
+	if (request->spec->options == &wall_option_table &&
+	    options_flag(&request->options, WALL_OPTION_MORE))
+		return complain(STATUS_INVALID,
+				"'more' needs a lasting connection: see 'wall load' and 'relay'");
 
 	int status = icon_file ? upload_icon(context, icon_file, icon_name, sizeof(icon_name))
 			       : context_connect(context);

@@ -41,6 +41,30 @@ def test_one_dash_begins_a_value_and_a_value_may_look_like_an_option(daemon):
     assert printed(daemon, "timer", "get", "t", "--field", "label") == "--json\n"
 
 
+def test_two_dashes_end_the_options(daemon):
+    printed(daemon, "timer", "start", "--paused", "no", "1m")
+    assert printed(daemon, "timer", "add", "no", "--", "-30s") == "added=-30.000\n"
+
+
+def test_a_mistyped_field_does_not_call_a_change_that_was_made_a_failure(daemon):
+    daemon.ok("timer start credit 0")
+    added = daemon.ctl("--field", "remaining", "timer", "add", "credit", "3m")
+    loaded = daemon.ctl("--field", "count", "wall", "load", "w", "-", input="1 2 3 4")
+    for done, nearest in (added, "'added'"), (loaded, "'segments'"):
+        assert (done.returncode, done.stdout) == (0, "")
+        assert nearest in done.stderr
+    assert daemon.ok("timer get credit")["text"] == "3:00"
+
+
+@pytest.mark.parametrize(
+    "line", ["label timer get t", "label timer list", "repeated timer add t 1", "x cone region c"]
+)
+def test_a_field_that_is_left_out_when_empty_prints_nothing(daemon, line):
+    daemon.ok("timer start t 1", "cone set c fov=0")
+    done = daemon.ctl("--field", *line.split())
+    assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
+
+
 def test_text_survives_every_form_of_output(daemon):
     printed(daemon, "timer", "start", "42", "5s", "--label", AWKWARD)
     assert fields(printed(daemon, "timer", "get", "42")[:-1])["label"] == AWKWARD
@@ -113,6 +137,9 @@ def test_sees_says_no_only_when_nothing_is_seen(daemon):
         ("timer start a 1 --lable x", 2, ["'--lable'", "'--label'"]),
         ("timer start a 1 --label", 2, ["needs a value"]),
         ("timer start a 1 --shape rign", 2, ["'rign'", "'ring'"]),
+        ("timer start a 1 --paused no", 2, ["--paused=no"]),
+        ("timer start -- a 1 --persist", 2, ["'--persist' follows"]),
+        ("wall set w 1,1 2,2 --more", 2, ["'more'", "wall load"]),
         ("--jsno status", 2, ["'--jsno'", "'--json'"]),
         ("--field remainig timer get busy", 2, ["'remainig'", "'remaining'"]),
         ("begin", 2, ["batch"]),

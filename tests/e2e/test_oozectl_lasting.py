@@ -223,6 +223,22 @@ def test_batch_names_the_file_and_line_and_changes_nothing(daemon, tmp_path, las
     assert daemon.ok("timer list").rows == []
 
 
+def test_batch_takes_a_comment_after_a_request_but_not_from_its_text(daemon):
+    lines = [
+        r'timer start a 1 color=#f00 label="1 \" # 2"  # a 5" screen',
+        "timer start b 2\t#",
+        "timer start # 3",
+    ]
+    assert daemon.ctl("batch", input="\n".join(lines)).returncode == 0
+    labels = {row["name"]: row.get("label") for row in daemon.ok("timer list").rows}
+    assert labels == {"a": '1 " # 2', "b": None, "#": None}
+    assert daemon.ctl("batch", input="timer start c 1 label=Player #1").returncode == 2
+
+
+def test_batch_warns_that_what_is_owned_ends_with_it(daemon):
+    assert "owned" in daemon.ctl("batch", input="target set t at=1,1 owned").stderr
+
+
 def test_batch_carries_images_and_skips_only_what_is_not_ready(daemon):
     lines = "image set i 1x1\n\n\n\n\ntimer start a 1 icon=i\n\ntimer start a 1 if-ready\n"
     done = daemon.ctl("--json", "batch", input=lines)
