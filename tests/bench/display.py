@@ -98,16 +98,24 @@ def measure_lost_frames(machine, ooze):
     report(work, ours, "frames", "no more", ours <= peer, peer=peer, peer_name="no daemon")
 
 
+def time_handovers(machine, case, new_mode_every):
+    text = machine.run(["handovers", HANDOVERS, 1, new_mode_every], timeout=1200).stdout
+    times = sorted(numbers(text, "back_ms"))
+    assert len(times) == HANDOVERS, text
+    ours = times[HANDOVERS * 95 // 100 - 1]
+    work = f"Overlay back after a handover to {case}, 95 in 100, in the VM"
+    report(work, ours, "ms", "500 ms", ours <= 500)
+
+
 def measure_handovers(machine, ooze):
+    """A new mode needs a new lease. The last row leaves out systemd's start of the helper."""
     ooze.start()
     screens.show_mark(ooze)
-    for case, new_mode_every in ("the same mode", HANDOVERS), ("a new mode", 1):
-        text = machine.run(["handovers", HANDOVERS, 1, new_mode_every], timeout=1200).stdout
-        times = sorted(numbers(text, "back_ms"))
-        assert len(times) == HANDOVERS, text
-        ours = times[HANDOVERS * 95 // 100 - 1]
-        work = f"Overlay back after a handover to {case}, 95 in 100, in the VM"
-        report(work, ours, "ms", "500 ms", ours <= 500)
+    time_handovers(machine, "the same mode", HANDOVERS)
+    time_handovers(machine, "a new mode", 1)
+    machine.run("systemctl stop ooze-lease.socket")
+    ooze.listen_for_leases()
+    time_handovers(machine, "a new mode, with `ooze-lease --listen`", 1)
 
 
 def main():

@@ -68,6 +68,10 @@ class Service:
         self.machine.run(f"systemctl start {helper} oozed.socket oozed.service")
         return self
 
+    def listen_for_leases(self):
+        """Run the helper as machines without systemd do, in place of its socket unit."""
+        self.machine.spawn("exec $(find /usr/libexec /usr/local -name ooze-lease) --listen")
+
     def stop(self):
         """Stop the daemon and its socket, so that no request starts it again."""
         self.machine.run("systemctl stop oozed.socket oozed.service")

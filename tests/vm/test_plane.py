@@ -110,7 +110,7 @@ def test_the_game_loses_nothing_to_a_busy_stopped_or_killed_daemon(vm, ooze):
 def test_no_launch_fails_in_300_handovers_and_the_overlay_returns(vm, ooze):
     # Under emulation systemd takes a second to start the helper, and so would miss short lives.
     ooze.start(lease=False)
-    vm.spawn("exec $(find /usr/libexec /usr/local -name ooze-lease) --listen")
+    ooze.listen_for_leases()
     show_mark(ooze)
     pid = ooze.pid
 
