@@ -108,7 +108,7 @@ def test_the_game_loses_nothing_to_a_busy_stopped_or_killed_daemon(vm, ooze):
 
 
 def test_no_launch_fails_in_300_handovers_and_the_overlay_returns(vm, ooze):
-    # Under emulation systemd takes a second to start the helper, and so would miss short lives.
+    # Under emulation systemd starts the helper too slowly to meet the shortest lives.
     ooze.start(lease=False)
     ooze.listen_for_leases()
     show_mark(ooze)
