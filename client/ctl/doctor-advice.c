@@ -30,7 +30,7 @@ static const struct {
 	{"planes-busy", "tell the program to leave one overlay plane free"},
 	{"no-master", "wait for the next program, or return to the console: sudo chvt 1"},
 	{"no-lease", ENABLE_HELPER},
-	{"lease-failed", "journalctl -n 20 -u 'ooze-lease@*'   # it needs Linux 5.6, and "
+	{"lease-failed", "sudo journalctl -n 20 -u 'ooze-lease@*'   # it needs Linux 5.6, and "
 			 "kernel.yama.ptrace_scope below 3"},
 	{"refused", "set crop= in " CONFIGURATION ", since a smaller plane may fit" RELOAD},
 	{"contested", "tell the program to leave the planes that it does not use alone"},
