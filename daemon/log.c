@@ -47,13 +47,11 @@ void log_write(struct log_site *site, enum log_level level, const char *format, 
 	if (!admit(site, &left_out))
 		return;
 
-	char raw[1024];
-	char text[sizeof(raw)];
+	char text[1024];
 	va_list arguments;
 	va_start(arguments, format);
-	vsnprintf(raw, sizeof(raw), format, arguments);
+	text_format_printable(text, sizeof(text), format, arguments);
 	va_end(arguments);
-	text_make_printable(text, sizeof(text), raw);
 
 	char prefix[8] = "oozed: ";
 	char suffix[48] = "";

@@ -20,13 +20,11 @@ int problem_set(struct problem *problem, int error, const char *format, ...)
 	if (!problem)
 		return error;
 
-	char raw[sizeof(problem->message)];
 	va_list arguments;
 	va_start(arguments, format);
-	vsnprintf(raw, sizeof(raw), format, arguments);
+	text_format_printable(problem->message, sizeof(problem->message), format, arguments);
 	va_end(arguments);
 
-	text_make_printable(problem->message, sizeof(problem->message), raw);
 	problem->error = error;
 	return error;
 }

@@ -67,6 +67,14 @@ void text_make_printable(char *out, size_t size, const char *text)
 	out[used] = '\0';
 }
 
+void text_format_printable(char *out, size_t size, const char *format, va_list arguments)
+{
+	char raw[2048];
+
+	vsnprintf(raw, sizeof(raw), format, arguments);
+	text_make_printable(out, size, raw);
+}
+
 static int lower(char c)
 {
 	return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;

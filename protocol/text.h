@@ -1,6 +1,7 @@
 /* Strings, the same in every locale. */
 #pragma once
 
+#include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -9,6 +10,10 @@ bool text_is_utf8(const char *text, size_t length);
 
 /* Copies as much as fits, with control characters and malformed bytes written as escapes. */
 void text_make_printable(char *out, size_t size, const char *text);
+
+/* The same for a formatted message of up to 2 KiB. The arguments may point into `out`. */
+void text_format_printable(char *out, size_t size, const char *format, va_list arguments)
+	__attribute__((format(printf, 3, 0)));
 
 /* Comparisons that ignore the case of ASCII letters. */
 bool text_equal(const char *a, const char *b);

@@ -13,14 +13,12 @@
 
 int complain(int status, const char *format, ...)
 {
-	char raw[2048];
-	char printable[sizeof(raw)];
+	char printable[2048];
 	va_list arguments;
 
 	va_start(arguments, format);
-	vsnprintf(raw, sizeof(raw), format, arguments);
+	text_format_printable(printable, sizeof(printable), format, arguments);
 	va_end(arguments);
-	text_make_printable(printable, sizeof(printable), raw);
 	fprintf(stderr, "oozectl: %s\n", printable);
 	return status;
 }
