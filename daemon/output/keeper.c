@@ -189,9 +189,17 @@ static int64_t next_look_ns(const struct keeper *keeper, const struct observatio
 
 struct decision keeper_decide(struct keeper *keeper, const struct observation *seen, int64_t now_ns)
 {
+	bool had_lease = keeper->last.has_lease;
+
 	note(keeper, seen, now_ns);
 
 	struct decision decision = choose(keeper, seen, now_ns);
+	/*
+	 * A look reads the master and its picture before the lease. A program that leaves its VT in
+	 * between passes for a new one, so only a look that began after that can tell.
+	 */
+	if (decision.action == ACTION_LEASE && had_lease)
+		decision.action = ACTION_LOOK_AGAIN;
 	if (decision.action == ACTION_NONE)
 		decision.wake_ns = next_look_ns(keeper, seen, now_ns);
 	return decision;

@@ -44,6 +44,7 @@ struct observation {
 
 enum action {
 	ACTION_NONE,
+	ACTION_LOOK_AGAIN,
 	ACTION_LEASE, /* fails with -ENOTCONN if there is no helper */
 	ACTION_TEST,
 	ACTION_PLACE,

@@ -9,7 +9,7 @@
 
 /* Connectors are read this often while polling; nothing else tells of a screen put to sleep. */
 #define THOROUGH_NS (500 * NS_PER_MS)
-/* Remove, lease and place are three; more means that the hardware keeps changing. */
+/* A new program takes up to four; more means that the hardware keeps changing. */
 #define ACTIONS_PER_LOOK 6
 #define BUSY_WAIT_NS (50 * NS_PER_MS)
 
@@ -179,6 +179,8 @@ static int commit(struct scanout *scanout, enum action action)
 static int carry_out(struct scanout *scanout, enum action action)
 {
 	switch (action) {
+	case ACTION_LOOK_AGAIN:
+		return 0;
 	case ACTION_LEASE:
 		return overlay_lease(&scanout->overlay, &scanout->devices, scanout->cancel);
 	case ACTION_REMOVE:
@@ -266,7 +268,8 @@ int64_t scanout_look(struct scanout *scanout, bool shown, bool asked)
 			return decision.wake_ns;
 		}
 		/* An action can take seconds, for which the last report must not stand. */
-		if (shown && !(decision.action == ACTION_LEASE && seen.plane == PLANE_ON))
+		if (shown && (seen.plane != PLANE_ON || decision.action == ACTION_REMOVE ||
+			      decision.action == ACTION_RESTORE_CONSOLE))
 			settle(scanout, decision);
 		int result = carry_out(scanout, decision.action);
 		keeper_record(&scanout->keeper, decision.action, result, now_ns());

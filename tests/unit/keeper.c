@@ -42,6 +42,8 @@ static int carry_out(enum action action)
 	struct observation *card = &world.card;
 
 	world.done[action]++;
+	if (action == ACTION_LOOK_AGAIN)
+		return 0;
 	if (action == ACTION_LEASE) {
 		ck_assert(card->has_master && card->content == CONTENT_PROGRAM);
 		card->has_lease = world.lease_result == 0;
@@ -267,6 +269,25 @@ START_TEST(two_removals_for_each_return_from_another_vt_are_no_fight)
 }
 END_TEST
 
+START_TEST(a_program_that_leaves_its_vt_during_a_look_is_not_taken_for_a_new_one)
+{
+	show_above_program();
+
+	struct observation torn = world.card;
+	torn.has_lease = false;
+	torn.plane = PLANE_OFF;
+	torn.situation++;
+	ck_assert_int_eq(keeper_decide(&world.keeper, &torn, world.now_ns).action,
+			 ACTION_LOOK_AGAIN);
+	if (_i)
+		show_console();
+	else
+		world.card = torn;
+	ck_assert_int_eq(look(), REASON_NONE);
+	ck_assert_uint_eq(world.done[ACTION_LEASE], _i ? 1 : 2);
+}
+END_TEST
+
 START_TEST(a_program_that_fights_for_the_plane_is_given_way_to)
 {
 	show_above_program();
@@ -388,6 +409,8 @@ void unit_register(TCase *tests)
 	tcase_add_test(tests, a_new_mode_gets_a_new_buffer_on_the_same_lease);
 	tcase_add_test(tests, the_plane_stays_on_a_sleeping_screen_but_not_on_a_crtc_that_is_off);
 	tcase_add_test(tests, two_removals_for_each_return_from_another_vt_are_no_fight);
+	tcase_add_loop_test(
+		tests, a_program_that_leaves_its_vt_during_a_look_is_not_taken_for_a_new_one, 0, 2);
 	tcase_add_test(tests, a_program_that_fights_for_the_plane_is_given_way_to);
 	tcase_add_test(tests, failed_searches_back_off_however_often_someone_asks);
 	tcase_add_test(tests, a_helper_that_was_just_enabled_is_found_by_the_next_question);
