@@ -7,7 +7,8 @@ EXTRA_DIST += tests/bench/run.py $(BENCH_PYTHON_FILES)
 CLEANFILES += $(BENCH_BINARIES)
 
 .PHONY: bench
-bench: all $(BENCH_BINARIES)
+bench: all
+	@$(MAKE) $(AM_MAKEFLAGS) --no-print-directory -s $(BENCH_BINARIES)
 	@/usr/bin/python3 $(srcdir)/tests/bench/run.py $(BENCH_BINARIES) \
 		$(addprefix $(srcdir)/,$(BENCH_PYTHON_FILES)) --only $(ONLY) --maps $(MAPS)
 
