@@ -2,57 +2,65 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "daemon/memory.h"
 
-const struct mask mask_full = {{[0 ... TILE_AREA - 1] = 1}};
-
-/* `part` is in pixels from the tile's corner. */
-static void read_part(const struct canvas *canvas, const struct tile_state *state,
-		      struct tile_box part, uint32_t *out, ptrdiff_t stride)
+static void read_pixels(const struct canvas *canvas, pixman_box32_t box, uint32_t *out,
+			ptrdiff_t stride)
 {
-	const uint32_t *pixels =
-		state->block ? tile_pool_pixels(&canvas->pool, state->block) : NULL;
+	for (int y = box.y1; y < box.y2 && box.x1 < box.x2; y++, out += stride) {
+		for (int x = box.x1, end; x < box.x2; x = end) {
+			const struct tile_state *state =
+				canvas_state(canvas, x / TILE_WIDTH, y / TILE_HEIGHT);
+			const uint32_t *line =
+				state->block ? tile_pool_pixels(&canvas->pool, state->block) +
+						       (ptrdiff_t)(y % TILE_HEIGHT) * TILE_WIDTH
+					     : NULL;
 
-	for (int y = part.top; y < part.bottom; y++, out += stride)
-		for (int x = part.left; x < part.right; x++)
-			out[x - part.left] = pixels ? pixels[y * TILE_WIDTH + x] : state->shown;
+			end = int_min(x - x % TILE_WIDTH + TILE_WIDTH, box.x2);
+			for (; x < end; x++)
+				out[x - box.x1] = line ? line[x % TILE_WIDTH] : state->shown;
+		}
+	}
 }
 
-/* The box lies within one row of tiles. */
-static void read_row(const struct canvas *canvas, pixman_box32_t box, uint32_t *out,
-		     ptrdiff_t stride)
+/* Only at the screen's edge, or a crop's, does a box hold part of a tile. */
+static void read_border(const struct canvas *canvas, pixman_box32_t box, pixman_box32_t inner,
+			uint32_t *out, ptrdiff_t stride)
 {
-	const struct kernels *kernels = canvas->kernels;
-	const struct tile_state *state =
-		canvas_state(canvas, box.x1 / TILE_WIDTH, box.y1 / TILE_HEIGHT);
-	int top = box.y1 % TILE_HEIGHT;
-	int height = box.y2 - box.y1;
-	int left = box.x1 % TILE_WIDTH;
+	const pixman_box32_t sides[] = {
+		{box.x1, box.y1, box.x2, inner.y1},
+		{box.x1, inner.y1, inner.x1, inner.y2},
+		{inner.x2, inner.y1, box.x2, inner.y2},
+		{box.x1, inner.y2, box.x2, box.y2},
+	};
 
-	for (int rest = box.x2 - box.x1; rest > 0; state++, left = 0) {
-		int width = int_min(rest, TILE_WIDTH - left);
-
-		if (width * height < TILE_AREA)
-			read_part(canvas, state,
-				  (struct tile_box){left, top, left + width, top + height}, out,
-				  stride);
-		else if (state->block)
-			kernels->copy(out, stride, tile_pool_pixels(&canvas->pool, state->block));
-		else
-			kernels->fill(out, stride, state->shown);
-		out += width;
-		rest -= width;
-	}
+	for (const pixman_box32_t *side = sides; side < sides + 4; side++)
+		read_pixels(canvas, *side, out + (side->y1 - box.y1) * stride + (side->x1 - box.x1),
+			    stride);
 }
 
 static void read_box(const struct frame *frame, pixman_box32_t box, uint32_t *out, ptrdiff_t stride)
 {
-	for (int top = box.y1, bottom; top < box.y2; top = bottom) {
-		bottom = int_min(top - top % TILE_HEIGHT + TILE_HEIGHT, box.y2);
-		read_row(frame->source, (pixman_box32_t){box.x1, top, box.x2, bottom},
-			 out + (top - box.y1) * stride, stride);
+	const struct canvas *canvas = frame->source;
+	struct tile_box whole = {(box.x1 + TILE_WIDTH - 1) / TILE_WIDTH,
+				 (box.y1 + TILE_HEIGHT - 1) / TILE_HEIGHT, box.x2 / TILE_WIDTH,
+				 box.y2 / TILE_HEIGHT};
+	pixman_box32_t inner = {whole.left * TILE_WIDTH, whole.top * TILE_HEIGHT,
+				whole.right * TILE_WIDTH, whole.bottom * TILE_HEIGHT};
+
+	if (tile_box_empty(whole)) {
+		read_pixels(canvas, box, out, stride);
+		return;
 	}
+	for (int row = whole.top; row < whole.bottom; row++)
+		canvas->kernels->show(
+			canvas_state(canvas, whole.left, row), whole.right - whole.left,
+			canvas->pool.pixels,
+			out + (row * TILE_HEIGHT - box.y1) * stride + (inner.x1 - box.x1), stride);
+	if (memcmp(&inner, &box, sizeof(box)) != 0)
+		read_border(canvas, box, inner, out, stride);
 }
 
 struct canvas *canvas_create(const struct screen *screen, const struct kernels *kernels)
@@ -136,20 +144,24 @@ static bool settle_word(struct canvas *canvas, int row, int word)
 	uint64_t marked = tile_set_row(&canvas->marked, row)[word];
 	uint64_t *occupied = &tile_set_row(&canvas->occupied, row)[word];
 	struct tile_state *states = canvas_state(canvas, word * 64, row);
-	uint64_t changed = 0;
-	uint64_t in_use = 0;
+	uint64_t changed = marked;
+	uint64_t in_use = marked;
 
+	if (!marked)
+		return false;
 	for (uint64_t rest = marked; rest; rest &= rest - 1) {
-		struct tile_state *state = &states[__builtin_ctzll(rest)];
-		uint64_t bit = rest & -rest;
+		unsigned index = (unsigned)__builtin_ctzll(rest);
+		struct tile_state *state = &states[index];
 		uint32_t next = state->next;
 
-		if (state->block && next != TILE_DETAILED) {
+		if (next == 0)
+			in_use &= ~(UINT64_C(1) << index);
+		if (next != TILE_DETAILED && next == state->shown)
+			changed &= ~(UINT64_C(1) << index);
+		if (next != TILE_DETAILED && state->block) {
 			tile_pool_give(&canvas->pool, state->block);
 			state->block = 0;
 		}
-		changed |= next != state->shown || next == TILE_DETAILED ? bit : 0;
-		in_use |= next ? bit : 0;
 		state->shown = next;
 		state->next = 0;
 	}

@@ -13,15 +13,6 @@
 #include "daemon/render/tile-set.h"
 #include "daemon/scene/screen.h"
 
-/* Stands for a tile of many colours. No premultiplied pixel looks like this. */
-#define TILE_DETAILED 0x00ffffffU
-
-struct tile_state {
-	uint32_t shown;
-	uint32_t next;  /* what has been painted so far; 0 between frames */
-	uint32_t block; /* of the pool, or 0; between frames, only a detailed tile has one */
-};
-
 struct canvas {
 	struct frame frame;
 	const struct kernels *kernels;
@@ -127,8 +118,6 @@ static inline struct grid canvas_grid(const struct canvas *canvas, const struct 
 			     canvas->pitch.x, canvas->pitch.y};
 }
 
-extern const struct mask mask_full;
-
 static inline struct tile_state *canvas_state(const struct canvas *canvas, int column, int row)
 {
 	return &canvas->states[row * canvas->tiles.right + column];
@@ -144,7 +133,7 @@ static inline struct target canvas_open(struct canvas *canvas, const struct tile
 
 	struct target target = {tile_pool_pixels(&canvas->pool, state->block), state->next != 0};
 	if (target.blend && state->next != TILE_DETAILED)
-		canvas->kernels->fill(target.pixels, TILE_WIDTH, state->next);
+		canvas->kernels->fill(target.pixels, state->next);
 	state->next = TILE_DETAILED;
 	return target;
 }
@@ -160,6 +149,23 @@ static inline void canvas_cover(struct canvas *canvas, const struct tile *tile, 
 		*next = pixel_over(pixel, *next);
 	else if (pixel)
 		canvas->kernels->paint_flat(canvas_open(canvas, tile), pixel, &mask_full);
+}
+
+/* The same for several in a row, a bit for each from the column `first` on. */
+static inline void canvas_cover_tiles(struct canvas *canvas, int first, int row, uint64_t tiles,
+				      uint32_t pixel)
+{
+	struct tile_state *states = canvas_state(canvas, first, row);
+
+	for (; tiles; tiles &= tiles - 1) {
+		int index = __builtin_ctzll(tiles);
+
+		if (states[index].next == 0)
+			states[index].next = pixel;
+		else
+			canvas_cover(canvas, &(struct tile){.column = first + index, .row = row},
+				     pixel);
+	}
 }
 
 /* Completes `frame`. */

@@ -3,13 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "daemon/render/spans.h"
 #include "daemon/render/sweep.h"
-
-/* For a row of tiles: each side's coverage in a tile, less what the tile's x adds to it. */
-struct cut_bounds {
-	float least[2];
-	float most[2];
-};
 
 struct painter {
 	struct canvas *canvas;
@@ -17,16 +12,12 @@ struct painter {
 	struct cut sweep;
 	struct cut hand[2];
 	uint32_t swept_pixel;
-	bool flat; /* it has no picture and no hand */
 
-	/* In this row of tiles, how far from the centre the shape covers some, and all, of a
-	 * column. */
-	float touched_from;
-	float filled_from;
-	float filled_to;
-	float touched_to;
-	struct cut_bounds sweep_bounds;
-	struct cut_bounds hand_bounds[2];
+	/* For the 64 columns of tiles from `first` on. */
+	int first;
+	struct contour_guide contour_guide;
+	struct cut_guide sweep_guide;
+	struct cut_guide hand_guides[2];
 
 	struct tile tile; /* only its column and row are kept up */
 	struct grid grid;
@@ -81,78 +72,6 @@ static void face_mark(struct canvas *canvas, const void *before, const void *aft
 		canvas_mark(canvas, face_box(after));
 }
 
-/* How far to either side the solid shape, grown by `level`, reaches at a height; below 0 for not.
- */
-static float reach_at(const struct contour *contour, float y, float level)
-{
-	float radius = contour->radius + level;
-	float rise = y * contour->shrink.y - (contour->half_height - contour->radius);
-
-	if (rise > radius)
-		return -1;
-	if (rise > 0 && contour->radius > 0)
-		radius = sqrtf(radius * radius - rise * rise);
-	return (contour->half_width - contour->radius + radius) / contour->shrink.x;
-}
-
-static void bound_cut(struct cut_bounds *bounds, const struct cut *cut, const struct grid *grid)
-{
-	for (int i = 0; i < 2; i++) {
-		struct half_plane side = cut->sides[i];
-		float base = side.offset + grid->y * side.normal.y;
-		float across = (TILE_WIDTH - 1) * grid->step_x * side.normal.x;
-		float down = (TILE_HEIGHT - 1) * grid->step_y * side.normal.y;
-
-		bounds->least[i] = base + lesser(across, 0) + lesser(down, 0);
-		bounds->most[i] = base + greater(across, 0) + greater(down, 0);
-	}
-}
-
-static void enter_row(struct painter *painter)
-{
-	const struct contour *contour = &painter->face->contour;
-	float top = painter->grid.y;
-	float bottom = top + (TILE_HEIGHT - 1) * painter->grid.step_y;
-	float nearest = greater(greater(top, -bottom), 0);
-	float farthest = greater(-top, bottom);
-	bool hollow = contour->thickness > 0;
-
-	painter->touched_to = reach_at(contour, nearest, 0.5F);
-	painter->filled_to = reach_at(contour, farthest, -0.5F);
-	painter->filled_from = hollow ? reach_at(contour, nearest, 0.5F - contour->thickness) : -1;
-	painter->touched_from =
-		hollow ? reach_at(contour, farthest, -0.5F - contour->thickness) : -1;
-	bound_cut(&painter->sweep_bounds, &painter->sweep, &painter->grid);
-	if (painter->face->hand_pixel) {
-		bound_cut(&painter->hand_bounds[0], &painter->hand[0], &painter->grid);
-		bound_cut(&painter->hand_bounds[1], &painter->hand[1], &painter->grid);
-	}
-}
-
-static inline enum cover contour_cover(const struct painter *painter, float left)
-{
-	float right = left + (TILE_WIDTH - 1) * painter->grid.step_x;
-	float nearest = greater(greater(left, -right), 0);
-	float farthest = greater(-left, right);
-
-	if (nearest >= painter->touched_to || farthest <= painter->touched_from)
-		return COVER_NONE;
-	return farthest <= painter->filled_to && nearest > painter->filled_from ? COVER_ALL
-										: COVER_PART;
-}
-
-static inline enum cover cut_cover(const struct cut *cut, const struct cut_bounds *bounds, float x)
-{
-	float first = x * cut->sides[0].normal.x;
-	float second = x * cut->sides[1].normal.x;
-
-	if (lesser(first + bounds->most[0], second + bounds->most[1]) <= 0)
-		return cut->inverted ? COVER_ALL : COVER_NONE;
-	if (lesser(first + bounds->least[0], second + bounds->least[1]) >= 1)
-		return cut->inverted ? COVER_NONE : COVER_ALL;
-	return COVER_PART;
-}
-
 /* Here and below, `shape` is &mask_full itself for a tile that is wholly inside. */
 static inline void paint_flat(const struct painter *painter, const struct mask *shape,
 			      uint32_t pixel)
@@ -171,6 +90,11 @@ static void paint_divided(const struct painter *painter, const struct mask *shap
 	struct canvas *canvas = painter->canvas;
 	struct mask mask;
 
+	if (!unswept && swept && shape == &mask_full) {
+		canvas->kernels->paint_cut(canvas_open(canvas, &painter->tile), swept,
+					   &painter->sweep, &painter->grid);
+		return;
+	}
 	canvas->kernels->cut(&painter->sweep, &painter->grid, shape, &mask);
 	if (unswept)
 		canvas->kernels->paint_coat(canvas_open(canvas, &painter->tile),
@@ -211,22 +135,18 @@ static void paint_hand(const struct painter *painter, const struct mask *shape)
 {
 	struct mask mask;
 
-	for (int i = 0; i < 2; i++)
-		if (cut_cover(&painter->hand[i], &painter->hand_bounds[i], painter->grid.x) ==
-		    COVER_NONE)
-			return;
 	painter->canvas->kernels->cut(&painter->hand[0], &painter->grid, shape, &mask);
 	painter->canvas->kernels->cut(&painter->hand[1], &painter->grid, &mask, &mask);
 	paint_flat(painter, &mask, painter->face->hand_pixel);
 }
 
-static void paint_detail(const struct painter *painter, enum cover cover, enum cover sweep)
+static void paint_detail(const struct painter *painter, bool inside, enum cover sweep, bool hand)
 {
 	const struct face *face = painter->face;
 	const struct mask *shape = &mask_full;
 	struct mask mask;
 
-	if (cover == COVER_PART) {
+	if (!inside) {
 		painter->canvas->kernels->contour(&face->contour, &painter->grid, &mask);
 		shape = &mask;
 	}
@@ -234,47 +154,80 @@ static void paint_detail(const struct painter *painter, enum cover cover, enum c
 		paint_picture(painter, shape, sweep);
 	else
 		paint_sweep(painter, shape, sweep, face->background_pixel, painter->swept_pixel);
-	if (face->hand_pixel)
+	if (hand)
 		paint_hand(painter, shape);
 }
 
-static inline void paint_tile(struct painter *painter, int column)
+static inline void enter_tile(struct painter *painter, int index)
 {
-	float x = canvas_tile(painter->canvas, column, 0).centers.left - painter->face->center.x;
-	enum cover sweep = cut_cover(&painter->sweep, &painter->sweep_bounds, x);
-	uint32_t pixel =
-		sweep == COVER_ALL ? painter->swept_pixel : painter->face->background_pixel;
-	bool one_color = painter->flat && sweep != COVER_PART;
-
-	if (one_color && !pixel)
-		return;
-
-	enum cover cover = contour_cover(painter, x);
-	painter->tile.column = column;
-	painter->grid.x = x;
-	if (one_color && cover == COVER_ALL)
-		canvas_cover(painter->canvas, &painter->tile, pixel);
-	else if (cover != COVER_NONE)
-		paint_detail(painter, cover, sweep);
+	painter->tile.column = painter->first + index;
+	painter->grid.x = canvas_tile(painter->canvas, painter->tile.column, 0).centers.left -
+			  painter->face->center.x;
 }
 
-static void paint_row(struct painter *painter, struct tile_box tiles, int row)
+static inline __attribute__((always_inline)) void
+paint_one_color(struct painter *painter, uint64_t tiles, uint64_t inside, uint32_t pixel)
 {
-	const struct tile_set *marked = &painter->canvas->marked;
-	int column = tile_set_find(marked, row, tiles.left, tiles.right, true);
+	struct canvas *canvas = painter->canvas;
 
-	if (column >= tiles.right)
+	if (!pixel)
 		return;
-	painter->tile = canvas_tile(painter->canvas, column, row);
-	painter->grid = canvas_grid(painter->canvas, &painter->tile, painter->face->center);
-	enter_row(painter);
-	while (column < tiles.right) {
-		int end = int_min(tile_set_find(marked, row, column, tiles.right, false),
-				  tiles.right);
+	canvas_cover_tiles(canvas, painter->first, painter->tile.row, tiles & inside, pixel);
+	for (uint64_t rest = tiles & ~inside; rest; rest &= rest - 1) {
+		enter_tile(painter, __builtin_ctzll(rest));
+		canvas->kernels->paint_contour(canvas_open(canvas, &painter->tile), pixel,
+					       &painter->face->contour, &painter->grid);
+	}
+}
 
-		for (; column < end; column++)
-			paint_tile(painter, column);
-		column = tile_set_find(marked, row, column, tiles.right, true);
+static void paint_row(struct painter *painter, int row, uint64_t tiles)
+{
+	const struct face *face = painter->face;
+	float top = canvas_tile(painter->canvas, 0, row).centers.top - face->center.y;
+	struct tile_span shape = contour_span(&painter->contour_guide, top);
+
+	tiles &= shape.some;
+	if (!tiles)
+		return;
+
+	struct tile_span sweep = cut_span(&painter->sweep_guide, top);
+	uint64_t hand = face->hand_pixel ? cut_span(&painter->hand_guides[0], top).some &
+						   cut_span(&painter->hand_guides[1], top).some
+					 : 0;
+	uint64_t plain = face->picture ? 0 : tiles & ~hand & (sweep.all | ~sweep.some);
+
+	painter->tile.row = row;
+	painter->grid.y = top;
+	paint_one_color(painter, plain & sweep.all, shape.all, painter->swept_pixel);
+	paint_one_color(painter, plain & ~sweep.all, shape.all, face->background_pixel);
+	for (uint64_t rest = tiles & ~plain; rest; rest &= rest - 1) {
+		int index = __builtin_ctzll(rest);
+
+		enter_tile(painter, index);
+		paint_detail(painter, shape.all >> index & 1, span_cover(sweep, index),
+			     hand >> index & 1);
+	}
+}
+
+/* Paints what is marked of a box, within one word of the rows. */
+static void paint_word(struct painter *painter, struct tile_box box, int word)
+{
+	const struct face *face = painter->face;
+	const struct canvas *canvas = painter->canvas;
+	uint64_t columns = tile_box_bits(box, word);
+
+	painter->first = word * 64;
+	painter->tile = canvas_tile(canvas, painter->first, 0);
+	painter->grid = canvas_grid(canvas, &painter->tile, face->center);
+	painter->contour_guide = contour_guide(&face->contour, &painter->grid);
+	painter->sweep_guide = cut_guide(&painter->sweep, &painter->grid);
+	for (int i = 0; i < 2 && face->hand_pixel; i++)
+		painter->hand_guides[i] = cut_guide(&painter->hand[i], &painter->grid);
+	for (int row = box.top; row < box.bottom; row++) {
+		uint64_t tiles = tile_set_row(&canvas->marked, row)[word] & columns;
+
+		if (tiles)
+			paint_row(painter, row, tiles);
 	}
 }
 
@@ -291,12 +244,12 @@ static void face_paint(struct canvas *canvas, const void *figure)
 		face,
 		sweep_cut(face),
 		.swept_pixel = pixel_over(face->sweep_pixel, face->background_pixel),
-		.flat = !face->picture && !face->hand_pixel,
 	};
 	if (face->hand_pixel)
 		sweep_hand(face, painter.hand);
-	for (int row = walk.tile.row; row < walk.box.bottom; row++)
-		paint_row(&painter, walk.box, row);
+	walk.box.top = walk.tile.row;
+	for (int word = walk.box.left / 64; word * 64 < walk.box.right; word++)
+		paint_word(&painter, walk.box, word);
 }
 
 void face_add(struct figures *figures, const struct face *face)

@@ -15,6 +15,7 @@
 #define vector_min vminq_f32
 #define vector_max vmaxq_f32
 #define vector_sqrt vsqrtq_f32
+#define pixels_min vminq_u32
 #else
 #define KERNELS_NAME "generic"
 #endif

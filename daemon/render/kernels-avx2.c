@@ -11,6 +11,7 @@
 #define vector_min _mm256_min_ps
 #define vector_max _mm256_max_ps
 #define vector_sqrt _mm256_sqrt_ps
+#define pixels_min(a, b) ((pixels)_mm256_min_epu32((__m256i)(a), (__m256i)(b)))
 
 #include "daemon/render/kernels-vector.h"
 #endif

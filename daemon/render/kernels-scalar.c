@@ -149,16 +149,23 @@ static enum cover scalar_resolve(const struct cells *cells, float *carry, struct
 	return cover_between(least, most);
 }
 
-static void scalar_fill(uint32_t *out, ptrdiff_t stride, uint32_t pixel)
+static void scalar_fill(uint32_t *tile, uint32_t pixel)
 {
 	for (int i = 0; i < TILE_AREA; i++)
-		out[i / TILE_WIDTH * stride + i % TILE_WIDTH] = pixel;
+		tile[i] = pixel;
 }
 
-static void scalar_copy(uint32_t *out, ptrdiff_t stride, const uint32_t *tile)
+static void scalar_show(const struct tile_state *states, int count, const uint32_t *blocks,
+			uint32_t *out, ptrdiff_t stride)
 {
-	for (int i = 0; i < TILE_AREA; i++)
-		out[i / TILE_WIDTH * stride + i % TILE_WIDTH] = tile[i];
+	for (const struct tile_state *state = states; state < states + count; state++) {
+		for (int i = 0; i < TILE_AREA; i++)
+			out[i / TILE_WIDTH * stride + i % TILE_WIDTH] =
+				state->block
+					? blocks[(size_t)(state->block - 1) * TILE_AREA + (size_t)i]
+					: state->shown;
+		out += TILE_WIDTH;
+	}
 }
 
 static uint32_t weight_of(float cover)
@@ -188,6 +195,24 @@ static void scalar_paint_flat(struct target target, uint32_t pixel, const struct
 		store(target, i, mix(pixel, weight_of(mask->at[i]), 0, 0));
 }
 
+static void scalar_paint_cut(struct target target, uint32_t pixel, const struct cut *cut,
+			     const struct grid *grid)
+{
+	struct mask mask;
+
+	scalar_cut(cut, grid, &mask_full, &mask);
+	scalar_paint_flat(target, pixel, &mask);
+}
+
+static void scalar_paint_contour(struct target target, uint32_t pixel,
+				 const struct contour *contour, const struct grid *grid)
+{
+	struct mask mask;
+
+	scalar_contour(contour, grid, &mask);
+	scalar_paint_flat(target, pixel, &mask);
+}
+
 static void scalar_paint_coat(struct target target, const struct coat *coat)
 {
 	for (int i = 0; i < TILE_AREA; i++) {
@@ -213,8 +238,10 @@ const struct kernels kernels_scalar = {
 	.edge = scalar_edge,
 	.resolve = scalar_resolve,
 	.fill = scalar_fill,
-	.copy = scalar_copy,
+	.show = scalar_show,
 	.paint_flat = scalar_paint_flat,
+	.paint_cut = scalar_paint_cut,
+	.paint_contour = scalar_paint_contour,
 	.paint_coat = scalar_paint_coat,
 	.paint_image = scalar_paint_image,
 };

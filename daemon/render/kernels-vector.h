@@ -1,6 +1,6 @@
 /*
  * The kernels in GCC's vector extensions. A file that includes this defines LANES, KERNELS,
- * KERNELS_NAME and KERNEL_TARGET, and the three operations that the extensions lack if it can.
+ * KERNELS_NAME and KERNEL_TARGET, and the operations that the extensions lack if it can.
  * kernels-scalar.c says the same one pixel at a time.
  */
 #pragma once
@@ -45,6 +45,15 @@ HELPER floats vector_sqrt(floats a)
 }
 #endif
 
+#ifndef pixels_min
+HELPER pixels pixels_min(pixels a, pixels b)
+{
+	pixels less = (pixels)(a < b);
+
+	return (a & less) | (b & ~less);
+}
+#endif
+
 HELPER floats splat(float value)
 {
 	return value - (floats){0};
@@ -75,6 +84,9 @@ HELPER floats grid_y(struct grid grid, int row)
 
 #define FOR_COLUMNS(column) UNROLLED for (int column = 0; column < TILE_WIDTH; column += LANES)
 #define FOR_ROWS(row) UNROLLED for (int row = 0; row < TILE_HEIGHT; row++)
+#define FOR_PIXELS(row, column)                                                                    \
+	for (ptrdiff_t row = 0; row < TILE_HEIGHT; row++)                                          \
+		FOR_COLUMNS(column)
 #define FOR_ROW_VECTORS(row) UNROLLED for (int row = 0; row < TILE_HEIGHT; row += LANES)
 
 /* What each disc loses in each row. */
@@ -197,31 +209,60 @@ KERNEL void vector_contour(const struct contour *contour, const struct grid *gri
 		contour_of_form(contour, grid, out, FORM_ROUNDED);
 }
 
-KERNEL void vector_cut(const struct cut *shape, const struct grid *grid, const struct mask *in,
+/* What each side of a cut makes of a column and of a row; its coverage is their sum. */
+struct cut_terms {
+	float by_column[2][TILE_WIDTH];
+	float by_row[2][TILE_HEIGHT];
+};
+
+HELPER void find_cut_terms(const struct cut *cut, struct grid grid, struct cut_terms *terms)
+{
+	UNROLLED
+	for (int i = 0; i < 2; i++) {
+		struct half_plane side = cut->sides[i];
+
+		FOR_COLUMNS(column)
+			FLOATS_AT(terms->by_column[i], 0, column) =
+				grid_x(grid, column) * side.normal.x + side.offset;
+		FOR_ROW_VECTORS(row)
+			FLOATS_AT(terms->by_row[i], 0, row) = grid_y(grid, row) * side.normal.y;
+	}
+}
+
+HELPER floats cut_cover(const struct cut_terms *terms, ptrdiff_t row, int column, bool narrow,
+			bool inverted)
+{
+	floats a = FLOATS_AT(terms->by_column[0], 0, column) + terms->by_row[0][row];
+	floats b = FLOATS_AT(terms->by_column[1], 0, column) + terms->by_row[1][row];
+	floats cover = saturate(vector_min(a, b));
+
+	if (narrow)
+		cover = vector_max(vector_min(a, splat(1)) + vector_min(b, splat(1)) - 1, splat(0));
+	return inverted ? 1 - cover : cover;
+}
+
+/* Has the compiler make a loop for each form of a cut. */
+#define IN_FORM_OF(cut, function, ...)                                                             \
+	((cut)->narrow     ? (cut)->inverted ? function(__VA_ARGS__, true, true)                   \
+					     : function(__VA_ARGS__, true, false)                  \
+	     : (cut)->inverted ? function(__VA_ARGS__, false, true)                                \
+			   : function(__VA_ARGS__, false, false))
+
+HELPER void cut_mask(const struct cut_terms *terms, const struct mask *in, struct mask *out,
+		     bool narrow, bool inverted)
+{
+	FOR_PIXELS(row, column)
+		FLOATS_AT(out->at, row, column) = FLOATS_AT(in->at, row, column) *
+						  cut_cover(terms, row, column, narrow, inverted);
+}
+
+KERNEL void vector_cut(const struct cut *cut, const struct grid *grid, const struct mask *in,
 		       struct mask *out)
 {
-	const struct cut cut = *shape;
-	float by_row[2][TILE_HEIGHT];
+	struct cut_terms terms;
 
-	FOR_ROW_VECTORS(row) {
-		FLOATS_AT(by_row[0], 0, row) = grid_y(*grid, row) * cut.sides[0].normal.y;
-		FLOATS_AT(by_row[1], 0, row) = grid_y(*grid, row) * cut.sides[1].normal.y;
-	}
-	for (int column = 0; column < TILE_WIDTH; column += LANES) {
-		floats first = grid_x(*grid, column) * cut.sides[0].normal.x + cut.sides[0].offset;
-		floats second = grid_x(*grid, column) * cut.sides[1].normal.x + cut.sides[1].offset;
-
-		FOR_ROWS(row) {
-			floats a = vector_min(first + by_row[0][row], splat(1));
-			floats b = vector_min(second + by_row[1][row], splat(1));
-			floats least = vector_min(a, b);
-			floats cover = vector_max(cut.narrow ? a + b - 1 : least, splat(0));
-
-			if (cut.inverted)
-				cover = 1 - cover;
-			FLOATS_AT(out->at, row, column) = FLOATS_AT(in->at, row, column) * cover;
-		}
-	}
+	find_cut_terms(cut, *grid, &terms);
+	IN_FORM_OF(cut, cut_mask, &terms, in, out);
 }
 
 /* In the stroke's own axes, the distance is what is left after sliding along it. */
@@ -331,18 +372,33 @@ KERNEL enum cover vector_resolve(const struct cells *cells, float *carry, struct
 	return cover_between(lowest, highest);
 }
 
-KERNEL void vector_fill(uint32_t *out, ptrdiff_t stride, uint32_t pixel)
+KERNEL void vector_fill(uint32_t *tile, uint32_t pixel)
 {
 	FOR_ROWS(row)
 		FOR_COLUMNS(column)
-			PIXELS_AT(out + row * stride, 0, column) = pixel + (pixels){0};
+			PIXELS_AT(tile, row, column) = pixel + (pixels){0};
 }
 
-KERNEL void vector_copy(uint32_t *out, ptrdiff_t stride, const uint32_t *tile)
+KERNEL void vector_show(const struct tile_state *states, int count, const uint32_t *blocks,
+			uint32_t *out, ptrdiff_t stride)
 {
-	FOR_ROWS(row)
-		FOR_COLUMNS(column)
-			PIXELS_AT(out + row * stride, 0, column) = PIXELS_AT(tile, row, column);
+	for (const struct tile_state *state = states; state < states + count; state++) {
+		if (state->block) {
+			const uint32_t *tile = blocks + (size_t)(state->block - 1) * TILE_AREA;
+
+			FOR_ROWS(row)
+				FOR_COLUMNS(column)
+					PIXELS_AT(out + row * stride, 0, column) =
+						PIXELS_AT(tile, row, column);
+		} else {
+			pixels flat = state->shown + (pixels){0};
+
+			FOR_ROWS(row)
+				FOR_COLUMNS(column)
+					PIXELS_AT(out + row * stride, 0, column) = flat;
+		}
+		out += TILE_WIDTH;
+	}
 }
 
 /* Pixels are worked on as two halves, blue with red and green with alpha, in 16 bits a channel. */
@@ -388,7 +444,7 @@ HELPER pixels weighted(pixels value, channels weight)
 			     odd_channels(value) * weight + 128);
 }
 
-HELPER pixels coat_pixels(struct coat coat, int row, int column)
+HELPER pixels coat_pixels(struct coat coat, ptrdiff_t row, int column)
 {
 	pixels outer = coat.outer_pixel + (pixels){0};
 	pixels inner = coat.inner_pixel + (pixels){0};
@@ -404,19 +460,70 @@ HELPER pixels coat_pixels(struct coat coat, int row, int column)
 #define PAINT(target, value)                                                                       \
 	do {                                                                                       \
 		if ((target).blend)                                                                \
-			FOR_ROWS(row)                                                              \
-				FOR_COLUMNS(column)                                                \
-					PIXELS_AT((target).pixels, row, column) = vector_over(     \
-						value, PIXELS_AT((target).pixels, row, column));   \
+			FOR_PIXELS(row, column)                                                    \
+				PIXELS_AT((target).pixels, row, column) = vector_over(             \
+					value, PIXELS_AT((target).pixels, row, column));           \
 		else                                                                               \
-			FOR_ROWS(row)                                                              \
-				FOR_COLUMNS(column)                                                \
-					PIXELS_AT((target).pixels, row, column) = value;           \
+			FOR_PIXELS(row, column)                                                    \
+				PIXELS_AT((target).pixels, row, column) = value;                   \
 	} while (0)
+
+HELPER pixels shade(uint32_t pixel, floats cover)
+{
+	return weighted(pixel + (pixels){0}, weight_of(cover));
+}
 
 KERNEL void vector_paint_flat(struct target target, uint32_t pixel, const struct mask *mask)
 {
-	PAINT(target, weighted(pixel + (pixels){0}, weight_of(FLOATS_AT(mask->at, row, column))));
+	PAINT(target, shade(pixel, FLOATS_AT(mask->at, row, column)));
+}
+
+HELPER void paint_cut(struct target target, uint32_t pixel, const struct cut_terms *terms,
+		      bool narrow, bool inverted)
+{
+	PAINT(target, shade(pixel, cut_cover(terms, row, column, narrow, inverted)));
+}
+
+KERNEL void vector_paint_cut(struct target target, uint32_t pixel, const struct cut *cut,
+			     const struct grid *grid)
+{
+	struct cut_terms terms;
+
+	find_cut_terms(cut, *grid, &terms);
+	IN_FORM_OF(cut, paint_cut, target, pixel, &terms);
+}
+
+/*
+ * With square corners, a pixel is the fainter of what its row and its column would make it. No
+ * channel falls as coverage rises, so that is also the smaller as a number.
+ */
+HELPER void paint_box(struct target target, uint32_t pixel, struct contour box, struct grid grid)
+{
+	uint32_t by_row[TILE_HEIGHT];
+	uint32_t by_column[TILE_WIDTH];
+
+	FOR_ROW_VECTORS(row)
+		PIXELS_AT(by_row, 0, row) = shade(
+			pixel, saturate(0.5F - (vector_abs(grid_y(grid, row)) - box.half_height)));
+	FOR_COLUMNS(column)
+		PIXELS_AT(by_column, 0, column) =
+			shade(pixel,
+			      saturate(0.5F - (vector_abs(grid_x(grid, column)) - box.half_width)));
+	PAINT(target, pixels_min(PIXELS_AT(by_column, 0, column), by_row[row] + (pixels){0}));
+}
+
+KERNEL void vector_paint_contour(struct target target, uint32_t pixel,
+				 const struct contour *contour, const struct grid *grid)
+{
+	struct mask mask;
+
+	if (contour->radius == 0 && contour->thickness == 0 && contour->shrink.x == 1 &&
+	    contour->shrink.y == 1) {
+		paint_box(target, pixel, *contour, *grid);
+		return;
+	}
+	vector_contour(contour, grid, &mask);
+	vector_paint_flat(target, pixel, &mask);
 }
 
 KERNEL void vector_paint_coat(struct target target, const struct coat *layers)
@@ -441,8 +548,10 @@ const struct kernels KERNELS = {
 	.edge = vector_edge,
 	.resolve = vector_resolve,
 	.fill = vector_fill,
-	.copy = vector_copy,
+	.show = vector_show,
 	.paint_flat = vector_paint_flat,
+	.paint_cut = vector_paint_cut,
+	.paint_contour = vector_paint_contour,
 	.paint_coat = vector_paint_coat,
 	.paint_image = vector_paint_image,
 };

@@ -1,5 +1,7 @@
 #include "daemon/render/kernels.h"
 
+const struct mask mask_full = {{[0 ... TILE_AREA - 1] = 1}};
+
 const struct kernels *kernels_available(size_t index)
 {
 	const struct kernels *sets[3];

@@ -18,6 +18,8 @@ struct mask {
 	_Alignas(32) float at[TILE_AREA];
 };
 
+extern const struct mask mask_full;
+
 enum cover {
 	COVER_NONE,
 	COVER_PART,
@@ -115,6 +117,16 @@ struct target {
 	bool blend;
 };
 
+/* Stands for a tile of many colours. No premultiplied pixel looks like this. */
+#define TILE_DETAILED 0x00ffffffU
+
+struct tile_state {
+	uint32_t shown;
+	uint32_t next; /* what has been painted so far; 0 between frames */
+	uint32_t
+		block; /* of the pool, from 1, or 0; between frames, only a detailed tile has one */
+};
+
 struct kernels {
 	const char *name;
 	void (*discs)(const struct disc *discs, size_t count, const struct grid *grid,
@@ -130,10 +142,16 @@ struct kernels {
 		     struct cells *out);
 	/* `carry` is each column's coverage above the tile, and becomes that below it. */
 	enum cover (*resolve)(const struct cells *cells, float *carry, struct mask *out);
-	/* These two write a tile into a larger picture. */
-	void (*fill)(uint32_t *out, ptrdiff_t stride, uint32_t pixel);
-	void (*copy)(uint32_t *out, ptrdiff_t stride, const uint32_t *tile);
+	void (*fill)(uint32_t *tile, uint32_t pixel);
+	/* Writes a run of settled tiles into a larger picture. */
+	void (*show)(const struct tile_state *states, int count, const uint32_t *blocks,
+		     uint32_t *out, ptrdiff_t stride);
 	void (*paint_flat)(struct target target, uint32_t pixel, const struct mask *mask);
+	/* These two are quicker than making the mask and then painting it flat. */
+	void (*paint_cut)(struct target target, uint32_t pixel, const struct cut *cut,
+			  const struct grid *grid);
+	void (*paint_contour)(struct target target, uint32_t pixel, const struct contour *contour,
+			      const struct grid *grid);
 	void (*paint_coat)(struct target target, const struct coat *coat);
 	void (*paint_image)(struct target target, const uint32_t *image, const struct mask *mask);
 };

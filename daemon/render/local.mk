@@ -23,6 +23,7 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/render/sketch-cones.c \
 	daemon/render/sketch-pointers.c \
 	daemon/render/sketch-timers.c \
+	daemon/render/spans.h \
 	daemon/render/sprites.c daemon/render/sprites.h \
 	daemon/render/sweep.c daemon/render/sweep.h \
 	daemon/render/tile-pool.c daemon/render/tile-pool.h \

@@ -36,12 +36,11 @@ void tile_set_add(struct tile_set *set, struct tile_box box)
 	if (tile_box_empty(box))
 		return;
 	tile_set_widen(set, box);
-	for (int column = box.left; column < box.right; column = (column | 63) + 1) {
-		int count = int_min(box.right - column, 64);
-		uint64_t bits = UINT64_MAX >> (64 - count) << (column & 63);
+	for (int word = box.left / 64; word * 64 < box.right; word++) {
+		uint64_t bits = tile_box_bits(box, word);
 
 		for (int row = box.top; row < box.bottom; row++)
-			tile_set_row(set, row)[column >> 6] |= bits;
+			tile_set_row(set, row)[word] |= bits;
 	}
 }
 

@@ -41,6 +41,13 @@ static inline struct tile_box tile_box_common(struct tile_box a, struct tile_box
 				 int_min(a.right, b.right), int_min(a.bottom, b.bottom)};
 }
 
+/* A box's columns within one word of a row, which it must reach into. */
+static inline uint64_t tile_box_bits(struct tile_box box, int word)
+{
+	return UINT64_MAX << int_max(box.left - word * 64, 0) &
+	       UINT64_MAX >> int_max(word * 64 + 64 - box.right, 0);
+}
+
 void tile_set_init(struct tile_set *set, int columns, int rows);
 void tile_set_finish(struct tile_set *set);
 void tile_set_clear(struct tile_set *set);
