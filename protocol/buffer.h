@@ -21,18 +21,28 @@ void buffer_finish(struct buffer *buffer);
 char *buffer_reserve(struct buffer *buffer, size_t size);
 void buffer_grow(struct buffer *buffer, size_t size);
 
-/* Inline, because a reply is made of many short pieces, most of a constant length. */
-static inline void buffer_append(struct buffer *buffer, const void *bytes, size_t size)
+/*
+ * Lengthens it by `size` bytes for the caller to write, and returns them, or NULL. Inline, because
+ * a reply is made of many short pieces, most of a constant length.
+ */
+static inline char *buffer_extend(struct buffer *buffer, size_t size)
 {
 	if ((buffer->failed || size >= buffer->capacity - buffer->length) &&
 	    !buffer_reserve(buffer, size))
-		return;
+		return NULL;
 
 	char *end = buffer->data + buffer->length;
 	buffer->length += size;
-	if (size > 0)
-		memcpy(end, bytes, size);
 	end[size] = '\0';
+	return end;
+}
+
+static inline void buffer_append(struct buffer *buffer, const void *bytes, size_t size)
+{
+	char *room = buffer_extend(buffer, size);
+
+	if (room && size > 0)
+		memcpy(room, bytes, size);
 }
 
 static inline void buffer_append_text(struct buffer *buffer, const char *text)

@@ -2,7 +2,7 @@ noinst_LTLIBRARIES += protocol/libprotocol.la
 protocol_libprotocol_la_SOURCES = \
 	protocol/buffer.c protocol/buffer.h \
 	protocol/color.c protocol/color.h \
-	protocol/field.c protocol/field.h \
+	protocol/field.h \
 	protocol/limit.h \
 	protocol/number.c protocol/number.h \
 	protocol/option-table.c protocol/options.c protocol/options.h \

@@ -94,18 +94,23 @@ const char *number_scan(const char *text, bool comma, double *number)
 
 void number_format_fixed(struct buffer *buffer, int64_t units, unsigned decimals)
 {
-	char text[48];
-	char *at = text + sizeof(text);
 	uint64_t rest = units < 0 ? 0 - (uint64_t)units : (uint64_t)units;
+	unsigned digits = 1;
 
-	for (unsigned place = 0; rest > 0 || place <= decimals; place++, rest /= 10) {
+	for (uint64_t power = 10; digits < 19 && power <= rest; power *= 10)
+		digits++;
+	digits = digits > decimals ? digits : decimals + 1;
+
+	size_t length = digits + (decimals > 0) + (units < 0);
+	char *text = buffer_extend(buffer, length);
+	if (!text)
+		return;
+	text[0] = '-';
+	for (unsigned place = 0; place < digits; place++, rest /= 10) {
 		if (place == decimals && place > 0)
-			*--at = '.';
-		*--at = (char)('0' + rest % 10);
+			text[--length] = '.';
+		text[--length] = (char)('0' + rest % 10);
 	}
-	if (units < 0)
-		*--at = '-';
-	buffer_append(buffer, at, (size_t)(text + sizeof(text) - at));
 }
 
 void number_format_integer(struct buffer *buffer, int64_t number)

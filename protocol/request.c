@@ -83,6 +83,7 @@ static int refuse_noun(const char *word, struct problem *problem)
 
 int request_find(char *const *words, size_t count, enum request_id *id, struct problem *problem)
 {
+	const char *wanted = count > 1 ? words[1] : "";
 	bool known_noun = false;
 
 	if (count == 0)
@@ -92,7 +93,7 @@ int request_find(char *const *words, size_t count, enum request_id *id, struct p
 		if (!verb)
 			continue;
 		known_noun = true;
-		if (*verb == '\0' || (count > 1 && text_equal(verb, words[1]))) {
+		if (*verb == '\0' || after_first_word(verb, wanted)) {
 			*id = (enum request_id)i;
 			return *verb ? 2 : 1;
 		}
@@ -163,22 +164,29 @@ static int reserve_arguments(struct request *request, size_t count)
 	return 0;
 }
 
-int request_parse(struct request *request, char *const *words, size_t count,
-		  struct problem *problem)
+int request_identify(struct request *request, char *const *words, size_t count,
+		     struct problem *problem)
 {
-	request->spec = NULL;
+	int taken = request_find(words, count, &request->id, problem);
+
+	request->spec = taken > 0 ? &request_table[request->id] : NULL;
+	request->name_words = taken > 0 ? (size_t)taken : 0;
 	request->argument_count = 0;
 	request->options.given = 0;
+	return taken > 0 ? 0 : taken;
+}
 
-	int taken = request_find(words, count, &request->id, problem);
-	if (taken < 0)
-		return taken;
-	const struct request_spec *spec = &request_table[request->id];
-	request->spec = spec;
+int request_parse_rest(struct request *request, char *const *words, size_t count,
+		       struct problem *problem)
+{
+	const struct request_spec *spec = request->spec;
+
+	request->argument_count = 0;
+	request->options.given = 0;
 	if (reserve_arguments(request, count) < 0)
 		return problem_set(problem, -ENOMEM, "out of memory");
 
-	for (size_t i = (size_t)taken; i < count; i++) {
+	for (size_t i = request->name_words; i < count; i++) {
 		int error = parse_word(request, words[i], problem);
 		if (error)
 			return error;
@@ -189,4 +197,12 @@ int request_parse(struct request *request, char *const *words, size_t count,
 		return refuse_usage(spec, "missing", spec->arguments[request->argument_count].name,
 				    problem);
 	return 0;
+}
+
+int request_parse(struct request *request, char *const *words, size_t count,
+		  struct problem *problem)
+{
+	int error = request_identify(request, words, count, problem);
+
+	return error ? error : request_parse_rest(request, words, count, problem);
 }

@@ -81,6 +81,7 @@ extern const struct request_spec request_table[REQUEST_COUNT];
 struct request {
 	enum request_id id;
 	const struct request_spec *spec; /* set as soon as the name is known, even on failure */
+	size_t name_words;
 	struct value *arguments;
 	size_t argument_count;
 	size_t argument_capacity;
@@ -99,3 +100,9 @@ int request_find(char *const *words, size_t count, enum request_id *id, struct p
 
 int request_parse(struct request *request, char *const *words, size_t count,
 		  struct problem *problem);
+
+/* The same in two steps, for whoever must know which request it is before parsing it. */
+int request_identify(struct request *request, char *const *words, size_t count,
+		     struct problem *problem);
+int request_parse_rest(struct request *request, char *const *words, size_t count,
+		       struct problem *problem);

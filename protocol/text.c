@@ -31,7 +31,8 @@ static size_t character_length(const unsigned char *text, size_t available)
 bool text_is_utf8(const char *text, size_t length)
 {
 	for (size_t at = 0; at < length;) {
-		size_t step = character_length((const unsigned char *)text + at, length - at);
+		const unsigned char *next = (const unsigned char *)text + at;
+		size_t step = *next > 0 && *next < 0x80 ? 1 : character_length(next, length - at);
 		if (step == 0)
 			return false;
 		at += step;

@@ -97,18 +97,14 @@ int words_split(struct words *words, char *line, size_t length, struct problem *
 	return 0;
 }
 
-static bool needs_quotes(const char *text)
-{
-	for (const char *at = text; *at; at++)
-		if ((unsigned char)*at <= ' ' || *at == '"' || *at == '\\')
-			return true;
-	return *text == '\0';
-}
-
 void words_quote(struct buffer *buffer, const char *text)
 {
-	if (!needs_quotes(text)) {
-		buffer_append_text(buffer, text);
+	size_t bare = 0;
+
+	while ((unsigned char)text[bare] > ' ' && text[bare] != '"' && text[bare] != '\\')
+		bare++;
+	if (bare > 0 && text[bare] == '\0') {
+		buffer_append(buffer, text, bare);
 		return;
 	}
 

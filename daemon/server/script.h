@@ -12,7 +12,7 @@ struct parsed {
 
 void parsed_finish(struct parsed *parsed);
 
-/* Copies and splits a line. */
+/* Copies and splits a line, and finds which request it is. Only then can it be parsed. */
 int parsed_split(struct parsed *parsed, const char *line, size_t length, struct problem *problem);
 int parsed_parse(struct parsed *parsed, struct problem *problem);
 

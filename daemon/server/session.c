@@ -11,7 +11,7 @@ struct line {
 	size_t size; /* with its ending */
 	size_t payload_size;
 	const struct request_spec *spec; /* NULL if `problem` says why it has none */
-	struct problem problem;
+	struct problem *problem;
 };
 
 static void refuse(struct connection *connection, const struct problem *problem)
@@ -121,17 +121,17 @@ static bool is_commit(const struct line *line)
 static void take_in_batch(struct connection *connection, struct line *line)
 {
 	if (is_commit(line)) {
-		if (parsed_parse(&connection->parsed, &line->problem))
-			script_spoil(&connection->script, &line->problem);
+		if (parsed_parse(&connection->parsed, line->problem))
+			script_spoil(&connection->script, line->problem);
 		apply_script(connection);
 	} else if (changes_the_scene(line)) {
 		add_to_script(connection, line);
 		buffer_append_text(&connection->reply, "ok queued\n");
 		connection_answer(connection, &connection->reply);
 	} else {
-		problem_set(&line->problem, -EINVAL, "'%s' cannot be part of a batch",
+		problem_set(line->problem, -EINVAL, "'%s' cannot be part of a batch",
 			    line->spec->name);
-		refuse(connection, &line->problem);
+		refuse(connection, line->problem);
 	}
 }
 
@@ -165,14 +165,12 @@ static int admit(struct connection *connection, struct line *line)
 {
 	struct parsed *parsed = &connection->parsed;
 	const struct script *script = &connection->script;
-	enum request_id id = REQUEST_COUNT;
 
-	if (parsed_split(parsed, line->text, line->length, &line->problem) == 0 &&
-	    request_find(parsed->words.items, parsed->words.count, &id, &line->problem) > 0)
-		line->spec = &request_table[id];
-	if (id == REQUEST_IMAGE_SET) {
+	if (parsed_split(parsed, line->text, line->length, line->problem) == 0)
+		line->spec = parsed->request.spec;
+	if (line->spec == &request_table[REQUEST_IMAGE_SET]) {
 		line->payload_size = payload_size(&parsed->words);
-		int error = parsed_parse(parsed, &line->problem);
+		int error = parsed_parse(parsed, line->problem);
 		if (error)
 			return error;
 	}
@@ -181,9 +179,9 @@ static int admit(struct connection *connection, struct line *line)
 
 	size_t size = line->size + line->payload_size;
 	if (script->bytes + size > LIMIT_BATCH_BYTES)
-		return problem_set(&line->problem, -E2BIG, "a batch may hold 16 MiB");
+		return problem_set(line->problem, -E2BIG, "a batch may hold 16 MiB");
 	if (connection->server->queued_bytes + size > SERVER_QUEUED_BYTES)
-		return problem_set(&line->problem, -E2BIG,
+		return problem_set(line->problem, -E2BIG,
 				   "the open batches of all clients may hold 64 MiB");
 	return 0;
 }
@@ -210,7 +208,7 @@ static size_t take_line(struct connection *connection, struct line *line, size_t
 			await_bytes(connection, size);
 			return 0;
 		}
-		error = problem_set(&line->problem, -EINVAL, "the image's bytes stop short");
+		error = problem_set(line->problem, -EINVAL, "the image's bytes stop short");
 	}
 
 	connection->script.line_number += connection->script.batch;
@@ -218,7 +216,7 @@ static size_t take_line(struct connection *connection, struct line *line, size_t
 		take(connection, line);
 		return size;
 	}
-	refuse(connection, &line->problem);
+	refuse(connection, line->problem);
 	connection->skipping_bytes = line->payload_size;
 	return line->size;
 }
@@ -254,7 +252,8 @@ static size_t use_input(struct connection *connection, const char *text, size_t 
 	if (!end && !connection->input_ended)
 		return 0;
 
-	struct line line = {.text = text, .length = length, .size = size};
+	struct problem problem;
+	struct line line = {.text = text, .length = length, .size = size, .problem = &problem};
 	return take_line(connection, &line, available);
 }
 
