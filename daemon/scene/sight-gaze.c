@@ -1,7 +1,7 @@
 /*
  * Which cone sees which mark. A mark that moves is tested against each cone once, and a cone that
- * changes tests each mark once; nothing else is looked at. Gazes with tests to make wait in a
- * queue.
+ * changes tests each mark once, or if it only turns, each in range; nothing else is looked at.
+ * Gazes with tests to make wait in a queue.
  */
 #include <stdlib.h>
 #include <string.h>
@@ -95,6 +95,7 @@ void gaze_outdate(struct sight *sight, struct gaze *gaze)
 {
 	gaze->outdated = true;
 	gaze->region_outdated = true;
+	memset(gaze->far, 0, sizeof(gaze->far));
 	make_due(sight, gaze);
 }
 
@@ -149,7 +150,11 @@ static void conclude(struct sight *sight, struct gaze *gaze, const struct mark *
 {
 	bool seen = verdict == SIGHT_SEEN;
 
-	gaze->nearby |= verdict != SIGHT_OUT_OF_RANGE;
+	gaze->far[mark->slot / 64] &= ~(UINT64_C(1) << mark->slot % 64);
+	if (verdict == SIGHT_OUT_OF_RANGE)
+		gaze->far[mark->slot / 64] |= UINT64_C(1) << mark->slot % 64;
+	else
+		gaze->nearby = true;
 	if (tracks(gaze, mark))
 		follow(sight, gaze, seen);
 	if (seen != gaze_sees(gaze, mark->slot)) {
@@ -166,6 +171,10 @@ static bool test(struct sight *sight, struct gaze *gaze, struct mark *mark, int6
 	struct sight_disc disc;
 
 	*budget -= 1;
+	if (mark->stamp <= gaze->far_known && gaze->far[mark->slot / 64] >> mark->slot % 64 & 1) {
+		gaze->checked = mark->stamp;
+		return true;
+	}
 	if (subject_locate(&mark->subject, gaze->realm->object.name, &gaze->transform, &disc))
 		verdict =
 			sight_probe_start(&sight->question.probe, view, &gaze->shape, disc, budget);
@@ -215,6 +224,7 @@ static void pass(struct sight *sight, struct gaze *gaze, int64_t *budget)
 
 	if (gaze->outdated && !gaze->passing) {
 		gaze->outdated = false;
+		gaze->far_known = gaze->checked;
 		gaze->checked = 0;
 		gaze->nearby = false;
 		gaze->swept_facing = facing;

@@ -41,6 +41,8 @@ struct gaze {
 	bool due;
 	TAILQ_ENTRY(gaze) due_link;
 	uint64_t seen[MARKS_MAX / 64];
+	uint64_t far[MARKS_MAX / 64]; /* out of range, which no turning can change, */
+	uint64_t far_known;           /* unless their stamp is above this */
 
 	struct sight_region region;
 	bool region_outdated;
