@@ -3,7 +3,7 @@
 BENCH_BINARIES =
 BENCH_PYTHON_FILES =
 EXTRA_PROGRAMS += $(BENCH_BINARIES)
-EXTRA_DIST += tests/bench/run.py $(BENCH_PYTHON_FILES)
+EXTRA_DIST += tests/bench/run.py tests/bench/measure.py $(BENCH_PYTHON_FILES)
 CLEANFILES += $(BENCH_BINARIES)
 
 .PHONY: bench
@@ -17,7 +17,7 @@ include tests/bench/sight/local.mk
 BENCH_BINARIES += tests/bench/client
 tests_bench_client_SOURCES = tests/bench/client.c
 tests_bench_client_LDADD = client/libclient.la protocol/libprotocol.la
-BENCH_PYTHON_FILES += tests/bench/daemon.py
+BENCH_PYTHON_FILES += tests/bench/daemon.py tests/bench/growth.py
 
 BENCH_BINARIES += tests/bench/render
 tests_bench_render_SOURCES = tests/bench/render.c \

@@ -129,6 +129,7 @@ static struct options options_at(int index, const struct option_table *table, co
 	return options;
 }
 
+/* A larger scene repeats the usual one's places, so that ten times the pairs are in range. */
 static struct scene *scene_with(int cone_count, int target_count)
 {
 	struct scene *scene = scene_create(&(struct screen){1920, 1080, 1920, 1080, 0});
@@ -136,8 +137,9 @@ static struct scene *scene_with(int cone_count, int target_count)
 
 	for (int i = 0; i < cone_count + target_count; i++) {
 		bool cone = i < cone_count;
-		struct options options = cone ? options_at(i, &cone_option_table, "sweep=0:360")
-					      : options_at(i, &target_option_table, "radius=12");
+		int place = i % USUAL_OBJECTS + (cone ? 0 : USUAL_OBJECTS);
+		struct options options = cone ? options_at(place, &cone_option_table, "sweep=0:360")
+					      : options_at(place, &target_option_table, "radius=12");
 		snprintf(name, sizeof(name), "%d", i);
 		require((cone ? cones_set : targets_set)(scene, name, &options, 0, NULL) == 0,
 			"the scene takes its objects");

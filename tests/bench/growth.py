@@ -1,0 +1,117 @@
+"""The whole daemon with ten times the timers, cones, walls and clients, beside the usual number."""
+
+import math
+import statistics
+import threading
+import time
+
+from measure import cpu_us, memory_kib, row, running
+
+WIDTH, HEIGHT = 3840, 2160
+ROUNDS = 9
+
+
+def converse(client, lines):
+    sender = threading.Thread(target=client.send, args=("\n".join(lines),))
+    sender.start()
+    assert all(client.reply().code == "ok" for _ in lines)
+    sender.join()
+
+
+def report(subject, usual_name, usual, large):
+    """`usual` and `large` are samples of processor time and memory."""
+    few, many = (map(statistics.median, zip(*samples, strict=True)) for samples in (usual, large))
+    for what, unit, base, ours in zip(("Time", "Memory"), ("µs", "KiB"), few, many, strict=True):
+        row(f"{what} for {subject}", ours, unit, "at most 10x", ours <= base * 10, base, usual_name)
+
+
+def timers_work(daemon, count):
+    """Starts, adds to, reads and expires that many timers."""
+    converse(daemon.client, [f"timer start t{n} {n + 1} hidden" for n in range(count)])
+    converse(daemon.client, [f"timer add t{n} 1" for n in range(count)])
+    converse(daemon.client, [f"timer get t{n}" for n in range(count)])
+    daemon.ok("clock advance 1d")
+
+
+def clients_work(daemon, count):
+    clients = [daemon.connect() for _ in range(count)]
+    for _ in range(100):
+        for index, client in enumerate(clients):
+            client.send(f"timer start c{index} 1h hidden")
+        assert all(client.reply().code == "ok" for client in clients)
+
+
+def walls_work(daemon, count):
+    """Loads a file, and asks a question, whose answer waits for the index."""
+    path = daemon.config.with_name("map.txt")
+    path.write_text("".join(f"{wall(n, 4)}\n" for n in range(count)))
+    assert daemon.ctl("wall", "load", "map", path).returncode == 0
+    daemon.ok("cone set eye at=0,0", "sees eye 100,0")
+
+
+def cost(work, count):
+    with running() as daemon:
+        daemon.ok("clock step 1")
+        time_before, memory_before = cpu_us(daemon), memory_kib(daemon, "Anonymous")
+        work(daemon, count)
+        return cpu_us(daemon) - time_before, memory_kib(daemon, "Anonymous") - memory_before
+
+
+def requests():
+    jobs = ("timers", timers_work, 400), ("clients", clients_work, 25), ("walls", walls_work, 34804)
+    for noun, work, count in jobs:
+        samples = [(cost(work, count), cost(work, count * 10)) for _ in range(ROUNDS)]
+        report(f"{count * 10:,} {noun}", f"{count:,} {noun}", *zip(*samples, strict=True))
+
+
+def apart(n, pitch):
+    """The n-th of some places, all over the screen, at which things do not overlap."""
+    down, across = divmod(n * 37 % (WIDTH // pitch * (HEIGHT // pitch)), WIDTH // pitch)
+    return f"{(across + 0.5) * pitch + 3},{(down + 0.5) * pitch + 3}"
+
+
+def wall(n, length):
+    x, y = n * 0.7548776662 % 1 * WIDTH, n * 0.5698402910 % 1 * HEIGHT
+    return f"{x:.2f},{y:.2f} {x + length * math.cos(n):.2f},{y + length * math.sin(n):.2f}"
+
+
+def scene(timers=0, cones=0, walls=0):
+    timer = "timer start t{} {}ms at={} size=128 shape={} repeat"
+    return [
+        *(f"wall set w{n} {wall(n, 40)}" for n in range(walls)),
+        *(
+            f"cone set c{n} at={apart(n, 420)} fov=70 range=180 show sweep={n * 9}:{n * 9 + 180}"
+            for n in range(cones)
+        ),
+        *(
+            timer.format(n, 8000 + n % 16 * 1370, apart(n, 144), ("rect", "circle")[n % 2])
+            for n in range(timers)
+        ),
+    ]
+
+
+def frame_cost(lines):
+    """Processor time for each frame at 60 Hz, and memory beyond that of an empty screen."""
+    with running(clock="real", size=f"{WIDTH}x{HEIGHT}") as daemon:
+        memory_before = memory_kib(daemon, "Anonymous")
+        converse(daemon.client, lines)
+        time.sleep(0.2)
+        frames_before, time_before = int(daemon.ok("status")["frames"]), cpu_us(daemon)
+        time.sleep(1)
+        used, frames = cpu_us(daemon) - time_before, int(daemon.ok("status")["frames"])
+        assert frames - frames_before >= 50, "the daemon did not keep up"
+        return used / (frames - frames_before), memory_kib(daemon, "Anonymous") - memory_before
+
+
+def frames():
+    usual_mix = {"timers": 16, "cones": 4, "walls": 200}
+    for usual in {"timers": 16}, {"cones": 4}, usual_mix:
+        large = {noun: count * 10 for noun, count in usual.items()}
+        samples = [(frame_cost(scene(**usual)), frame_cost(scene(**large))) for _ in range(ROUNDS)]
+        subject = ", ".join(f"{count:,} {noun}" for noun, count in large.items())
+        report(f"a frame of {subject}", "a tenth", *zip(*samples, strict=True))
+
+
+if __name__ == "__main__":
+    frames()
+    requests()

@@ -1,0 +1,33 @@
+"""What the benchmarks of a headless daemon share."""
+
+import json
+import sys
+import tempfile
+from contextlib import contextmanager
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "e2e"))
+from harness import Daemon
+
+
+def row(work, ours, unit, target, met, peer=None, peer_name=None):
+    print(json.dumps(locals()), flush=True)
+
+
+@contextmanager
+def running(**options):
+    with tempfile.TemporaryDirectory(prefix="ooze-") as folder:
+        daemon = Daemon(Path(folder), **{"size": "1920x1080", **options}).start()
+        try:
+            yield daemon
+        finally:
+            daemon.stop()
+
+
+def memory_kib(daemon, key):
+    lines = Path(f"/proc/{daemon.process.pid}/smaps_rollup").read_text().splitlines()
+    return next(int(line.split()[1]) for line in lines if line.startswith(key + ":"))
+
+
+def cpu_us(daemon):
+    return int(Path(f"/proc/{daemon.process.pid}/schedstat").read_text().split()[0]) / 1000
