@@ -1,5 +1,6 @@
 #include "protocol/request.h"
 
+#include <assert.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -181,6 +182,7 @@ int request_parse_rest(struct request *request, char *const *words, size_t count
 {
 	const struct request_spec *spec = request->spec;
 
+	assert(spec);
 	request->argument_count = 0;
 	request->options.given = 0;
 	if (reserve_arguments(request, count) < 0)

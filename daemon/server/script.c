@@ -31,12 +31,14 @@ int parsed_split(struct parsed *parsed, const char *line, size_t length, struct 
 	int error = words_split(&parsed->words, parsed->line.data, length, problem);
 	if (error)
 		return error;
-	return request_identify(&parsed->request, parsed->words.items, parsed->words.count, problem);
+	return request_identify(&parsed->request, parsed->words.items, parsed->words.count,
+				problem);
 }
 
 int parsed_parse(struct parsed *parsed, struct problem *problem)
 {
-	return request_parse_rest(&parsed->request, parsed->words.items, parsed->words.count, problem);
+	return request_parse_rest(&parsed->request, parsed->words.items, parsed->words.count,
+				  problem);
 }
 
 void script_finish(struct script *script)

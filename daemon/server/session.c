@@ -1,4 +1,5 @@
 /* A connection's input as requests: lines, payloads, batches, and answers that take steps. */
+#include <assert.h>
 #include <string.h>
 
 #include "daemon/server/handlers.h"
@@ -120,15 +121,16 @@ static bool is_commit(const struct line *line)
 
 static void take_in_batch(struct connection *connection, struct line *line)
 {
-	if (is_commit(line)) {
-		if (parsed_parse(&connection->parsed, line->problem))
-			script_spoil(&connection->script, line->problem);
-		apply_script(connection);
-	} else if (changes_the_scene(line)) {
+	if (changes_the_scene(line)) {
 		add_to_script(connection, line);
 		buffer_append_text(&connection->reply, "ok queued\n");
 		connection_answer(connection, &connection->reply);
+	} else if (is_commit(line)) {
+		if (parsed_parse(&connection->parsed, line->problem))
+			script_spoil(&connection->script, line->problem);
+		apply_script(connection);
 	} else {
+		assert(line->spec);
 		problem_set(line->problem, -EINVAL, "'%s' cannot be part of a batch",
 			    line->spec->name);
 		refuse(connection, line->problem);

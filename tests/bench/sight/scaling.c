@@ -138,8 +138,9 @@ static struct scene *scene_with(int cone_count, int target_count)
 	for (int i = 0; i < cone_count + target_count; i++) {
 		bool cone = i < cone_count;
 		int place = i % USUAL_OBJECTS + (cone ? 0 : USUAL_OBJECTS);
-		struct options options = cone ? options_at(place, &cone_option_table, "sweep=0:360")
-					      : options_at(place, &target_option_table, "radius=12");
+		struct options options =
+			cone ? options_at(place, &cone_option_table, "sweep=0:360")
+			     : options_at(place, &target_option_table, "radius=12");
 		snprintf(name, sizeof(name), "%d", i);
 		require((cone ? cones_set : targets_set)(scene, name, &options, 0, NULL) == 0,
 			"the scene takes its objects");
