@@ -2,6 +2,7 @@
  * `batch`. Every line is parsed here first, so that a mistake is reported with its file and line
  * even when no daemon runs. Blank lines are sent too: the daemon's line numbers are the file's.
  */
+#include <stdio.h>
 #include <string.h>
 
 #include "client/ctl/arguments.h"
@@ -18,6 +19,8 @@ struct reader {
 	struct words words;
 	struct request request;
 	struct problem problem;
+	char held_wall[LIMIT_NAME_BYTES + 1]; /* the one that `more` holds back, if any */
+	size_t held_line_number;
 	bool begun;
 	bool committed;
 	bool any_request;
@@ -66,6 +69,32 @@ static int gather_image(struct reader *reader)
 	return 0;
 }
 
+static int refuse_held_wall(struct reader *reader)
+{
+	reader->line_number = reader->held_line_number;
+	return problem_set(&reader->problem, -EINVAL,
+			   "'more' needs a later 'wall add %s' without it", reader->held_wall);
+}
+
+/* Walls that are still held back when oozectl ends would be lost without a word. */
+static int follow_held_wall(struct reader *reader)
+{
+	const struct request *request = &reader->request;
+	const char *name = request->arguments[0].text;
+	bool same = strcmp(reader->held_wall, name) == 0;
+
+	if (!options_flag(&request->options, WALL_OPTION_MORE)) {
+		if (same)
+			reader->held_wall[0] = '\0';
+		return 0;
+	}
+	if (*reader->held_wall && !same)
+		return refuse_held_wall(reader);
+	snprintf(reader->held_wall, sizeof(reader->held_wall), "%s", name);
+	reader->held_line_number = reader->line_number;
+	return 0;
+}
+
 /* A file written for the socket has its own `begin` and `commit`, which may wrap the whole. */
 static int take_request(struct reader *reader)
 {
@@ -84,6 +113,9 @@ static int take_request(struct reader *reader)
 	if (request->spec->flags & (FLAG_QUESTION | FLAG_CONTROL))
 		return problem_set(&reader->problem, -EINVAL, "'%s' cannot be part of a batch",
 				   request->spec->name);
+
+	if (request->spec->options == &wall_option_table && follow_held_wall(reader))
+		return reader->problem.error;
 
 	reader->shows |= request_shows(request);
 	reader->owns |= request_is_owned(request);
@@ -149,6 +181,8 @@ static int read_all(struct reader *reader, const struct buffer *file, const char
 	reader->end = file->data + file->length;
 	while (!error && reader->at < reader->end)
 		error = read_line(reader);
+	if (!error && *reader->held_wall)
+		error = refuse_held_wall(reader);
 	if (!error && reader->begun && !reader->committed)
 		error = problem_set(&reader->problem, -EINVAL, "'begin' has no 'commit'");
 

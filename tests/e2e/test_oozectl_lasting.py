@@ -203,6 +203,11 @@ def test_batch_reads_files_as_people_save_them(daemon, tmp_path, saved):
     ]
 
 
+def test_batch_takes_a_wall_in_several_lines(daemon):
+    assert daemon.ctl("batch", input="wall set w 0,0 1,1 more\nwall add w 2,2 3,3").returncode == 0
+    assert daemon.ok("wall list").rows == [{"name": "w", "segments": "2"}]
+
+
 @pytest.mark.parametrize(
     ("last", "status", "cause"),
     [
@@ -212,6 +217,12 @@ def test_batch_reads_files_as_people_save_them(daemon, tmp_path, saved):
         (b"timer start c 1 label=Th\xe9", 2, "UTF-8"),
         (b"image set i 2x2\nshort", 2, "16 bytes"),
         (b"timer pause nobody", 3, "nobody"),
+        (b"wall set w 0,0 1,1 more\nwall add v 0,0 1,1", 2, "'wall add w' without"),
+        (
+            b"wall set w 0,0 1,1 more\nwall set v 0,0 1,1 more\nwall add v 1,1 2,2",
+            2,
+            "'wall add w'",
+        ),
     ],
 )
 def test_batch_names_the_file_and_line_and_changes_nothing(daemon, tmp_path, last, status, cause):
