@@ -45,13 +45,13 @@ static bool is_json_number(const char *text)
 	return at && *at == '\0';
 }
 
-static void append_string(struct buffer *buffer, const char *text)
+static void append_span(struct buffer *buffer, const char *text, size_t length)
 {
 	/* The daemon's text is UTF-8, but a device's name, read here, need not be. */
-	bool well_formed = text_is_utf8(text, strlen(text));
+	bool well_formed = text_is_utf8(text, length);
 
 	buffer_append_text(buffer, "\"");
-	for (const char *at = text; *at; at++) {
+	for (const char *at = text; at < text + length; at++) {
 		unsigned char byte = (unsigned char)*at;
 		if (byte == '"' || byte == '\\')
 			buffer_printf(buffer, "\\%c", byte);
@@ -63,12 +63,9 @@ static void append_string(struct buffer *buffer, const char *text)
 	buffer_append_text(buffer, "\"");
 }
 
-static void append_answers(struct buffer *buffer, const char *list)
+static void append_string(struct buffer *buffer, const char *text)
 {
-	buffer_append_text(buffer, "[");
-	for (; *list; list++)
-		buffer_append_text(buffer, *list == ',' ? "," : *list == '1' ? "true" : "false");
-	buffer_append_text(buffer, "]");
+	append_span(buffer, text, strlen(text));
 }
 
 void json_append_member(struct buffer *buffer, const char *key, const char *value)
@@ -81,8 +78,34 @@ void json_append_member(struct buffer *buffer, const char *key, const char *valu
 		buffer_append_text(buffer, value);
 	else if (is_listed(boolean_keys, key) && (yes || strcmp(value, "no") == 0))
 		buffer_append_text(buffer, yes ? "true" : "false");
-	else if (strcmp(key, "visible") == 0 && value[strspn(value, "01,")] == '\0')
-		append_answers(buffer, value);
 	else
 		append_string(buffer, value);
+}
+
+static void append_answer(struct buffer *buffer, const char *key, const char *entry, size_t length)
+{
+	if (length == 1 && *entry == '-')
+		buffer_append_text(buffer, "null");
+	else if (strcmp(key, "visible") == 0)
+		buffer_append_text(buffer, *entry == '1' ? "true" : "false");
+	else if (strcmp(key, "segment") == 0)
+		buffer_append(buffer, entry, length);
+	else
+		append_span(buffer, entry, length);
+}
+
+void json_append_answers(struct buffer *buffer, const char *key, const char *value)
+{
+	if (!is_listed(" reason segment visible wall ", key)) {
+		json_append_member(buffer, key, value);
+		return;
+	}
+	append_string(buffer, key);
+	buffer_append_text(buffer, ":[");
+	for (size_t length; *value; value += length + (value[length] == ',')) {
+		length = strcspn(value, ",");
+		append_answer(buffer, key, value, length);
+		buffer_append_text(buffer, value[length] ? "," : "");
+	}
+	buffer_append_text(buffer, "]");
 }

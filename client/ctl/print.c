@@ -33,7 +33,10 @@ static void add_pair(struct printer *printer, const char *key, const char *value
 			nearest_offer(&printer->nearest, key);
 	} else if (context->json) {
 		buffer_append_text(&printer->text, first ? "" : ",");
-		json_append_member(&printer->text, key, value);
+		if (context->command == &request_table[REQUEST_SEES])
+			json_append_answers(&printer->text, key, value);
+		else
+			json_append_member(&printer->text, key, value);
 	} else {
 		buffer_printf(&printer->text, first ? "%s=" : " %s=", key);
 		words_quote(&printer->text, value);
@@ -82,10 +85,33 @@ int print_buffer(struct buffer *text)
 	return STATUS_DONE;
 }
 
+/* A terminal would obey the control characters in someone else's label. Scripts get them whole. */
+static int print_text(struct buffer *text)
+{
+	struct buffer tame = {0};
+
+	if (text->failed || !isatty(STDOUT_FILENO))
+		return print_buffer(text);
+	for (size_t at = 0, length; at < text->length; at += length + 1) {
+		length = strcspn(text->data + at, "\n");
+		text->data[at + length] = '\0';
+
+		size_t size = 4 * length + sizeof("\\xff");
+		char *room = buffer_reserve(&tame, size);
+		if (!room)
+			break;
+		text_make_printable(room, size, text->data + at);
+		buffer_grow(&tame, strlen(room));
+		buffer_append_text(&tame, "\n");
+	}
+	buffer_finish(text);
+	return print_buffer(&tame);
+}
+
 static int finish_line(struct printer *printer)
 {
 	punctuate(printer, "}\n", "\n");
-	return print_buffer(&printer->text);
+	return print_text(&printer->text);
 }
 
 /* Replies leave these out when they have nothing to say, so asking for one is no mistake. */
@@ -153,7 +179,7 @@ int print_reply(const struct context *context, bool listing)
 		add_record(&printer, ooze_message_fields(reply));
 	punctuate(&printer, listing ? "]\n" : "\n", "");
 
-	int status = print_buffer(&printer.text);
+	int status = print_text(&printer.text);
 	bool empty = listing && ooze_message_item_count(reply) == 0;
 	return status == STATUS_DONE && !empty ? check_field(&printer) : status;
 }

@@ -74,6 +74,31 @@ def test_text_survives_every_form_of_output(daemon):
     assert (timer["remaining"], timer["persist"]) == (5, False)
 
 
+@pytest.mark.parametrize("form", ["", "--field=label"])
+def test_a_terminal_is_shown_control_characters_and_does_not_obey_them(daemon, form):
+    printed(daemon, "timer", "start", "t", "5s", "--label", "é\x1b[2J\r\x9b1m")
+    screen, terminal = os.openpty()
+    daemon.ctl(*form.split(), "timer", "get", "t", capture_output=False, stdout=terminal)
+    os.close(terminal)
+    with open(screen, "rb") as lines:
+        assert "é\\x1b[2J\\x0d\\xc2\\x9b1m" in lines.readline().decode()
+
+
+def test_json_explains_in_an_array_for_each_list(daemon):
+    daemon.ok(EYE, "wall set 7 10,-5 10,5")
+    question = ["--explain", "5,0", "20,0"]
+    expected = {
+        "visible": [True, False],
+        "reason": ["seen", "blocked"],
+        "wall": [None, "7"],
+        "segment": [None, 0],
+    }
+    assert json.loads(printed(daemon, "--json", "sees", "eye", *question)) == expected
+    assert json.loads(printed(daemon, "--json", "sees", "*", *question)) == [
+        {"cone": "eye", **expected}
+    ]
+
+
 def test_a_listing_is_a_line_or_an_element_for_each_item(daemon):
     assert (
         printed(daemon, "timer", "list") == printed(daemon, "--field=name", "timer", "list") == ""
