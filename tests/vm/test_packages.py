@@ -134,7 +134,7 @@ def test_kiosk_resets_once_per_visitor_and_never_during_a_film(vm, ooze, leased)
     vm.wait_for(lambda: starts() == 3, "the reset after the film")
 
     kiosk.terminate()
-    assert vm.run("pgrep -a -u member -r R,S,D", check=False).stdout == ""
+    vm.wait_for(lambda: not vm.succeeds("pgrep -u member -r R,S,D"), "the page to end")
 
 
 def test_cabinet_draws_four_players_in_the_games_coordinates(vm, ooze, leased):
