@@ -204,26 +204,16 @@ static bool may_work(const struct connection *connection)
 	return connection_unread(connection) < LIMIT_UNREAD_BYTES && !connection->server->stopping;
 }
 
-/* Most turns are one request, so the clock is first read after that. */
-static bool turn_is_over(uint64_t *end_ns)
-{
-	uint64_t now_ns = uv_hrtime();
-
-	if (*end_ns == 0)
-		*end_ns = now_ns + TURN_NS;
-	return now_ns >= *end_ns;
-}
-
 void connection_take_turn(struct connection *connection)
 {
-	uint64_t end_ns = 0;
+	uint64_t end_ns = uv_hrtime() + TURN_NS;
 	bool more = true;
 
 	/* While this is set, nothing that happens in the turn schedules another. */
 	connection->ready = true;
 	while (may_work(connection) && more) {
 		more = session_work(connection);
-		if (more && (connection->task.step || turn_is_over(&end_ns)))
+		if (more && (connection->task.step || uv_hrtime() >= end_ns))
 			break;
 	}
 	flush(connection);
