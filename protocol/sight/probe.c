@@ -222,7 +222,12 @@ enum sight_verdict sight_probe_start(struct sight_probe *probe, const struct sig
 
 	/* A disc is seen if its centre is, and that answer is exact. */
 	enum sight_verdict verdict = sight_probe_point(view, cone, disc.center, budget);
-	return verdict == SIGHT_SEEN || disc.radius == 0 ? verdict : start_disc(probe, budget);
+	if (verdict == SIGHT_SEEN || disc.radius == 0)
+		return verdict;
+
+	/* Likewise it is in range if its centre is, so range never depends on the cone's facing. */
+	enum sight_verdict of_disc = start_disc(probe, budget);
+	return of_disc == SIGHT_OUT_OF_RANGE ? verdict : of_disc;
 }
 
 const struct sight_wall *sight_probe_blocker(const struct sight_probe *probe, int64_t *budget)

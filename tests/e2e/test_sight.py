@@ -201,6 +201,16 @@ def test_a_sweep_meets_targets_even_within_one_jump_of_the_clock(daemon):
     assert watcher.events()[-1] == enter("p1")
 
 
+@pytest.mark.parametrize("place", ["at=150,100", "at=199.9999999999999,100 radius=1e-13"])
+@pytest.mark.parametrize("others", [0, 1])
+def test_a_sweep_meets_a_target_that_came_into_range_unseen(daemon, place, others):
+    daemon.ok("target set t at=600,100", *["target set behind at=50,100"] * others)
+    daemon.ok("cone set c at=100,100 facing=90 fov=20 range=100 sweep=0:-180 period=4s")
+    watcher = daemon.watch()
+    daemon.ok(f"target set t {place}", *["clock step 1"] * 60)
+    assert watcher.events() == [enter("t", "c")]
+
+
 def test_a_sweep_emits_events_on_the_real_clock_unasked(start_daemon):
     daemon = start_daemon(clock="real")
     watcher = daemon.watch()
