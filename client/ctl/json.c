@@ -57,6 +57,8 @@ static void append_span(struct buffer *buffer, const char *text, size_t length)
 			buffer_printf(buffer, "\\%c", byte);
 		else if (byte < ' ' || byte == 0x7f || (byte > 0x7f && !well_formed))
 			buffer_printf(buffer, "\\u%04x", byte);
+		else if (byte == 0xc2 && (unsigned char)at[1] < 0xa0) /* controls too */
+			buffer_printf(buffer, "\\u%04x", (unsigned char)*++at);
 		else
 			buffer_append(buffer, at, 1);
 	}

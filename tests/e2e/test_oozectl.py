@@ -74,14 +74,19 @@ def test_text_survives_every_form_of_output(daemon):
     assert (timer["remaining"], timer["persist"]) == (5, False)
 
 
-@pytest.mark.parametrize("form", ["", "--field=label"])
-def test_a_terminal_is_shown_control_characters_and_does_not_obey_them(daemon, form):
-    printed(daemon, "timer", "start", "t", "5s", "--label", "é\x1b[2J\r\x9b1m")
-    screen, terminal = os.openpty()
-    daemon.ctl(*form.split(), "timer", "get", "t", capture_output=False, stdout=terminal)
-    os.close(terminal)
-    with open(screen, "rb") as lines:
-        assert "é\\x1b[2J\\x0d\\xc2\\x9b1m" in lines.readline().decode()
+def test_a_terminal_is_shown_control_characters_and_does_not_obey_them(daemon):
+    def on_a_terminal(*form):
+        screen, terminal = os.openpty()
+        daemon.ctl(*form, "timer", "get", "t", capture_output=False, stdout=terminal)
+        os.close(terminal)
+        with open(screen, "rb") as lines:
+            return lines.readline().decode()
+
+    label, shown = "é£\x1b[2J\r\x9b1m", r"é£\x1b[2J\x0d\xc2\x9b1m"
+    printed(daemon, "timer", "start", "t", "5s", "--label", label)
+    assert shown in on_a_terminal()
+    assert shown in on_a_terminal("--field=label")
+    assert json.loads(on_a_terminal("--json"))["label"] == label
 
 
 def test_json_explains_in_an_array_for_each_list(daemon):
