@@ -9,6 +9,8 @@ from measure import cpu_us, memory_kib, row, running
 
 WIDTH, HEIGHT = 3840, 2160
 ROUNDS = 9
+WALLS_LENGTH = 8000  # in all, so that more walls do not leave the cones less to draw
+TRIFLE = "timer start trifle 1s at=8,8 size=8 style=plain repeat"  # changes at every frame
 
 
 def converse(client, lines):
@@ -78,7 +80,7 @@ def wall(n, length):
 def scene(timers=0, cones=0, walls=0):
     timer = "timer start t{} {}ms at={} size=128 shape={} repeat"
     return [
-        *(f"wall set w{n} {wall(n, 40)}" for n in range(walls)),
+        *(f"wall set w{n} {wall(n, WALLS_LENGTH / walls)}" for n in range(walls)),
         *(
             f"cone set c{n} at={apart(n, 420)} fov=70 range=180 show sweep={n * 9}:{n * 9 + 180}"
             for n in range(cones)
@@ -94,7 +96,7 @@ def frame_cost(lines):
     """Processor time for each frame at 60 Hz, and memory beyond that of an empty screen."""
     with running(clock="real", size=f"{WIDTH}x{HEIGHT}") as daemon:
         memory_before = memory_kib(daemon, "Anonymous")
-        converse(daemon.client, lines)
+        converse(daemon.client, [TRIFLE, *lines])
         time.sleep(0.2)
         frames_before, time_before = int(daemon.ok("status")["frames"]), cpu_us(daemon)
         time.sleep(1)
@@ -103,11 +105,17 @@ def frame_cost(lines):
         return used / (frames - frames_before), memory_kib(daemon, "Anonymous") - memory_before
 
 
+def added_costs(usual, large):
+    """Waking for a frame costs the same whatever it holds, and would flatter the larger scene."""
+    bare, *costs = (frame_cost(scene(**counts)) for counts in ({}, usual, large))
+    return [(used - bare[0], memory - bare[1]) for used, memory in costs]
+
+
 def frames():
     usual_mix = {"timers": 16, "cones": 4, "walls": 200}
     for usual in {"timers": 16}, {"cones": 4}, usual_mix:
         large = {noun: count * 10 for noun, count in usual.items()}
-        samples = [(frame_cost(scene(**usual)), frame_cost(scene(**large))) for _ in range(ROUNDS)]
+        samples = [added_costs(usual, large) for _ in range(ROUNDS)]
         subject = ", ".join(f"{count:,} {noun}" for noun, count in large.items())
         report(f"a frame of {subject}", "a tenth", *zip(*samples, strict=True))
 
