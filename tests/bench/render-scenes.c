@@ -36,10 +36,10 @@ struct scene *workload_start(const struct workload *workload)
 		play(scene, "wall set w%d %f,%f %f,%f", i, x, y, x + 40 * zoom * cos(i),
 		     y + 40 * zoom * sin(i));
 	}
-	for (int i = 0; i < workload->cones; i++)
+	for (int i = workload->cones * workload->part, end = i + workload->cones; i < end; i++)
 		play(scene, "cone set c%d at=0,0 facing=0 fov=70 range=%d show", i,
 		     workload->cones_apart ? 180 : 400 * zoom);
-	for (int i = 0; i < workload->timers; i++) {
+	for (int i = workload->timers * workload->part, end = i + workload->timers; i < end; i++) {
 		lattice(i, &scene->screen, 144 * zoom, &x, &y);
 		play(scene, "timer start t%d %dms at=%f,%f size=%d shape=%s repeat", i,
 		     8000 + i % 16 * 1370, x, y, PEER_TIMER_SIZE * zoom, i % 2 ? "circle" : "rect");
@@ -64,7 +64,7 @@ void workload_step(const struct workload *workload, struct scene *scene, int fra
 		play(scene, "pointer move p%d %f,%f", i, x + 150 * zoom * cos(frame * 0.1 + i),
 		     y + 150 * zoom * sin(frame * 0.1 + i));
 	}
-	for (int i = 0; i < workload->cones; i++) {
+	for (int i = workload->cones * workload->part, end = i + workload->cones; i < end; i++) {
 		double stroll = workload->cones_apart ? 20 : 100 * zoom;
 
 		if (workload->cones_apart)

@@ -12,6 +12,7 @@ struct workload {
 	bool cones_apart; /* small enough not to overlap, which would be more work for each */
 	int walls;
 	const char *sweep; /* the shape of a plain sweep, every pixel of which changes each frame */
+	int part;          /* which run of that many timers and cones, out of a larger scene's */
 };
 
 struct scene *workload_start(const struct workload *workload);

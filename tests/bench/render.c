@@ -64,24 +64,29 @@ static void run_draw(struct run *run)
 	play_show(frame, frame->damage, run->picture);
 }
 
-/* The mean time to draw a frame. Moving the scene, and finding the cones' regions, is left out. */
-static double run_round(struct run *run)
+/* Moving the scene, and finding the cones' regions, is left out. */
+static double run_frame_us(struct run *run)
+{
+	workload_step(run->workload, run->scene, run->frame++);
+
+	double start_us = cpu_us();
+	if (run->peer)
+		peer_draw(run->peer, run->scene);
+	else
+		run_draw(run);
+
+	/* The second reading tells how much of the first is the clock's own cost. */
+	double end_us = cpu_us();
+	return end_us - start_us - (cpu_us() - end_us);
+}
+
+/* The mean time to draw a frame of each, in turn. */
+static double run_round(struct run *runs, int count)
 {
 	double total_us = 0;
 
-	for (int i = 0; i < ROUND_FRAMES; i++) {
-		workload_step(run->workload, run->scene, run->frame++);
-
-		double start_us = cpu_us();
-		if (run->peer)
-			peer_draw(run->peer, run->scene);
-		else
-			run_draw(run);
-
-		/* The second reading tells how much of the first is the clock's own cost. */
-		double end_us = cpu_us();
-		total_us += end_us - start_us - (cpu_us() - end_us);
-	}
+	for (int i = 0; i < ROUND_FRAMES * count; i++)
+		total_us += run_frame_us(&runs[i % count]);
 	return total_us / ROUND_FRAMES;
 }
 
@@ -98,11 +103,11 @@ static double median_us(struct run *run)
 }
 
 /* They take turns, so that both meet the same moods of the machine. */
-static void race(struct run *a, struct run *b)
+static void race(struct run *a, struct run *b, int b_count)
 {
 	for (int round = 0; round < ROUNDS; round++) {
-		a->round_us[round] = run_round(a);
-		b->round_us[round] = run_round(b);
+		a->round_us[round] = run_round(a, 1);
+		b->round_us[round] = run_round(b, b_count);
 	}
 }
 
@@ -169,7 +174,7 @@ static void beside_cairo(const char *work, const struct workload *workload, doub
 
 	struct run ours = run_start(workload, false);
 	struct run theirs = run_start(workload, true);
-	race(&ours, &theirs);
+	race(&ours, &theirs, 1);
 
 	struct row row = {work, median_us(&ours), median_us(&theirs), "cairo", "µs"};
 	char target[32];
@@ -193,11 +198,42 @@ static void beside_usual(const char *work, struct workload large, const char *us
 	struct run ours = run_start(&large, false);
 	struct run base = run_start(&usual, false);
 
-	race(&ours, &base);
+	race(&ours, &base, 1);
 	report_growth((struct row){work, median_us(&ours), median_us(&base), usual_name, "µs"},
 		      limit);
 	run_finish(&ours);
 	run_finish(&base);
+}
+
+/* Its tenths, drawn in turn, are the very same work, and leave the processor no better prepared. */
+static void beside_ten(const char *work, const struct workload *large, const struct workload *usual)
+{
+	struct run ours = run_start(large, false);
+	struct run ten[10];
+	struct workload parts[10];
+
+	for (int i = 0; i < 10; i++) {
+		parts[i] = *usual;
+		parts[i].part = i;
+		ten[i] = run_start(&parts[i], false);
+	}
+	race(&ours, ten, 10);
+	printf("{\"work\": \"%s\", \"ours\": %.2f, \"peer\": %.2f, "
+	       "\"peer_name\": \"the same in ten scenes\", \"unit\": \"µs\"}\n",
+	       work, median_us(&ours), median_us(ten));
+	run_finish(&ours);
+	for (int i = 0; i < 10; i++)
+		run_finish(&ten[i]);
+}
+
+static void tenfold(const char *work, struct workload usual, const char *usual_name)
+{
+	struct workload large = usual;
+
+	large.timers *= 10;
+	large.cones *= 10;
+	beside_usual(work, large, usual_name, usual, 10);
+	beside_ten(work, &large, &usual);
 }
 
 static double anonymous_kib(void)
@@ -218,7 +254,7 @@ static double resident_mib(const struct workload *workload)
 {
 	struct run run = run_start(workload, false);
 
-	run_round(&run);
+	run_round(&run, 1);
 	malloc_trim(0);
 
 	double with_kib = anonymous_kib();
@@ -248,11 +284,8 @@ int main(void)
 	report_growth((struct row){"Renderer's memory, busy frame at 4K", resident_mib(&busy_4k),
 				   resident_mib(&busy), "1080p", "MiB"},
 		      4);
-	beside_usual("Drawing 160 timers", (struct workload){1, 2, .timers = 160}, "16 timers",
-		     (struct workload){1, 2, .timers = 16}, 10);
-	beside_usual("Drawing 40 cones",
-		     (struct workload){1, 2, .cones = 40, .cones_apart = true, .walls = 800},
-		     "4 cones",
-		     (struct workload){1, 2, .cones = 4, .cones_apart = true, .walls = 800}, 10);
+	tenfold("Drawing 160 timers", (struct workload){1, 2, .timers = 16}, "16 timers");
+	tenfold("Drawing 40 cones",
+		(struct workload){1, 2, .cones = 4, .cones_apart = true, .walls = 800}, "4 cones");
 	return EXIT_SUCCESS;
 }

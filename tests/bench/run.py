@@ -32,7 +32,7 @@ def amount(value, unit):
 def ratio(ours, peer):
     if not all(isinstance(value, int | float) and value > 0 for value in (ours, peer)):
         return ""
-    return f"{peer / ours:.1f}x less" if ours < peer else f"{ours / peer:.2f}x as much"
+    return f"{peer / ours:.3g}x less" if ours < peer else f"{ours / peer:.2f}x as much"
 
 
 def cells(row):
