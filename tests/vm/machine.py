@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import tempfile
 import threading
+import warnings
 from pathlib import Path
 
 import numpy
@@ -60,7 +61,23 @@ class Machine:
         self.boot()
 
     def boot(self):
-        """Power on. Only the state disk remembers an earlier boot."""
+        """Power on. Only the state disk remembers an earlier boot.
+
+        Rarely, the emulated guest kills `mount`. Nothing under test has run by then, so that is
+        reported and given one more try.
+        """
+        result = self._power_on()
+        if result.returncode > 128:
+            warnings.warn(f"the guest is booted again: {self._describe(result)}", stacklevel=2)
+            self.power_cut()
+            result = self._power_on()
+        assert result.returncode == 0, self._describe(result)
+
+    def _describe(self, result):
+        console = self.qemu.console.read_text(errors="replace")
+        return f"its setup gave {result.returncode}:\n{result.stderr}\n{console[-4000:]}"
+
+    def _power_on(self):
         self.qemu = Qemu(self.folder, self.devices, self.kernel_options)
         self.installed = False
         for path, data in self.tools.items():
@@ -68,7 +85,7 @@ class Machine:
         steps = [f"modprobe {module}" for module in self.modules]
         if self.state_disk:
             steps += [f"mount --mkdir {STATE_DISK} /var/lib/ooze"]
-        self.run(" && ".join([*steps, "udevadm settle"]))
+        return self.run(" && ".join([*steps, "udevadm settle"]), check=False)
 
     def power_cut(self):
         """Kill QEMU: whatever the guest had not written to its disk is lost."""
