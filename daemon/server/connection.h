@@ -47,7 +47,7 @@ struct connection {
 	struct buffer reply;
 	struct buffer patterns; /* those watched, each ending in a NUL */
 	struct wait *wait;
-	bool listening;
+	size_t seat; /* in the server's audience */
 };
 
 struct connection *connection_create(struct server *server, int fd);

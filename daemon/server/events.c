@@ -46,9 +46,11 @@ void server_publish(void *data, const struct scene_event *event)
 	struct server *server = data;
 	bool public = strcmp(event->type, TIMER_EVENT_RUNNING) != 0;
 	struct buffer line = {0};
+	struct connection *found[LIMIT_CONNECTIONS];
+	size_t count = audience_find(&server->audience, event->name, found);
 
-	for (size_t i = 0; i < server->listening.count; i++) {
-		struct connection *connection = server->listening.items[i];
+	for (size_t i = 0; i < count; i++) {
+		struct connection *connection = found[i];
 		if (connection->wait)
 			tell_wait(connection->wait, event);
 		if (!public || !watches(connection, event->name))
@@ -60,13 +62,9 @@ void server_publish(void *data, const struct scene_event *event)
 	buffer_finish(&line);
 }
 
-static void start_listening(struct connection *connection)
+static void listen_for(struct connection *connection, const char *pattern)
 {
-	struct connections *listening = &connection->server->listening;
-
-	if (!connection->listening)
-		listening->items[listening->count++] = connection;
-	connection->listening = true;
+	audience_join(&connection->server->audience, connection, &connection->seat, pattern);
 }
 
 int handle_watch(struct call *call)
@@ -80,7 +78,7 @@ int handle_watch(struct call *call)
 	if (patterns->length + strlen(pattern) >= PATTERN_BYTES_MAX)
 		return problem_set(&call->problem, -E2BIG,
 				   "the patterns that a connection watches may take 4 KiB");
-	start_listening(call->connection);
+	listen_for(call->connection, pattern);
 	buffer_append(patterns, pattern, strlen(pattern) + 1);
 	return patterns->failed ? problem_set(&call->problem, -ENOMEM, "out of memory") : 0;
 }
@@ -133,7 +131,7 @@ int handle_timer_wait(struct call *call)
 	wait->name = name;
 	wait->until = until && until->choice == UNTIL_RUNNING ? TIMER_RUNNING : TIMER_EXPIRED;
 	call->connection->wait = wait;
-	start_listening(call->connection);
+	listen_for(call->connection, name);
 	if (timeout)
 		call_set_timeout(call, timeout->duration_ns);
 	return call_continue(call, step_wait, finish_wait, wait);

@@ -1,4 +1,5 @@
 daemon_libdaemon_a_SOURCES += \
+	daemon/server/audience.c daemon/server/audience.h \
 	daemon/server/call.c daemon/server/call.h \
 	daemon/server/connection.c daemon/server/connection.h daemon/server/session.c \
 	daemon/server/events.c daemon/server/scene.c daemon/server/timers.c \

@@ -1,6 +1,7 @@
 /* What the server's files share. */
 #pragma once
 
+#include "daemon/server/audience.h"
 #include "daemon/server/connection.h"
 #include "daemon/server/ledger.h"
 #include "daemon/server/server.h"
@@ -35,8 +36,8 @@ struct server {
 	bool stopping;
 
 	struct connections all;
-	struct connections ready;     /* they have work that needs no event */
-	struct connections listening; /* they watch, or have waited */
+	struct connections ready; /* they have work that needs no event */
+	struct audience audience; /* they watch, or have waited */
 	size_t connection_limit;
 	uint64_t last_client;
 	size_t queued_bytes;
