@@ -57,9 +57,7 @@ static void sketch_goo(struct sketch *sketch, const struct pointer *pointer, con
 
 void sketch_pointers(struct sketch *sketch)
 {
-	for (size_t i = 0; i < pointers_count(sketch->scene); i++) {
-		const struct pointer *pointer = pointers_at(sketch->scene, i);
-
+	ROSTER_FOR_EACH(const struct pointer, pointer, pointers_roster(sketch->scene)) {
 		if (!pointer->visible)
 			continue;
 		figures_begin(sketch->figures, LAYER_POINTERS, pointer->object.serial, 0);

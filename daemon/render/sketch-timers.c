@@ -68,34 +68,21 @@ static void position(const struct scene *scene, struct placed_timer *placed,
 		placed->center = (struct spot){(float)pointer->x, (float)pointer->y};
 }
 
-static size_t collect(struct sketch *sketch)
+static void collect(const struct timer *timer, const struct timer_view *view, void *data)
 {
+	struct sketch *sketch = data;
 	const struct scene *scene = sketch->scene;
-	const struct roster *roster = timers_roster(scene);
-	size_t count = 0;
+	struct space_transform space = spaces_transform(scene, timer->options.space);
 
-	for (size_t i = 0; i < roster->count; i++) {
-		const struct timer *timer = roster_at(roster, i);
+	sketch->timers = memory_reserve(sketch->timers, &sketch->timer_capacity,
+					sketch->timer_count + 1, sizeof(*sketch->timers));
 
-		if (timer->options.hidden)
-			continue;
-
-		struct timer_view view = timer_view(timer, scene->now_ns);
-		sketch_changes_at(sketch, view.next_change_ns);
-		if (!view.shown)
-			continue;
-		sketch->timers = memory_reserve(sketch->timers, &sketch->timer_capacity, count + 1,
-						sizeof(*sketch->timers));
-
-		struct space_transform space = spaces_transform(scene, timer->options.space);
-		struct placed_timer *placed = &sketch->timers[count++];
-		*placed = (struct placed_timer){
-			timer, view, .area = area_of(&scene->screen, &space, timer->options.plain),
-			.size = size_of(&timer->options, &space)};
-		position(scene, placed, &space);
-		caption_measure(sketch, placed);
-	}
-	return count;
+	struct placed_timer *placed = &sketch->timers[sketch->timer_count++];
+	*placed = (struct placed_timer){
+		timer, *view, .area = area_of(&scene->screen, &space, timer->options.plain),
+		.size = size_of(&timer->options, &space)};
+	position(scene, placed, &space);
+	caption_measure(sketch, placed);
 }
 
 static int compare_groups(const struct placed_timer *a, const struct placed_timer *b)
@@ -137,9 +124,11 @@ static void sort(struct placed_timer *timers, size_t count,
 
 void sketch_timers(struct sketch *sketch)
 {
-	size_t count = collect(sketch);
-	struct placed_timer *timers = sketch->timers;
+	sketch->timer_count = 0;
+	sketch_changes_at(sketch, timers_each_shown(sketch->scene, collect, sketch));
 
+	size_t count = sketch->timer_count;
+	struct placed_timer *timers = sketch->timers;
 	sort(timers, count, by_group);
 	for (size_t first = 0, end; first < count; first = end) {
 		for (end = first + 1; end < count && !compare_groups(&timers[first], &timers[end]);)

@@ -14,6 +14,7 @@ struct sketch {
 
 	/* Kept from one sketch to the next, only to save allocating it. */
 	struct placed_timer *timers;
+	size_t timer_count;
 	size_t timer_capacity;
 };
 

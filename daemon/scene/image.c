@@ -21,8 +21,7 @@ static size_t total_bytes(const struct roster *images)
 	size_t total = 0;
 
 	images->journal->effort += EFFORT_LOOK * images->count;
-	for (size_t i = 0; i < images->count; i++) {
-		const struct image *image = roster_at(images, i);
+	ROSTER_FOR_EACH(const struct image, image, images) {
 		total += image_bytes((struct dimensions){image->width, image->height});
 	}
 	return total;
@@ -38,8 +37,7 @@ static bool is_shown(const struct scene *scene, const struct image *image)
 {
 	const struct roster *timers = timers_roster(scene);
 
-	for (size_t i = 0; i < timers->count; i++) {
-		const struct timer *timer = roster_at(timers, i);
+	ROSTER_FOR_EACH(const struct timer, timer, timers) {
 		if (strcmp(timer->options.icon, image->object.name) == 0)
 			return true;
 	}
@@ -48,8 +46,7 @@ static bool is_shown(const struct scene *scene, const struct image *image)
 
 static void remove_unused(struct scene *scene)
 {
-	for (size_t i = scene->images.count; i-- > 0;) {
-		struct image *image = roster_at(&scene->images, i);
+	ROSTER_FOR_EACH(struct image, image, &scene->images) {
 		if (image->temporary && !is_shown(scene, image))
 			roster_remove(&scene->images, image);
 	}
@@ -87,9 +84,7 @@ int images_remove(struct scene *scene, const char *pattern, struct problem *prob
 
 void images_drop_owner(struct scene *scene, uint64_t owner)
 {
-	for (size_t i = scene->images.count; i-- > 0;) {
-		struct object *image = scene->images.objects[i];
+	ROSTER_FOR_EACH(struct object, image, &scene->images)
 		if (image->owner == owner && !timers_keep_image(scene, image->name))
 			roster_remove(&scene->images, image);
-	}
 }

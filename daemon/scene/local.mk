@@ -5,11 +5,13 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/scene/once.c daemon/scene/once.h \
 	daemon/scene/roster.c daemon/scene/roster.h \
 	daemon/scene/scene.c daemon/scene/scene.h \
+	daemon/scene/schedule.c daemon/scene/schedule.h \
 	daemon/scene/screen.h \
 	daemon/scene/space.c daemon/scene/space.h \
 	daemon/scene/timer-options.c daemon/scene/timer-options.h \
 	daemon/scene/timer.c daemon/scene/timer.h \
 	daemon/scene/timers-change.c daemon/scene/timers-idle.c daemon/scene/timers-persist.c \
+	daemon/scene/timers-shown.c \
 	daemon/scene/timers-private.h daemon/scene/timers.c daemon/scene/timers.h
 daemon_libdaemon_a_SOURCES += \
 	daemon/scene/goo.c daemon/scene/goo.h \

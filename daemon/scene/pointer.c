@@ -38,14 +38,9 @@ void pointers_destroy(struct pointers *pointers)
 	free(pointers);
 }
 
-size_t pointers_count(const struct scene *scene)
+const struct roster *pointers_roster(const struct scene *scene)
 {
-	return scene->pointers->roster.count;
-}
-
-const struct pointer *pointers_at(const struct scene *scene, size_t index)
-{
-	return roster_at(&scene->pointers->roster, index);
+	return &scene->pointers->roster;
 }
 
 const struct pointer *pointers_find(const struct scene *scene, const char *name)
@@ -147,9 +142,7 @@ void pointers_screen_changed(struct scene *scene)
 	double scale_x = (double)scene->screen.width / pointers->screen.width;
 	double scale_y = (double)scene->screen.height / pointers->screen.height;
 
-	for (size_t i = 0; i < pointers->roster.count; i++) {
-		struct pointer *pointer = roster_at(&pointers->roster, i);
-
+	ROSTER_FOR_EACH(struct pointer, pointer, &pointers->roster) {
 		follow_space(scene, pointer);
 		if (pointer->by_client)
 			continue;
@@ -171,9 +164,7 @@ void pointers_advance(struct scene *scene, int64_t from_ns)
 	struct pointers *pointers = scene->pointers;
 	int64_t ticks = goo_ticks_until(scene->now_ns) - goo_ticks_until(from_ns);
 
-	for (size_t i = 0; i < pointers->roster.count; i++) {
-		struct pointer *pointer = roster_at(&pointers->roster, i);
-
+	ROSTER_FOR_EACH(struct pointer, pointer, &pointers->roster) {
 		if (pointers->spaces_revision != scene->spaces.revision)
 			follow_space(scene, pointer);
 		if (pointer_hides_at_ns(pointer) <= scene->now_ns) {
@@ -191,8 +182,8 @@ int64_t pointers_next_wake_ns(const struct scene *scene)
 {
 	int64_t wake_ns = NEVER;
 
-	for (size_t i = 0; i < pointers_count(scene); i++) {
-		int64_t hides_ns = pointer_hides_at_ns(pointers_at(scene, i));
+	ROSTER_FOR_EACH(const struct pointer, pointer, pointers_roster(scene)) {
+		int64_t hides_ns = pointer_hides_at_ns(pointer);
 		if (hides_ns < wake_ns)
 			wake_ns = hides_ns;
 	}
@@ -222,7 +213,8 @@ static int apply_change(void *object, void *data)
 	pointer_look_set(&pointer->look, change->options);
 	pointer_set_present(pointer, pointer->present);
 	if (owned)
-		pointer->object.owner = owned->boolean ? change->owner : 0;
+		pointer->object.owner =
+			owned->boolean ? scene_note_owner(change->scene, change->owner) : 0;
 	if (options_get(change->options, POINTER_OPTION_HIDE_AFTER))
 		pointer->active_ns = change->scene->now_ns;
 	if (options_get(change->options, POINTER_OPTION_SPACE))
@@ -277,9 +269,7 @@ static void apply_sections(struct scene *scene)
 {
 	struct pointers *pointers = scene->pointers;
 
-	for (size_t i = 0; i < pointers->roster.count; i++) {
-		struct pointer *pointer = roster_at(&pointers->roster, i);
-
+	ROSTER_FOR_EACH(struct pointer, pointer, &pointers->roster) {
 		roster_edit(&pointers->roster, pointer);
 		inherit_look(pointers, pointer);
 		follow_space(scene, pointer);

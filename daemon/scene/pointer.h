@@ -39,9 +39,7 @@ void pointers_clear(struct scene *scene, const char *pattern);
 void pointers_drop_owner(struct scene *scene, uint64_t owner);
 void pointers_screen_changed(struct scene *scene);
 
-/* In order of name. */
-size_t pointers_count(const struct scene *scene);
-const struct pointer *pointers_at(const struct scene *scene, size_t index);
+const struct roster *pointers_roster(const struct scene *scene);
 const struct pointer *pointers_find(const struct scene *scene, const char *name);
 
 /* Rises whenever a pointer may have moved, appeared or gone. */

@@ -1,12 +1,18 @@
 #include "daemon/scene/roster.h"
 
-#include <assert.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "daemon/memory.h"
 #include "protocol/text.h"
+
+static int compare_names(const struct object *a, const struct object *b)
+{
+	return strcmp(a->name, b->name);
+}
+
+RB_GENERATE_INTERNAL(object_tree, object, link, compare_names, static inline)
 
 void roster_init(struct roster *roster, const struct roster_kind *kind, struct journal *journal)
 {
@@ -24,35 +30,45 @@ static void destroy(void *target, void *object)
 
 void roster_finish(struct roster *roster)
 {
-	for (size_t i = 0; i < roster->count; i++)
-		destroy(roster, roster->objects[i]);
-	free(roster->objects);
+	ROSTER_FOR_EACH(struct object, object, roster) {
+		RB_REMOVE(object_tree, &roster->objects, object);
+		destroy(roster, object);
+	}
 	*roster = (struct roster){0};
 }
 
-/* The index of the first object whose name does not sort before `name`. */
-static size_t position(const struct roster *roster, const char *name)
+/* The first object whose name does not sort before `name`. `*exact` says that it has that name. */
+static struct object *seek(const struct roster *roster, const char *name, bool *exact)
 {
-	size_t low = 0;
-	size_t high = roster->count;
+	struct object *found = NULL;
 
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-		if (strcmp(roster->objects[middle]->name, name) < 0)
-			low = middle + 1;
-		else
-			high = middle;
+	*exact = false;
+	for (struct object *object = RB_ROOT(&roster->objects); object && !*exact;) {
+		int order = strcmp(name, object->name);
+
+		*exact = order == 0;
+		found = order <= 0 ? object : found;
+		object = order < 0 ? RB_LEFT(object, link) : RB_RIGHT(object, link);
 	}
-	return low;
+	return found;
 }
 
 void *roster_find(const struct roster *roster, const char *name)
 {
-	size_t index = position(roster, name);
+	bool exact = false;
+	struct object *object = seek(roster, name, &exact);
 
-	if (index < roster->count && strcmp(roster->objects[index]->name, name) == 0)
-		return roster->objects[index];
-	return NULL;
+	return exact ? object : NULL;
+}
+
+void *roster_first(const struct roster *roster)
+{
+	return RB_MIN(object_tree, (struct object_tree *)&roster->objects);
+}
+
+void *roster_next(const void *object)
+{
+	return RB_NEXT(object_tree, NULL, (struct object *)object);
 }
 
 void *roster_require(const struct roster *roster, const char *name, struct problem *problem)
@@ -64,29 +80,19 @@ void *roster_require(const struct roster *roster, const char *name, struct probl
 	return object;
 }
 
-static void attach(void *target, void *data)
+static void attach(void *target, void *object)
 {
 	struct roster *roster = target;
-	struct object *object = data;
-	size_t index = position(roster, object->name);
 
-	roster->objects = memory_reserve(roster->objects, &roster->capacity, roster->count + 1,
-					 sizeof(void *));
-	memmove(roster->objects + index + 1, roster->objects + index,
-		(roster->count - index) * sizeof(void *));
-	roster->objects[index] = object;
+	RB_INSERT(object_tree, &roster->objects, object);
 	roster->count++;
 	roster->revision++;
 }
 
-static void detach(struct roster *roster, const struct object *object)
+static void detach(struct roster *roster, struct object *object)
 {
-	size_t index = position(roster, object->name);
-
-	assert(index < roster->count && roster->objects[index] == object);
+	RB_REMOVE(object_tree, &roster->objects, object);
 	roster->count--;
-	memmove(roster->objects + index, roster->objects + index + 1,
-		(roster->count - index) * sizeof(void *));
 	roster->revision++;
 }
 
@@ -107,7 +113,7 @@ void *roster_insert(struct roster *roster, const char *name, struct problem *pro
 	}
 
 	struct object *object = memory_new(roster->kind->size);
-	snprintf(object->name, sizeof(object->name), "%s", name);
+	memcpy(object->name, name, strnlen(name, LIMIT_NAME_BYTES));
 	object->serial = ++roster->last_serial;
 	attach(roster, object);
 	journal_record(roster->journal, &action, roster, object);
@@ -128,7 +134,7 @@ static void undo_edit(void *target, void *object)
 static bool already_saved(const struct journal *journal, const struct object *object)
 {
 	return object->saved_at > journal->floor && object->saved_at <= journal->count &&
-	       journal->entries[object->saved_at - 1].target == object;
+	       journal->entries[object->saved_at - 1].target == object->name;
 }
 
 void roster_edit(struct roster *roster, void *object)
@@ -139,7 +145,8 @@ void roster_edit(struct roster *roster, void *object)
 	if (!roster->journal->open || already_saved(roster->journal, object))
 		return;
 	journal_record(roster->journal, &action, roster, object);
-	journal_save(roster->journal, object, roster->kind->size);
+	journal_save(roster->journal, (char *)object + offsetof(struct object, name),
+		     roster->kind->size - offsetof(struct object, name));
 	((struct object *)object)->saved_at = roster->journal->count;
 }
 
@@ -163,9 +170,10 @@ int roster_each(struct roster *roster, const char *pattern, int (*visit)(void *o
 	char prefix[LIMIT_NAME_BYTES + 1];
 	size_t length = strcspn(pattern, "*");
 	snprintf(prefix, sizeof(prefix), "%.*s", (int)length, pattern);
-	for (size_t i = position(roster, prefix); i < roster->count;) {
-		struct object *object = roster->objects[i];
-		size_t count = roster->count;
+
+	bool exact = false;
+	for (struct object *object = seek(roster, prefix, &exact), *next; object; object = next) {
+		next = roster_next(object);
 		if (strncmp(object->name, prefix, length) != 0)
 			break;
 		bool matches = text_match(pattern, object->name);
@@ -173,7 +181,6 @@ int roster_each(struct roster *roster, const char *pattern, int (*visit)(void *o
 		int error = matches ? visit(object, data) : 0;
 		if (error)
 			return error;
-		i += roster->count >= count;
 	}
 	return 0;
 }
@@ -189,9 +196,18 @@ int roster_remove_matching(struct roster *roster, const char *pattern, struct pr
 	return roster_each(roster, pattern, remove_visited, roster, problem);
 }
 
+void roster_each_owned(struct roster *roster, uint64_t owner,
+		       int (*visit)(void *object, void *data), void *data)
+{
+	for (struct object *object = RB_MAX(object_tree, &roster->objects), *previous; object;
+	     object = previous) {
+		previous = RB_PREV(object_tree, NULL, object);
+		if (object->owner == owner)
+			visit(object, data);
+	}
+}
+
 void roster_drop_owner(struct roster *roster, uint64_t owner)
 {
-	for (size_t i = roster->count; i-- > 0;)
-		if (roster->objects[i]->owner == owner)
-			roster_remove(roster, roster->objects[i]);
+	roster_each_owned(roster, owner, remove_visited, roster);
 }

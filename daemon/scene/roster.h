@@ -1,6 +1,7 @@
 /* Named objects of one kind, sorted by name. Every change goes through the journal. */
 #pragma once
 
+#include <bsd/sys/tree.h>
 #include <stdint.h>
 
 #include "daemon/scene/journal.h"
@@ -9,6 +10,7 @@
 
 /* The first member of whatever a roster holds. */
 struct object {
+	RB_ENTRY(object) link; /* first, since a rollback restores only what follows it */
 	char name[LIMIT_NAME_BYTES + 1];
 	uint64_t owner;  /* the connection that it ends with, or 0 */
 	uint64_t serial; /* rises in order of creation, and is never used again */
@@ -25,9 +27,8 @@ struct roster_kind {
 struct roster {
 	const struct roster_kind *kind;
 	struct journal *journal;
-	struct object **objects;
+	RB_HEAD(object_tree, object) objects;
 	size_t count;
-	size_t capacity;
 	uint64_t last_serial;
 	uint64_t revision; /* rises with each insertion, edit and removal, and their undoing */
 };
@@ -40,10 +41,14 @@ void *roster_find(const struct roster *roster, const char *name);
 /* Like roster_find(), but NULL comes with a not-found problem. */
 void *roster_require(const struct roster *roster, const char *name, struct problem *problem);
 
-static inline void *roster_at(const struct roster *roster, size_t index)
-{
-	return roster->objects[index];
-}
+/* Each gives NULL if there is none. */
+void *roster_first(const struct roster *roster);
+void *roster_next(const void *object);
+
+/* Declares `item`, a pointer to `type`, and loops in order of name. The body may remove it. */
+#define ROSTER_FOR_EACH(type, item, roster)                                                        \
+	for (type *item = roster_first(roster), *item##_next;                                      \
+	     item && (item##_next = roster_next(item), true); item = item##_next)
 
 /* Adds a zeroed object under a name that is not in use. NULL comes with a limit problem. */
 void *roster_insert(struct roster *roster, const char *name, struct problem *problem);
@@ -63,5 +68,10 @@ int roster_each(struct roster *roster, const char *pattern, int (*visit)(void *o
 
 /* Removes the matches, with the errors of roster_each(). */
 int roster_remove_matching(struct roster *roster, const char *pattern, struct problem *problem);
+
+/* Calls `visit`, which may remove its object, for each that `owner` has, from the last name back.
+ */
+void roster_each_owned(struct roster *roster, uint64_t owner,
+		       int (*visit)(void *object, void *data), void *data);
 
 void roster_drop_owner(struct roster *roster, uint64_t owner);

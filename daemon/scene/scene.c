@@ -160,8 +160,18 @@ void scene_clear(struct scene *scene, const char *pattern)
 	images_remove(scene, pattern, NULL);
 }
 
+uint64_t scene_note_owner(struct scene *scene, uint64_t owner)
+{
+	if (owner > scene->newest_owner)
+		scene->newest_owner = owner;
+	return owner;
+}
+
+/* A script makes a connection for each request, and those must not each search the whole scene. */
 void scene_drop_owner(struct scene *scene, uint64_t owner)
 {
+	if (owner > scene->newest_owner)
+		return;
 	timers_drop_owner(scene, owner);
 	pointers_drop_owner(scene, owner);
 	sight_drop_owner(scene, owner);

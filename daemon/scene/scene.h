@@ -20,6 +20,7 @@ struct scene {
 	struct timers *timers;
 	struct pointers *pointers;
 	struct sight *sight;
+	uint64_t newest_owner; /* no later connection has owned or held anything */
 
 	/* The listener must not change the scene. */
 	void (*listener)(void *data, const struct scene_event *event);
@@ -63,6 +64,9 @@ void scene_emit(struct scene *scene, const char *type, const char *name, const c
 
 /* Removes the matching objects that are not persistent. */
 void scene_clear(struct scene *scene, const char *pattern);
+
+/* Call when a connection comes to own or hold something. Returns `owner`. */
+uint64_t scene_note_owner(struct scene *scene, uint64_t owner);
 
 /* Removes what a connection owned, and releases its holds. */
 void scene_drop_owner(struct scene *scene, uint64_t owner);

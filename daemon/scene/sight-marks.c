@@ -90,8 +90,7 @@ void marks_follow_pointers(struct sight *sight)
 	size_t kept_count = drop_stale_marks(sight, kept);
 	size_t reused = 0;
 	size_t count = 0;
-	for (size_t i = 0; i < pointers_count(scene); i++) {
-		const struct pointer *pointer = pointers_at(scene, i);
+	ROSTER_FOR_EACH(const struct pointer, pointer, pointers_roster(scene)) {
 		if (!counts_as_target(sight, pointer))
 			continue;
 

@@ -98,7 +98,7 @@ struct sight {
 		struct sight_region region;
 		struct sight_survey survey;
 	} drawing;
-	size_t next_to_draw;
+	struct gaze *next_to_draw; /* NULL for the first */
 	struct shown_cone *shown;
 	size_t shown_capacity;
 };
@@ -111,7 +111,7 @@ struct sight_point sight_resolve_place(const struct scene *scene, const char *sp
 double sight_resolve_distance(const struct scene *scene, const char *space, struct length length);
 
 /* Applies the `space` and `owned` options, either of which may be NULL, to an object. */
-int sight_set_belonging(const struct scene *scene, struct object *object, char *space,
+int sight_set_belonging(struct scene *scene, struct object *object, char *space,
 			const struct value *space_option, const struct value *owned_option,
 			uint64_t owner, struct problem *problem);
 

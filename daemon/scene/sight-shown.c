@@ -7,6 +7,8 @@
 
 void shown_forget_gaze(struct sight *sight, const struct gaze *gaze)
 {
+	if (sight->next_to_draw == gaze)
+		sight->next_to_draw = TAILQ_NEXT(gaze, link);
 	if (sight->drawing.gaze != gaze)
 		return;
 	sight_view_release(sight->drawing.view);
@@ -69,15 +71,16 @@ bool shown_work(struct sight *sight, int64_t *budget)
 	for (; resume_drawing(sight, budget) && *budget > 0; left--) {
 		if (left == 0)
 			return !waiting;
-		sight->next_to_draw = (sight->next_to_draw + 1) % sight->cones.count;
 
-		const struct cone *cone = roster_at(&sight->cones, sight->next_to_draw);
-		if (!cone->show || !region_is_behind(sight, cone->gaze))
+		struct gaze *gaze =
+			sight->next_to_draw ? sight->next_to_draw : TAILQ_FIRST(&sight->gazes);
+		sight->next_to_draw = TAILQ_NEXT(gaze, link);
+		if (!gaze->cone->show || !region_is_behind(sight, gaze))
 			continue;
-		if (cone->gaze->realm->behind)
+		if (gaze->realm->behind)
 			waiting = true;
 		else
-			begin_drawing(sight, cone->gaze);
+			begin_drawing(sight, gaze);
 	}
 	return false;
 }
@@ -109,8 +112,7 @@ const struct shown_cone *sight_shown_cones(const struct scene *scene, size_t *co
 
 	shown_work(sight, &budget);
 	*count = 0;
-	for (size_t i = 0; i < sight->cones.count; i++) {
-		const struct cone *cone = roster_at(&sight->cones, i);
+	ROSTER_FOR_EACH(const struct cone, cone, &sight->cones) {
 		if (!cone->show || cone->gaze->region.count == 0)
 			continue;
 		sight->shown = memory_reserve(sight->shown, &sight->shown_capacity, *count + 1,
@@ -131,8 +133,7 @@ int64_t sight_next_change_ns(const struct scene *scene)
 {
 	const struct sight *sight = scene->sight;
 
-	for (size_t i = 0; i < sight->cones.count; i++) {
-		const struct cone *cone = roster_at(&sight->cones, i);
+	ROSTER_FOR_EACH(const struct cone, cone, &sight->cones) {
 		if (cone->show &&
 		    (region_is_behind(sight, cone->gaze) || visibly_turns(sight, cone->gaze)))
 			return scene->now_ns;

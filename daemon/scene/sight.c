@@ -65,7 +65,7 @@ double sight_resolve_distance(const struct scene *scene, const char *space, stru
 	return length_resolve(length, sight_min(whole.width, whole.height));
 }
 
-int sight_set_belonging(const struct scene *scene, struct object *object, char *space,
+int sight_set_belonging(struct scene *scene, struct object *object, char *space,
 			const struct value *space_option, const struct value *owned_option,
 			uint64_t owner, struct problem *problem)
 {
@@ -76,7 +76,7 @@ int sight_set_belonging(const struct scene *scene, struct object *object, char *
 		snprintf(space, LIMIT_NAME_BYTES + 1, "%s", space_option->text);
 	}
 	if (owned_option)
-		object->owner = owned_option->boolean ? owner : 0;
+		object->owner = owned_option->boolean ? scene_note_owner(scene, owner) : 0;
 	return 0;
 }
 
@@ -85,12 +85,12 @@ void sight_screen_changed(struct scene *scene)
 	struct sight *sight = scene->sight;
 
 	sight->spaces_revision = scene->spaces.revision;
-	for (size_t i = 0; i < sight->walls.count; i++)
-		wall_resolve(roster_at(&sight->walls, i));
-	for (size_t i = 0; i < sight->targets.count; i++)
-		target_resolve(roster_at(&sight->targets, i));
-	for (size_t i = 0; i < sight->cones.count; i++)
-		cone_resolve(roster_at(&sight->cones, i));
+	ROSTER_FOR_EACH(struct wall, wall, &sight->walls)
+		wall_resolve(wall);
+	ROSTER_FOR_EACH(struct target, target, &sight->targets)
+		target_resolve(target);
+	ROSTER_FOR_EACH(struct cone, cone, &sight->cones)
+		cone_resolve(cone);
 	sight->pointers_revision = UINT64_MAX;
 }
 

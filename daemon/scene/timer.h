@@ -78,6 +78,7 @@ struct timer {
 	double gauge_progress;
 	int64_t finished_ns; /* when its finish effect last began, or NEVER */
 	struct once_list *once;
+	size_t schedule_place; /* 0 if it has none */
 };
 
 /* A timer at one moment. */

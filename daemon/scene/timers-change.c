@@ -66,7 +66,8 @@ static int apply(const struct change *change, struct timer *timer)
 
 	timer_options_apply(&timer->options, &change->options);
 	if (owned)
-		timer->object.owner = owned->boolean ? change->owner : 0;
+		timer->object.owner =
+			owned->boolean ? scene_note_owner(change->timers->scene, change->owner) : 0;
 	if (progress)
 		set_gauge(timer, progress->number);
 	change->timers->scene->needs_disk |= timer->options.persist;
@@ -88,8 +89,7 @@ static void make_room(struct timers *timers)
 	if (timers->roster.count < LIMIT_TIMERS)
 		return;
 	timers->scene->journal.effort += EFFORT_LOOK * timers->roster.count;
-	for (size_t i = 0; i < timers->roster.count; i++) {
-		struct timer *timer = roster_at(&timers->roster, i);
+	ROSTER_FOR_EACH(struct timer, timer, &timers->roster) {
 		if (timer_state(timer) == TIMER_EXPIRED && !timer->options.persist &&
 		    !timer_is_idle(timer) && (!oldest || timer->finished_ns < oldest->finished_ns))
 			oldest = timer;
@@ -324,8 +324,6 @@ void timers_drop_owner(struct scene *scene, uint64_t owner)
 {
 	struct timers *timers = scene->timers;
 
-	for (size_t i = timers->roster.count; i-- > 0;)
-		if (timers->roster.objects[i]->owner == owner)
-			timer_remove(timers, roster_at(&timers->roster, i));
+	roster_each_owned(&timers->roster, owner, cancel_one, timers);
 	timers_release_all(timers, owner);
 }

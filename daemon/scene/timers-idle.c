@@ -24,8 +24,7 @@ void timers_activity(struct scene *scene)
 	struct timers *timers = scene->timers;
 
 	scene->journal.effort += EFFORT_LOOK * timers->roster.count;
-	for (size_t i = 0; i < timers->roster.count; i++) {
-		struct timer *timer = roster_at(&timers->roster, i);
+	ROSTER_FOR_EACH(struct timer, timer, &timers->roster) {
 		if (!timer_is_idle(timer) || timer->gauge ||
 		    (!timer->options.reset_on_input && !has_stopped(timer)))
 			continue;
@@ -71,7 +70,7 @@ static int hold_one(void *object, void *data)
 
 int timers_hold(struct scene *scene, const char *pattern, uint64_t holder, struct problem *problem)
 {
-	struct holding holding = {scene->timers, holder};
+	struct holding holding = {scene->timers, scene_note_owner(scene, holder)};
 
 	return roster_each(timers_roster(scene), pattern, hold_one, &holding, problem);
 }
@@ -115,8 +114,7 @@ int timers_release(struct scene *scene, const char *pattern, uint64_t holder,
 
 void timers_release_all(struct timers *timers, uint64_t holder)
 {
-	for (size_t i = 0; i < timers->roster.count; i++) {
-		struct timer *timer = roster_at(&timers->roster, i);
+	ROSTER_FOR_EACH(struct timer, timer, &timers->roster) {
 		struct hold *hold = find_hold(timer, holder);
 		if (hold)
 			drop_hold(timers, timer, hold);

@@ -33,8 +33,7 @@ static bool keeps(const struct scene *scene, size_t option_offset, const char *n
 	const struct roster *roster = timers_roster(scene);
 
 	roster->journal->effort += EFFORT_LOOK * roster->count;
-	for (size_t i = 0; i < roster->count; i++) {
-		const struct timer *timer = roster_at(roster, i);
+	ROSTER_FOR_EACH(const struct timer, timer, roster) {
 		if (timer->options.persist &&
 		    strcmp((const char *)&timer->options + option_offset, name) == 0)
 			return true;
@@ -89,18 +88,17 @@ void timers_forget_drift(struct scene *scene)
 	struct timers *timers = scene->timers;
 
 	timers->drift = DRIFT_NONE;
-	for (size_t i = 0; i < timers->roster.count; i++)
-		if (timer_is_ticking(roster_at(&timers->roster, i)))
-			timer_note_drift(timers, roster_at(&timers->roster, i), DRIFT_TIME);
+	ROSTER_FOR_EACH(const struct timer, timer, &timers->roster)
+		if (timer_is_ticking(timer))
+			timer_note_drift(timers, timer, DRIFT_TIME);
 }
 
 size_t timers_count_persistent(const struct scene *scene)
 {
-	const struct roster *roster = timers_roster(scene);
 	size_t count = 0;
 
-	for (size_t i = 0; i < roster->count; i++)
-		count += ((const struct timer *)roster_at(roster, i))->options.persist;
+	ROSTER_FOR_EACH(const struct timer, timer, timers_roster(scene))
+		count += timer->options.persist;
 	return count;
 }
 
@@ -109,8 +107,7 @@ void timers_pin(struct scene *scene)
 	struct timers *timers = scene->timers;
 
 	timers->stale = true;
-	for (size_t i = 0; i < timers->roster.count; i++) {
-		const struct timer *timer = roster_at(&timers->roster, i);
+	ROSTER_FOR_EACH(const struct timer, timer, &timers->roster) {
 		if (timer->options.persist && !roster_find(&timers->pinned, timer->object.name))
 			roster_insert(&timers->pinned, timer->object.name, NULL);
 	}

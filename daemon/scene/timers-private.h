@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "daemon/scene/schedule.h"
 #include "daemon/scene/timers.h"
 
 struct hold {
@@ -16,13 +17,14 @@ struct timers {
 	struct roster roster;
 	struct styles styles;
 
-	/* The earliest event, and whose it is. When `stale`, it has to be looked for. */
-	int64_t next_ns;
-	const struct timer *next;
+	/* After a rollback or a change of pins it is `stale`, and must not be read until made anew.
+	 */
+	struct schedule schedule;
 	bool stale;
 
 	enum timers_drift drift;
 	struct journal no_journal;
+	struct roster showable; /* of names, like the next */
 	struct roster pinned;
 	int64_t pinned_ns;
 };
@@ -38,5 +40,8 @@ void timer_note_drift(struct timers *timers, const struct timer *timer, enum tim
 void timers_note_pinned(struct scene *scene, const char *pattern);
 void timer_emit(struct timers *timers, const struct timer *timer, const char *type);
 void timer_remove(struct timers *timers, struct timer *timer);
+
+void timers_note_showable(struct timers *timers, const struct timer *timer);
+void timers_trim_showable(struct timers *timers);
 
 void timers_release_all(struct timers *timers, uint64_t holder);

@@ -32,13 +32,13 @@ struct timers *timers_create(struct scene *scene)
 {
 	static const struct roster_kind timer_kind = {"timer", sizeof(struct timer), LIMIT_TIMERS,
 						      finish_timer};
-	static const struct roster_kind name_kind = {"timer", sizeof(struct object), LIMIT_TIMERS,
+	static const struct roster_kind name_kind = {"timer", sizeof(struct object), SIZE_MAX,
 						     NULL};
 	struct timers *timers = memory_new(sizeof(*timers));
 
 	timers->scene = scene;
-	timers->next_ns = NEVER;
 	roster_init(&timers->roster, &timer_kind, &scene->journal);
+	roster_init(&timers->showable, &name_kind, &timers->no_journal);
 	roster_init(&timers->pinned, &name_kind, &timers->no_journal);
 	return timers;
 }
@@ -48,8 +48,10 @@ void timers_destroy(struct timers *timers)
 	if (!timers)
 		return;
 	roster_finish(&timers->roster);
+	roster_finish(&timers->showable);
 	roster_finish(&timers->pinned);
 	styles_finish(&timers->styles);
+	schedule_finish(&timers->schedule);
 	free(timers);
 }
 
@@ -79,24 +81,22 @@ static int64_t event_ns(const struct timer *timer)
 	return timer_time_of_ns(timer, warning_is_ahead(timer) ? timer->options.warn_ns : 0);
 }
 
-/* When that event may be announced. */
+/* When that event may be announced. Once the pins have lapsed, it takes its place among the rest.
+ */
 static int64_t due_ns(const struct timers *timers, const struct timer *timer)
 {
 	int64_t at_ns = event_ns(timer);
+	int64_t lapse_ns = timers->pinned_ns + PIN_LIMIT_NS;
 
-	if (is_pinned(timers, timer) && at_ns < timers->pinned_ns + PIN_LIMIT_NS)
-		return timers->pinned_ns + PIN_LIMIT_NS;
+	if (is_pinned(timers, timer) && at_ns < lapse_ns && timers->scene->now_ns < lapse_ns)
+		return lapse_ns;
 	return at_ns;
 }
 
-static void consider(struct timers *timers, const struct timer *timer)
+static void reschedule(struct timers *timers, struct timer *timer)
 {
-	int64_t at_ns = due_ns(timers, timer);
-
-	if (at_ns < timers->next_ns) {
-		timers->next_ns = at_ns;
-		timers->next = timer;
-	}
+	if (!timers->stale)
+		schedule_set(&timers->schedule, timer, due_ns(timers, timer));
 }
 
 int64_t timers_next_wake_ns(const struct scene *scene)
@@ -105,12 +105,13 @@ int64_t timers_next_wake_ns(const struct scene *scene)
 
 	if (timers->stale) {
 		timers->stale = false;
-		timers->next_ns = NEVER;
-		timers->next = NULL;
-		for (size_t i = 0; i < timers->roster.count; i++)
-			consider(timers, roster_at(&timers->roster, i));
+		timers->schedule.count = 0;
+		ROSTER_FOR_EACH(struct timer, timer, &timers->roster) {
+			timer->schedule_place = 0;
+			reschedule(timers, timer);
+		}
 	}
-	return timers->next_ns;
+	return schedule_first_ns(&timers->schedule);
 }
 
 static void mark_stale(void *target, void *saved)
@@ -151,7 +152,6 @@ enum timer_state timer_open(struct timers *timers, struct timer *timer, bool sto
 		scene->needs_disk |= timer->options.persist || pinned;
 	else
 		timer_note_drift(timers, timer, DRIFT_TIME);
-	timers->stale |= timers->next == timer;
 	journal_record(&scene->journal, &action, timers, NULL);
 	roster_edit(&timers->roster, timer);
 	timer->remaining_ns = timer_remaining_ns(timer, now_ns);
@@ -215,13 +215,16 @@ void timer_close(struct timers *timers, struct timer *timer, enum timer_state be
 	}
 	if (timer_is_ticking(timer))
 		timer_note_drift(timers, timer, DRIFT_TIME);
-	consider(timers, timer);
+	reschedule(timers, timer);
+	timers_note_showable(timers, timer);
 }
 
 void timer_remove(struct timers *timers, struct timer *timer)
 {
 	timer_open(timers, timer, true);
 	timer_emit(timers, timer, "timer.cancelled");
+	if (!timers->stale)
+		schedule_set(&timers->schedule, timer, NEVER);
 	roster_remove(&timers->roster, timer);
 }
 
@@ -247,59 +250,24 @@ static void make_next_event(struct timers *timers, struct timer *timer)
 	timer_close(timers, timer, TIMER_RUNNING);
 }
 
-/* A binary heap of the timers that are due, so that events come in the order they happened. */
-struct due {
-	int64_t at_ns;
-	struct timer *timer;
-};
-
-static bool comes_first(const struct due *a, const struct due *b)
-{
-	if (a->at_ns != b->at_ns)
-		return a->at_ns < b->at_ns;
-	return a->timer->object.serial < b->timer->object.serial;
-}
-
-static void sift_down(struct due *heap, size_t count, size_t parent)
-{
-	for (size_t child = 2 * parent + 1; child < count; parent = child, child = 2 * child + 1) {
-		if (child + 1 < count && comes_first(&heap[child + 1], &heap[child]))
-			child++;
-		if (!comes_first(&heap[child], &heap[parent]))
-			return;
-		struct due lower = heap[parent];
-		heap[parent] = heap[child];
-		heap[child] = lower;
-	}
-}
-
 void timers_advance(struct scene *scene)
 {
 	struct timers *timers = scene->timers;
 
+	timers_trim_showable(timers);
 	if (timers_next_wake_ns(scene) > scene->now_ns)
 		return;
+	timers->stale = timers->pinned.count > 0; /* the pins may have lapsed */
+	timers_next_wake_ns(scene);
 
-	struct due *heap = memory_resize(NULL, timers->roster.count, sizeof(*heap));
-	size_t count = 0;
-	for (size_t i = 0; i < timers->roster.count; i++) {
-		struct timer *timer = roster_at(&timers->roster, i);
-		if (due_ns(timers, timer) <= scene->now_ns)
-			heap[count++] = (struct due){event_ns(timer), timer};
-	}
-	for (size_t i = count / 2; i-- > 0;)
-		sift_down(heap, count, i);
-
+	size_t count = schedule_count_due(&timers->schedule, scene->now_ns);
 	int64_t rounds = count * ROUNDS_EACH > ROUNDS_IN_ALL ? (int64_t)(ROUNDS_IN_ALL / count)
 							     : ROUNDS_EACH;
-	while (count > 0) {
-		make_next_event(timers, heap[0].timer);
-		skip_unannounced_rounds(heap[0].timer, scene->now_ns, rounds);
-		heap[0].at_ns = event_ns(heap[0].timer);
-		if (heap[0].at_ns > scene->now_ns)
-			heap[0] = heap[--count];
-		sift_down(heap, count, 0);
+	while (timers_next_wake_ns(scene) <= scene->now_ns) {
+		struct timer *timer = schedule_first(&timers->schedule);
+
+		make_next_event(timers, timer);
+		skip_unannounced_rounds(timer, scene->now_ns, rounds);
+		reschedule(timers, timer);
 	}
-	free(heap);
-	timers->stale = true;
 }

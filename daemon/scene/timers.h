@@ -17,6 +17,15 @@ struct styles *timers_styles(const struct scene *scene);
 void timers_advance(struct scene *scene);
 int64_t timers_next_wake_ns(const struct scene *scene);
 
+/*
+ * Visits the timers that are on show, in order of name, and returns when any view next changes
+ * other than smoothly, or NEVER. Not inside a transaction.
+ */
+int64_t timers_each_shown(const struct scene *scene,
+			  void (*visit)(const struct timer *timer, const struct timer_view *view,
+					void *data),
+			  void *data);
+
 int timers_start(struct scene *scene, const char *name, int64_t duration_ns,
 		 const struct options *options, uint64_t owner, struct problem *problem);
 int timers_set(struct scene *scene, const char *pattern, const struct options *options,

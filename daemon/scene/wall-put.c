@@ -145,6 +145,7 @@ static struct held_wall *start_holding(struct sight *sight, const struct wall_re
 	struct held_wall *held =
 		roster_insert(&sight->held_walls, key_of(request->owner).text, NULL);
 
+	scene_note_owner(sight->scene, request->owner);
 	held->replaces = request->replace;
 	held->wall = (struct wall){.sight = sight, .held_back = true};
 	snprintf(held->wall.object.name, sizeof(held->wall.object.name), "%s", request->name);

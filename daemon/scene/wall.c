@@ -2,7 +2,6 @@
 
 #include "daemon/memory.h"
 #include "daemon/scene/wall-private.h"
-#include "protocol/text.h"
 
 static void part_destroy(struct wall_part *part)
 {
@@ -158,27 +157,25 @@ void wall_remove(struct wall *wall)
 	roster_remove(&wall->sight->walls, wall);
 }
 
-/* Here and below, going backwards spares the roster from moving up all that follows, each time. */
+static int remove_visited(void *wall, void *data)
+{
+	wall_remove(wall);
+	return 0;
+}
+
+/* A map may have more names than a batch's effort allows for, so they do not count towards it. */
 int walls_remove(struct scene *scene, const char *pattern, struct problem *problem)
 {
-	struct roster *walls = &scene->sight->walls;
+	size_t effort = scene->journal.effort;
+	int error = roster_each(&scene->sight->walls, pattern, remove_visited, NULL, problem);
 
-	if (!text_is_pattern(pattern)) {
-		struct wall *wall = roster_require(walls, pattern, problem);
-		if (wall)
-			wall_remove(wall);
-		return wall ? 0 : -ENOENT;
-	}
-	for (size_t i = walls->count; i-- > 0;)
-		if (text_match(pattern, walls->objects[i]->name))
-			wall_remove(roster_at(walls, i));
-	return 0;
+	scene->journal.effort = effort;
+	return error;
 }
 
 void walls_drop_owner(struct sight *sight, uint64_t owner)
 {
-	for (size_t i = sight->walls_may_be_owned ? sight->walls.count : 0; i-- > 0;)
-		if (sight->walls.objects[i]->owner == owner)
-			wall_remove(roster_at(&sight->walls, i));
+	if (sight->walls_may_be_owned)
+		roster_each_owned(&sight->walls, owner, remove_visited, NULL);
 	walls_drop_held(sight, owner);
 }

@@ -52,9 +52,7 @@ int handle_pointer_get(struct call *call)
 
 int handle_pointer_list(struct call *call)
 {
-	for (size_t i = 0; i < pointers_count(call->scene); i++) {
-		const struct pointer *pointer = pointers_at(call->scene, i);
-
+	ROSTER_FOR_EACH(const struct pointer, pointer, pointers_roster(call->scene)) {
 		if (text_match(call_filter(call), pointer->object.name))
 			describe(call_item(call), call->scene, pointer);
 	}

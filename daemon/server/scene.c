@@ -26,8 +26,9 @@ int handle_image_set(struct call *call)
 			   request->arguments[1].dimensions, call->payload, &call->problem);
 	if (!image)
 		return -E2BIG;
-	image->object.owner =
-		options_flag(&request->options, IMAGE_OPTION_OWNED) ? call->client : 0;
+	image->object.owner = options_flag(&request->options, IMAGE_OPTION_OWNED)
+				      ? scene_note_owner(call->scene, call->client)
+				      : 0;
 	image->temporary = options_flag(&request->options, IMAGE_OPTION_TEMPORARY);
 	return 0;
 }

@@ -13,9 +13,9 @@ static const char *first_word(const struct call *call)
 static int list(struct call *call, const struct roster *roster,
 		void (*describe)(struct buffer *fields, const void *object))
 {
-	for (size_t i = 0; i < roster->count; i++)
-		if (text_match(call_filter(call), roster->objects[i]->name))
-			describe(call_item(call), roster_at(roster, i));
+	ROSTER_FOR_EACH(const struct object, object, roster)
+		if (text_match(call_filter(call), object->name))
+			describe(call_item(call), object);
 	return 0;
 }
 

@@ -47,8 +47,7 @@ static void write_image(const struct image *image, void *text)
 void state_file_each_image(const struct scene *scene,
 			   void (*visit)(const struct image *image, void *data), void *data)
 {
-	for (size_t i = 0; i < scene->images.count; i++) {
-		const struct image *image = roster_at(&scene->images, i);
+	ROSTER_FOR_EACH(const struct image, image, &scene->images) {
 		if (timers_keep_image(scene, image->object.name))
 			visit(image, data);
 	}
@@ -59,8 +58,7 @@ void state_file_write(const struct scene *scene, struct buffer *text)
 	const struct roster *timers = timers_roster(scene);
 
 	buffer_printf(text, "ooze-state %d", STATE_FILE_VERSION);
-	for (size_t i = 0; i < scene->spaces.count; i++) {
-		const struct space *space = roster_at(&scene->spaces, i);
+	ROSTER_FOR_EACH(const struct space, space, &scene->spaces) {
 		if (!timers_keep_space(scene, space->object.name))
 			continue;
 		begin_line(text, "space", space->object.name);
@@ -68,8 +66,7 @@ void state_file_write(const struct scene *scene, struct buffer *text)
 			      space_option_table.fields[SPACE_OPTION_FIT].choices[space->fit]);
 	}
 	state_file_each_image(scene, write_image, text);
-	for (size_t i = 0; i < timers->count; i++) {
-		const struct timer *timer = roster_at(timers, i);
+	ROSTER_FOR_EACH(const struct timer, timer, timers) {
 		if (timer->options.persist)
 			write_timer(text, timer, scene->now_ns);
 	}

@@ -198,9 +198,9 @@ static void draw_dressed_timer(struct peer *peer, const struct timer *timer,
 	cairo_paint(cairo);
 }
 
-static struct box draw_timer(struct peer *peer, const struct scene *scene, size_t index)
+static struct box draw_timer(struct peer *peer, const struct scene *scene,
+			     const struct timer *timer)
 {
-	const struct timer *timer = roster_at(timers_roster(scene), index);
 	struct timer_view view = timer_view(timer, scene->now_ns);
 	struct point at = timer->options.at.point;
 
@@ -209,7 +209,7 @@ static struct box draw_timer(struct peer *peer, const struct scene *scene, size_
 		trace_sweep(peer->cairo, timer, view.progress, PEER_TIMER_SIZE / 2.0);
 		fill(peer->cairo, timer->options.color);
 	} else {
-		draw_dressed_timer(peer, timer, &view, index);
+		draw_dressed_timer(peer, timer, &view, timer->object.serial - 1);
 	}
 	cairo_identity_matrix(peer->cairo);
 	return around(at.x.amount, at.y.amount, PEER_TIMER_SIZE / 2.0);
@@ -232,10 +232,10 @@ const uint32_t *peer_draw(struct peer *peer, const struct scene *scene)
 	cairo_set_operator(peer->cairo, CAIRO_OPERATOR_OVER);
 	for (size_t i = 0; i < cone_count; i++)
 		peer->boxes[peer->box_count++] = draw_cone(peer->cairo, &cones[i]);
-	for (size_t i = 0; i < timers_roster(scene)->count; i++)
-		peer->boxes[peer->box_count++] = draw_timer(peer, scene, i);
-	for (size_t i = 0; i < pointers_count(scene); i++)
-		peer->boxes[peer->box_count++] = draw_goo(peer->cairo, pointers_at(scene, i));
+	ROSTER_FOR_EACH(const struct timer, timer, timers_roster(scene))
+		peer->boxes[peer->box_count++] = draw_timer(peer, scene, timer);
+	ROSTER_FOR_EACH(const struct pointer, pointer, pointers_roster(scene))
+		peer->boxes[peer->box_count++] = draw_goo(peer->cairo, pointer);
 	cairo_surface_flush(peer->surface);
 	return (const void *)cairo_image_surface_get_data(peer->surface);
 }

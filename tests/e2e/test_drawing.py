@@ -55,6 +55,32 @@ def test_a_crowd_at_one_anchor_shrinks_until_all_of_it_shows(daemon, anchor):
     assert areas.min() == areas.max() >= 25 * 25
 
 
+@pytest.mark.parametrize(
+    ("away", "back"),
+    [
+        ("timer set t hidden", "timer set t hidden=no"),
+        ("clock advance 2m", "timer add t 1m"),
+        ("timer cancel t", block("t", "")),
+        ("timer set t show-last=10s", "clock advance 55s"),
+        (block("t", "arm-on-input"), "activity"),
+    ],
+)
+def test_a_timer_that_left_the_picture_can_come_back(daemon, away, back):
+    daemon.ok(block("t", ""), "clock step 1", away, "clock step 1")
+    assert not daemon.snapshot().any()
+    daemon.ok(back)
+    assert daemon.snapshot().any()
+
+
+def test_a_timer_stays_in_the_picture_through_a_refused_batch_and_a_flood_of_others(daemon):
+    daemon.ok(block("t", ""))
+    before = daemon.snapshot()
+    assert daemon.batch("timer cancel t", block("t", "hidden"), "timer add no 1").code != "ok"
+    others = [line for n in range(9000) for line in (block(f"o{n}", ""), f"timer cancel o{n}")]
+    assert daemon.batch(*others).code == "ok"
+    assert before.any() and (daemon.snapshot() == before).all()
+
+
 def test_a_space_places_and_sizes_a_timer(daemon):
     daemon.ok("space set game 160x160", block("a", "space=game size=10 at=top-left"))
     daemon.ok(block("b", "space=game size=20x10 at=50%,100", "blue"))

@@ -102,6 +102,28 @@ def test_disconnecting_discards_a_batch(daemon):
     assert daemon.ok("timer list").rows == []
 
 
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "timer start t 9 owned",
+        "timer hold idle",
+        "pointer move p 1,1 owned",
+        "cone set c owned",
+        "target set t at=1,1 owned",
+        "wall set w 1,1 2,2 owned",
+        "image set i 1x1 owned\nRGB",
+    ],
+)
+def test_a_connection_that_claimed_only_one_thing_gives_it_up(daemon, claim):
+    daemon.ok("timer start idle 9")
+    listing = f"{claim.split()[0]} list"
+    before, client = daemon.ok(listing).rows, daemon.connect()
+    client.ok(claim)
+    assert daemon.ok(listing).rows != before
+    daemon.hang_up(client)
+    assert daemon.ok(listing).rows == before
+
+
 def test_the_bytes_of_a_refused_image_are_not_requests(daemon):
     daemon.ok("timer start a 5")
     assert daemon.ask(b"image set -bad 2x2\n\ntimer cancel a\n").code == "invalid"

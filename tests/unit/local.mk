@@ -6,6 +6,11 @@ TESTS += tests/unit/protocol
 tests_unit_protocol_SOURCES = tests/unit/protocol.c $(UNIT_SOURCES)
 tests_unit_protocol_LDADD = protocol/libprotocol.la $(CHECK_LIBS)
 
+check_PROGRAMS += tests/unit/collections
+TESTS += tests/unit/collections
+tests_unit_collections_SOURCES = tests/unit/collections.c $(UNIT_SOURCES)
+tests_unit_collections_LDADD = $(DAEMON_LIBS) $(CHECK_LIBS)
+
 check_PROGRAMS += tests/unit/config
 TESTS += tests/unit/config
 tests_unit_config_SOURCES = tests/unit/config.c $(UNIT_SOURCES)

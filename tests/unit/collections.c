@@ -1,0 +1,194 @@
+/* The roster, the schedule and the audience, each against a plain array, under random changes. */
+#include <stdio.h>
+#include <string.h>
+
+#include "daemon/scene/schedule.h"
+#include "daemon/server/audience.h"
+#include "protocol/text.h"
+#include "tests/unit/unit.h"
+
+#define COUNT 200
+#define STEPS 3000
+
+struct item {
+	struct object object;
+	int value;
+};
+
+/* A value of 0 stands for no item. */
+struct model {
+	int values[COUNT];
+};
+
+static const char *name_of(uint64_t number)
+{
+	static char name[8];
+
+	snprintf(name, sizeof(name), "%03d", (int)number);
+	return name;
+}
+
+static void change_an_item(struct roster *roster, struct model *model, uint64_t *seed)
+{
+	uint64_t number = unit_random_below(seed, COUNT);
+	int value = (int)unit_random_below(seed, 4);
+	struct item *item = roster_find(roster, name_of(number));
+
+	ck_assert_int_eq(item ? item->value : 0, model->values[number]);
+	model->values[number] = value;
+	if (!item)
+		item = roster_insert(roster, name_of(number), NULL);
+	roster_edit(roster, item);
+	item->value = value;
+	if (value == 0)
+		roster_remove(roster, item);
+}
+
+static void assert_same_items(const struct roster *roster, const struct model *model)
+{
+	const struct item *item = roster_first(roster);
+	size_t count = 0;
+
+	for (uint64_t number = 0; number < COUNT; number++) {
+		if (model->values[number] == 0)
+			continue;
+		ck_assert(item && strcmp(item->object.name, name_of(number)) == 0 &&
+			  item->value == model->values[number]);
+		item = roster_next(item);
+		count++;
+	}
+	ck_assert_ptr_null(item);
+	ck_assert_uint_eq(roster->count, count);
+}
+
+START_TEST(a_roster_keeps_its_order_through_commits_and_rollbacks)
+{
+	static const struct roster_kind kind = {"item", sizeof(struct item), COUNT, NULL};
+	struct journal journal = {.open = true};
+	struct model model = {0};
+	struct roster roster;
+	uint64_t seed = 1;
+
+	roster_init(&roster, &kind, &journal);
+	for (int step = 0; step < STEPS / 10; step++) {
+		struct model before = model;
+		uint64_t tens = unit_random_below(&seed, COUNT / 10);
+		char pattern[8];
+
+		for (int i = 0; i < 40; i++)
+			change_an_item(&roster, &model, &seed);
+		snprintf(pattern, sizeof(pattern), "%02d*", (int)tens);
+		ck_assert_int_eq(roster_remove_matching(&roster, pattern, NULL), 0);
+		memset(&model.values[tens * 10], 0, sizeof(int[10]));
+		assert_same_items(&roster, &model);
+		if (unit_random_below(&seed, 2)) {
+			journal_keep(&journal);
+		} else {
+			journal_undo_to(&journal, 0);
+			model = before;
+		}
+		assert_same_items(&roster, &model);
+	}
+	roster_finish(&roster);
+	journal_finish(&journal);
+}
+END_TEST
+
+START_TEST(the_schedule_knows_who_is_first_and_how_many_are_due)
+{
+	static struct timer timers[COUNT];
+	int64_t times_ns[COUNT];
+	struct schedule schedule = {0};
+	uint64_t seed = 2;
+
+	for (size_t i = 0; i < COUNT; i++) {
+		timers[i].object.serial = i;
+		times_ns[i] = NEVER;
+	}
+	for (size_t step = 0, first = 0; step < STEPS; step++) {
+		size_t changed = step % 2 ? first : unit_random_below(&seed, COUNT);
+		int64_t now_ns = (int64_t)unit_random_below(&seed, 100);
+		size_t due = 0;
+
+		times_ns[changed] = unit_random_below(&seed, 5)
+					    ? (int64_t)unit_random_below(&seed, 100)
+					    : NEVER;
+		schedule_set(&schedule, &timers[changed], times_ns[changed]);
+		first = 0;
+		for (size_t i = 0; i < COUNT; i++) {
+			first = times_ns[i] < times_ns[first] ? i : first;
+			due += times_ns[i] <= now_ns;
+		}
+		ck_assert_int_eq(schedule_first_ns(&schedule), times_ns[first]);
+		ck_assert(times_ns[first] == NEVER || schedule_first(&schedule) == &timers[first]);
+		ck_assert_uint_eq(schedule_count_due(&schedule, now_ns), due);
+	}
+	schedule_finish(&schedule);
+}
+END_TEST
+
+struct member {
+	size_t seat;
+	char pattern[8];
+};
+
+static void spell(char text[8], const char *letters, uint64_t *seed)
+{
+	size_t length = 1 + unit_random_below(seed, 5);
+
+	for (size_t i = 0; i < length; i++)
+		text[i] = letters[unit_random_below(seed, strlen(letters))];
+	text[length] = '\0';
+}
+
+START_TEST(a_name_finds_all_whose_patterns_match_and_none_who_left)
+{
+	static struct audience audience;
+	static struct member members[LIMIT_CONNECTIONS];
+	uint64_t seed = 3;
+
+	for (size_t step = 0; step < STEPS; step++) {
+		struct member *member =
+			&members[step < LIMIT_CONNECTIONS
+					 ? step
+					 : unit_random_below(&seed, LIMIT_CONNECTIONS)];
+		struct connection *found[LIMIT_CONNECTIONS];
+		size_t matches = 0;
+		char name[8];
+
+		audience_leave(&audience, member->seat);
+		*member = (struct member){0};
+		if (step < LIMIT_CONNECTIONS || unit_random_below(&seed, 4)) {
+			spell(member->pattern, "ab.*", &seed);
+			audience_join(&audience, (void *)member, &member->seat, member->pattern);
+		}
+		spell(name, "ab.", &seed);
+		for (size_t i = 0; i < LIMIT_CONNECTIONS; i++)
+			matches += text_match(members[i].pattern, name);
+		for (size_t i = audience_find(&audience, name, found); i-- > 0;)
+			matches -= text_match(((struct member *)found[i])->pattern, name);
+		ck_assert_uint_eq(matches, 0);
+	}
+}
+END_TEST
+
+START_TEST(a_name_is_not_offered_to_every_watcher)
+{
+	static struct audience audience;
+	static struct member members[LIMIT_CONNECTIONS];
+	struct connection *found[LIMIT_CONNECTIONS];
+
+	for (size_t i = 0; i < LIMIT_CONNECTIONS; i++)
+		audience_join(&audience, (void *)&members[i], &members[i].seat, name_of(i));
+	for (size_t i = 0; i < LIMIT_CONNECTIONS; i++)
+		ck_assert_uint_le(audience_find(&audience, name_of(i), found), 8);
+}
+END_TEST
+
+void unit_register(TCase *tests)
+{
+	tcase_add_test(tests, a_roster_keeps_its_order_through_commits_and_rollbacks);
+	tcase_add_test(tests, the_schedule_knows_who_is_first_and_how_many_are_due);
+	tcase_add_test(tests, a_name_finds_all_whose_patterns_match_and_none_who_left);
+	tcase_add_test(tests, a_name_is_not_offered_to_every_watcher);
+}
