@@ -35,6 +35,41 @@ def timers_work(daemon, count):
     daemon.ok("clock advance 1d")
 
 
+def deadlines_work(daemon, count):
+    """Each change is to the timer that is due next: it is put off, and then expires or goes."""
+    for start in 0, count:
+        converse(daemon.client, [f"timer start t{n} {start + n + 1} hidden" for n in range(count)])
+    daemon.ok(f"clock advance {count}")
+    converse(
+        daemon.client, ["clock advance 1" if n % 2 else f"timer cancel t{n}" for n in range(count)]
+    )
+
+
+def credit_work(daemon, count):
+    """Starts persistent timers one by one, each of which waits for the disk."""
+    converse(daemon.client, [f"timer start t{n} 1h hidden persist" for n in range(count)])
+
+
+def callers_work(daemon, count):
+    """As a script does with oozectl, each connects to start one timer."""
+    for n in range(count):
+        with daemon.connect() as client:
+            client.ok(f"timer start t{n} 1h hidden")
+
+
+def watchers_work(daemon, count):
+    for n in range(count):
+        daemon.watch(f"p{n}.*")
+    for _ in range(20):
+        converse(daemon.client, [f"timer start p{n}.dash 1h hidden" for n in range(count)])
+
+
+def names_work(daemon, count):
+    """Each wall has a name and a request of its own, and a cone keeps up with them."""
+    daemon.ok("cone set eye at=0,0")
+    converse(daemon.client, [f"wall set w{n} {wall(n, 4)}" for n in range(count)])
+
+
 def clients_work(daemon, count):
     clients = [daemon.connect() for _ in range(count)]
     for _ in range(100):
@@ -60,7 +95,16 @@ def cost(work, count):
 
 
 def requests():
-    jobs = ("timers", timers_work, 400), ("clients", clients_work, 25), ("walls", walls_work, 34804)
+    jobs = [
+        ("timers", timers_work, 400),
+        ("timers that fall due in turn", deadlines_work, 400),
+        ("persistent timers", credit_work, 4),
+        ("clients", clients_work, 25),
+        ("clients that call once", callers_work, 400),
+        ("watchers", watchers_work, 25),
+        ("walls", walls_work, 34804),
+        ("named walls", names_work, 10000),
+    ]
     for noun, work, count in jobs:
         samples = [(cost(work, count), cost(work, count * 10)) for _ in range(ROUNDS)]
         report(f"{count * 10:,} {noun}", f"{count:,} {noun}", *zip(*samples, strict=True))
