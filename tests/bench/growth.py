@@ -2,6 +2,7 @@
 
 import math
 import statistics
+import tempfile
 import threading
 import time
 
@@ -20,11 +21,11 @@ def converse(client, lines):
     sender.join()
 
 
-def report(subject, usual_name, usual, large):
+def report(subject, usual, large):
     """`usual` and `large` are samples of processor time and memory."""
     few, many = (map(statistics.median, zip(*samples, strict=True)) for samples in (usual, large))
     for what, unit, base, ours in zip(("Time", "Memory"), ("µs", "KiB"), few, many, strict=True):
-        row(f"{what} for {subject}", ours, unit, "at most 10x", ours <= base * 10, base, usual_name)
+        row(f"{what} for {subject}", ours, unit, "at most 10x", ours <= base * 10, base, "a tenth")
 
 
 def timers_work(daemon, count):
@@ -94,20 +95,35 @@ def cost(work, count):
         return cpu_us(daemon) - time_before, memory_kib(daemon, "Anonymous") - memory_before
 
 
+def instructions(work=None, count=0):
+    """Thousands of them, outside the kernel. Unlike time, they are the same on a busy machine."""
+    with tempfile.NamedTemporaryFile("r") as log:
+        counter = ["valgrind", "-q", "--tool=cachegrind", "--cache-sim=no"]
+        with running(wrapper=[*counter, f"--cachegrind-out-file={log.name}"]) as daemon:
+            daemon.ok("clock step 1")
+            if work:
+                work(daemon, count)
+        return int(log.read().split("summary:")[1]) / 1000
+
+
 def requests():
     jobs = [
         ("timers", timers_work, 400),
         ("timers that fall due in turn", deadlines_work, 400),
-        ("persistent timers", credit_work, 4),
+        ("persistent timers", credit_work, 40),
         ("clients", clients_work, 25),
         ("clients that call once", callers_work, 400),
         ("watchers", watchers_work, 25),
         ("walls", walls_work, 34804),
         ("named walls", names_work, 10000),
     ]
+    bare = instructions()
     for noun, work, count in jobs:
+        subject = f"{count * 10:,} {noun}"
         samples = [(cost(work, count), cost(work, count * 10)) for _ in range(ROUNDS)]
-        report(f"{count * 10:,} {noun}", f"{count:,} {noun}", *zip(*samples, strict=True))
+        report(subject, *zip(*samples, strict=True))
+        few, many = (instructions(work, size) - bare for size in (count, count * 10))
+        row(f"Instructions for {subject}", many, "thousand", None, None, few, "a tenth")
 
 
 def apart(n, pitch):
@@ -161,7 +177,7 @@ def frames():
         large = {noun: count * 10 for noun, count in usual.items()}
         samples = [added_costs(usual, large) for _ in range(ROUNDS)]
         subject = ", ".join(f"{count:,} {noun}" for noun, count in large.items())
-        report(f"a frame of {subject}", "a tenth", *zip(*samples, strict=True))
+        report(f"a frame of {subject}", *zip(*samples, strict=True))
 
 
 if __name__ == "__main__":
