@@ -27,29 +27,25 @@ static size_t total_bytes(const struct roster *images)
 	return total;
 }
 
-static bool has_room(const struct roster *images, size_t bytes)
+static bool has_room(struct scene *scene, size_t bytes)
 {
-	return images->count < LIMIT_IMAGES &&
-	       total_bytes(images) + bytes <= LIMIT_IMAGE_TOTAL_BYTES;
-}
-
-static bool is_shown(const struct scene *scene, const struct image *image)
-{
-	const struct roster *timers = timers_roster(scene);
-
-	ROSTER_FOR_EACH(const struct timer, timer, timers) {
-		if (strcmp(timer->options.icon, image->object.name) == 0)
-			return true;
-	}
-	return false;
+	if (scene->image_bytes_bound + bytes > LIMIT_IMAGE_TOTAL_BYTES)
+		scene->image_bytes_bound = total_bytes(&scene->images);
+	return scene->images.count < LIMIT_IMAGES &&
+	       scene->image_bytes_bound + bytes <= LIMIT_IMAGE_TOTAL_BYTES;
 }
 
 static void remove_unused(struct scene *scene)
 {
-	ROSTER_FOR_EACH(struct image, image, &scene->images) {
-		if (image->temporary && !is_shown(scene, image))
+	struct roster used;
+
+	roster_init_names(&used);
+	ROSTER_FOR_EACH(const struct timer, timer, timers_roster(scene))
+		roster_add_name(&used, timer->options.icon);
+	ROSTER_FOR_EACH(struct image, image, &scene->images)
+		if (image->temporary && !roster_find(&used, image->object.name))
 			roster_remove(&scene->images, image);
-	}
+	roster_finish(&used);
 }
 
 struct image *images_set(struct scene *scene, const char *name, struct dimensions size,
@@ -57,11 +53,12 @@ struct image *images_set(struct scene *scene, const char *name, struct dimension
 {
 	struct image *image = roster_find(&scene->images, name);
 
+	journal_save(&scene->journal, &scene->image_bytes_bound, sizeof(size_t));
 	if (image)
 		roster_remove(&scene->images, image);
-	if (!has_room(&scene->images, image_bytes(size)))
+	if (!has_room(scene, image_bytes(size)))
 		remove_unused(scene);
-	if (!has_room(&scene->images, image_bytes(size))) {
+	if (!has_room(scene, image_bytes(size))) {
 		problem_set(problem, -E2BIG,
 			    "there is no room for '%s': the limit is %d images, and 64 MiB in all",
 			    name, LIMIT_IMAGES);
@@ -69,6 +66,7 @@ struct image *images_set(struct scene *scene, const char *name, struct dimension
 	}
 
 	image = roster_insert(&scene->images, name, NULL);
+	scene->image_bytes_bound += image_bytes(size);
 	image->width = size.width;
 	image->height = size.height;
 	image->rgba = memory_copy(rgba, image_bytes(size));

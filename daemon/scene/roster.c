@@ -28,13 +28,33 @@ static void destroy(void *target, void *object)
 	free(object);
 }
 
-void roster_finish(struct roster *roster)
+void roster_clear(struct roster *roster)
 {
 	ROSTER_FOR_EACH(struct object, object, roster) {
 		RB_REMOVE(object_tree, &roster->objects, object);
 		destroy(roster, object);
 	}
+	roster->count = 0;
+}
+
+void roster_finish(struct roster *roster)
+{
+	roster_clear(roster);
 	*roster = (struct roster){0};
+}
+
+void roster_init_names(struct roster *roster)
+{
+	static const struct roster_kind kind = {"name", sizeof(struct object), SIZE_MAX, NULL};
+	static struct journal never_open;
+
+	roster_init(roster, &kind, &never_open);
+}
+
+void roster_add_name(struct roster *roster, const char *name)
+{
+	if (!roster_find(roster, name))
+		roster_insert(roster, name, NULL);
 }
 
 /* The first object whose name does not sort before `name`. `*exact` says that it has that name. */

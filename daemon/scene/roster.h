@@ -36,6 +36,11 @@ struct roster {
 void roster_init(struct roster *roster, const struct roster_kind *kind, struct journal *journal);
 void roster_finish(struct roster *roster);
 
+/* A roster of bare names is a set that no rollback changes. */
+void roster_init_names(struct roster *roster);
+void roster_add_name(struct roster *roster, const char *name);
+void roster_clear(struct roster *roster);
+
 void *roster_find(const struct roster *roster, const char *name);
 
 /* Like roster_find(), but NULL comes with a not-found problem. */

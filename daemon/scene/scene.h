@@ -17,6 +17,7 @@ struct scene {
 	struct journal journal;
 	struct roster spaces;
 	struct roster images;
+	size_t image_bytes_bound; /* at least their total: removals leave it alone */
 	struct timers *timers;
 	struct pointers *pointers;
 	struct sight *sight;

@@ -28,27 +28,32 @@ struct timer *timers_restore(struct scene *scene, const struct timer *stored,
 	return timer;
 }
 
-static bool keeps(const struct scene *scene, size_t option_offset, const char *name)
+static void note_kept(struct timers *timers)
 {
-	const struct roster *roster = timers_roster(scene);
-
-	roster->journal->effort += EFFORT_LOOK * roster->count;
-	ROSTER_FOR_EACH(const struct timer, timer, roster) {
-		if (timer->options.persist &&
-		    strcmp((const char *)&timer->options + option_offset, name) == 0)
-			return true;
+	if (timers->kept_known)
+		return;
+	timers->kept_known = true;
+	timers->scene->journal.effort += EFFORT_LOOK * timers->roster.count;
+	roster_clear(&timers->kept_images);
+	roster_clear(&timers->kept_spaces);
+	ROSTER_FOR_EACH(const struct timer, timer, &timers->roster) {
+		if (!timer->options.persist)
+			continue;
+		roster_add_name(&timers->kept_images, timer->options.icon);
+		roster_add_name(&timers->kept_spaces, timer->options.space);
 	}
-	return false;
 }
 
 bool timers_keep_image(const struct scene *scene, const char *name)
 {
-	return keeps(scene, offsetof(struct timer_options, icon), name);
+	note_kept(scene->timers);
+	return roster_find(&scene->timers->kept_images, name) != NULL;
 }
 
 bool timers_keep_space(const struct scene *scene, const char *name)
 {
-	return keeps(scene, offsetof(struct timer_options, space), name);
+	note_kept(scene->timers);
+	return roster_find(&scene->timers->kept_spaces, name) != NULL;
 }
 
 struct removal {
@@ -107,10 +112,9 @@ void timers_pin(struct scene *scene)
 	struct timers *timers = scene->timers;
 
 	timers->stale = true;
-	ROSTER_FOR_EACH(const struct timer, timer, &timers->roster) {
-		if (timer->options.persist && !roster_find(&timers->pinned, timer->object.name))
-			roster_insert(&timers->pinned, timer->object.name, NULL);
-	}
+	ROSTER_FOR_EACH(const struct timer, timer, &timers->roster)
+		if (timer->options.persist)
+			roster_add_name(&timers->pinned, timer->object.name);
 }
 
 void timers_pin_to(struct scene *scene, int64_t instant_ns)
@@ -121,7 +125,7 @@ void timers_pin_to(struct scene *scene, int64_t instant_ns)
 
 void timers_unpin(struct scene *scene)
 {
-	roster_drop_owner(&scene->timers->pinned, 0);
+	roster_clear(&scene->timers->pinned);
 	scene->timers->stale = true;
 }
 

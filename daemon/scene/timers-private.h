@@ -23,10 +23,14 @@ struct timers {
 	bool stale;
 
 	enum timers_drift drift;
-	struct journal no_journal;
-	struct roster showable; /* of names, like the next */
+	struct roster showable; /* of names, like those below */
 	struct roster pinned;
 	int64_t pinned_ns;
+
+	/* What persistent timers name, if known; a change to one, or a rollback, casts doubt. */
+	struct roster kept_images;
+	struct roster kept_spaces;
+	bool kept_known;
 };
 
 /* `stored` says that the change must reach the disk first, if the timer is persistent. */

@@ -10,8 +10,8 @@
 
 void timers_note_showable(struct timers *timers, const struct timer *timer)
 {
-	if (!timer->options.hidden && !roster_find(&timers->showable, timer->object.name))
-		roster_insert(&timers->showable, timer->object.name, NULL);
+	if (!timer->options.hidden)
+		roster_add_name(&timers->showable, timer->object.name);
 }
 
 int64_t timers_each_shown(const struct scene *scene,

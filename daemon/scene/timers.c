@@ -32,14 +32,14 @@ struct timers *timers_create(struct scene *scene)
 {
 	static const struct roster_kind timer_kind = {"timer", sizeof(struct timer), LIMIT_TIMERS,
 						      finish_timer};
-	static const struct roster_kind name_kind = {"timer", sizeof(struct object), SIZE_MAX,
-						     NULL};
 	struct timers *timers = memory_new(sizeof(*timers));
 
 	timers->scene = scene;
 	roster_init(&timers->roster, &timer_kind, &scene->journal);
-	roster_init(&timers->showable, &name_kind, &timers->no_journal);
-	roster_init(&timers->pinned, &name_kind, &timers->no_journal);
+	roster_init_names(&timers->showable);
+	roster_init_names(&timers->pinned);
+	roster_init_names(&timers->kept_images);
+	roster_init_names(&timers->kept_spaces);
 	return timers;
 }
 
@@ -50,6 +50,8 @@ void timers_destroy(struct timers *timers)
 	roster_finish(&timers->roster);
 	roster_finish(&timers->showable);
 	roster_finish(&timers->pinned);
+	roster_finish(&timers->kept_images);
+	roster_finish(&timers->kept_spaces);
 	styles_finish(&timers->styles);
 	schedule_finish(&timers->schedule);
 	free(timers);
@@ -119,6 +121,7 @@ static void mark_stale(void *target, void *saved)
 	struct timers *timers = target;
 
 	timers->stale = true;
+	timers->kept_known = false;
 }
 
 void timer_note_drift(struct timers *timers, const struct timer *timer, enum timers_drift drift)
@@ -152,6 +155,7 @@ enum timer_state timer_open(struct timers *timers, struct timer *timer, bool sto
 		scene->needs_disk |= timer->options.persist || pinned;
 	else
 		timer_note_drift(timers, timer, DRIFT_TIME);
+	timers->kept_known &= !timer->options.persist;
 	journal_record(&scene->journal, &action, timers, NULL);
 	roster_edit(&timers->roster, timer);
 	timer->remaining_ns = timer_remaining_ns(timer, now_ns);
@@ -217,6 +221,7 @@ void timer_close(struct timers *timers, struct timer *timer, enum timer_state be
 		timer_note_drift(timers, timer, DRIFT_TIME);
 	reschedule(timers, timer);
 	timers_note_showable(timers, timer);
+	timers->kept_known &= !timer->options.persist;
 }
 
 void timer_remove(struct timers *timers, struct timer *timer)

@@ -16,8 +16,8 @@
 #define ICON_PREFIX "icon-"
 
 struct icon {
-	char name[sizeof(ICON_PREFIX) + 16];
-	uint8_t *rgba; /* NULL if the disk has it already */
+	char name[sizeof(ICON_PREFIX) + 16]; /* first, so that an icon compares as its name */
+	uint8_t *rgba;                       /* NULL if the disk has it already */
 	size_t size;
 };
 
@@ -59,14 +59,24 @@ static void content_finish(struct content *content)
 	*content = (struct content){0};
 }
 
+static int compare_names(const void *a, const void *b)
+{
+	return strcmp(a, b);
+}
+
+/* Once all its icons are added, and before any is looked for. */
+static void content_sort(struct content *content)
+{
+	if (content->icon_count > 0)
+		qsort(content->icons, content->icon_count, sizeof(*content->icons), compare_names);
+}
+
 static bool content_has_icon(const char *name, void *data)
 {
 	const struct content *content = data;
 
-	for (size_t i = 0; i < content->icon_count; i++)
-		if (strcmp(content->icons[i].name, name) == 0)
-			return true;
-	return false;
+	return content->icon_count > 0 && bsearch(name, content->icons, content->icon_count,
+						  sizeof(*content->icons), compare_names);
 }
 
 static struct icon *content_add_icon(struct content *content, uint64_t digest, size_t size)
@@ -151,6 +161,7 @@ struct store *store_create(uv_loop_t *loop, const char *path, struct scene *scen
 	store->work.data = store;
 	store->path = memory_copy_text(path);
 	load(store, scene);
+	content_sort(&store->written);
 	store->failing = store->refusal.error != 0;
 	if (store->failing)
 		log_error("storage: %s; persistent timers are refused until a restart",
@@ -277,6 +288,7 @@ void store_save(struct store *store, const struct scene *scene,
 	store->data = data;
 	state_file_write(scene, &store->wanted.text);
 	state_file_each_image(scene, take_icon, store);
+	content_sort(&store->wanted);
 	uv_queue_work(store->loop, &store->work, write_on_thread, finish_on_loop);
 }
 

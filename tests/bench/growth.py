@@ -96,7 +96,7 @@ def cost(work, count):
 
 
 def instructions(work=None, count=0):
-    """Thousands of them, outside the kernel. Unlike time, they are the same on a busy machine."""
+    """Thousands of them, outside the kernel. Unlike time, they hardly vary from run to run."""
     with tempfile.NamedTemporaryFile("r") as log:
         counter = ["valgrind", "-q", "--tool=cachegrind", "--cache-sim=no"]
         with running(wrapper=[*counter, f"--cachegrind-out-file={log.name}"]) as daemon:

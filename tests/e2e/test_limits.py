@@ -156,6 +156,9 @@ def test_images_may_be_1024_square_and_64_mib_in_all(daemon):
     assert put("wide", "1025x1", 4100) == "limit"
     assert {put(f"i{n}") for n in range(16)} == {"ok"}
     assert put("more", "1x1", 4) == "limit"
+    refused = "image remove i*", b"image set more 1x1\nRGBA", "timer add nobody 1"
+    assert daemon.batch(*refused).line.startswith("error not-found line 3:")
+    assert put("more", "1x1", 4) == "limit"
     assert put("i0", options="temporary") == put("i1", options="temporary") == "ok"
     daemon.ok("timer start t 5 icon=i0 hidden")
     assert put("more") == "ok"

@@ -237,6 +237,31 @@ def test_a_damaged_file_is_set_aside_and_reported(daemon, damage):
     assert (daemon.state / "timers.damaged-1").read_bytes() == damaged
 
 
+@pytest.mark.parametrize("release", ["timer cancel t", "timer set t persist=no", "timer start t 9"])
+def test_an_icon_and_a_space_are_kept_for_just_as_long_as_credit_uses_them(daemon, release):
+    removals = "image remove i", "space remove s"
+    daemon.ok(b"image set i 1x1\nRGBA", "space set s 9x9", "timer start t 9 icon=i space=s")
+    daemon.ok("timer set t persist")
+    assert daemon.batch(release, *removals, "timer add nobody 1").line.startswith(
+        "error not-found line 4:"
+    )
+    assert all("persistent" in daemon.ask(removal).message for removal in removals)
+    daemon.ok(release, *removals)
+
+
+def test_many_icons_are_each_written_once_and_all_return(daemon):
+    def files():
+        return {path.name: path.stat().st_ino for path in daemon.state.glob("icon-*")}
+
+    for n in range(20):
+        daemon.ok(f"image set i{n} 1x1\n{n:04}".encode(), f"timer start t{n} 9 persist icon=i{n}")
+    before = files()
+    daemon.restart()
+    daemon.ok("timer add t0 1", "timer cancel t7")
+    assert len(before) == 20 and len(files()) == 19 and files().items() < before.items()
+    assert len(daemon.restart().ok("image list").rows) == 19
+
+
 def test_a_lost_icon_costs_no_credit(daemon):
     daemon.ok(b"image set coin 2x2\n" + ICON, "timer start credit 5 paused persist icon=coin")
     daemon.stop()
