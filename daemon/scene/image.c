@@ -39,9 +39,9 @@ static void remove_unused(struct scene *scene)
 {
 	struct roster used;
 
-	roster_init_names(&used);
+	roster_init_set(&used);
 	ROSTER_FOR_EACH(const struct timer, timer, timers_roster(scene))
-		roster_add_name(&used, timer->options.icon);
+		roster_join(&used, timer->options.icon);
 	ROSTER_FOR_EACH(struct image, image, &scene->images)
 		if (image->temporary && !roster_find(&used, image->object.name))
 			roster_remove(&scene->images, image);

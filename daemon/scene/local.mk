@@ -11,7 +11,7 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/scene/timer-options.c daemon/scene/timer-options.h \
 	daemon/scene/timer.c daemon/scene/timer.h \
 	daemon/scene/timers-change.c daemon/scene/timers-idle.c daemon/scene/timers-persist.c \
-	daemon/scene/timers-shown.c \
+	daemon/scene/timers-index.c \
 	daemon/scene/timers-private.h daemon/scene/timers.c daemon/scene/timers.h
 daemon_libdaemon_a_SOURCES += \
 	daemon/scene/goo.c daemon/scene/goo.h \

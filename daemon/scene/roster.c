@@ -43,18 +43,19 @@ void roster_finish(struct roster *roster)
 	*roster = (struct roster){0};
 }
 
-void roster_init_names(struct roster *roster)
+void roster_init_set(struct roster *roster)
 {
-	static const struct roster_kind kind = {"name", sizeof(struct object), SIZE_MAX, NULL};
+	static const struct roster_kind kind = {"member", sizeof(struct member), SIZE_MAX, NULL};
 	static struct journal never_open;
 
 	roster_init(roster, &kind, &never_open);
 }
 
-void roster_add_name(struct roster *roster, const char *name)
+struct member *roster_join(struct roster *roster, const char *name)
 {
-	if (!roster_find(roster, name))
-		roster_insert(roster, name, NULL);
+	struct member *member = roster_find(roster, name);
+
+	return member ? member : roster_insert(roster, name, NULL);
 }
 
 /* The first object whose name does not sort before `name`. `*exact` says that it has that name. */
@@ -166,7 +167,7 @@ void roster_edit(struct roster *roster, void *object)
 		return;
 	journal_record(roster->journal, &action, roster, object);
 	journal_save(roster->journal, (char *)object + offsetof(struct object, name),
-		     roster->kind->size - offsetof(struct object, name));
+		     roster->kind->size - offsetof(struct object, name) - roster->unsaved_size);
 	((struct object *)object)->saved_at = roster->journal->count;
 }
 
@@ -203,6 +204,26 @@ int roster_each(struct roster *roster, const char *pattern, int (*visit)(void *o
 			return error;
 	}
 	return 0;
+}
+
+void roster_each_backwards(struct roster *roster, const char *pattern,
+			   int (*visit)(void *object, void *data), void *data)
+{
+	/* No name holds this byte, so all that begin with the fixed part sort before `end`. */
+	char end[LIMIT_NAME_BYTES + 2];
+	size_t length = strcspn(pattern, "*");
+	snprintf(end, sizeof(end), "%.*s\xff", (int)length, pattern);
+
+	bool exact = false;
+	struct object *object = seek(roster, end, &exact);
+	object =
+		object ? RB_PREV(object_tree, NULL, object) : RB_MAX(object_tree, &roster->objects);
+	for (struct object *previous; object && strncmp(object->name, pattern, length) == 0;
+	     object = previous) {
+		previous = RB_PREV(object_tree, NULL, object);
+		if (text_match(pattern, object->name))
+			visit(object, data);
+	}
 }
 
 static int remove_visited(void *object, void *roster)

@@ -29,6 +29,7 @@ struct roster {
 	struct journal *journal;
 	RB_HEAD(object_tree, object) objects;
 	size_t count;
+	size_t unsaved_size; /* of each object's last members, which a rollback leaves alone */
 	uint64_t last_serial;
 	uint64_t revision; /* rises with each insertion, edit and removal, and their undoing */
 };
@@ -36,9 +37,16 @@ struct roster {
 void roster_init(struct roster *roster, const struct roster_kind *kind, struct journal *journal);
 void roster_finish(struct roster *roster);
 
-/* A roster of bare names is a set that no rollback changes. */
-void roster_init_names(struct roster *roster);
-void roster_add_name(struct roster *roster, const char *name);
+/* A set is a roster of these, which has no limit, and which no rollback changes. */
+struct member {
+	struct object object;
+	void *data; /* not its own */
+};
+
+void roster_init_set(struct roster *roster);
+
+/* Finds the member of a set, or adds it. */
+struct member *roster_join(struct roster *roster, const char *name);
 void roster_clear(struct roster *roster);
 
 void *roster_find(const struct roster *roster, const char *name);
@@ -70,6 +78,10 @@ void roster_remove(struct roster *roster, void *object);
  */
 int roster_each(struct roster *roster, const char *pattern, int (*visit)(void *object, void *data),
 		void *data, struct problem *problem);
+
+/* The same from the last name back, for a pattern only. It cannot fail, and counts no effort. */
+void roster_each_backwards(struct roster *roster, const char *pattern,
+			   int (*visit)(void *object, void *data), void *data);
 
 /* Removes the matches, with the errors of roster_each(). */
 int roster_remove_matching(struct roster *roster, const char *pattern, struct problem *problem);

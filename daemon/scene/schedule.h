@@ -1,16 +1,16 @@
-/* The timers in the order in which they are due: a binary heap, in which each knows its place. */
+/* Timers in order of some time: a binary heap, in which each knows its place. */
 #pragma once
 
 #include "daemon/scene/timer.h"
 
 struct appointment {
 	int64_t at_ns;
-	uint64_t serial; /* the timer's; the older goes first in a tie */
 	struct timer *timer;
 };
 
-/* All zeroes is empty. */
+/* Set `order`, and zero the rest. */
 struct schedule {
+	enum timer_order order;
 	struct appointment *heap; /* from index 1 */
 	size_t count;
 	size_t capacity;

@@ -59,6 +59,12 @@ enum timer_state {
 	TIMER_EXPIRED
 };
 
+enum timer_order {
+	ORDER_DUE,   /* by its next event, and then by age */
+	ORDER_SPENT, /* by when it expired, and then by name */
+	ORDER_COUNT
+};
+
 /* Only the timers' own code changes these. Others read `object` and `options`, and a view. */
 struct timer {
 	struct object object;
@@ -78,7 +84,9 @@ struct timer {
 	double gauge_progress;
 	int64_t finished_ns; /* when its finish effect last began, or NEVER */
 	struct once_list *once;
-	size_t schedule_place; /* 0 if it has none */
+
+	/* In each schedule, or 0. Last, since a rollback must leave them alone. */
+	size_t places[ORDER_COUNT];
 };
 
 /* A timer at one moment. */
@@ -116,5 +124,16 @@ static inline bool timer_is_idle(const struct timer *timer)
 /* A ticking timer stops a nanosecond short of zero: only its expiry takes it there. */
 int64_t timer_remaining_ns(const struct timer *timer, int64_t now_ns);
 
+static inline bool timer_warning_is_ahead(const struct timer *timer)
+{
+	return timer->options.warn_ns > 0 && !timer->warned;
+}
+
 /* When it will be down to `remaining_ns`, or NEVER. */
 int64_t timer_time_of_ns(const struct timer *timer, int64_t remaining_ns);
+
+/* When its next event happens, or NEVER. */
+static inline int64_t timer_event_ns(const struct timer *timer)
+{
+	return timer_time_of_ns(timer, timer_warning_is_ahead(timer) ? timer->options.warn_ns : 0);
+}

@@ -84,18 +84,8 @@ static void carry_charges(struct timer *timer, int most)
 
 static void make_room(struct timers *timers)
 {
-	struct timer *oldest = NULL;
-
-	if (timers->roster.count < LIMIT_TIMERS)
-		return;
-	timers->scene->journal.effort += EFFORT_LOOK * timers->roster.count;
-	ROSTER_FOR_EACH(struct timer, timer, &timers->roster) {
-		if (timer_state(timer) == TIMER_EXPIRED && !timer->options.persist &&
-		    !timer_is_idle(timer) && (!oldest || timer->finished_ns < oldest->finished_ns))
-			oldest = timer;
-	}
-	if (oldest)
-		timer_remove(timers, oldest);
+	if (timers->roster.count == LIMIT_TIMERS && timers->spent.count > 0)
+		timer_remove(timers, schedule_first(&timers->spent));
 }
 
 static int refuse_not_ready(const struct scene *scene, const struct timer *timer,
@@ -157,7 +147,7 @@ int timers_start(struct scene *scene, const char *name, int64_t duration_ns,
 
 	if (!timer) {
 		make_room(timers);
-		timer = roster_insert(&timers->roster, name, problem);
+		timer = timers_insert(timers, name, problem);
 		if (!timer)
 			return -E2BIG;
 		timer->finished_ns = NEVER;

@@ -23,10 +23,11 @@ void timers_activity(struct scene *scene)
 {
 	struct timers *timers = scene->timers;
 
-	scene->journal.effort += EFFORT_LOOK * timers->roster.count;
-	ROSTER_FOR_EACH(struct timer, timer, &timers->roster) {
-		if (!timer_is_idle(timer) || timer->gauge ||
-		    (!timer->options.reset_on_input && !has_stopped(timer)))
+	scene->journal.effort += EFFORT_LOOK * timers->groups[GROUP_IDLE].count;
+	ROSTER_FOR_EACH(const struct member, member, &timers->groups[GROUP_IDLE]) {
+		struct timer *timer = member->data;
+
+		if (timer->gauge || (!timer->options.reset_on_input && !has_stopped(timer)))
 			continue;
 		scene->journal.effort += EFFORT_VISIT;
 		enum timer_state before = timer_open(timers, timer, false);

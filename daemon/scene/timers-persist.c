@@ -12,7 +12,7 @@ struct timer *timers_restore(struct scene *scene, const struct timer *stored,
 		problem_set(problem, -EINVAL, "timer '%s' is there twice", stored->object.name);
 		return NULL;
 	}
-	struct timer *timer = roster_insert(&timers->roster, stored->object.name, problem);
+	struct timer *timer = timers_insert(timers, stored->object.name, problem);
 	if (!timer)
 		return NULL;
 
@@ -21,7 +21,6 @@ struct timer *timers_restore(struct scene *scene, const struct timer *stored,
 	timer->object = object;
 	timer->since_ns = scene->now_ns;
 	timer->finished_ns = NEVER;
-	timers->stale = true;
 
 	/* A hold, which is not stored, may have put off a warning or an expiry. */
 	timer_close(timers, timer, timer_state(timer));
@@ -33,14 +32,14 @@ static void note_kept(struct timers *timers)
 	if (timers->kept_known)
 		return;
 	timers->kept_known = true;
-	timers->scene->journal.effort += EFFORT_LOOK * timers->roster.count;
+	timers->scene->journal.effort += EFFORT_LOOK * timers_persistent(timers->scene)->count;
 	roster_clear(&timers->kept_images);
 	roster_clear(&timers->kept_spaces);
-	ROSTER_FOR_EACH(const struct timer, timer, &timers->roster) {
-		if (!timer->options.persist)
-			continue;
-		roster_add_name(&timers->kept_images, timer->options.icon);
-		roster_add_name(&timers->kept_spaces, timer->options.space);
+	ROSTER_FOR_EACH(const struct member, member, timers_persistent(timers->scene)) {
+		const struct timer *timer = member->data;
+
+		roster_join(&timers->kept_images, timer->options.icon);
+		roster_join(&timers->kept_spaces, timer->options.space);
 	}
 }
 
@@ -90,43 +89,32 @@ enum timers_drift timers_drift(const struct scene *scene)
 
 void timers_forget_drift(struct scene *scene)
 {
-	struct timers *timers = scene->timers;
-
-	timers->drift = DRIFT_NONE;
-	ROSTER_FOR_EACH(const struct timer, timer, &timers->roster)
-		if (timer_is_ticking(timer))
-			timer_note_drift(timers, timer, DRIFT_TIME);
-}
-
-size_t timers_count_persistent(const struct scene *scene)
-{
-	size_t count = 0;
-
-	ROSTER_FOR_EACH(const struct timer, timer, timers_roster(scene))
-		count += timer->options.persist;
-	return count;
+	scene->timers->drift = DRIFT_NONE;
+	ROSTER_FOR_EACH(const struct member, member, timers_persistent(scene))
+		if (timer_is_ticking(member->data))
+			timer_note_drift(scene->timers, member->data, DRIFT_TIME);
 }
 
 void timers_pin(struct scene *scene)
 {
-	struct timers *timers = scene->timers;
-
-	timers->stale = true;
-	ROSTER_FOR_EACH(const struct timer, timer, &timers->roster)
-		if (timer->options.persist)
-			roster_add_name(&timers->pinned, timer->object.name);
+	scene->timers->pins_changed = true;
+	ROSTER_FOR_EACH(const struct object, member, timers_persistent(scene))
+		roster_join(&scene->timers->pinned, member->name);
 }
 
 void timers_pin_to(struct scene *scene, int64_t instant_ns)
 {
 	scene->timers->pinned_ns = instant_ns;
-	scene->timers->stale = true;
+	scene->timers->pins_changed = true;
 }
 
 void timers_unpin(struct scene *scene)
 {
-	roster_clear(&scene->timers->pinned);
-	scene->timers->stale = true;
+	struct roster released = scene->timers->pinned;
+
+	roster_init_set(&scene->timers->pinned);
+	timers_reschedule(scene->timers, &released);
+	roster_finish(&released);
 }
 
 static int note_met(void *object, void *data)

@@ -12,26 +12,44 @@ struct hold {
 	uint64_t count;
 };
 
+/* A disk that hangs must not give free play. */
+#define PIN_LIMIT_NS (2 * NS_PER_SECOND)
+
+enum timer_group {
+	GROUP_SHOWABLE, /* all that are on show or may come to be, and some others */
+	GROUP_IDLE,
+	GROUP_PERSISTENT,
+	GROUP_COUNT
+};
+
 struct timers {
 	struct scene *scene;
 	struct roster roster;
 	struct styles styles;
 
-	/* After a rollback or a change of pins it is `stale`, and must not be read until made anew.
-	 */
-	struct schedule schedule;
-	bool stale;
+	struct schedule due;
+	struct schedule spent;
+	struct roster groups[GROUP_COUNT]; /* sets, whose members lead to their timers */
 
 	enum timers_drift drift;
-	struct roster showable; /* of names, like those below */
-	struct roster pinned;
+	struct roster pinned; /* a set */
 	int64_t pinned_ns;
+	bool pins_changed; /* and `due` has yet to hear of it */
 
-	/* What persistent timers name, if known; a change to one, or a rollback, casts doubt. */
+	/* Sets of what persistent timers name, if no such timer has changed since they were made.
+	 */
 	struct roster kept_images;
 	struct roster kept_spaces;
 	bool kept_known;
 };
+
+static inline bool timer_is_pinned(const struct timers *timers, const struct timer *timer)
+{
+	return roster_find(&timers->pinned, timer->object.name) != NULL;
+}
+
+/* Like roster_insert(). */
+struct timer *timers_insert(struct timers *timers, const char *name, struct problem *problem);
 
 /* `stored` says that the change must reach the disk first, if the timer is persistent. */
 enum timer_state timer_open(struct timers *timers, struct timer *timer, bool stored);
@@ -45,7 +63,12 @@ void timers_note_pinned(struct scene *scene, const char *pattern);
 void timer_emit(struct timers *timers, const struct timer *timer, const char *type);
 void timer_remove(struct timers *timers, struct timer *timer);
 
-void timers_note_showable(struct timers *timers, const struct timer *timer);
-void timers_trim_showable(struct timers *timers);
+/* timers-index.c */
+void timers_index_init(struct timers *timers);
+void timers_index_finish(struct timers *timers);
+void timer_file(struct timers *timers, struct timer *timer);
+void timer_unfile(struct timers *timers, struct timer *timer);
+void timers_reschedule(struct timers *timers, const struct roster *names);
 
+/* timers-idle.c */
 void timers_release_all(struct timers *timers, uint64_t holder);

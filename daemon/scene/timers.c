@@ -1,4 +1,4 @@
-/* The timers as time passes: expiry, recharging, warnings, and when the next of those is due. */
+/* The timers as time passes: expiry, recharging and warnings. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -6,9 +6,6 @@
 #include "daemon/scene/once.h"
 #include "daemon/scene/timers-private.h"
 #include "protocol/field.h"
-
-/* A disk that hangs must not give free play. */
-#define PIN_LIMIT_NS (2 * NS_PER_SECOND)
 
 /* However often a timer expires, it flashes fewer than three times a second. */
 #define FINISH_GAP_NS (400 * NS_PER_MS)
@@ -36,10 +33,10 @@ struct timers *timers_create(struct scene *scene)
 
 	timers->scene = scene;
 	roster_init(&timers->roster, &timer_kind, &scene->journal);
-	roster_init_names(&timers->showable);
-	roster_init_names(&timers->pinned);
-	roster_init_names(&timers->kept_images);
-	roster_init_names(&timers->kept_spaces);
+	timers_index_init(timers);
+	roster_init_set(&timers->pinned);
+	roster_init_set(&timers->kept_images);
+	roster_init_set(&timers->kept_spaces);
 	return timers;
 }
 
@@ -48,12 +45,11 @@ void timers_destroy(struct timers *timers)
 	if (!timers)
 		return;
 	roster_finish(&timers->roster);
-	roster_finish(&timers->showable);
+	timers_index_finish(timers);
 	roster_finish(&timers->pinned);
 	roster_finish(&timers->kept_images);
 	roster_finish(&timers->kept_spaces);
 	styles_finish(&timers->styles);
-	schedule_finish(&timers->schedule);
 	free(timers);
 }
 
@@ -67,61 +63,25 @@ struct styles *timers_styles(const struct scene *scene)
 	return &scene->timers->styles;
 }
 
-static bool is_pinned(const struct timers *timers, const struct timer *timer)
+static void undo_insert(void *timers, void *timer)
 {
-	return roster_find(&timers->pinned, timer->object.name) != NULL;
+	timer_unfile(timers, timer);
 }
 
-static bool warning_is_ahead(const struct timer *timer)
+struct timer *timers_insert(struct timers *timers, const char *name, struct problem *problem)
 {
-	return timer->options.warn_ns > 0 && !timer->warned;
+	static const struct journal_action action = {undo_insert, NULL};
+	struct timer *timer = roster_insert(&timers->roster, name, problem);
+
+	if (timer)
+		journal_record(&timers->scene->journal, &action, timers, timer);
+	return timer;
 }
 
-/* When its next event happens. */
-static int64_t event_ns(const struct timer *timer)
+/* It is recorded before the timer's bytes are saved, and so is called after they are put back. */
+static void undo_change(void *timers, void *timer)
 {
-	return timer_time_of_ns(timer, warning_is_ahead(timer) ? timer->options.warn_ns : 0);
-}
-
-/* When that event may be announced. Once the pins have lapsed, it takes its place among the rest.
- */
-static int64_t due_ns(const struct timers *timers, const struct timer *timer)
-{
-	int64_t at_ns = event_ns(timer);
-	int64_t lapse_ns = timers->pinned_ns + PIN_LIMIT_NS;
-
-	if (is_pinned(timers, timer) && at_ns < lapse_ns && timers->scene->now_ns < lapse_ns)
-		return lapse_ns;
-	return at_ns;
-}
-
-static void reschedule(struct timers *timers, struct timer *timer)
-{
-	if (!timers->stale)
-		schedule_set(&timers->schedule, timer, due_ns(timers, timer));
-}
-
-int64_t timers_next_wake_ns(const struct scene *scene)
-{
-	struct timers *timers = scene->timers;
-
-	if (timers->stale) {
-		timers->stale = false;
-		timers->schedule.count = 0;
-		ROSTER_FOR_EACH(struct timer, timer, &timers->roster) {
-			timer->schedule_place = 0;
-			reschedule(timers, timer);
-		}
-	}
-	return schedule_first_ns(&timers->schedule);
-}
-
-static void mark_stale(void *target, void *saved)
-{
-	struct timers *timers = target;
-
-	timers->stale = true;
-	timers->kept_known = false;
+	timer_file(timers, timer);
 }
 
 void timer_note_drift(struct timers *timers, const struct timer *timer, enum timers_drift drift)
@@ -143,9 +103,9 @@ void timer_emit(struct timers *timers, const struct timer *timer, const char *ty
 
 enum timer_state timer_open(struct timers *timers, struct timer *timer, bool stored)
 {
-	static const struct journal_action action = {mark_stale, NULL};
+	static const struct journal_action action = {undo_change, NULL};
 	struct scene *scene = timers->scene;
-	bool pinned = is_pinned(timers, timer);
+	bool pinned = timer_is_pinned(timers, timer);
 	int64_t now_ns = scene->now_ns;
 
 	if (stored && pinned && now_ns < timers->pinned_ns + PIN_LIMIT_NS)
@@ -155,8 +115,7 @@ enum timer_state timer_open(struct timers *timers, struct timer *timer, bool sto
 		scene->needs_disk |= timer->options.persist || pinned;
 	else
 		timer_note_drift(timers, timer, DRIFT_TIME);
-	timers->kept_known &= !timer->options.persist;
-	journal_record(&scene->journal, &action, timers, NULL);
+	journal_record(&scene->journal, &action, timers, timer);
 	roster_edit(&timers->roster, timer);
 	timer->remaining_ns = timer_remaining_ns(timer, now_ns);
 	timer->since_ns = now_ns;
@@ -212,45 +171,45 @@ void timer_close(struct timers *timers, struct timer *timer, enum timer_state be
 	if (timer_state(timer) == TIMER_RUNNING) {
 		if (before != TIMER_RUNNING)
 			scene_emit(timers->scene, TIMER_EVENT_RUNNING, timer->object.name, "");
-		if (warning_is_ahead(timer) && timer->remaining_ns <= timer->options.warn_ns) {
+		if (timer_warning_is_ahead(timer) &&
+		    timer->remaining_ns <= timer->options.warn_ns) {
 			timer->warned = true;
 			timer_emit(timers, timer, "timer.warning");
 		}
 	}
 	if (timer_is_ticking(timer))
 		timer_note_drift(timers, timer, DRIFT_TIME);
-	reschedule(timers, timer);
-	timers_note_showable(timers, timer);
-	timers->kept_known &= !timer->options.persist;
+	timer_file(timers, timer);
 }
 
 void timer_remove(struct timers *timers, struct timer *timer)
 {
 	timer_open(timers, timer, true);
 	timer_emit(timers, timer, "timer.cancelled");
-	if (!timers->stale)
-		schedule_set(&timers->schedule, timer, NEVER);
+	timer_unfile(timers, timer);
 	roster_remove(&timers->roster, timer);
 }
 
-static void skip_unannounced_rounds(struct timer *timer, int64_t now_ns, int64_t announced)
+static void skip_unannounced_rounds(struct timers *timers, struct timer *timer, int64_t announced)
 {
 	if (!timer->options.repeat || timer->remaining_ns != timer->duration_ns ||
 	    timer->charges != timer->options.charges - 1)
 		return;
 
 	int64_t round_ns = timer_time_of_ns(timer, 0) - timer->since_ns;
-	int64_t rounds = (now_ns - timer->since_ns) / round_ns;
-	if (rounds > announced)
-		timer->since_ns += (rounds - announced) * round_ns;
+	int64_t rounds = (timers->scene->now_ns - timer->since_ns) / round_ns;
+	if (rounds <= announced)
+		return;
+	timer->since_ns += (rounds - announced) * round_ns;
+	timer_file(timers, timer);
 }
 
 static void make_next_event(struct timers *timers, struct timer *timer)
 {
-	int64_t at_ns = event_ns(timer);
+	int64_t at_ns = timer_event_ns(timer);
 
 	roster_edit(&timers->roster, timer);
-	timer->remaining_ns = warning_is_ahead(timer) ? timer->options.warn_ns : 0;
+	timer->remaining_ns = timer_warning_is_ahead(timer) ? timer->options.warn_ns : 0;
 	timer->since_ns = at_ns;
 	timer_close(timers, timer, TIMER_RUNNING);
 }
@@ -259,20 +218,17 @@ void timers_advance(struct scene *scene)
 {
 	struct timers *timers = scene->timers;
 
-	timers_trim_showable(timers);
 	if (timers_next_wake_ns(scene) > scene->now_ns)
 		return;
-	timers->stale = timers->pinned.count > 0; /* the pins may have lapsed */
-	timers_next_wake_ns(scene);
+	timers_reschedule(timers, &timers->pinned); /* the pins may have lapsed */
 
-	size_t count = schedule_count_due(&timers->schedule, scene->now_ns);
+	size_t count = schedule_count_due(&timers->due, scene->now_ns);
 	int64_t rounds = count * ROUNDS_EACH > ROUNDS_IN_ALL ? (int64_t)(ROUNDS_IN_ALL / count)
 							     : ROUNDS_EACH;
-	while (timers_next_wake_ns(scene) <= scene->now_ns) {
-		struct timer *timer = schedule_first(&timers->schedule);
+	while (schedule_first_ns(&timers->due) <= scene->now_ns) {
+		struct timer *timer = schedule_first(&timers->due);
 
 		make_next_event(timers, timer);
-		skip_unannounced_rounds(timer, scene->now_ns, rounds);
-		reschedule(timers, timer);
+		skip_unannounced_rounds(timers, timer, rounds);
 	}
 }

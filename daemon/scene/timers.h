@@ -79,7 +79,8 @@ enum timers_drift {
 enum timers_drift timers_drift(const struct scene *scene);
 void timers_forget_drift(struct scene *scene);
 
-size_t timers_count_persistent(const struct scene *scene);
+/* A set, whose members lead to their timers. */
+const struct roster *timers_persistent(const struct scene *scene);
 
 /*
  * A change to a persistent timer is tried, written, and only then made. While one waits, the names

@@ -2,6 +2,7 @@
 
 #include "daemon/memory.h"
 #include "daemon/scene/wall-private.h"
+#include "protocol/text.h"
 
 static void part_destroy(struct wall_part *part)
 {
@@ -27,7 +28,7 @@ void wall_finish(void *object)
 
 const struct roster_kind wall_kind = {"wall", sizeof(struct wall), LIMIT_WALLS, wall_finish};
 
-const struct roster *walls_roster(const struct scene *scene)
+struct roster *walls_roster(const struct scene *scene)
 {
 	return &scene->sight->walls;
 }
@@ -163,14 +164,13 @@ static int remove_visited(void *wall, void *data)
 	return 0;
 }
 
-/* A map may have more names than a batch's effort allows for, so they do not count towards it. */
+/* The order decides which space's events come first. */
 int walls_remove(struct scene *scene, const char *pattern, struct problem *problem)
 {
-	size_t effort = scene->journal.effort;
-	int error = roster_each(&scene->sight->walls, pattern, remove_visited, NULL, problem);
-
-	scene->journal.effort = effort;
-	return error;
+	if (!text_is_pattern(pattern))
+		return roster_each(&scene->sight->walls, pattern, remove_visited, NULL, problem);
+	roster_each_backwards(&scene->sight->walls, pattern, remove_visited, NULL);
+	return 0;
 }
 
 void walls_drop_owner(struct sight *sight, uint64_t owner)

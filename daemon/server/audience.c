@@ -10,34 +10,51 @@ static size_t bucket_of(uint32_t hash)
 	return hash / (UINT32_MAX / AUDIENCE_BUCKETS + 1);
 }
 
-void audience_join(struct audience *audience, struct connection *connection, size_t *seat,
-		   const char *pattern)
+/* Its own, or the first that is free. */
+static size_t seat_of(const struct audience *audience, const struct connection *connection)
 {
-	uint32_t hash = 0;
+	size_t seat = 0;
 
-	if (*seat == 0) {
-		while (audience->seats[(*seat)++])
-			continue;
-		audience->seats[*seat - 1] = connection;
-		audience->count++;
-	}
-	for (; *pattern && *pattern != '*'; pattern++)
-		hash = hash_more(hash, *pattern);
-
-	size_t index = *seat - 1;
-	audience->buckets[bucket_of(hash)].words[index / 64] |= UINT64_C(1) << index % 64;
+	while (seat < audience->count && audience->seats[seat] != connection)
+		seat++;
+	return seat;
 }
 
-void audience_leave(struct audience *audience, size_t seat)
+void audience_join(struct audience *audience, struct connection *connection, const char *pattern)
 {
-	if (seat == 0)
-		return;
+	size_t seat = seat_of(audience, connection);
+	uint32_t hash = 0;
 
-	size_t index = seat - 1;
+	if (seat == audience->count)
+		audience->seats[audience->count++] = connection;
+	for (; *pattern && *pattern != '*'; pattern++)
+		hash = hash_more(hash, *pattern);
+	audience->buckets[bucket_of(hash)].words[seat / 64] |= UINT64_C(1) << seat % 64;
+}
+
+/* Those after the seat move up by one. */
+static void close_gap(struct seat_set *set, size_t seat)
+{
+	uint64_t staying = (UINT64_C(1) << seat % 64) - 1;
+
+	for (size_t word = seat / 64; word < ARRAY_LENGTH(set->words); word++, staying = 0) {
+		uint64_t next = word + 1 < ARRAY_LENGTH(set->words) ? set->words[word + 1] : 0;
+
+		set->words[word] = (set->words[word] & staying) |
+				   ((set->words[word] >> 1 | next << 63) & ~staying);
+	}
+}
+
+void audience_leave(struct audience *audience, const struct connection *connection)
+{
+	size_t seat = seat_of(audience, connection);
+
+	if (seat == audience->count)
+		return;
 	for (size_t i = 0; i < AUDIENCE_BUCKETS; i++)
-		audience->buckets[i].words[index / 64] &= ~(UINT64_C(1) << index % 64);
-	audience->seats[index] = NULL;
-	audience->count--;
+		close_gap(&audience->buckets[i], seat);
+	for (audience->count--; seat < audience->count; seat++)
+		audience->seats[seat] = audience->seats[seat + 1];
 }
 
 size_t audience_find(const struct audience *audience, const char *name,

@@ -23,11 +23,11 @@ struct audience {
 	struct seat_set buckets[AUDIENCE_BUCKETS];
 };
 
-/* `*seat` is the connection's own: 0 until it first joins. An interest lasts until it leaves. */
-void audience_join(struct audience *audience, struct connection *connection, size_t *seat,
-		   const char *pattern);
-void audience_leave(struct audience *audience, size_t seat);
+/* An interest lasts until the connection leaves. One that never joined may leave too. */
+void audience_join(struct audience *audience, struct connection *connection, const char *pattern);
+void audience_leave(struct audience *audience, const struct connection *connection);
 
-/* Writes all whose patterns match, and perhaps some others, and returns how many. */
+/* Writes all whose patterns match, and perhaps some others, in order of joining. Returns how many.
+ */
 size_t audience_find(const struct audience *audience, const char *name,
 		     struct connection *found[LIMIT_CONNECTIONS]);

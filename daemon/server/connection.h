@@ -47,7 +47,6 @@ struct connection {
 	struct buffer reply;
 	struct buffer patterns; /* those watched, each ending in a NUL */
 	struct wait *wait;
-	size_t seat; /* in the server's audience */
 };
 
 struct connection *connection_create(struct server *server, int fd);

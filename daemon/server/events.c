@@ -62,11 +62,6 @@ void server_publish(void *data, const struct scene_event *event)
 	buffer_finish(&line);
 }
 
-static void listen_for(struct connection *connection, const char *pattern)
-{
-	audience_join(&connection->server->audience, connection, &connection->seat, pattern);
-}
-
 int handle_watch(struct call *call)
 {
 	struct buffer *patterns = &call->connection->patterns;
@@ -78,7 +73,7 @@ int handle_watch(struct call *call)
 	if (patterns->length + strlen(pattern) >= PATTERN_BYTES_MAX)
 		return problem_set(&call->problem, -E2BIG,
 				   "the patterns that a connection watches may take 4 KiB");
-	listen_for(call->connection, pattern);
+	audience_join(&call->server->audience, call->connection, pattern);
 	buffer_append(patterns, pattern, strlen(pattern) + 1);
 	return patterns->failed ? problem_set(&call->problem, -ENOMEM, "out of memory") : 0;
 }
@@ -131,7 +126,7 @@ int handle_timer_wait(struct call *call)
 	wait->name = name;
 	wait->until = until && until->choice == UNTIL_RUNNING ? TIMER_RUNNING : TIMER_EXPIRED;
 	call->connection->wait = wait;
-	listen_for(call->connection, name);
+	audience_join(&call->server->audience, call->connection, name);
 	if (timeout)
 		call_set_timeout(call, timeout->duration_ns);
 	return call_continue(call, step_wait, finish_wait, wait);

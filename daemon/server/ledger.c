@@ -120,7 +120,7 @@ static bool make_first(struct ledger *ledger)
 
 	scene_begin(scene);
 	bool as_tried = script_run(&ledger->first->script, ledger->server, &ledger->reply) == 0 &&
-			timers_count_persistent(scene) == ledger->first->persistent_count;
+			timers_persistent(scene)->count == ledger->first->persistent_count;
 	end_transaction(ledger, as_tried ? 0 : -EAGAIN);
 	return as_tried;
 }
@@ -159,7 +159,7 @@ static void write_entries(struct ledger *ledger)
 			scene_rollback_to(scene, mark);
 			break;
 		}
-		entry->persistent_count = timers_count_persistent(scene);
+		entry->persistent_count = timers_persistent(scene)->count;
 		ledger->writing++;
 	}
 	timers_pin(scene);

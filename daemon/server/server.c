@@ -53,7 +53,7 @@ void server_forget(struct server *server, struct connection *connection)
 {
 	leave(&server->all, connection);
 	leave(&server->ready, connection);
-	audience_leave(&server->audience, connection->seat);
+	audience_leave(&server->audience, connection);
 }
 
 static void turn_away(int fd, const char *why)

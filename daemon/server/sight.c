@@ -10,12 +10,23 @@ static const char *first_word(const struct call *call)
 	return call->request->arguments[0].text;
 }
 
-static int list(struct call *call, const struct roster *roster,
+struct listing {
+	struct call *call;
+	void (*describe)(struct buffer *fields, const void *object);
+};
+
+static int list_one(void *object, void *data)
+{
+	const struct listing *listing = data;
+
+	listing->describe(call_item(listing->call), object);
+	return 0;
+}
+
+static int list(struct call *call, struct roster *roster,
 		void (*describe)(struct buffer *fields, const void *object))
 {
-	ROSTER_FOR_EACH(const struct object, object, roster)
-		if (text_match(call_filter(call), object->name))
-			describe(call_item(call), object);
+	roster_each(roster, call_filter(call), list_one, &(struct listing){call, describe}, NULL);
 	return 0;
 }
 

@@ -55,8 +55,6 @@ void state_file_each_image(const struct scene *scene,
 
 void state_file_write(const struct scene *scene, struct buffer *text)
 {
-	const struct roster *timers = timers_roster(scene);
-
 	buffer_printf(text, "ooze-state %d", STATE_FILE_VERSION);
 	ROSTER_FOR_EACH(const struct space, space, &scene->spaces) {
 		if (!timers_keep_space(scene, space->object.name))
@@ -66,10 +64,8 @@ void state_file_write(const struct scene *scene, struct buffer *text)
 			      space_option_table.fields[SPACE_OPTION_FIT].choices[space->fit]);
 	}
 	state_file_each_image(scene, write_image, text);
-	ROSTER_FOR_EACH(const struct timer, timer, timers) {
-		if (timer->options.persist)
-			write_timer(text, timer, scene->now_ns);
-	}
+	ROSTER_FOR_EACH(const struct member, member, timers_persistent(scene))
+		write_timer(text, member->data, scene->now_ns);
 	buffer_append_text(text, "\n");
 	buffer_printf(text, "end %016" PRIx64 "\n", digest_bytes(text->data, text->length));
 	if (text->failed)

@@ -46,6 +46,13 @@ def deadlines_work(daemon, count):
     )
 
 
+def fleeting_work(daemon, count):
+    """Every timer has a new name, so past the limit each takes the place of an expired one."""
+    for hundred in range(count // 100):
+        starts = [f"timer start t{hundred}.{n} 1 hidden" for n in range(100)]
+        converse(daemon.client, [*starts, "clock advance 2", "activity"])
+
+
 def credit_work(daemon, count):
     """Starts persistent timers one by one, each of which waits for the disk."""
     converse(daemon.client, [f"timer start t{n} 1h hidden persist" for n in range(count)])
@@ -110,6 +117,7 @@ def requests():
     jobs = [
         ("timers", timers_work, 400),
         ("timers that fall due in turn", deadlines_work, 400),
+        ("short timers", fleeting_work, 800),
         ("persistent timers", credit_work, 40),
         ("clients", clients_work, 25),
         ("clients that call once", callers_work, 400),

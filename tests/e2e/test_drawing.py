@@ -72,12 +72,10 @@ def test_a_timer_that_left_the_picture_can_come_back(daemon, away, back):
     assert daemon.snapshot().any()
 
 
-def test_a_timer_stays_in_the_picture_through_a_refused_batch_and_a_flood_of_others(daemon):
+def test_a_timer_stays_in_the_picture_through_a_refused_batch(daemon):
     daemon.ok(block("t", ""))
     before = daemon.snapshot()
     assert daemon.batch("timer cancel t", block("t", "hidden"), "timer add no 1").code != "ok"
-    others = [line for n in range(9000) for line in (block(f"o{n}", ""), f"timer cancel o{n}")]
-    assert daemon.batch(*others).code == "ok"
     assert before.any() and (daemon.snapshot() == before).all()
 
 

@@ -184,6 +184,17 @@ def test_values_are_bounded(daemon, template, edge, past, code):
     assert daemon.ask(template.format(past)).code == code
 
 
+def test_room_is_made_by_age_and_then_by_name_and_a_refused_batch_makes_none(daemon):
+    pipeline(daemon.client, [f"timer start n{n} 1h hidden" for n in range(4091)])
+    daemon.ok("timer start idle 1 reset-on-input", "timer start revived 1", "timer start z 2")
+    daemon.ok("timer start b 3", "timer start a 3", "clock advance 3", "timer add revived 9")
+    watcher = daemon.watch()
+    assert daemon.batch("timer start new 9", "timer add b 1", "timer add nobody 1").code != "ok"
+    assert [daemon.ask(f"timer start new{n} 9").code for n in range(4)] == ["ok"] * 3 + ["limit"]
+    gone = [event for event in watcher.events() if event.startswith("timer.cancelled")]
+    assert gone == [f"timer.cancelled name={name}" for name in "zab"]
+
+
 def test_a_batch_may_go_through_every_timer_256_times(daemon):
     pipeline(daemon.client, [f"timer start n{n} 0 paused hidden" for n in range(4096)])
     assert daemon.batch(*["timer set * z=1"] * 256).code == "ok"

@@ -196,6 +196,17 @@ def test_a_payment_is_made_though_its_client_has_gone(daemon):
     wait_for(lambda: remaining(daemon) == 5)
 
 
+def test_an_expiry_that_a_hung_disk_put_off_comes_before_later_ones(daemon):
+    daemon.ok("timer start credit 1 persist", "timer start other 1.5")
+    watcher, payer = daemon.watch(), daemon.connect()
+    with slow_disk(daemon) as wait_for_write:
+        payer.send("timer add credit 60")
+        wait_for_write()
+        daemon.ok("clock advance 5")
+        assert watcher.events() == ["timer.expired name=credit", "timer.expired name=other"]
+    assert payer.reply().code == "ok"
+
+
 def test_a_full_disk_refuses_the_change_and_nothing_has_changed(daemon):
     daemon.ok("timer start credit 5 paused persist")
     watcher = daemon.watch()

@@ -270,6 +270,34 @@ def test_walls_sent_with_more_appear_at_once_or_never(daemon):
     assert daemon.ok("wall list").rows == [{"name": "map", "segments": "3"}]
 
 
+def test_unfinished_walls_give_back_their_room_when_the_connection_ends(daemon):
+    for _ in range(2):
+        loader = daemon.connect()
+        loader.ok(*[f"wall add map {'0,0 1,1 ' * 5000}more"] * 60)
+        daemon.hang_up(loader)
+
+
+def test_a_pattern_removes_walls_from_the_last_name_back(daemon):
+    for space in "12":
+        daemon.ok(f"space set {space} 99x99", f"wall set w{space} 50,0 50,99 space={space}")
+        daemon.ok(f"cone set c{space} at=10,50 range=90 space={space}")
+        daemon.ok(f"target set t{space} at=80,50 space={space}")
+    daemon.ok("wall set v 0,0 1,1", "wall set w3x 0,0 1,1", "wall set x 0,0 1,1")
+    watcher = daemon.watch()
+    daemon.ok("wall remove w*x*y", "wall remove w*")
+    assert watcher.events() == [f"sight.enter cone=c{n} target=t{n}" for n in "21"]
+    assert [row["name"] for row in daemon.ok("wall list").rows] == ["v", "x"]
+
+
+@pytest.mark.parametrize("removed", "abc")
+def test_cones_are_still_drawn_whichever_of_them_goes(daemon, removed):
+    for x, name in enumerate("abc"):
+        daemon.ok(f"cone set {name} at={100 + 200 * x},100 range=50 fov=360 show", "clock step 1")
+    daemon.ok(f"cone remove {removed}", "cone set * range=80", "clock step 1")
+    picture = daemon.snapshot()
+    assert [picture[170, x].any() for x in (100, 300, 500)] == [name != removed for name in "abc"]
+
+
 @pytest.mark.parametrize("kind", ["cone", "target"])
 def test_there_is_room_for_4096(daemon, kind):
     daemon.client.send("\n".join(f"{kind} set n{i} at=1,1" for i in range(4097)))

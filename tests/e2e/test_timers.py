@@ -226,6 +226,19 @@ def test_requests_behind_a_wait_are_not_made_when_the_client_goes(daemon):
     assert get(daemon, "t", "state") == "running"
 
 
+def test_those_who_wait_for_a_charge_get_it_in_order_of_coming(daemon):
+    daemon.ok("timer start t 1")
+    bystander, first, second = daemon.watch("other"), daemon.connect(), daemon.connect()
+    for client in first, second:
+        client.send("timer get t\ntimer wait t\ntimer start t 5 if-ready")
+        assert client.reply().code == "ok"
+        if client is first:
+            daemon.hang_up(bystander)
+    daemon.ok("clock advance 1")
+    assert [first.reply().code, first.reply().code] == ["ok", "ok"]
+    assert [second.reply().code, second.reply().code] == ["ok", "not-ready"]
+
+
 def test_owned_objects_end_with_their_connection(daemon):
     game = daemon.connect()
     game.ok("timer start mine 9 owned", "timer start kept 9", "pointer move p 1,1 owned")

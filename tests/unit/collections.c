@@ -127,8 +127,8 @@ START_TEST(the_schedule_knows_who_is_first_and_how_many_are_due)
 }
 END_TEST
 
-struct member {
-	size_t seat;
+struct watcher {
+	size_t joined;
 	char pattern[8];
 };
 
@@ -141,33 +141,39 @@ static void spell(char text[8], const char *letters, uint64_t *seed)
 	text[length] = '\0';
 }
 
-START_TEST(a_name_finds_all_whose_patterns_match_and_none_who_left)
+START_TEST(a_name_finds_all_whose_patterns_match_in_order_of_joining)
 {
 	static struct audience audience;
-	static struct member members[LIMIT_CONNECTIONS];
+	static struct watcher watchers[LIMIT_CONNECTIONS];
 	uint64_t seed = 3;
 
 	for (size_t step = 0; step < STEPS; step++) {
-		struct member *member =
-			&members[step < LIMIT_CONNECTIONS
-					 ? step
-					 : unit_random_below(&seed, LIMIT_CONNECTIONS)];
+		struct watcher *watcher =
+			&watchers[step < LIMIT_CONNECTIONS
+					  ? step
+					  : unit_random_below(&seed, LIMIT_CONNECTIONS)];
 		struct connection *found[LIMIT_CONNECTIONS];
 		size_t matches = 0;
 		char name[8];
 
-		audience_leave(&audience, member->seat);
-		*member = (struct member){0};
+		audience_leave(&audience, (void *)watcher);
+		*watcher = (struct watcher){.joined = step};
 		if (step < LIMIT_CONNECTIONS || unit_random_below(&seed, 4)) {
-			spell(member->pattern, "ab.*", &seed);
-			audience_join(&audience, (void *)member, &member->seat, member->pattern);
+			spell(watcher->pattern, "ab.*", &seed);
+			audience_join(&audience, (void *)watcher, watcher->pattern);
 		}
 		spell(name, "ab.", &seed);
 		for (size_t i = 0; i < LIMIT_CONNECTIONS; i++)
-			matches += text_match(members[i].pattern, name);
-		for (size_t i = audience_find(&audience, name, found); i-- > 0;)
-			matches -= text_match(((struct member *)found[i])->pattern, name);
-		ck_assert_uint_eq(matches, 0);
+			matches += text_match(watchers[i].pattern, name);
+
+		bool in_order = true;
+		for (size_t i = audience_find(&audience, name, found), later = SIZE_MAX; i-- > 0;) {
+			watcher = (struct watcher *)found[i];
+			matches -= text_match(watcher->pattern, name);
+			in_order &= watcher->joined < later;
+			later = watcher->joined;
+		}
+		ck_assert(matches == 0 && in_order);
 	}
 }
 END_TEST
@@ -175,11 +181,11 @@ END_TEST
 START_TEST(a_name_is_not_offered_to_every_watcher)
 {
 	static struct audience audience;
-	static struct member members[LIMIT_CONNECTIONS];
+	static struct watcher watchers[LIMIT_CONNECTIONS];
 	struct connection *found[LIMIT_CONNECTIONS];
 
 	for (size_t i = 0; i < LIMIT_CONNECTIONS; i++)
-		audience_join(&audience, (void *)&members[i], &members[i].seat, name_of(i));
+		audience_join(&audience, (void *)&watchers[i], name_of(i));
 	for (size_t i = 0; i < LIMIT_CONNECTIONS; i++)
 		ck_assert_uint_le(audience_find(&audience, name_of(i), found), 8);
 }
@@ -189,6 +195,6 @@ void unit_register(TCase *tests)
 {
 	tcase_add_test(tests, a_roster_keeps_its_order_through_commits_and_rollbacks);
 	tcase_add_test(tests, the_schedule_knows_who_is_first_and_how_many_are_due);
-	tcase_add_test(tests, a_name_finds_all_whose_patterns_match_and_none_who_left);
+	tcase_add_test(tests, a_name_finds_all_whose_patterns_match_in_order_of_joining);
 	tcase_add_test(tests, a_name_is_not_offered_to_every_watcher);
 }
