@@ -310,10 +310,15 @@ void timers_clear(struct scene *scene, const char *pattern)
 	roster_each(timers_roster(scene), pattern, clear_one, scene->timers, NULL);
 }
 
+static int cancel_member(void *member, void *timers)
+{
+	return cancel_one(((struct member *)member)->data, timers);
+}
+
 void timers_drop_owner(struct scene *scene, uint64_t owner)
 {
 	struct timers *timers = scene->timers;
 
-	roster_each_owned(&timers->roster, owner, cancel_one, timers);
+	roster_each_owned(&timers->groups[GROUP_CLAIMED], owner, cancel_member, timers);
 	timers_release_all(timers, owner);
 }

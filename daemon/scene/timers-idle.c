@@ -115,9 +115,9 @@ int timers_release(struct scene *scene, const char *pattern, uint64_t holder,
 
 void timers_release_all(struct timers *timers, uint64_t holder)
 {
-	ROSTER_FOR_EACH(struct timer, timer, &timers->roster) {
-		struct hold *hold = find_hold(timer, holder);
+	ROSTER_FOR_EACH(const struct member, member, &timers->groups[GROUP_CLAIMED]) {
+		struct hold *hold = find_hold(member->data, holder);
 		if (hold)
-			drop_hold(timers, timer, hold);
+			drop_hold(timers, member->data, hold);
 	}
 }

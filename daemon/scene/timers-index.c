@@ -51,6 +51,7 @@ static void set_member(struct timers *timers, enum timer_group which, struct tim
 	if (!member)
 		return;
 	timers->kept_known &= which != GROUP_PERSISTENT;
+	member->object.owner = timer->object.owner;
 	if (belongs)
 		member->data = timer;
 	else
@@ -64,6 +65,7 @@ void timer_file(struct timers *timers, struct timer *timer)
 	set_member(timers, GROUP_SHOWABLE, timer, !timer->options.hidden);
 	set_member(timers, GROUP_IDLE, timer, timer_is_idle(timer));
 	set_member(timers, GROUP_PERSISTENT, timer, timer->options.persist);
+	set_member(timers, GROUP_CLAIMED, timer, timer->object.owner || timer->holds > 0);
 }
 
 void timer_unfile(struct timers *timers, struct timer *timer)

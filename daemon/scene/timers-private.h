@@ -19,6 +19,7 @@ enum timer_group {
 	GROUP_SHOWABLE, /* all that are on show or may come to be, and some others */
 	GROUP_IDLE,
 	GROUP_PERSISTENT,
+	GROUP_CLAIMED, /* owned or held by a connection */
 	GROUP_COUNT
 };
 
