@@ -196,6 +196,13 @@ def test_a_payment_is_made_though_its_client_has_gone(daemon):
     wait_for(lambda: remaining(daemon) == 5)
 
 
+def test_a_coin_for_one_timer_does_not_put_off_the_end_of_another(daemon):
+    daemon.ok("timer start one 1 persist", "timer start two 9 persist", "timer add two 1")
+    watcher = daemon.watch()
+    daemon.ok("clock advance 1")
+    assert watcher.events() == ["timer.expired name=one"]
+
+
 def test_an_expiry_that_a_hung_disk_put_off_comes_before_later_ones(daemon):
     daemon.ok("timer start credit 1 persist", "timer start other 1.5")
     watcher, payer = daemon.watch(), daemon.connect()

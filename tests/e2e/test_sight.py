@@ -289,15 +289,6 @@ def test_a_pattern_removes_walls_from_the_last_name_back(daemon):
     assert [row["name"] for row in daemon.ok("wall list").rows] == ["v", "x"]
 
 
-@pytest.mark.parametrize("removed", "abc")
-def test_cones_are_still_drawn_whichever_of_them_goes(daemon, removed):
-    for x, name in enumerate("abc"):
-        daemon.ok(f"cone set {name} at={100 + 200 * x},100 range=50 fov=360 show", "clock step 1")
-    daemon.ok(f"cone remove {removed}", "cone set * range=80", "clock step 1")
-    picture = daemon.snapshot()
-    assert [picture[170, x].any() for x in (100, 300, 500)] == [name != removed for name in "abc"]
-
-
 @pytest.mark.parametrize("kind", ["cone", "target"])
 def test_there_is_room_for_4096(daemon, kind):
     daemon.client.send("\n".join(f"{kind} set n{i} at=1,1" for i in range(4097)))

@@ -226,6 +226,14 @@ def test_requests_behind_a_wait_are_not_made_when_the_client_goes(daemon):
     assert get(daemon, "t", "state") == "running"
 
 
+def test_the_rounds_announced_after_a_jump_are_the_latest(daemon):
+    daemon.ok("timer start beat 1 repeat", "timer start half 500")
+    watcher = daemon.watch()
+    daemon.ok("clock advance 1000")
+    names = [event.split("=")[1] for event in watcher.events()]
+    assert names[:3] == ["beat", "half", "beat"]
+
+
 def test_those_who_wait_for_a_charge_get_it_in_order_of_coming(daemon):
     daemon.ok("timer start t 1")
     bystander, first, second = daemon.watch("other"), daemon.connect(), daemon.connect()
