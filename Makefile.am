@@ -28,7 +28,9 @@ CLEANFILES =
 EXTRA_DIST = build-aux/packages
 TESTS =
 
+include common/local.mk
 include protocol/local.mk
+include sight/local.mk
 include daemon/local.mk
 include client/local.mk
 include systemd/local.mk

@@ -2,7 +2,6 @@
 noinst_LTLIBRARIES += client/libclient.la
 client_libclient_la_SOURCES = \
 	client/lib/batch.c \
-	client/lib/clock.h \
 	client/lib/compose.c \
 	client/lib/cones.c \
 	client/lib/connection.c \
@@ -24,7 +23,7 @@ include_HEADERS += client/ooze.h client/ooze-sight.h
 # The version is libtool's current:revision:age; docs/library.md says when each changes.
 lib_LTLIBRARIES += client/libooze.la
 client_libooze_la_SOURCES = client/lib/sight.c
-client_libooze_la_LIBADD = client/libclient.la protocol/sight/libsight.la protocol/libprotocol.la -lm
+client_libooze_la_LIBADD = client/libclient.la sight/libsight.la protocol/libprotocol.la -lm
 client_libooze_la_LDFLAGS = $(AM_LDFLAGS) -version-info 0:0:0 -no-undefined \
 	-Wl,--version-script=$(srcdir)/client/lib/libooze.sym
 EXTRA_client_libooze_la_DEPENDENCIES = client/lib/libooze.sym
@@ -62,7 +61,6 @@ client_oozectl_LDADD = client/libclient.la protocol/libprotocol.la
 pkglibexec_PROGRAMS += client/oozectl-full
 client_oozectl_full_SOURCES = $(OOZECTL_COMMON) \
 	client/ctl/doctor.c client/ctl/doctor.h client/ctl/doctor-advice.c client/ctl/doctor-findings.c \
-	daemon/lease/holders.c daemon/output/census.c daemon/output/plane.c \
 	client/ctl/device-watch.c \
 	client/ctl/apng.c client/ctl/apng.h client/ctl/palette.c client/ctl/palette.h \
 	client/ctl/animation.c client/ctl/animation.h client/ctl/backdrop.c client/ctl/record.c \
@@ -72,7 +70,7 @@ client_oozectl_full_SOURCES += \
 	client/ctl/wall-file.c client/ctl/wall-file.h \
 	client/ctl/wall-load.c \
 	client/ctl/wall-row.c client/ctl/wall-row.h
-client_oozectl_full_LDADD = client/libclient.la protocol/sight/libsight.la protocol/libprotocol.la \
+client_oozectl_full_LDADD = common/libdrminfo.a client/libclient.la sight/libsight.la protocol/libprotocol.la \
 	$(PNG_LIBS) $(DRM_LIBS) $(EVDEV_LIBS) -lm
 
 bashcompletiondir = $(datadir)/bash-completion/completions
@@ -87,7 +85,7 @@ dist_examples_DATA = client/examples/countdown.py client/examples/frame-loop.c \
 # The manual's reference is written by a program that runs here, also in a cross build.
 CC_FOR_BUILD ?= cc
 REFERENCE_INPUTS = client/ctl/reference.c client/ctl/catalogue.c \
-	$(protocol_libprotocol_la_SOURCES)
+	$(protocol_libprotocol_la_SOURCES) $(common_libcommon_la_SOURCES)
 client/write-reference: $(REFERENCE_INPUTS)
 	$(AM_V_CC)$(MKDIR_P) client && \
 		$(CC_FOR_BUILD) -std=gnu11 -D_GNU_SOURCE -I$(top_srcdir) -o $@ $(filter %.c,$^)

@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/text.h"
 #include "daemon/memory.h"
 #include "protocol/limit.h"
-#include "protocol/text.h"
 
 #define DEFAULT_STATE_DIR LOCALSTATEDIR "/lib/ooze"
 

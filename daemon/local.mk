@@ -2,13 +2,14 @@
 noinst_LIBRARIES += daemon/libdaemon.a
 daemon_libdaemon_a_SOURCES = \
 	daemon/arguments.c daemon/arguments.h \
+	daemon/handle.h \
 	daemon/log.c daemon/log.h \
 	daemon/memory.c daemon/memory.h \
 	daemon/sections.c daemon/sections.h \
-	daemon/stage.c daemon/stage.h \
-	daemon/supervisor.c daemon/supervisor.h
+	daemon/frame-loop.c daemon/frame-loop.h \
+	daemon/systemd.c daemon/systemd.h
 
-DAEMON_LIBS = daemon/libdaemon.a protocol/sight/libsight.la protocol/libprotocol.la \
+DAEMON_LIBS = daemon/libdaemon.a common/libdrminfo.a sight/libsight.la protocol/libprotocol.la \
 	$(DRM_LIBS) $(INPUT_LIBS) $(EVDEV_LIBS) $(UV_LIBS) $(PIXMAN_LIBS) $(INIH_LIBS) \
 	$(FCFT_LIBS) $(SYSTEMD_LIBS) -lm -lpthread
 

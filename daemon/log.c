@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <time.h>
 
-#include "protocol/text.h"
+#include "common/text.h"
 
 enum {
 	WINDOW_S = 60,

@@ -9,7 +9,7 @@
 #include "daemon/sections.h"
 #include "daemon/server/listener.h"
 #include "daemon/server/server.h"
-#include "daemon/supervisor.h"
+#include "daemon/systemd.h"
 #include "protocol/field.h"
 
 enum {
@@ -32,7 +32,7 @@ struct daemon {
 	struct listener listener;
 	struct output *output;
 	struct scene *scene;
-	struct stage stage;
+	struct frame_loop frame_loop;
 	struct store *store;
 	struct server *server;
 	struct input *input;
@@ -44,11 +44,11 @@ static void on_output_changed(void *data)
 	const struct output_status *status = output_status(daemon->output);
 	struct buffer fields = {0};
 
-	stage_sync(&daemon->stage);
+	frame_loop_sync(&daemon->frame_loop);
 	scene_set_screen(daemon->scene, &status->screen);
 	if (daemon->input)
 		input_screen_changed(daemon->input, status->rotate);
-	stage_touch(&daemon->stage);
+	frame_loop_invalidate(&daemon->frame_loop);
 
 	field_text(&fields, "output", status->kind);
 	field_boolean(&fields, "visible", status->visible);
@@ -63,14 +63,14 @@ static void on_frame(void *data)
 {
 	struct daemon *daemon = data;
 
-	stage_frame(&daemon->stage);
+	frame_loop_draw(&daemon->frame_loop);
 }
 
 static void before_input(void *data)
 {
 	struct daemon *daemon = data;
 
-	stage_sync(&daemon->stage);
+	frame_loop_sync(&daemon->frame_loop);
 }
 
 static void after_input(void *data)
@@ -78,7 +78,7 @@ static void after_input(void *data)
 	struct daemon *daemon = data;
 
 	scene_settle(daemon->scene);
-	stage_touch(&daemon->stage);
+	frame_loop_invalidate(&daemon->frame_loop);
 }
 
 static void on_button(void *data, const char *line)
@@ -128,11 +128,12 @@ static void start(struct daemon *daemon)
 	daemon->store = store_create(&daemon->loop, daemon->arguments.state_dir, daemon->scene);
 	sections_start_timers(daemon->scene, daemon->settings, NULL);
 
-	stage_init(&daemon->stage, &daemon->loop, daemon->scene, daemon->arguments.manual_clock);
-	daemon->stage.output = daemon->output;
-	stage_touch(&daemon->stage);
-	daemon->server =
-		server_create(&daemon->loop, daemon->listener.fd, &daemon->stage, daemon->store);
+	frame_loop_init(&daemon->frame_loop, &daemon->loop, daemon->scene,
+			daemon->arguments.manual_clock);
+	daemon->frame_loop.output = daemon->output;
+	frame_loop_invalidate(&daemon->frame_loop);
+	daemon->server = server_create(&daemon->loop, daemon->listener.fd, &daemon->frame_loop,
+				       daemon->store);
 	if (!daemon->arguments.no_input) {
 		daemon->input = input_create(&daemon->loop, daemon->scene, daemon->settings,
 					     &listener, daemon);
@@ -141,12 +142,12 @@ static void start(struct daemon *daemon)
 	}
 
 	uv_timer_init(&daemon->loop, &daemon->watchdog);
-	supervisor_ready(&daemon->watchdog);
+	systemd_notify_ready(&daemon->watchdog);
 }
 
 static void stop(struct daemon *daemon)
 {
-	supervisor_stopping();
+	systemd_notify_stopping();
 	uv_close((uv_handle_t *)&daemon->watchdog, NULL);
 	input_destroy(daemon->input);
 	daemon->input = NULL;
@@ -154,7 +155,7 @@ static void stop(struct daemon *daemon)
 	server_destroy(daemon->server);
 	store_destroy(daemon->store);
 	output_destroy(daemon->output);
-	stage_finish(&daemon->stage);
+	frame_loop_finish(&daemon->frame_loop);
 }
 
 static int serve(struct daemon *daemon, struct problem *problem)

@@ -26,7 +26,7 @@ void sections_start_timers(struct scene *scene, const struct settings *settings,
 	for (size_t i = 0; i < settings->timers.count; i++) {
 		const struct section *section = &settings->timers.items[i];
 		struct problem problem;
-		if (roster_find(timers_roster(scene), section->name) ||
+		if (object_table_find(timers_table(scene), section->name) ||
 		    (old && sections_find(&old->timers, section->name)))
 			continue;
 

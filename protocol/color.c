@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/text.h"
 #include "protocol/limit.h"
-#include "protocol/text.h"
 
 static const struct {
 	const char *name;

@@ -3,7 +3,7 @@
 
 #include <stdint.h>
 
-#include "protocol/problem.h"
+#include "common/problem.h"
 
 int color_parse(const char *text, uint32_t *color, struct problem *problem);
 

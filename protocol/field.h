@@ -6,8 +6,8 @@
 
 #include <stdint.h>
 
+#include "common/number.h"
 #include "protocol/limit.h"
-#include "protocol/number.h"
 #include "protocol/words.h"
 
 #define FIELD_WRITER static inline __attribute__((always_inline)) void

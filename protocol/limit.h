@@ -1,11 +1,8 @@
 /* The limits of the protocol. Past one, the answer is `limit`. */
 #pragma once
 
-#include <stdint.h>
-
-#define NS_PER_MS INT64_C(1000000)
-#define NS_PER_SECOND INT64_C(1000000000)
-#define NEVER INT64_MAX
+#include "common/array.h"
+#include "common/clock.h"
 
 #define DEFAULT_SOCKET_PATH "/run/ooze/ooze.sock"
 
@@ -28,5 +25,3 @@
 #define LIMIT_ONCE_IDS 1024
 #define LIMIT_COORDINATE 1e7
 #define LIMIT_DURATION_NS (NS_PER_SECOND * 86400 * 400)
-
-#define ARRAY_LENGTH(array) (sizeof(array) / sizeof((array)[0]))

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "protocol/text.h"
+#include "common/text.h"
 
 int options_find(const struct option_table *table, const char *key, size_t length)
 {

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "protocol/text.h"
+#include "common/text.h"
 
 void request_finish(struct request *request)
 {

@@ -2,9 +2,10 @@
 
 #include <string.h>
 
+#include "common/text.h"
 #include "protocol/color.h"
+#include "protocol/duration.h"
 #include "protocol/limit.h"
-#include "protocol/text.h"
 
 const char *const anchor_names[] = {
 	"top-left", "top",         "top-right", "left",         "center",

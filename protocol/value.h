@@ -1,7 +1,8 @@
 /* The typed values that arguments and options take. */
 #pragma once
 
-#include "protocol/number.h"
+#include "common/number.h"
+#include "common/problem.h"
 
 struct length {
 	double amount;

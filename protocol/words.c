@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "protocol/text.h"
+#include "common/text.h"
 
 void words_finish(struct words *words)
 {

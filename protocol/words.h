@@ -1,8 +1,8 @@
 /* Lines as words: splitting, and the quoting that keeps any text one word. */
 #pragma once
 
-#include "protocol/buffer.h"
-#include "protocol/problem.h"
+#include "common/buffer.h"
+#include "common/problem.h"
 
 /* All zeroes is empty. One list can be used for line after line. */
 struct words {

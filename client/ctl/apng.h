@@ -2,7 +2,7 @@
 #pragma once
 
 #include "client/ctl/palette.h"
-#include "protocol/buffer.h"
+#include "common/buffer.h"
 
 /* Set the first three and zero the rest. A failure shows as `file.failed`. */
 struct apng {

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "client/ctl/catalogue.h"
-#include "protocol/text.h"
+#include "common/text.h"
 
 static bool is_option(const char *word)
 {

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
+#include "common/text.h"
 #include "protocol/limit.h"
-#include "protocol/text.h"
 
 #define TEXT(word, what)                                                                           \
 	{                                                                                          \

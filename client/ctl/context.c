@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 
 #include "client/ctl/commands.h"
-#include "protocol/text.h"
+#include "common/text.h"
 
 /* Leaves the rest of the promised 200 ms for starting and ending the process. */
 #define BEST_EFFORT_TIMEOUT_MS 120

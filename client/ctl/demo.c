@@ -6,7 +6,7 @@
 #include "client/ctl/animation.h"
 #include "client/ctl/arguments.h"
 #include "client/ctl/catalogue.h"
-#include "client/lib/clock.h"
+#include "common/clock.h"
 
 #define TICKS_PER_PICTURE 2
 

@@ -14,8 +14,8 @@
 #include <unistd.h>
 
 #include "client/ctl/commands.h"
+#include "common/text.h"
 #include "protocol/limit.h"
-#include "protocol/text.h"
 
 #define FOLDER "/dev/input"
 #define DEVICES_MAX 256

@@ -8,15 +8,15 @@
 #include <xf86drmMode.h>
 
 #include "client/ctl/doctor.h"
-#include "daemon/lease/holders.h"
+#include "common/drm/holders.h"
+#include "common/text.h"
 #include "protocol/lease.h"
-#include "protocol/text.h"
 
 /* A program that is starting opens and closes the card, and is master only now and then. */
 #define STEADY_CHECKS 30
 #define STEADY_CHECK_US 10000
 
-static int count_lit(const struct census_card *card)
+static int count_lit(const struct sysfs_card *card)
 {
 	int score = card->connector_count > 0;
 
@@ -25,11 +25,11 @@ static int count_lit(const struct census_card *card)
 	return score;
 }
 
-static const struct census_card *choose_card(const struct census *census, const char *path)
+static const struct sysfs_card *choose_card(const struct sysfs_cards *sysfs, const char *path)
 {
-	const struct census_card *chosen = NULL;
+	const struct sysfs_card *chosen = NULL;
 
-	for (const struct census_card *card = census->cards; card < census->cards + census->count;
+	for (const struct sysfs_card *card = sysfs->cards; card < sysfs->cards + sysfs->count;
 	     card++) {
 		if (path && strcmp(path, card->path) == 0)
 			return card;
@@ -72,9 +72,9 @@ static bool list_holder(pid_t pid, int fd, void *data)
 
 static bool has_steady_master(int fbdev)
 {
-	for (int i = 0; i < STEADY_CHECKS && census_has_master(fbdev); i++)
+	for (int i = 0; i < STEADY_CHECKS && fbdev_card_has_master(fbdev); i++)
 		usleep(STEADY_CHECK_US);
-	return census_has_master(fbdev);
+	return fbdev_card_has_master(fbdev);
 }
 
 static void read_planes(struct findings *findings)
@@ -100,7 +100,7 @@ static void examine_card(struct findings *findings)
 		      &(struct holder_list){&findings->holders, 0});
 	if (fbdev < 0)
 		return;
-	findings->mastery = census_has_master(fbdev) ? MASTER_PRESENT : MASTER_ABSENT;
+	findings->mastery = fbdev_card_has_master(fbdev) ? MASTER_PRESENT : MASTER_ABSENT;
 	if (findings->mastery == MASTER_PRESENT && has_steady_master(fbdev))
 		read_planes(findings);
 	close(fbdev);
@@ -109,8 +109,8 @@ static void examine_card(struct findings *findings)
 void findings_gather(struct findings *findings, const char *path)
 {
 	*findings = (struct findings){.overlay_count = -1};
-	census_take(&findings->census);
-	findings->card = choose_card(&findings->census, path);
+	sysfs_read_cards(&findings->sysfs);
+	findings->card = choose_card(&findings->sysfs, path);
 	findings->has_helper = access(LEASE_SOCKET, F_OK) == 0;
 	if (findings->card)
 		examine_card(findings);

@@ -37,10 +37,10 @@ static void describe_daemon(const struct diagnosis *diagnosis, struct buffer *te
 
 static void describe_cards(const struct diagnosis *diagnosis, struct buffer *text)
 {
-	const struct census *census = &diagnosis->findings.census;
+	const struct sysfs_cards *sysfs = &diagnosis->findings.sysfs;
 
-	for (size_t i = 0; i < census->count; i++) {
-		const struct census_card *card = &census->cards[i];
+	for (size_t i = 0; i < sysfs->count; i++) {
+		const struct sysfs_card *card = &sysfs->cards[i];
 
 		buffer_printf(text, "%s%s (%s)%s", i ? "; " : "", card->path, card->driver,
 			      card->connector_count ? "" : ", render only");
@@ -48,7 +48,7 @@ static void describe_cards(const struct diagnosis *diagnosis, struct buffer *tex
 			buffer_printf(text, ", %s %s", card->connectors[j].name,
 				      card->connectors[j].connected ? "connected" : "disconnected");
 	}
-	if (census->count == 0)
+	if (sysfs->count == 0)
 		buffer_append_text(text, "none");
 }
 

@@ -1,9 +1,9 @@
 /* `oozectl doctor`: what it finds out about the display, and what it advises. */
 #pragma once
 
-#include "daemon/output/census.h"
-#include "daemon/output/plane.h"
-#include "protocol/buffer.h"
+#include "common/buffer.h"
+#include "common/drm/planes.h"
+#include "common/drm/sysfs.h"
 
 enum mastery {
 	MASTER_UNKNOWN,
@@ -12,8 +12,8 @@ enum mastery {
 };
 
 struct findings {
-	struct census census;
-	const struct census_card *card; /* NULL if none drives a screen */
+	struct sysfs_cards sysfs;
+	const struct sysfs_card *card; /* NULL if none drives a screen */
 	enum mastery mastery;
 	struct buffer holders; /* the programs that have the card open, as far as can be seen */
 	bool has_planes;       /* whether they could be examined safely */

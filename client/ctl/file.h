@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "protocol/buffer.h"
+#include "common/buffer.h"
 
 /* What messages call the file. */
 const char *file_title(const char *path);

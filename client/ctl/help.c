@@ -6,7 +6,7 @@
 
 #include "client/ctl/catalogue.h"
 #include "client/ctl/commands.h"
-#include "protocol/text.h"
+#include "common/text.h"
 
 #define TERM_COLUMNS 32
 #define PAGE_COLUMNS 80

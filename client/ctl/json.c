@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-#include "protocol/text.h"
+#include "common/text.h"
 
 #define DIGITS "0123456789"
 

@@ -1,7 +1,7 @@
 /* Fields as JSON. */
 #pragma once
 
-#include "protocol/buffer.h"
+#include "common/buffer.h"
 
 /* Appends `"key":value`, with the value in the type that the key has. */
 void json_append_member(struct buffer *buffer, const char *key, const char *value);

@@ -5,8 +5,8 @@
 
 #include "client/ctl/commands.h"
 #include "client/ctl/json.h"
+#include "common/text.h"
 #include "protocol/limit.h"
-#include "protocol/text.h"
 #include "protocol/words.h"
 
 struct printer {

@@ -6,7 +6,7 @@
 
 #include "client/ctl/arguments.h"
 #include "client/ctl/picture.h"
-#include "protocol/text.h"
+#include "common/text.h"
 
 int refuse_best_effort(const char *question)
 {

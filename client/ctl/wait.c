@@ -1,6 +1,6 @@
 /* `timer wait`, which outlasts a restart of the daemon. */
 #include "client/ctl/arguments.h"
-#include "client/lib/clock.h"
+#include "common/clock.h"
 
 #define SILENCE_MS 5000
 #define RETRY_NS (50 * NS_PER_MS)

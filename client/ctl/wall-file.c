@@ -4,9 +4,9 @@
 #include <string.h>
 
 #include "client/ctl/wall-row.h"
+#include "common/number.h"
+#include "common/text.h"
 #include "protocol/limit.h"
-#include "protocol/number.h"
-#include "protocol/text.h"
 
 #define DIGITS "0123456789"
 

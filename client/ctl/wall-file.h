@@ -2,7 +2,7 @@
 #pragma once
 
 #include "client/ooze-sight.h"
-#include "protocol/problem.h"
+#include "common/problem.h"
 
 struct wall_file {
 	struct ooze_point *points; /* two for each wall; free() them */

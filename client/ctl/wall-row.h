@@ -1,7 +1,7 @@
 /* One line of a wall file, cut into cells. */
 #pragma once
 
-#include "protocol/buffer.h"
+#include "common/buffer.h"
 
 #define WALL_ROW_CELLS_MAX 32
 

@@ -9,7 +9,7 @@
 
 #include "client/ctl/arguments.h"
 #include "client/ctl/catalogue.h"
-#include "protocol/text.h"
+#include "common/text.h"
 
 struct watch {
 	const struct context *context;

@@ -9,8 +9,9 @@
 
 #include <sys/un.h>
 
-#include "client/lib/clock.h"
 #include "client/lib/message.h"
+#include "common/clock.h"
+#include "protocol/limit.h"
 #include "protocol/request.h"
 
 /* Replies and events that a connection holds for its caller at most. */

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "client/lib/internal.h"
+#include "common/fd-passing.h"
 
 #define RETRY_NS (100 * NS_PER_MS)
 #define BACKLOG_RETRY_NS (5 * NS_PER_MS)
@@ -111,28 +112,6 @@ size_t link_backlog(const struct ooze *ooze)
 	return ooze->output.length - ooze->output_sent;
 }
 
-static ssize_t send_output(const struct ooze *ooze)
-{
-	struct iovec bytes = {ooze->output.data + ooze->output_sent, link_backlog(ooze)};
-
-	if (ooze->attached_fd < 0)
-		return send(ooze->socket_fd, bytes.iov_base, bytes.iov_len, MSG_NOSIGNAL);
-
-	_Alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof(int))] = {0};
-	struct msghdr header = {
-		.msg_iov = &bytes,
-		.msg_iovlen = 1,
-		.msg_control = control,
-		.msg_controllen = sizeof(control),
-	};
-	struct cmsghdr *rights = CMSG_FIRSTHDR(&header);
-	rights->cmsg_level = SOL_SOCKET;
-	rights->cmsg_type = SCM_RIGHTS;
-	rights->cmsg_len = CMSG_LEN(sizeof(int));
-	memcpy(CMSG_DATA(rights), &ooze->attached_fd, sizeof(int));
-	return sendmsg(ooze->socket_fd, &header, MSG_NOSIGNAL);
-}
-
 static void lose_to_daemon(struct ooze *ooze)
 {
 	link_lose(ooze, -ECONNRESET, "the daemon closed the connection");
@@ -152,7 +131,8 @@ bool link_write(struct ooze *ooze)
 	if (link_backlog(ooze) == 0)
 		return false;
 
-	ssize_t sent = send_output(ooze);
+	ssize_t sent = send_with_fd(ooze->socket_fd, ooze->output.data + ooze->output_sent,
+				    link_backlog(ooze), ooze->attached_fd);
 	if (sent < 0 && errno != EAGAIN && errno != EINTR)
 		read_last_words(ooze);
 	if (sent <= 0)

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "protocol/number.h"
+#include "common/number.h"
 
 struct ooze_message *message_create(enum ooze_message_kind kind)
 {

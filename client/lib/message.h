@@ -2,8 +2,8 @@
 #pragma once
 
 #include "client/ooze.h"
-#include "protocol/buffer.h"
-#include "protocol/problem.h"
+#include "common/buffer.h"
+#include "common/problem.h"
 
 struct ooze_fields {
 	const struct ooze_message *message;

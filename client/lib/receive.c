@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "client/lib/internal.h"
+#include "protocol/error-code.h"
 
 /* Far above anything that a daemon sends. */
 #define LINE_BYTES_MAX 16777216
@@ -125,7 +126,7 @@ static int take_error(struct ooze *ooze, char *text, struct problem *problem)
 
 	if (*sentence)
 		*sentence++ = '\0';
-	int error = problem_set(problem, problem_error(text), "%s", sentence);
+	int error = problem_set(problem, error_code_parse(text), "%s", sentence);
 	if (!reply)
 		return error; /* the daemon is turning the connection away */
 

@@ -7,9 +7,9 @@
 
 #include "client/ooze-sight.h"
 #include "protocol/limit.h"
-#include "protocol/sight/index.h"
-#include "protocol/sight/probe.h"
-#include "protocol/sight/region.h"
+#include "sight/index.h"
+#include "sight/probe.h"
+#include "sight/region.h"
 
 _Static_assert((int)OOZE_SIGHT_SEEN == SIGHT_SEEN && (int)OOZE_SIGHT_BLOCKED == SIGHT_BLOCKED &&
 		       (int)OOZE_SIGHT_OUT_OF_RANGE == SIGHT_OUT_OF_RANGE &&

@@ -2,9 +2,9 @@
 
 #include <string.h>
 
+#include "common/text.h"
 #include "daemon/memory.h"
 #include "protocol/limit.h"
-#include "protocol/text.h"
 
 #define NO_DURATION (-1)
 #define SECTIONS_MAX 1024

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "protocol/number.h"
+#include "common/number.h"
 
 #define NUMBERS_MAX 9
 #define MAGNITUDE_MAX 1000

@@ -1,7 +1,7 @@
 /* The affine map from a device to the screen. Both run from 0 to 1, from the top left. */
 #pragma once
 
-#include "protocol/problem.h"
+#include "common/problem.h"
 
 struct position {
 	double x;

@@ -4,11 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/text.h"
 #include "daemon/config/calibration.h"
 #include "daemon/memory.h"
 #include "protocol/limit.h"
 #include "protocol/request.h"
-#include "protocol/text.h"
 
 #define PATTERN_BYTES_MAX 256
 

@@ -10,9 +10,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/text.h"
 #include "daemon/memory.h"
 #include "protocol/limit.h"
-#include "protocol/text.h"
 #include "protocol/words.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"

@@ -3,7 +3,7 @@
 
 #include <stdbool.h>
 
-#include "protocol/problem.h"
+#include "common/problem.h"
 
 /* The texts last only for the call. The reader puts the file and line before a problem. */
 struct reader_sink {

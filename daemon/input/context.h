@@ -11,7 +11,7 @@ struct input {
 	void *listener_data;
 	int rotate;
 
-	struct chores *chores;
+	struct worker_jobs *jobs;
 	struct hotplug *hotplug;
 	struct pointing *pointing; /* NULL until a device needs libinput */
 	struct device **devices;

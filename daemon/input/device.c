@@ -134,7 +134,7 @@ void device_update(struct device *device)
 		stop(device, DEVICE_OPENING, "udev has not set it up yet; is udev running?");
 	} else if (!device->node) {
 		stop(device, DEVICE_OPENING, "");
-		device->node = node_open(input->chores, &device->identity, on_opened, device);
+		device->node = node_open(input->jobs, &device->identity, on_opened, device);
 	}
 }
 

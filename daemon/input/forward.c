@@ -145,7 +145,7 @@ void forward_update(struct device *device)
 	forward->made = false;
 	forward->mode = mode;
 	forward->mirror =
-		mirror_create(device->input->chores, device->node->events, mode, on_made, device);
+		mirror_create(device->input->jobs, device->node->events, mode, on_made, device);
 }
 
 static int pixel_at(double share, int pixels)

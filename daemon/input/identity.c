@@ -4,8 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "common/text.h"
 #include "protocol/limit.h"
-#include "protocol/text.h"
 
 /* A device chooses its own name, and many pad it with spaces. */
 static void copy_tidily(char *out, size_t size, const char *text)

@@ -4,10 +4,10 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "daemon/input/chores.h"
 #include "daemon/input/device.h"
 #include "daemon/input/hotplug.h"
 #include "daemon/input/pointing.h"
+#include "daemon/input/worker-jobs.h"
 #include "daemon/memory.h"
 
 static size_t index_of(const struct input *input, const char *syspath)
@@ -74,7 +74,7 @@ struct input *input_create(uv_loop_t *loop, struct scene *scene, const struct se
 	input->listener = *listener;
 	input->listener_data = data;
 	input->rotate = settings->display.rotate;
-	input->chores = chores_create(loop);
+	input->jobs = worker_jobs_create(loop);
 	input->hotplug = hotplug_create(loop, &hotplug_listener, input);
 	return input;
 }
@@ -101,7 +101,7 @@ void input_destroy(struct input *input)
 	while (input->device_count)
 		remove_device(input, input->device_count - 1);
 	pointing_destroy(input->pointing);
-	chores_destroy(input->chores);
+	worker_jobs_destroy(input->jobs);
 	free(input->devices);
 	free(input);
 }

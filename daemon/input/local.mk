@@ -1,7 +1,7 @@
 daemon_libdaemon_a_SOURCES += \
 	daemon/input/access.c daemon/input/access.h \
 	daemon/input/actions.c daemon/input/actions.h \
-	daemon/input/chores.c daemon/input/chores.h \
+	daemon/input/worker-jobs.c daemon/input/worker-jobs.h \
 	daemon/input/device.c daemon/input/device.h \
 	daemon/input/forward.c daemon/input/forward.h \
 	daemon/input/hotplug.c daemon/input/hotplug.h \

@@ -15,7 +15,7 @@
 #define UINPUT_PATH "/dev/uinput"
 
 struct mirror {
-	struct chores *chores;
+	struct worker_jobs *jobs;
 	struct libevdev *description;
 	struct libevdev_uinput *device;
 	int fd;
@@ -91,18 +91,18 @@ static void on_made(void *data)
 		mirror_destroy(mirror);
 }
 
-struct mirror *mirror_create(struct chores *chores, const struct libevdev *source,
+struct mirror *mirror_create(struct worker_jobs *jobs, const struct libevdev *source,
 			     struct dimensions mode,
 			     void (*made)(void *data, const struct problem *problem), void *data)
 {
 	struct mirror *mirror = memory_new(sizeof(*mirror));
 
-	mirror->chores = chores;
+	mirror->jobs = jobs;
 	mirror->description = describe(source, mode);
 	mirror->made = made;
 	mirror->data = data;
 	mirror->making = true;
-	chores_add(chores, make_now, on_made, mirror);
+	worker_jobs_add(jobs, make_now, on_made, mirror);
 	return mirror;
 }
 
@@ -111,7 +111,7 @@ void mirror_destroy(struct mirror *mirror)
 	if (mirror && mirror->making)
 		mirror->made = NULL;
 	else if (mirror)
-		chores_add(mirror->chores, destroy_now, NULL, mirror);
+		worker_jobs_add(mirror->jobs, destroy_now, NULL, mirror);
 }
 
 static void write_frame(struct mirror *mirror, const struct input_event *events, size_t size)

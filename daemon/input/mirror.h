@@ -3,7 +3,7 @@
 
 #include <libevdev/libevdev.h>
 
-#include "daemon/input/chores.h"
+#include "daemon/input/worker-jobs.h"
 #include "protocol/value.h"
 
 #define MIRROR_PORT "ooze/forward"
@@ -12,7 +12,7 @@
  * It gets the keys and mouse buttons of `source`. made() is called later, on the loop's thread,
  * unless the mirror has been destroyed by then; `problem` is NULL if it can be used.
  */
-struct mirror *mirror_create(struct chores *chores, const struct libevdev *source,
+struct mirror *mirror_create(struct worker_jobs *jobs, const struct libevdev *source,
 			     struct dimensions mode,
 			     void (*made)(void *data, const struct problem *problem), void *data);
 

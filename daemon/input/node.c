@@ -144,17 +144,17 @@ static void on_opened(void *data)
 		node_close(node);
 }
 
-struct node *node_open(struct chores *chores, const struct identity *identity,
+struct node *node_open(struct worker_jobs *jobs, const struct identity *identity,
 		       void (*opened)(void *data), void *data)
 {
 	struct node *node = memory_new(sizeof(*node));
 
-	node->chores = chores;
+	node->jobs = jobs;
 	node->identity = *identity;
 	node->opened = opened;
 	node->data = data;
 	node->opening = true;
-	chores_add(chores, open_now, on_opened, node);
+	worker_jobs_add(jobs, open_now, on_opened, node);
 	return node;
 }
 
@@ -163,5 +163,5 @@ void node_close(struct node *node)
 	if (node && node->opening)
 		node->opened = NULL;
 	else if (node)
-		chores_add(node->chores, close_now, NULL, node);
+		worker_jobs_add(node->jobs, close_now, NULL, node);
 }

@@ -3,8 +3,8 @@
 
 #include <libevdev/libevdev.h>
 
-#include "daemon/input/chores.h"
 #include "daemon/input/identity.h"
+#include "daemon/input/worker-jobs.h"
 
 struct node {
 	/* NULL, with a problem, if it could not be opened. */
@@ -19,7 +19,7 @@ struct node {
 	struct libevdev *sticks;
 
 	/* The rest is private. */
-	struct chores *chores;
+	struct worker_jobs *jobs;
 	struct identity identity;
 	void (*opened)(void *data);
 	void *data;
@@ -27,7 +27,7 @@ struct node {
 };
 
 /* Calls opened(), later and on the loop's thread, unless the node has been closed by then. */
-struct node *node_open(struct chores *chores, const struct identity *identity,
+struct node *node_open(struct worker_jobs *jobs, const struct identity *identity,
 		       void (*opened)(void *data), void *data);
 
 /* Takes NULL. */

@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
+#include "common/text.h"
 #include "daemon/memory.h"
-#include "protocol/text.h"
 
 #define DEFAULT_DEBOUNCE_US 25000
 #define DEFAULT_STICK_DEAD_ZONE 0.15

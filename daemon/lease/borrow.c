@@ -21,7 +21,7 @@
 #include <xf86drm.h>
 #include <xf86drmMode.h>
 
-#include "daemon/lease/holders.h"
+#include "common/drm/holders.h"
 
 struct search {
 	const struct lease_request *request;

@@ -15,6 +15,7 @@
 #include <sys/un.h>
 #include <unistd.h>
 
+#include "common/fd-passing.h"
 #include "daemon/lease/borrow.h"
 #include "daemon/lease/request.h"
 
@@ -28,21 +29,8 @@
 static void send_reply(int connection, int result)
 {
 	struct lease_reply reply = {.error = result < 0 ? result : 0};
-	union {
-		struct cmsghdr header;
-		char space[CMSG_SPACE(sizeof(int))];
-	} control = {.space = {0}};
-	struct msghdr message = {.msg_iov = &(struct iovec){&reply, sizeof reply}, .msg_iovlen = 1};
 
-	if (result >= 0) {
-		control.header.cmsg_len = CMSG_LEN(sizeof result);
-		control.header.cmsg_level = SOL_SOCKET;
-		control.header.cmsg_type = SCM_RIGHTS;
-		memcpy(CMSG_DATA(&control.header), &result, sizeof result);
-		message.msg_control = &control;
-		message.msg_controllen = sizeof control;
-	}
-	sendmsg(connection, &message, MSG_NOSIGNAL);
+	send_with_fd(connection, &reply, sizeof reply, result < 0 ? -1 : result);
 }
 
 static int make_lease(int connection, uid_t user)

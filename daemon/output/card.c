@@ -13,7 +13,7 @@
 
 #define OPEN_FLAGS (O_RDWR | O_CLOEXEC | O_NONBLOCK)
 
-int card_open(const struct census_card *entry, struct card **opened)
+int card_open(const struct sysfs_card *entry, struct card **opened)
 {
 	int fd = open(entry->path, OPEN_FLAGS);
 
@@ -139,7 +139,7 @@ static struct head read_head(const struct card *card, const drmModeRes *resource
 	return head;
 }
 
-size_t card_list_heads(const struct card *card, struct head heads[CENSUS_CONNECTORS_MAX])
+size_t card_list_heads(const struct card *card, struct head heads[SYSFS_CONNECTORS_MAX])
 {
 	drmModeRes *resources = drmModeGetResources(card->fd);
 	size_t count = 0;
@@ -148,7 +148,7 @@ size_t card_list_heads(const struct card *card, struct head heads[CENSUS_CONNECT
 		drmModeConnector *connector =
 			drmModeGetConnectorCurrent(card->fd, resources->connectors[i]);
 
-		if (connector && count < CENSUS_CONNECTORS_MAX)
+		if (connector && count < SYSFS_CONNECTORS_MAX)
 			heads[count++] = read_head(card, resources, connector);
 		drmModeFreeConnector(connector);
 	}

@@ -3,8 +3,8 @@
 
 #include <xf86drmMode.h>
 
-#include "daemon/output/census.h"
-#include "daemon/output/plane.h"
+#include "common/drm/planes.h"
+#include "common/drm/sysfs.h"
 
 struct card {
 	int fd;
@@ -30,7 +30,7 @@ struct head {
 };
 
 /* Opening an idle card makes the caller its master for a moment, so do it rarely. */
-int card_open(const struct census_card *entry, struct card **opened);
+int card_open(const struct sysfs_card *entry, struct card **opened);
 void card_close(struct card *card);
 
 /* Opens the card again, and returns the descriptor if that made it master, else -EBUSY. */
@@ -43,7 +43,7 @@ bool card_has_overlay(const struct card *card);
 bool card_wants_flush(const struct card *card);
 
 /* Lists the connectors without probing them; returns how many. */
-size_t card_list_heads(const struct card *card, struct head heads[CENSUS_CONNECTORS_MAX]);
+size_t card_list_heads(const struct card *card, struct head heads[SYSFS_CONNECTORS_MAX]);
 
 /* Refreshes what comes from the CRTC, which is cheap enough to poll. */
 void card_read_crtc(const struct card *card, struct head *head);

@@ -3,8 +3,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "common/text.h"
 #include "daemon/log.h"
-#include "protocol/text.h"
 
 #define FIRST_FBDEV "/dev/fb0"
 
@@ -16,10 +16,10 @@ enum score {
 	SCORE_PROGRAM,
 };
 
-static bool is_named(const struct census_card *card, const char *name)
+static bool is_named(const struct sysfs_card *card, const char *name)
 {
 	return text_equal(name, card->driver) || text_equal(name, strrchr(card->path, '/') + 1) ||
-	       (*name == '/' && census_is_same_device(name, card->path));
+	       (*name == '/' && sysfs_is_same_device(name, card->path));
 }
 
 static bool allows_connector(const struct output_settings *settings, const char *name)
@@ -27,16 +27,16 @@ static bool allows_connector(const struct output_settings *settings, const char 
 	return !*settings->connector || text_equal(settings->connector, name);
 }
 
-int devices_score_card(const struct census_card *card, const struct output_settings *settings)
+int devices_score_card(const struct sysfs_card *card, const struct output_settings *settings)
 {
 	int best = SCORE_UNFIT;
 
 	if ((*settings->card && !is_named(card, settings->card)) ||
 	    (*settings->framebuffer &&
-	     !census_is_same_device(settings->framebuffer, card->framebuffer)))
+	     !sysfs_is_same_device(settings->framebuffer, card->framebuffer)))
 		return SCORE_UNFIT;
 	for (size_t i = 0; i < card->connector_count; i++) {
-		const struct census_connector *connector = &card->connectors[i];
+		const struct sysfs_connector *connector = &card->connectors[i];
 		int score = !connector->connected ? SCORE_DISCONNECTED
 			    : connector->enabled  ? SCORE_LIT
 						  : SCORE_CONNECTED;
@@ -47,29 +47,29 @@ int devices_score_card(const struct census_card *card, const struct output_setti
 	return best;
 }
 
-static int best_score(const struct census *census, const struct output_settings *settings)
+static int best_score(const struct sysfs_cards *sysfs, const struct output_settings *settings)
 {
 	int best = SCORE_UNFIT;
 
-	for (size_t i = 0; i < census->count; i++) {
-		int score = devices_score_card(&census->cards[i], settings);
+	for (size_t i = 0; i < sysfs->count; i++) {
+		int score = devices_score_card(&sysfs->cards[i], settings);
 
 		best = score > best ? score : best;
 	}
 	return best;
 }
 
-static bool card_is_outdated(const struct devices *devices, const struct census *census,
+static bool card_is_outdated(const struct devices *devices, const struct sysfs_cards *sysfs,
 			     const struct output_settings *settings)
 {
-	for (size_t i = 0; i < census->count; i++) {
-		const struct census_card *entry = &census->cards[i];
+	for (size_t i = 0; i < sysfs->count; i++) {
+		const struct sysfs_card *entry = &sysfs->cards[i];
 		int score = devices_score_card(entry, settings);
 
 		/* Between two programs a screen is unlit, and that is no reason to leave it. */
 		if (entry->number == devices->card->number)
-			return score == SCORE_UNFIT || (score == SCORE_DISCONNECTED &&
-							best_score(census, settings) > score);
+			return score == SCORE_UNFIT ||
+			       (score == SCORE_DISCONNECTED && best_score(sysfs, settings) > score);
 	}
 	return true;
 }
@@ -81,14 +81,14 @@ static const char *bare_fbdev_path(const struct output_settings *settings)
 
 bool devices_are_outdated(const struct devices *devices, const struct output_settings *settings)
 {
-	struct census census;
+	struct sysfs_cards sysfs;
 
 	if (settings->kind == OUTPUT_HEADLESS || (!devices->card && !devices->fbdev))
 		return true;
-	census_take(&census);
+	sysfs_read_cards(&sysfs);
 	if (devices->card)
-		return card_is_gone(devices->card) || card_is_outdated(devices, &census, settings);
-	return best_score(&census, settings) > SCORE_UNFIT || *settings->card ||
+		return card_is_gone(devices->card) || card_is_outdated(devices, &sysfs, settings);
+	return best_score(&sysfs, settings) > SCORE_UNFIT || *settings->card ||
 	       *settings->connector || strcmp(devices->fbdev->path, bare_fbdev_path(settings)) != 0;
 }
 
@@ -109,13 +109,13 @@ static void open_fbdev(struct devices *devices, const char *path)
 }
 
 /* Of equally suitable cards, the first with an overlay plane; else simply the first. */
-static void open_card(struct devices *devices, const struct census *census,
+static void open_card(struct devices *devices, const struct sysfs_cards *sysfs,
 		      const struct output_settings *settings)
 {
-	int best = best_score(census, settings);
+	int best = best_score(sysfs, settings);
 
-	for (size_t i = 0; i < census->count; i++) {
-		const struct census_card *entry = &census->cards[i];
+	for (size_t i = 0; i < sysfs->count; i++) {
+		const struct sysfs_card *entry = &sysfs->cards[i];
 		struct card *card;
 
 		if (devices_score_card(entry, settings) != best)
@@ -137,31 +137,31 @@ static void open_card(struct devices *devices, const struct census *census,
 }
 
 /* An fbdev that belongs to a card is of no use without it: nothing would tell when it is hidden. */
-static bool is_bare(const struct census *census, const char *path)
+static bool is_bare(const struct sysfs_cards *sysfs, const char *path)
 {
-	for (size_t i = 0; i < census->count; i++)
-		if (census_is_same_device(path, census->cards[i].framebuffer))
+	for (size_t i = 0; i < sysfs->count; i++)
+		if (sysfs_is_same_device(path, sysfs->cards[i].framebuffer))
 			return false;
 	return true;
 }
 
 void devices_open(struct devices *devices, const struct output_settings *settings)
 {
-	struct census census;
+	struct sysfs_cards sysfs;
 
 	devices->obstacle = settings->kind == OUTPUT_HEADLESS ? REASON_HEADLESS : REASON_NO_DEVICE;
 	if (settings->kind == OUTPUT_HEADLESS || (devices->card && devices->fbdev))
 		return;
-	census_take(&census);
-	if (!devices->card && best_score(&census, settings) > SCORE_UNFIT)
-		open_card(devices, &census, settings);
+	sysfs_read_cards(&sysfs);
+	if (!devices->card && best_score(&sysfs, settings) > SCORE_UNFIT)
+		open_card(devices, &sysfs, settings);
 	else if (!devices->card && !devices->fbdev && !*settings->card && !*settings->connector &&
-		 is_bare(&census, bare_fbdev_path(settings)))
+		 is_bare(&sysfs, bare_fbdev_path(settings)))
 		open_fbdev(devices, bare_fbdev_path(settings));
 	/* A card's fbdev appears only once a monitor has. */
-	for (size_t i = 0; devices->card && i < census.count; i++)
-		if (census.cards[i].number == devices->card->number && *census.cards[i].framebuffer)
-			open_fbdev(devices, census.cards[i].framebuffer);
+	for (size_t i = 0; devices->card && i < sysfs.count; i++)
+		if (sysfs.cards[i].number == devices->card->number && *sysfs.cards[i].framebuffer)
+			open_fbdev(devices, sysfs.cards[i].framebuffer);
 }
 
 void devices_close(struct devices *devices)
@@ -193,7 +193,7 @@ static int score_head(struct devices *devices, const struct head *head)
 /* Once a screen has shown a program, the overlay stays on it for as long as it is connected. */
 static void choose_head(struct devices *devices, const struct output_settings *settings)
 {
-	struct head heads[CENSUS_CONNECTORS_MAX];
+	struct head heads[SYSFS_CONNECTORS_MAX];
 	size_t count = card_list_heads(devices->card, heads);
 	struct head chosen = {0};
 	int best = SCORE_UNFIT;
@@ -238,7 +238,7 @@ void devices_survey(struct devices *devices, const struct output_settings *setti
 			survey_bare_fbdev(devices);
 		return;
 	}
-	devices->has_master = devices->fbdev && census_has_master(devices->fbdev->fd);
+	devices->has_master = devices->fbdev && fbdev_card_has_master(devices->fbdev->fd);
 	card_read_crtc(devices->card, head);
 	if (thorough || !head->width || head->asleep || head->width != before.width ||
 	    head->height != before.height)

@@ -26,4 +26,4 @@ void devices_close(struct devices *devices);
 void devices_survey(struct devices *devices, const struct output_settings *settings, bool thorough);
 
 /* How well a card suits; 0 if not at all. */
-int devices_score_card(const struct census_card *card, const struct output_settings *settings);
+int devices_score_card(const struct sysfs_card *card, const struct output_settings *settings);

@@ -2,34 +2,24 @@
 
 #include <errno.h>
 #include <poll.h>
-#include <string.h>
 #include <sys/socket.h>
 #include <sys/un.h>
 #include <unistd.h>
+
+#include "common/fd-passing.h"
 
 #define TIMEOUT_MS 10000
 
 static int receive(int connection)
 {
 	struct lease_reply reply;
-	union {
-		struct cmsghdr header;
-		char space[CMSG_SPACE(sizeof(int))];
-	} control;
-	struct msghdr message = {
-		.msg_iov = &(struct iovec){&reply, sizeof reply},
-		.msg_iovlen = 1,
-		.msg_control = &control,
-		.msg_controllen = CMSG_LEN(sizeof(int)),
-	};
-	ssize_t length = recvmsg(connection, &message, MSG_CMSG_CLOEXEC);
-	int lease;
+	int lease = -1;
+	ssize_t length = receive_with_fd(connection, &reply, sizeof reply, &lease);
 
 	if (length < 0)
 		return -errno;
-	if (!CMSG_FIRSTHDR(&message) || control.header.cmsg_type != SCM_RIGHTS)
+	if (lease < 0)
 		return length == sizeof reply && reply.error < 0 ? reply.error : -EPROTO;
-	memcpy(&lease, CMSG_DATA(&control.header), sizeof lease);
 	return lease;
 }
 

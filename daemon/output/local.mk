@@ -1,12 +1,10 @@
 daemon_libdaemon_a_SOURCES += \
 	daemon/output/card.c daemon/output/card.h \
-	daemon/output/census.c daemon/output/census.h \
 	daemon/output/commit.c daemon/output/commit.h \
 	daemon/output/console.c daemon/output/console.h \
 	daemon/output/devices.c daemon/output/devices.h \
 	daemon/output/dumb.c daemon/output/dumb.h \
 	daemon/output/fbdev.c daemon/output/fbdev.h \
-	daemon/output/handle.h \
 	daemon/output/helper.c daemon/output/helper.h \
 	daemon/output/hints.c daemon/output/hints.h \
 	daemon/output/keeper.c daemon/output/keeper.h \
@@ -16,7 +14,6 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/output/overlay.c daemon/output/overlay.h \
 	daemon/output/pacer.c daemon/output/pacer.h \
 	daemon/output/painter.c daemon/output/painter.h \
-	daemon/output/plane.c daemon/output/plane.h \
 	daemon/output/primary.c daemon/output/primary.h \
 	daemon/output/reason.h \
 	daemon/output/report.c daemon/output/report.h \

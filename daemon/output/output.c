@@ -3,8 +3,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "daemon/handle.h"
 #include "daemon/log.h"
-#include "daemon/output/handle.h"
 #include "daemon/output/painter.h"
 #include "daemon/output/worker.h"
 #include "protocol/limit.h"

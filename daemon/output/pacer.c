@@ -7,7 +7,7 @@
 #include <unistd.h>
 #include <xf86drm.h>
 
-#include "daemon/output/handle.h"
+#include "daemon/handle.h"
 #include "protocol/limit.h"
 
 #define LOST_VBLANK_MS 100

@@ -4,7 +4,7 @@
  */
 #include "daemon/output/painter.h"
 
-#include "daemon/output/handle.h"
+#include "daemon/handle.h"
 #include "protocol/limit.h"
 
 #define QUICK_SHARE_OF_PERIOD 4

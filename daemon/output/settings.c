@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "protocol/text.h"
+#include "common/text.h"
 
 #define SIDE_MAX 16384
 #define ASPECT_MAX 16.0

@@ -1,7 +1,7 @@
 /* The [display] section of the configuration. */
 #pragma once
 
-#include "protocol/problem.h"
+#include "common/problem.h"
 #include "protocol/value.h"
 
 enum output_kind {

@@ -64,7 +64,8 @@ static struct sprite *icon_within(struct sketch *sketch, const struct placed_tim
 				  const struct contour *contour)
 {
 	const char *name = placed->timer->options.icon;
-	const struct image *image = name[0] ? roster_find(&sketch->scene->images, name) : NULL;
+	const struct image *image =
+		name[0] ? object_table_find(&sketch->scene->images, name) : NULL;
 	struct spot half = contour_half_size(contour);
 	struct spot limit = {between(2 * half.x, 1, (float)sketch->scene->screen.width),
 			     between(2 * half.y, 1, (float)sketch->scene->screen.height)};

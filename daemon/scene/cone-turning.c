@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "protocol/limit.h"
-#include "protocol/sight/cone.h"
+#include "sight/cone.h"
 
 static bool sweeps(const struct turning_plan *plan)
 {

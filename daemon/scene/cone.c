@@ -2,8 +2,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "common/text.h"
 #include "daemon/scene/sight-private.h"
-#include "protocol/text.h"
 
 static const struct cone default_cone = {
 	.at = {ANCHOR_CENTER, {{50, true}, {50, true}}},
@@ -21,9 +21,9 @@ static void finish(void *object)
 		gaze_destroy(cone->sight, cone->gaze);
 }
 
-const struct roster_kind cone_kind = {"cone", sizeof(struct cone), LIMIT_CONES, finish};
+const struct object_type cone_kind = {"cone", sizeof(struct cone), LIMIT_CONES, finish};
 
-struct roster *cones_roster(const struct scene *scene)
+struct object_table *cones_table(const struct scene *scene)
 {
 	return &scene->sight->cones;
 }
@@ -114,13 +114,13 @@ static void keep(void *cone, void *unused)
 
 static int change_cone(void *object, void *data)
 {
-	static const struct journal_action action = {NULL, keep};
+	static const struct undo_action action = {NULL, keep};
 	const struct change *change = data;
 	const struct options *options = change->options;
 	struct scene *scene = change->sight->scene;
 	struct cone *cone = object;
 
-	roster_edit(&change->sight->cones, cone);
+	object_table_edit(&change->sight->cones, cone);
 	int error = sight_set_belonging(
 		scene, &cone->object, cone->space, options_get(options, CONE_OPTION_SPACE),
 		options_get(options, CONE_OPTION_OWNED), change->owner, change->problem);
@@ -129,7 +129,7 @@ static int change_cone(void *object, void *data)
 	for (size_t i = 0; i < cone_option_table.count; i++)
 		if (options_get(options, i))
 			set_option(cone, (enum cone_option)i, options_get(options, i));
-	journal_record(&scene->journal, &action, cone, NULL);
+	undo_log_record(&scene->undo_log, &action, cone, NULL);
 	return 0;
 }
 
@@ -141,8 +141,8 @@ int cones_set(struct scene *scene, const char *pattern, const struct options *op
 
 	if (sweep && sight_max(fabs(sweep->span.from), fabs(sweep->span.to)) > LIMIT_COORDINATE)
 		return problem_set(problem, -E2BIG, "sweep: the limit is 1e7 degrees either way");
-	if (!text_is_pattern(pattern) && !roster_find(&sight->cones, pattern)) {
-		struct cone *cone = roster_insert(&sight->cones, pattern, problem);
+	if (!text_is_pattern(pattern) && !object_table_find(&sight->cones, pattern)) {
+		struct cone *cone = object_table_insert(&sight->cones, pattern, problem);
 		if (!cone)
 			return -E2BIG;
 
@@ -151,6 +151,6 @@ int cones_set(struct scene *scene, const char *pattern, const struct options *op
 		cone->object = object;
 		cone->sight = sight;
 	}
-	return roster_each(&sight->cones, pattern, change_cone,
-			   &(struct change){sight, options, owner, problem}, problem);
+	return object_table_each(&sight->cones, pattern, change_cone,
+				 &(struct change){sight, options, owner, problem}, problem);
 }

@@ -3,7 +3,7 @@
 
 #include "daemon/scene/cone-turning.h"
 #include "daemon/scene/space.h"
-#include "protocol/sight/cone.h"
+#include "sight/cone.h"
 
 struct cone {
 	struct object object;
@@ -26,7 +26,7 @@ int cones_set(struct scene *scene, const char *pattern, const struct options *op
 	      uint64_t owner, struct problem *problem);
 
 /* For finding, listing and removing. */
-struct roster *cones_roster(const struct scene *scene);
+struct object_table *cones_table(const struct scene *scene);
 
 /* A committed cone at this moment. */
 struct cone_state {

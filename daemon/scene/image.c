@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/digest.h"
 #include "daemon/memory.h"
-#include "daemon/scene/digest.h"
 #include "daemon/scene/timers.h"
 
 static void finish_image(void *object)
@@ -14,14 +14,15 @@ static void finish_image(void *object)
 	free(image->rgba);
 }
 
-const struct roster_kind image_kind = {"image", sizeof(struct image), LIMIT_IMAGES, finish_image};
+const struct object_type image_kind = {"image", sizeof(struct image), LIMIT_IMAGES, finish_image};
 
-static size_t total_bytes(const struct roster *images)
+static size_t total_bytes(const struct object_table *images)
 {
 	size_t total = 0;
 
-	images->journal->effort += EFFORT_LOOK * images->count;
-	ROSTER_FOR_EACH(const struct image, image, images) {
+	images->undo_log->effort += EFFORT_LOOK * images->count;
+	FOR_EACH_OBJECT(const struct image, image, images)
+	{
 		total += image_bytes((struct dimensions){image->width, image->height});
 	}
 	return total;
@@ -37,25 +38,25 @@ static bool has_room(struct scene *scene, size_t bytes)
 
 static void remove_unused(struct scene *scene)
 {
-	struct roster used;
+	struct object_table used;
 
-	roster_init_set(&used);
-	ROSTER_FOR_EACH(const struct timer, timer, timers_roster(scene))
-		roster_join(&used, timer->options.icon);
-	ROSTER_FOR_EACH(struct image, image, &scene->images)
-		if (image->temporary && !roster_find(&used, image->object.name))
-			roster_remove(&scene->images, image);
-	roster_finish(&used);
+	object_table_init_set(&used);
+	FOR_EACH_OBJECT(const struct timer, timer, timers_table(scene))
+	object_table_join(&used, timer->options.icon);
+	FOR_EACH_OBJECT(struct image, image, &scene->images)
+	if (image->temporary && !object_table_find(&used, image->object.name))
+		object_table_remove(&scene->images, image);
+	object_table_finish(&used);
 }
 
 struct image *images_set(struct scene *scene, const char *name, struct dimensions size,
 			 const uint8_t *rgba, struct problem *problem)
 {
-	struct image *image = roster_find(&scene->images, name);
+	struct image *image = object_table_find(&scene->images, name);
 
-	journal_save(&scene->journal, &scene->image_bytes_bound, sizeof(size_t));
+	undo_log_save(&scene->undo_log, &scene->image_bytes_bound, sizeof(size_t));
 	if (image)
-		roster_remove(&scene->images, image);
+		object_table_remove(&scene->images, image);
 	if (!has_room(scene, image_bytes(size)))
 		remove_unused(scene);
 	if (!has_room(scene, image_bytes(size))) {
@@ -65,7 +66,7 @@ struct image *images_set(struct scene *scene, const char *name, struct dimension
 		return NULL;
 	}
 
-	image = roster_insert(&scene->images, name, NULL);
+	image = object_table_insert(&scene->images, name, NULL);
 	scene->image_bytes_bound += image_bytes(size);
 	image->width = size.width;
 	image->height = size.height;
@@ -82,7 +83,7 @@ int images_remove(struct scene *scene, const char *pattern, struct problem *prob
 
 void images_drop_owner(struct scene *scene, uint64_t owner)
 {
-	ROSTER_FOR_EACH(struct object, image, &scene->images)
-		if (image->owner == owner && !timers_keep_image(scene, image->name))
-			roster_remove(&scene->images, image);
+	FOR_EACH_OBJECT(struct object, image, &scene->images)
+	if (image->owner == owner && !timers_keep_image(scene, image->name))
+		object_table_remove(&scene->images, image);
 }

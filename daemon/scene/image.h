@@ -13,7 +13,7 @@ struct image {
 	bool temporary;  /* it goes when room is needed, if no timer shows it */
 };
 
-extern const struct roster_kind image_kind;
+extern const struct object_type image_kind;
 
 static inline size_t image_bytes(struct dimensions size)
 {

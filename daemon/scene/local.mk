@@ -1,9 +1,8 @@
 daemon_libdaemon_a_SOURCES += \
-	daemon/scene/digest.h \
 	daemon/scene/image.c daemon/scene/image.h \
-	daemon/scene/journal.c daemon/scene/journal.h \
+	daemon/scene/undo-log.c daemon/scene/undo-log.h \
 	daemon/scene/once.c daemon/scene/once.h \
-	daemon/scene/roster.c daemon/scene/roster.h \
+	daemon/scene/object-table.c daemon/scene/object-table.h \
 	daemon/scene/scene.c daemon/scene/scene.h \
 	daemon/scene/schedule.c daemon/scene/schedule.h \
 	daemon/scene/screen.h \

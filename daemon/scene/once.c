@@ -54,9 +54,9 @@ static void keep_add(void *target, void *forgotten)
 	free(forgotten);
 }
 
-void once_list_add(struct once_list **list, const char *id, struct journal *journal)
+void once_list_add(struct once_list **list, const char *id, struct undo_log *undo_log)
 {
-	static const struct journal_action action = {undo_add, keep_add};
+	static const struct undo_action action = {undo_add, keep_add};
 
 	if (!*list)
 		*list = memory_new(sizeof(**list));
@@ -64,5 +64,5 @@ void once_list_add(struct once_list **list, const char *id, struct journal *jour
 	char **slot = &(*list)->ids[(*list)->added++ % LIMIT_ONCE_IDS];
 	char *forgotten = *slot;
 	*slot = memory_copy_text(id);
-	journal_record(journal, &action, *list, forgotten);
+	undo_log_record(undo_log, &action, *list, forgotten);
 }

@@ -45,7 +45,7 @@ double pointer_squash(const struct pointer *pointer, int64_t now_ns)
 
 void pointers_press(struct scene *scene, const char *name, bool down)
 {
-	struct pointer *pointer = roster_find(&scene->pointers->roster, name);
+	struct pointer *pointer = object_table_find(&scene->pointers->table, name);
 
 	if (!pointer)
 		return;
@@ -102,12 +102,12 @@ void pointers_touch(struct scene *scene, const char *name, int finger_id, double
 
 void pointers_lift(struct scene *scene, const char *name, int finger_id)
 {
-	struct pointer *pointer = roster_find(&scene->pointers->roster, name);
+	struct pointer *pointer = object_table_find(&scene->pointers->table, name);
 	struct finger *finger = pointer ? find_finger(pointer, finger_id) : NULL;
 
 	if (!finger)
 		return;
-	roster_edit(&scene->pointers->roster, pointer);
+	object_table_edit(&scene->pointers->table, pointer);
 	pointer->finger_count--;
 	memmove(finger, finger + 1,
 		(size_t)(pointer->fingers + pointer->finger_count - finger) * sizeof(*finger));

@@ -4,8 +4,8 @@
 #include "daemon/scene/pointer.h"
 
 struct pointers {
-	struct roster roster;
-	struct roster sections;
+	struct object_table table;
+	struct object_table sections;
 	struct screen screen; /* the one that positions were worked out for */
 	uint64_t spaces_revision;
 };

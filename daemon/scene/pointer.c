@@ -1,9 +1,9 @@
 #include <stdlib.h>
 
+#include "common/text.h"
 #include "daemon/memory.h"
 #include "daemon/scene/pointer-private.h"
 #include "daemon/scene/space.h"
-#include "protocol/text.h"
 
 struct section {
 	struct object object;
@@ -17,14 +17,14 @@ static void pointer_finish(void *object)
 
 struct pointers *pointers_create(struct scene *scene)
 {
-	static const struct roster_kind pointer_kind = {"pointer", sizeof(struct pointer),
+	static const struct object_type pointer_kind = {"pointer", sizeof(struct pointer),
 							LIMIT_POINTERS, pointer_finish};
-	static const struct roster_kind section_kind = {"section", sizeof(struct section), SIZE_MAX,
+	static const struct object_type section_kind = {"section", sizeof(struct section), SIZE_MAX,
 							NULL};
 	struct pointers *pointers = memory_new(sizeof(*pointers));
 
-	roster_init(&pointers->roster, &pointer_kind, &scene->journal);
-	roster_init(&pointers->sections, &section_kind, &scene->journal);
+	object_table_init(&pointers->table, &pointer_kind, &scene->undo_log);
+	object_table_init(&pointers->sections, &section_kind, &scene->undo_log);
 	pointers->screen = scene->screen;
 	return pointers;
 }
@@ -33,24 +33,24 @@ void pointers_destroy(struct pointers *pointers)
 {
 	if (!pointers)
 		return;
-	roster_finish(&pointers->roster);
-	roster_finish(&pointers->sections);
+	object_table_finish(&pointers->table);
+	object_table_finish(&pointers->sections);
 	free(pointers);
 }
 
-const struct roster *pointers_roster(const struct scene *scene)
+const struct object_table *pointers_table(const struct scene *scene)
 {
-	return &scene->pointers->roster;
+	return &scene->pointers->table;
 }
 
 const struct pointer *pointers_find(const struct scene *scene, const char *name)
 {
-	return roster_find(&scene->pointers->roster, name);
+	return object_table_find(&scene->pointers->table, name);
 }
 
 uint64_t pointers_revision(const struct scene *scene)
 {
-	return scene->pointers->roster.revision;
+	return scene->pointers->table.revision;
 }
 
 void pointer_set_present(struct pointer *pointer, bool present)
@@ -61,7 +61,8 @@ void pointer_set_present(struct pointer *pointer, bool present)
 
 static void inherit_look(const struct pointers *pointers, struct pointer *pointer)
 {
-	const struct section *section = roster_find(&pointers->sections, pointer->object.name);
+	const struct section *section =
+		object_table_find(&pointers->sections, pointer->object.name);
 
 	pointer_look_inherit(&pointer->look, section ? &section->look : &pointer_look_default);
 	pointer_set_present(pointer, pointer->present);
@@ -76,14 +77,14 @@ static void jump(struct pointer *pointer, struct goo_point point)
 
 struct pointer *pointers_edit(struct scene *scene, const char *name, struct problem *problem)
 {
-	struct roster *roster = &scene->pointers->roster;
-	struct pointer *pointer = roster_find(roster, name);
+	struct object_table *table = &scene->pointers->table;
+	struct pointer *pointer = object_table_find(table, name);
 
 	if (pointer) {
-		roster_edit(roster, pointer);
+		object_table_edit(table, pointer);
 		return pointer;
 	}
-	pointer = roster_insert(roster, name, problem);
+	pointer = object_table_insert(table, name, problem);
 	if (!pointer)
 		return NULL;
 	inherit_look(scene->pointers, pointer);
@@ -131,7 +132,7 @@ static void follow_space(struct scene *scene, struct pointer *pointer)
 
 	struct goo_point point = resolve_wanted(scene, pointer);
 	if (point.x != pointer->x || point.y != pointer->y) {
-		roster_edit(&scene->pointers->roster, pointer);
+		object_table_edit(&scene->pointers->table, pointer);
 		jump(pointer, point);
 	}
 }
@@ -142,11 +143,12 @@ void pointers_screen_changed(struct scene *scene)
 	double scale_x = (double)scene->screen.width / pointers->screen.width;
 	double scale_y = (double)scene->screen.height / pointers->screen.height;
 
-	ROSTER_FOR_EACH(struct pointer, pointer, &pointers->roster) {
+	FOR_EACH_OBJECT(struct pointer, pointer, &pointers->table)
+	{
 		follow_space(scene, pointer);
 		if (pointer->by_client)
 			continue;
-		roster_edit(&pointers->roster, pointer);
+		object_table_edit(&pointers->table, pointer);
 		jump(pointer, (struct goo_point){pointer->x * scale_x, pointer->y * scale_y});
 	}
 	pointers->screen = scene->screen;
@@ -164,11 +166,12 @@ void pointers_advance(struct scene *scene, int64_t from_ns)
 	struct pointers *pointers = scene->pointers;
 	int64_t ticks = goo_ticks_until(scene->now_ns) - goo_ticks_until(from_ns);
 
-	ROSTER_FOR_EACH(struct pointer, pointer, &pointers->roster) {
+	FOR_EACH_OBJECT(struct pointer, pointer, &pointers->table)
+	{
 		if (pointers->spaces_revision != scene->spaces.revision)
 			follow_space(scene, pointer);
 		if (pointer_hides_at_ns(pointer) <= scene->now_ns) {
-			roster_edit(&pointers->roster, pointer);
+			object_table_edit(&pointers->table, pointer);
 			pointer_set_present(pointer, false);
 		}
 		goo_tick(&pointer->goo, &pointer->look.shape, ticks);
@@ -182,7 +185,8 @@ int64_t pointers_next_wake_ns(const struct scene *scene)
 {
 	int64_t wake_ns = NEVER;
 
-	ROSTER_FOR_EACH(const struct pointer, pointer, pointers_roster(scene)) {
+	FOR_EACH_OBJECT(const struct pointer, pointer, pointers_table(scene))
+	{
 		int64_t hides_ns = pointer_hides_at_ns(pointer);
 		if (hides_ns < wake_ns)
 			wake_ns = hides_ns;
@@ -209,7 +213,7 @@ static int apply_change(void *object, void *data)
 	const struct value *owned = options_get(change->options, POINTER_OPTION_OWNED);
 	struct pointer *pointer = object;
 
-	roster_edit(&change->scene->pointers->roster, pointer);
+	object_table_edit(&change->scene->pointers->table, pointer);
 	pointer_look_set(&pointer->look, change->options);
 	pointer_set_present(pointer, pointer->present);
 	if (owned)
@@ -232,7 +236,7 @@ int pointers_set(struct scene *scene, const char *pattern, const struct options 
 		return error;
 	if (!text_is_pattern(pattern) && !pointers_edit(scene, pattern, problem))
 		return -E2BIG;
-	return roster_each(&scene->pointers->roster, pattern, apply_change, &change, problem);
+	return object_table_each(&scene->pointers->table, pattern, apply_change, &change, problem);
 }
 
 int pointers_move(struct scene *scene, const char *name, struct point point,
@@ -252,7 +256,7 @@ int pointers_move(struct scene *scene, const char *name, struct point point,
 
 int pointers_remove(struct scene *scene, const char *pattern, struct problem *problem)
 {
-	return roster_remove_matching(&scene->pointers->roster, pattern, problem);
+	return object_table_remove_matching(&scene->pointers->table, pattern, problem);
 }
 
 void pointers_clear(struct scene *scene, const char *pattern)
@@ -262,15 +266,16 @@ void pointers_clear(struct scene *scene, const char *pattern)
 
 void pointers_drop_owner(struct scene *scene, uint64_t owner)
 {
-	roster_drop_owner(&scene->pointers->roster, owner);
+	object_table_drop_owner(&scene->pointers->table, owner);
 }
 
 static void apply_sections(struct scene *scene)
 {
 	struct pointers *pointers = scene->pointers;
 
-	ROSTER_FOR_EACH(struct pointer, pointer, &pointers->roster) {
-		roster_edit(&pointers->roster, pointer);
+	FOR_EACH_OBJECT(struct pointer, pointer, &pointers->table)
+	{
+		object_table_edit(&pointers->table, pointer);
 		inherit_look(pointers, pointer);
 		follow_space(scene, pointer);
 	}
@@ -278,12 +283,12 @@ static void apply_sections(struct scene *scene)
 
 void pointers_configure(struct scene *scene, const char *name, const struct options *options)
 {
-	struct roster *sections = &scene->pointers->sections;
-	struct section *section = roster_find(sections, name);
+	struct object_table *sections = &scene->pointers->sections;
+	struct section *section = object_table_find(sections, name);
 
 	if (!section)
-		section = roster_insert(sections, name, NULL);
-	roster_edit(sections, section);
+		section = object_table_insert(sections, name, NULL);
+	object_table_edit(sections, section);
 	pointer_look_set(&section->look, options);
 	pointer_look_inherit(&section->look, &pointer_look_default);
 	pointers_edit(scene, name, NULL);
@@ -292,6 +297,6 @@ void pointers_configure(struct scene *scene, const char *name, const struct opti
 
 void pointers_unconfigure(struct scene *scene)
 {
-	roster_remove_matching(&scene->pointers->sections, "*", NULL);
+	object_table_remove_matching(&scene->pointers->sections, "*", NULL);
 	apply_sections(scene);
 }

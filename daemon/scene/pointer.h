@@ -39,7 +39,7 @@ void pointers_clear(struct scene *scene, const char *pattern);
 void pointers_drop_owner(struct scene *scene, uint64_t owner);
 void pointers_screen_changed(struct scene *scene);
 
-const struct roster *pointers_roster(const struct scene *scene);
+const struct object_table *pointers_table(const struct scene *scene);
 const struct pointer *pointers_find(const struct scene *scene, const char *name);
 
 /* Rises whenever a pointer may have moved, appeared or gone. */

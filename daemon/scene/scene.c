@@ -21,8 +21,8 @@ struct scene *scene_create(const struct screen *screen)
 	struct scene *scene = memory_new(sizeof(*scene));
 
 	scene->screen = *screen;
-	roster_init(&scene->spaces, &space_kind, &scene->journal);
-	roster_init(&scene->images, &image_kind, &scene->journal);
+	object_table_init(&scene->spaces, &space_kind, &scene->undo_log);
+	object_table_init(&scene->images, &image_kind, &scene->undo_log);
 	scene->timers = timers_create(scene);
 	scene->pointers = pointers_create(scene);
 	scene->sight = sight_create(scene);
@@ -36,9 +36,9 @@ void scene_destroy(struct scene *scene)
 	sight_destroy(scene->sight);
 	pointers_destroy(scene->pointers);
 	timers_destroy(scene->timers);
-	roster_finish(&scene->images);
-	roster_finish(&scene->spaces);
-	journal_finish(&scene->journal);
+	object_table_finish(&scene->images);
+	object_table_finish(&scene->spaces);
+	undo_log_finish(&scene->undo_log);
 	buffer_finish(&scene->held_events);
 	free(scene);
 }
@@ -55,7 +55,7 @@ void scene_advance(struct scene *scene, int64_t now_ns)
 {
 	int64_t from_ns = scene->now_ns;
 
-	assert(!scene->journal.open);
+	assert(!scene->undo_log.open);
 	if (now_ns > from_ns)
 		scene->now_ns = now_ns;
 	timers_advance(scene);
@@ -84,7 +84,7 @@ void scene_emit(struct scene *scene, const char *type, const char *name, const c
 {
 	if (!scene->listener)
 		return;
-	if (!scene->journal.open) {
+	if (!scene->undo_log.open) {
 		scene->listener(scene->listener_data, &(struct scene_event){type, name, fields});
 		return;
 	}
@@ -110,8 +110,8 @@ static void release_events(struct scene *scene)
 
 static void end_transaction(struct scene *scene)
 {
-	scene->journal.open = false;
-	scene->journal.floor = 0;
+	scene->undo_log.open = false;
+	scene->undo_log.floor = 0;
 	release_events(scene);
 	if (scene->held_events.capacity > USUAL_EVENT_BYTES)
 		buffer_finish(&scene->held_events);
@@ -120,15 +120,15 @@ static void end_transaction(struct scene *scene)
 
 void scene_begin(struct scene *scene)
 {
-	assert(!scene->journal.open);
-	scene->journal.open = true;
+	assert(!scene->undo_log.open);
+	scene->undo_log.open = true;
 	scene->needs_disk = false;
 	scene->meets_pinned = false;
 }
 
 void scene_commit(struct scene *scene)
 {
-	journal_keep(&scene->journal);
+	undo_log_commit(&scene->undo_log);
 	end_transaction(scene);
 	scene_settle(scene);
 }
@@ -141,14 +141,14 @@ void scene_rollback(struct scene *scene)
 
 struct scene_mark scene_mark(struct scene *scene)
 {
-	scene->journal.floor = scene->journal.count;
-	return (struct scene_mark){scene->journal.count, scene->held_events.length};
+	scene->undo_log.floor = scene->undo_log.count;
+	return (struct scene_mark){scene->undo_log.count, scene->held_events.length};
 }
 
 void scene_rollback_to(struct scene *scene, struct scene_mark mark)
 {
-	journal_undo_to(&scene->journal, mark.journal_count);
-	scene->journal.floor = mark.journal_count;
+	undo_log_undo_to(&scene->undo_log, mark.undo_count);
+	scene->undo_log.floor = mark.undo_count;
 	buffer_truncate(&scene->held_events, mark.event_bytes);
 }
 

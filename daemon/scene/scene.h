@@ -1,9 +1,9 @@
 /* All that the daemon knows and shows: pure state, stepped by a time that is passed in. */
 #pragma once
 
-#include "daemon/scene/roster.h"
+#include "common/buffer.h"
+#include "daemon/scene/object-table.h"
 #include "daemon/scene/screen.h"
-#include "protocol/buffer.h"
 
 struct scene_event {
 	const char *type;   /* such as "timer.expired" */
@@ -14,9 +14,9 @@ struct scene_event {
 struct scene {
 	int64_t now_ns; /* starts at 0 */
 	struct screen screen;
-	struct journal journal;
-	struct roster spaces;
-	struct roster images;
+	struct undo_log undo_log;
+	struct object_table spaces;
+	struct object_table images;
 	size_t image_bytes_bound; /* at least their total: removals leave it alone */
 	struct timers *timers;
 	struct pointers *pointers;
@@ -54,7 +54,7 @@ void scene_rollback(struct scene *scene);
 
 /* A point inside a transaction to go back to. */
 struct scene_mark {
-	size_t journal_count;
+	size_t undo_count;
 	size_t event_bytes;
 };
 

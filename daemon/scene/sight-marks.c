@@ -57,7 +57,8 @@ void mark_update(struct sight *sight, struct mark *mark, const struct subject *s
 
 static bool counts_as_target(const struct sight *sight, const struct pointer *pointer)
 {
-	return pointer && pointer->visible && !roster_find(&sight->targets, pointer->object.name);
+	return pointer && pointer->visible &&
+	       !object_table_find(&sight->targets, pointer->object.name);
 }
 
 /* Drops the marks of pointers that have gone, and returns how many are left, still in order. */
@@ -90,7 +91,8 @@ void marks_follow_pointers(struct sight *sight)
 	size_t kept_count = drop_stale_marks(sight, kept);
 	size_t reused = 0;
 	size_t count = 0;
-	ROSTER_FOR_EACH(const struct pointer, pointer, pointers_roster(scene)) {
+	FOR_EACH_OBJECT(const struct pointer, pointer, pointers_table(scene))
+	{
 		if (!counts_as_target(sight, pointer))
 			continue;
 

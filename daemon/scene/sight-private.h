@@ -1,5 +1,5 @@
 /*
- * Sight has two layers. Cones, walls and targets are what clients declared: they live in rosters,
+ * Sight has two layers. Cones, walls and targets are what clients declared: they live in tables,
  * and a rollback restores them. Gazes, realms and marks are what is derived from each in turn: they
  * hear of a change only when it is committed, so they need no undoing.
  */
@@ -9,7 +9,7 @@
 #include "daemon/scene/sight.h"
 #include "daemon/scene/target.h"
 #include "daemon/scene/wall.h"
-#include "protocol/sight/region.h"
+#include "sight/region.h"
 
 #define MARKS_MAX (LIMIT_TARGETS + LIMIT_POINTERS)
 
@@ -58,16 +58,16 @@ struct sight {
 	uint64_t spaces_revision;
 	bool closing;
 
-	struct roster cones;
-	struct roster targets;
-	struct roster walls;
+	struct object_table cones;
+	struct object_table targets;
+	struct object_table walls;
 	size_t segment_count;
-	struct roster held_walls;
+	struct object_table held_walls;
 	size_t held_segment_count;
 	bool walls_may_be_owned;
 
-	struct roster realms;
-	struct journal realm_journal; /* never open */
+	struct object_table realms;
+	struct undo_log realm_undo_log; /* never open */
 	TAILQ_HEAD(, realm) behind_realms;
 
 	struct mark_list marks; /* in order of stamp */
@@ -115,11 +115,11 @@ int sight_set_belonging(struct scene *scene, struct object *object, char *space,
 			const struct value *space_option, const struct value *owned_option,
 			uint64_t owner, struct problem *problem);
 
-extern const struct roster_kind cone_kind;
-extern const struct roster_kind target_kind;
-extern const struct roster_kind wall_kind;
-extern const struct roster_kind held_wall_kind;
-extern const struct roster_kind realm_kind;
+extern const struct object_type cone_kind;
+extern const struct object_type target_kind;
+extern const struct object_type wall_kind;
+extern const struct object_type held_wall_kind;
+extern const struct object_type realm_kind;
 
 /* Each finds its place anew, after a change to the screen or to a space. */
 void cone_resolve(struct cone *cone);

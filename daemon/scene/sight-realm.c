@@ -11,7 +11,7 @@ static void finish(void *object)
 	sight_index_finish(&realm->index);
 }
 
-const struct roster_kind realm_kind = {"realm", sizeof(struct realm), SIZE_MAX, finish};
+const struct object_type realm_kind = {"realm", sizeof(struct realm), SIZE_MAX, finish};
 
 struct realm *realm_hold(struct realm *realm)
 {
@@ -21,10 +21,10 @@ struct realm *realm_hold(struct realm *realm)
 
 struct realm *realm_obtain(struct sight *sight, const char *space)
 {
-	struct realm *realm = roster_find(&sight->realms, space);
+	struct realm *realm = object_table_find(&sight->realms, space);
 
 	if (!realm) {
-		realm = memory_check(roster_insert(&sight->realms, space, NULL));
+		realm = memory_check(object_table_insert(&sight->realms, space, NULL));
 		realm->sight = sight;
 		if (sight_index_init(&realm->index) < 0)
 			memory_check(NULL);
@@ -35,7 +35,7 @@ struct realm *realm_obtain(struct sight *sight, const char *space)
 void realm_release(struct realm *realm)
 {
 	if (--realm->references == 0)
-		roster_remove(&realm->sight->realms, realm);
+		object_table_remove(&realm->sight->realms, realm);
 }
 
 static void fall_behind(struct realm *realm)

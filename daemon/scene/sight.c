@@ -15,11 +15,11 @@ struct sight *sight_create(struct scene *scene)
 
 	sight->scene = scene;
 	sight->time_ns = scene->now_ns;
-	roster_init(&sight->cones, &cone_kind, &scene->journal);
-	roster_init(&sight->targets, &target_kind, &scene->journal);
-	roster_init(&sight->walls, &wall_kind, &scene->journal);
-	roster_init(&sight->held_walls, &held_wall_kind, &scene->journal);
-	roster_init(&sight->realms, &realm_kind, &sight->realm_journal);
+	object_table_init(&sight->cones, &cone_kind, &scene->undo_log);
+	object_table_init(&sight->targets, &target_kind, &scene->undo_log);
+	object_table_init(&sight->walls, &wall_kind, &scene->undo_log);
+	object_table_init(&sight->held_walls, &held_wall_kind, &scene->undo_log);
+	object_table_init(&sight->realms, &realm_kind, &sight->realm_undo_log);
 	TAILQ_INIT(&sight->behind_realms);
 	TAILQ_INIT(&sight->marks);
 	TAILQ_INIT(&sight->gazes);
@@ -32,11 +32,11 @@ void sight_destroy(struct sight *sight)
 	if (!sight)
 		return;
 	sight->closing = true;
-	roster_finish(&sight->cones);
-	roster_finish(&sight->targets);
-	roster_finish(&sight->walls);
-	roster_finish(&sight->held_walls);
-	roster_finish(&sight->realms);
+	object_table_finish(&sight->cones);
+	object_table_finish(&sight->targets);
+	object_table_finish(&sight->walls);
+	object_table_finish(&sight->held_walls);
+	object_table_finish(&sight->realms);
 	for (size_t i = 0; i < LIMIT_POINTERS; i++)
 		free(sight->pointer_marks[i]);
 	sight_region_finish(&sight->drawing.region);
@@ -85,12 +85,12 @@ void sight_screen_changed(struct scene *scene)
 	struct sight *sight = scene->sight;
 
 	sight->spaces_revision = scene->spaces.revision;
-	ROSTER_FOR_EACH(struct wall, wall, &sight->walls)
-		wall_resolve(wall);
-	ROSTER_FOR_EACH(struct target, target, &sight->targets)
-		target_resolve(target);
-	ROSTER_FOR_EACH(struct cone, cone, &sight->cones)
-		cone_resolve(cone);
+	FOR_EACH_OBJECT(struct wall, wall, &sight->walls)
+	wall_resolve(wall);
+	FOR_EACH_OBJECT(struct target, target, &sight->targets)
+	target_resolve(target);
+	FOR_EACH_OBJECT(struct cone, cone, &sight->cones)
+	cone_resolve(cone);
 	sight->pointers_revision = UINT64_MAX;
 }
 
@@ -167,14 +167,14 @@ bool sight_catch_up(struct scene *scene)
 
 void sight_clear(struct scene *scene, const char *pattern)
 {
-	roster_remove_matching(&scene->sight->cones, pattern, NULL);
-	roster_remove_matching(&scene->sight->targets, pattern, NULL);
+	object_table_remove_matching(&scene->sight->cones, pattern, NULL);
+	object_table_remove_matching(&scene->sight->targets, pattern, NULL);
 	walls_remove(scene, pattern, NULL);
 }
 
 void sight_drop_owner(struct scene *scene, uint64_t owner)
 {
-	roster_drop_owner(&scene->sight->cones, owner);
-	roster_drop_owner(&scene->sight->targets, owner);
+	object_table_drop_owner(&scene->sight->cones, owner);
+	object_table_drop_owner(&scene->sight->targets, owner);
 	walls_drop_owner(scene->sight, owner);
 }

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "daemon/scene/space.h"
-#include "protocol/sight/geometry.h"
+#include "sight/geometry.h"
 
 struct sight *sight_create(struct scene *scene);
 void sight_destroy(struct sight *sight);

@@ -4,19 +4,19 @@
 
 #include "daemon/scene/timers.h"
 
-const struct roster_kind space_kind = {"space", sizeof(struct space), LIMIT_SPACES, NULL};
+const struct object_type space_kind = {"space", sizeof(struct space), LIMIT_SPACES, NULL};
 
 int spaces_set(struct scene *scene, const char *name, struct dimensions size, enum space_fit fit,
 	       struct problem *problem)
 {
-	struct space *space = roster_find(&scene->spaces, name);
+	struct space *space = object_table_find(&scene->spaces, name);
 
 	if (!space)
-		space = roster_insert(&scene->spaces, name, problem);
+		space = object_table_insert(&scene->spaces, name, problem);
 	if (!space)
 		return -E2BIG;
 	scene->needs_disk |= timers_keep_space(scene, name);
-	roster_edit(&scene->spaces, space);
+	object_table_edit(&scene->spaces, space);
 	space->size = size;
 	space->fit = fit;
 	return 0;
@@ -29,12 +29,12 @@ int spaces_remove(struct scene *scene, const char *pattern, struct problem *prob
 
 int spaces_require(const struct scene *scene, const char *name, struct problem *problem)
 {
-	return *name == '\0' || roster_require(&scene->spaces, name, problem) ? 0 : -ENOENT;
+	return *name == '\0' || object_table_require(&scene->spaces, name, problem) ? 0 : -ENOENT;
 }
 
 struct space_transform spaces_transform(const struct scene *scene, const char *name)
 {
-	const struct space *space = *name ? roster_find(&scene->spaces, name) : NULL;
+	const struct space *space = *name ? object_table_find(&scene->spaces, name) : NULL;
 	double screen_width = scene->screen.width;
 	double screen_height = scene->screen.height;
 

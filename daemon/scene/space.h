@@ -10,7 +10,7 @@ struct space {
 	enum space_fit fit;
 };
 
-extern const struct roster_kind space_kind;
+extern const struct object_type space_kind;
 
 /* A point of the space is at x * scale_x + offset_x on the screen, and likewise y. */
 struct space_transform {

@@ -1,8 +1,8 @@
 #include <string.h>
 
+#include "common/text.h"
 #include "daemon/scene/pointer.h"
 #include "daemon/scene/sight-private.h"
-#include "protocol/text.h"
 
 static void finish(void *object)
 {
@@ -12,9 +12,9 @@ static void finish(void *object)
 		mark_destroy(target->sight, target->mark);
 }
 
-const struct roster_kind target_kind = {"target", sizeof(struct target), LIMIT_TARGETS, finish};
+const struct object_type target_kind = {"target", sizeof(struct target), LIMIT_TARGETS, finish};
 
-struct roster *targets_roster(const struct scene *scene)
+struct object_table *targets_table(const struct scene *scene)
 {
 	return &scene->sight->targets;
 }
@@ -50,7 +50,7 @@ struct subject subject_of_pointer(const struct scene *scene, const struct pointe
 int subject_find(const struct scene *scene, const char *name, struct subject *subject,
 		 struct problem *problem)
 {
-	const struct target *target = roster_find(&scene->sight->targets, name);
+	const struct target *target = object_table_find(&scene->sight->targets, name);
 	const struct pointer *pointer = target ? NULL : pointers_find(scene, name);
 
 	if (!target && !pointer)
@@ -98,14 +98,14 @@ struct target_change {
 
 static int change_target(void *object, void *data)
 {
-	static const struct journal_action action = {NULL, keep};
+	static const struct undo_action action = {NULL, keep};
 	const struct target_change *change = data;
 	const struct value *at = options_get(change->options, TARGET_OPTION_AT);
 	const struct value *radius = options_get(change->options, TARGET_OPTION_RADIUS);
 	struct target *target = object;
 	struct scene *scene = target->sight->scene;
 
-	roster_edit(&target->sight->targets, target);
+	object_table_edit(&target->sight->targets, target);
 	if (at)
 		target->at = at->place;
 	if (radius)
@@ -116,25 +116,25 @@ static int change_target(void *object, void *data)
 					options_get(change->options, TARGET_OPTION_OWNED),
 					change->owner, change->problem);
 	if (!error)
-		journal_record(&scene->journal, &action, target, NULL);
+		undo_log_record(&scene->undo_log, &action, target, NULL);
 	return error;
 }
 
 int targets_set(struct scene *scene, const char *pattern, const struct options *options,
 		uint64_t owner, struct problem *problem)
 {
-	struct roster *targets = targets_roster(scene);
+	struct object_table *targets = targets_table(scene);
 
-	if (!text_is_pattern(pattern) && !roster_find(targets, pattern)) {
+	if (!text_is_pattern(pattern) && !object_table_find(targets, pattern)) {
 		if (!options_get(options, TARGET_OPTION_AT))
 			return problem_set(problem, -EINVAL, "the new target '%s' needs at=X,Y",
 					   pattern);
 
-		struct target *target = roster_insert(targets, pattern, problem);
+		struct target *target = object_table_insert(targets, pattern, problem);
 		if (!target)
 			return -E2BIG;
 		target->sight = scene->sight;
 	}
-	return roster_each(targets, pattern, change_target,
-			   &(struct target_change){options, owner, problem}, problem);
+	return object_table_each(targets, pattern, change_target,
+				 &(struct target_change){options, owner, problem}, problem);
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "daemon/scene/space.h"
-#include "protocol/sight/probe.h"
+#include "sight/probe.h"
 
 struct target {
 	struct object object;
@@ -19,7 +19,7 @@ int targets_set(struct scene *scene, const char *pattern, const struct options *
 		uint64_t owner, struct problem *problem);
 
 /* For listing and removing. */
-struct roster *targets_roster(const struct scene *scene);
+struct object_table *targets_table(const struct scene *scene);
 
 enum subject_kind {
 	SUBJECT_TARGET,

@@ -5,9 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/text.h"
 #include "daemon/memory.h"
 #include "protocol/field.h"
-#include "protocol/text.h"
 
 /* Where each option is kept, in the type that struct value gives it. The rest have size 0. */
 struct slot {

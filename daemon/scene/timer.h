@@ -1,7 +1,7 @@
 /* One timer: its options, its state, and what it shows. */
 #pragma once
 
-#include "daemon/scene/roster.h"
+#include "daemon/scene/object-table.h"
 #include "protocol/options.h"
 
 #define TIMER_TEXT_SIZE 16

@@ -21,7 +21,7 @@ static int change_each(struct scene *scene, const char *pattern,
 		       int (*visit)(void *timer, void *data), void *data, struct problem *problem)
 {
 	timers_note_pinned(scene, pattern);
-	return roster_each(timers_roster(scene), pattern, visit, data, problem);
+	return object_table_each(timers_table(scene), pattern, visit, data, problem);
 }
 
 static int require_names(struct scene *scene, const struct options *options,
@@ -30,7 +30,7 @@ static int require_names(struct scene *scene, const struct options *options,
 	const struct value *space = options_get(options, TIMER_OPTION_SPACE);
 	const struct value *icon = options_get(options, TIMER_OPTION_ICON);
 
-	if (icon && icon->text[0] && !roster_require(&scene->images, icon->text, problem))
+	if (icon && icon->text[0] && !object_table_require(&scene->images, icon->text, problem))
 		return -ENOENT;
 	return space ? spaces_require(scene, space->text, problem) : 0;
 }
@@ -84,7 +84,7 @@ static void carry_charges(struct timer *timer, int most)
 
 static void make_room(struct timers *timers)
 {
-	if (timers->roster.count == LIMIT_TIMERS && timers->spent.count > 0)
+	if (timers->table.count == LIMIT_TIMERS && timers->spent.count > 0)
 		timer_remove(timers, schedule_first(&timers->spent));
 }
 
@@ -132,7 +132,7 @@ int timers_start(struct scene *scene, const char *name, int64_t duration_ns,
 		 const struct options *options, uint64_t owner, struct problem *problem)
 {
 	struct timers *timers = scene->timers;
-	struct timer *timer = roster_find(&timers->roster, name);
+	struct timer *timer = object_table_find(&timers->table, name);
 	struct change change = {.timers = timers, .problem = problem, .owner = owner};
 
 	timers_note_pinned(scene, name);
@@ -264,7 +264,7 @@ static int add_one(void *object, void *data)
 		return problem_set(change->problem, -E2BIG, "'%s' would hold more than 400 days",
 				   timer->object.name);
 	if (addition->once)
-		once_list_add(&timer->once, addition->once, &scene->journal);
+		once_list_add(&timer->once, addition->once, &scene->undo_log);
 
 	timer->remaining_ns += added_ns;
 	if (timer->duration_ns < timer->remaining_ns)
@@ -307,7 +307,7 @@ static int clear_one(void *object, void *timers)
 
 void timers_clear(struct scene *scene, const char *pattern)
 {
-	roster_each(timers_roster(scene), pattern, clear_one, scene->timers, NULL);
+	object_table_each(timers_table(scene), pattern, clear_one, scene->timers, NULL);
 }
 
 static int cancel_member(void *member, void *timers)
@@ -319,6 +319,6 @@ void timers_drop_owner(struct scene *scene, uint64_t owner)
 {
 	struct timers *timers = scene->timers;
 
-	roster_each_owned(&timers->groups[GROUP_CLAIMED], owner, cancel_member, timers);
+	object_table_each_owned(&timers->groups[GROUP_CLAIMED], owner, cancel_member, timers);
 	timers_release_all(timers, owner);
 }

@@ -23,13 +23,14 @@ void timers_activity(struct scene *scene)
 {
 	struct timers *timers = scene->timers;
 
-	scene->journal.effort += EFFORT_LOOK * timers->groups[GROUP_IDLE].count;
-	ROSTER_FOR_EACH(const struct member, member, &timers->groups[GROUP_IDLE]) {
+	scene->undo_log.effort += EFFORT_LOOK * timers->groups[GROUP_IDLE].count;
+	FOR_EACH_OBJECT(const struct member, member, &timers->groups[GROUP_IDLE])
+	{
 		struct timer *timer = member->data;
 
 		if (timer->gauge || (!timer->options.reset_on_input && !has_stopped(timer)))
 			continue;
-		scene->journal.effort += EFFORT_VISIT;
+		scene->undo_log.effort += EFFORT_VISIT;
 		enum timer_state before = timer_open(timers, timer, false);
 		restart(timers, timer);
 		timer_close(timers, timer, before);
@@ -73,7 +74,7 @@ int timers_hold(struct scene *scene, const char *pattern, uint64_t holder, struc
 {
 	struct holding holding = {scene->timers, scene_note_owner(scene, holder)};
 
-	return roster_each(timers_roster(scene), pattern, hold_one, &holding, problem);
+	return object_table_each(timers_table(scene), pattern, hold_one, &holding, problem);
 }
 
 /* A timer that is waiting for its next visitor goes on waiting. */
@@ -110,12 +111,13 @@ int timers_release(struct scene *scene, const char *pattern, uint64_t holder,
 {
 	struct holding holding = {scene->timers, holder};
 
-	return roster_each(timers_roster(scene), pattern, release_one, &holding, problem);
+	return object_table_each(timers_table(scene), pattern, release_one, &holding, problem);
 }
 
 void timers_release_all(struct timers *timers, uint64_t holder)
 {
-	ROSTER_FOR_EACH(const struct member, member, &timers->groups[GROUP_CLAIMED]) {
+	FOR_EACH_OBJECT(const struct member, member, &timers->groups[GROUP_CLAIMED])
+	{
 		struct hold *hold = find_hold(member->data, holder);
 		if (hold)
 			drop_hold(timers, member->data, hold);

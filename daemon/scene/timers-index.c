@@ -6,19 +6,21 @@
 
 void timers_index_init(struct timers *timers)
 {
-	timers->roster.unsaved_size = sizeof(struct timer) - offsetof(struct timer, places);
+	timers->table.unsaved_size = sizeof(struct timer) - offsetof(struct timer, places);
 	timers->due = (struct schedule){.order = ORDER_DUE};
 	timers->spent = (struct schedule){.order = ORDER_SPENT};
-	for (struct roster *group = timers->groups; group < timers->groups + GROUP_COUNT; group++)
-		roster_init_set(group);
+	for (struct object_table *group = timers->groups; group < timers->groups + GROUP_COUNT;
+	     group++)
+		object_table_init_set(group);
 }
 
 void timers_index_finish(struct timers *timers)
 {
 	schedule_finish(&timers->due);
 	schedule_finish(&timers->spent);
-	for (struct roster *group = timers->groups; group < timers->groups + GROUP_COUNT; group++)
-		roster_finish(group);
+	for (struct object_table *group = timers->groups; group < timers->groups + GROUP_COUNT;
+	     group++)
+		object_table_finish(group);
 }
 
 /* When its next event may be announced. Once the pins have lapsed, that is when it happens. */
@@ -44,9 +46,9 @@ static int64_t spent_ns(const struct timer *timer)
 static void set_member(struct timers *timers, enum timer_group which, struct timer *timer,
 		       bool belongs)
 {
-	struct roster *group = &timers->groups[which];
-	struct member *member = belongs ? roster_join(group, timer->object.name)
-					: roster_find(group, timer->object.name);
+	struct object_table *group = &timers->groups[which];
+	struct member *member = belongs ? object_table_join(group, timer->object.name)
+					: object_table_find(group, timer->object.name);
 
 	if (!member)
 		return;
@@ -55,7 +57,7 @@ static void set_member(struct timers *timers, enum timer_group which, struct tim
 	if (belongs)
 		member->data = timer;
 	else
-		roster_remove(group, member);
+		object_table_remove(group, member);
 }
 
 void timer_file(struct timers *timers, struct timer *timer)
@@ -76,10 +78,11 @@ void timer_unfile(struct timers *timers, struct timer *timer)
 		set_member(timers, which, timer, false);
 }
 
-void timers_reschedule(struct timers *timers, const struct roster *names)
+void timers_reschedule(struct timers *timers, const struct object_table *names)
 {
-	ROSTER_FOR_EACH(const struct object, object, names) {
-		struct timer *timer = roster_find(&timers->roster, object->name);
+	FOR_EACH_OBJECT(const struct object, object, names)
+	{
+		struct timer *timer = object_table_find(&timers->table, object->name);
 
 		if (timer)
 			schedule_set(&timers->due, timer, due_ns(timers, timer));
@@ -96,7 +99,7 @@ int64_t timers_next_wake_ns(const struct scene *scene)
 	return schedule_first_ns(&timers->due);
 }
 
-const struct roster *timers_persistent(const struct scene *scene)
+const struct object_table *timers_persistent(const struct scene *scene)
 {
 	return &scene->timers->groups[GROUP_PERSISTENT];
 }
@@ -107,10 +110,11 @@ int64_t timers_each_shown(const struct scene *scene,
 					void *data),
 			  void *data)
 {
-	struct roster *showable = &scene->timers->groups[GROUP_SHOWABLE];
+	struct object_table *showable = &scene->timers->groups[GROUP_SHOWABLE];
 	int64_t change_ns = NEVER;
 
-	ROSTER_FOR_EACH(struct member, member, showable) {
+	FOR_EACH_OBJECT(struct member, member, showable)
+	{
 		struct timer_view view = timer_view(member->data, scene->now_ns);
 
 		if (view.next_change_ns < change_ns)
@@ -118,7 +122,7 @@ int64_t timers_each_shown(const struct scene *scene,
 		if (view.shown)
 			visit(member->data, &view, data);
 		else if (view.next_change_ns == NEVER)
-			roster_remove(showable, member);
+			object_table_remove(showable, member);
 	}
 	return change_ns;
 }

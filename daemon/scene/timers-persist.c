@@ -8,7 +8,7 @@ struct timer *timers_restore(struct scene *scene, const struct timer *stored,
 {
 	struct timers *timers = scene->timers;
 
-	if (roster_find(&timers->roster, stored->object.name)) {
+	if (object_table_find(&timers->table, stored->object.name)) {
 		problem_set(problem, -EINVAL, "timer '%s' is there twice", stored->object.name);
 		return NULL;
 	}
@@ -32,32 +32,33 @@ static void note_kept(struct timers *timers)
 	if (timers->kept_known)
 		return;
 	timers->kept_known = true;
-	timers->scene->journal.effort += EFFORT_LOOK * timers_persistent(timers->scene)->count;
-	roster_clear(&timers->kept_images);
-	roster_clear(&timers->kept_spaces);
-	ROSTER_FOR_EACH(const struct member, member, timers_persistent(timers->scene)) {
+	timers->scene->undo_log.effort += EFFORT_LOOK * timers_persistent(timers->scene)->count;
+	object_table_clear(&timers->kept_images);
+	object_table_clear(&timers->kept_spaces);
+	FOR_EACH_OBJECT(const struct member, member, timers_persistent(timers->scene))
+	{
 		const struct timer *timer = member->data;
 
-		roster_join(&timers->kept_images, timer->options.icon);
-		roster_join(&timers->kept_spaces, timer->options.space);
+		object_table_join(&timers->kept_images, timer->options.icon);
+		object_table_join(&timers->kept_spaces, timer->options.space);
 	}
 }
 
 bool timers_keep_image(const struct scene *scene, const char *name)
 {
 	note_kept(scene->timers);
-	return roster_find(&scene->timers->kept_images, name) != NULL;
+	return object_table_find(&scene->timers->kept_images, name) != NULL;
 }
 
 bool timers_keep_space(const struct scene *scene, const char *name)
 {
 	note_kept(scene->timers);
-	return roster_find(&scene->timers->kept_spaces, name) != NULL;
+	return object_table_find(&scene->timers->kept_spaces, name) != NULL;
 }
 
 struct removal {
 	struct scene *scene;
-	struct roster *roster;
+	struct object_table *table;
 	bool (*keep)(const struct scene *, const char *);
 };
 
@@ -67,19 +68,19 @@ static int remove_unless_kept(void *data, void *context)
 	const struct removal *removal = context;
 
 	if (!removal->keep(removal->scene, object->name))
-		roster_remove(removal->roster, object);
+		object_table_remove(removal->table, object);
 	return 0;
 }
 
-int timers_remove_unkept(struct scene *scene, struct roster *roster, const char *pattern,
+int timers_remove_unkept(struct scene *scene, struct object_table *table, const char *pattern,
 			 bool (*keep)(const struct scene *, const char *), struct problem *problem)
 {
-	struct removal removal = {scene, roster, keep};
+	struct removal removal = {scene, table, keep};
 
-	if (roster_find(roster, pattern) && keep(scene, pattern))
+	if (object_table_find(table, pattern) && keep(scene, pattern))
 		return problem_set(problem, -EACCES, "a persistent timer uses the %s '%s'",
-				   roster->kind->noun, pattern);
-	return roster_each(roster, pattern, remove_unless_kept, &removal, problem);
+				   table->kind->noun, pattern);
+	return object_table_each(table, pattern, remove_unless_kept, &removal, problem);
 }
 
 enum timers_drift timers_drift(const struct scene *scene)
@@ -90,16 +91,16 @@ enum timers_drift timers_drift(const struct scene *scene)
 void timers_forget_drift(struct scene *scene)
 {
 	scene->timers->drift = DRIFT_NONE;
-	ROSTER_FOR_EACH(const struct member, member, timers_persistent(scene))
-		if (timer_is_ticking(member->data))
-			timer_note_drift(scene->timers, member->data, DRIFT_TIME);
+	FOR_EACH_OBJECT(const struct member, member, timers_persistent(scene))
+	if (timer_is_ticking(member->data))
+		timer_note_drift(scene->timers, member->data, DRIFT_TIME);
 }
 
 void timers_pin(struct scene *scene)
 {
 	scene->timers->pins_changed = true;
-	ROSTER_FOR_EACH(const struct object, member, timers_persistent(scene))
-		roster_join(&scene->timers->pinned, member->name);
+	FOR_EACH_OBJECT(const struct object, member, timers_persistent(scene))
+	object_table_join(&scene->timers->pinned, member->name);
 }
 
 void timers_pin_to(struct scene *scene, int64_t instant_ns)
@@ -110,11 +111,11 @@ void timers_pin_to(struct scene *scene, int64_t instant_ns)
 
 void timers_unpin(struct scene *scene)
 {
-	struct roster released = scene->timers->pinned;
+	struct object_table released = scene->timers->pinned;
 
-	roster_init_set(&scene->timers->pinned);
+	object_table_init_set(&scene->timers->pinned);
 	timers_reschedule(scene->timers, &released);
-	roster_finish(&released);
+	object_table_finish(&released);
 }
 
 static int note_met(void *object, void *data)
@@ -128,5 +129,5 @@ static int note_met(void *object, void *data)
 void timers_note_pinned(struct scene *scene, const char *pattern)
 {
 	if (!scene->meets_pinned)
-		roster_each(&scene->timers->pinned, pattern, note_met, scene, NULL);
+		object_table_each(&scene->timers->pinned, pattern, note_met, scene, NULL);
 }

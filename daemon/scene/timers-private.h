@@ -25,31 +25,31 @@ enum timer_group {
 
 struct timers {
 	struct scene *scene;
-	struct roster roster;
+	struct object_table table;
 	struct styles styles;
 
 	struct schedule due;
 	struct schedule spent;
-	struct roster groups[GROUP_COUNT]; /* sets, whose members lead to their timers */
+	struct object_table groups[GROUP_COUNT]; /* sets, whose members lead to their timers */
 
 	enum timers_drift drift;
-	struct roster pinned; /* a set */
+	struct object_table pinned; /* a set */
 	int64_t pinned_ns;
 	bool pins_changed; /* and `due` has yet to hear of it */
 
 	/* Sets of what persistent timers name, if no such timer has changed since they were made.
 	 */
-	struct roster kept_images;
-	struct roster kept_spaces;
+	struct object_table kept_images;
+	struct object_table kept_spaces;
 	bool kept_known;
 };
 
 static inline bool timer_is_pinned(const struct timers *timers, const struct timer *timer)
 {
-	return roster_find(&timers->pinned, timer->object.name) != NULL;
+	return object_table_find(&timers->pinned, timer->object.name) != NULL;
 }
 
-/* Like roster_insert(). */
+/* Like object_table_insert(). */
 struct timer *timers_insert(struct timers *timers, const char *name, struct problem *problem);
 
 /* `stored` says that the change must reach the disk first, if the timer is persistent. */
@@ -69,7 +69,7 @@ void timers_index_init(struct timers *timers);
 void timers_index_finish(struct timers *timers);
 void timer_file(struct timers *timers, struct timer *timer);
 void timer_unfile(struct timers *timers, struct timer *timer);
-void timers_reschedule(struct timers *timers, const struct roster *names);
+void timers_reschedule(struct timers *timers, const struct object_table *names);
 
 /* timers-idle.c */
 void timers_release_all(struct timers *timers, uint64_t holder);

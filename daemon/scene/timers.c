@@ -27,16 +27,16 @@ static void finish_timer(void *object)
 
 struct timers *timers_create(struct scene *scene)
 {
-	static const struct roster_kind timer_kind = {"timer", sizeof(struct timer), LIMIT_TIMERS,
+	static const struct object_type timer_kind = {"timer", sizeof(struct timer), LIMIT_TIMERS,
 						      finish_timer};
 	struct timers *timers = memory_new(sizeof(*timers));
 
 	timers->scene = scene;
-	roster_init(&timers->roster, &timer_kind, &scene->journal);
+	object_table_init(&timers->table, &timer_kind, &scene->undo_log);
 	timers_index_init(timers);
-	roster_init_set(&timers->pinned);
-	roster_init_set(&timers->kept_images);
-	roster_init_set(&timers->kept_spaces);
+	object_table_init_set(&timers->pinned);
+	object_table_init_set(&timers->kept_images);
+	object_table_init_set(&timers->kept_spaces);
 	return timers;
 }
 
@@ -44,18 +44,18 @@ void timers_destroy(struct timers *timers)
 {
 	if (!timers)
 		return;
-	roster_finish(&timers->roster);
+	object_table_finish(&timers->table);
 	timers_index_finish(timers);
-	roster_finish(&timers->pinned);
-	roster_finish(&timers->kept_images);
-	roster_finish(&timers->kept_spaces);
+	object_table_finish(&timers->pinned);
+	object_table_finish(&timers->kept_images);
+	object_table_finish(&timers->kept_spaces);
 	styles_finish(&timers->styles);
 	free(timers);
 }
 
-struct roster *timers_roster(const struct scene *scene)
+struct object_table *timers_table(const struct scene *scene)
 {
-	return &scene->timers->roster;
+	return &scene->timers->table;
 }
 
 struct styles *timers_styles(const struct scene *scene)
@@ -70,11 +70,11 @@ static void undo_insert(void *timers, void *timer)
 
 struct timer *timers_insert(struct timers *timers, const char *name, struct problem *problem)
 {
-	static const struct journal_action action = {undo_insert, NULL};
-	struct timer *timer = roster_insert(&timers->roster, name, problem);
+	static const struct undo_action action = {undo_insert, NULL};
+	struct timer *timer = object_table_insert(&timers->table, name, problem);
 
 	if (timer)
-		journal_record(&timers->scene->journal, &action, timers, timer);
+		undo_log_record(&timers->scene->undo_log, &action, timers, timer);
 	return timer;
 }
 
@@ -103,7 +103,7 @@ void timer_emit(struct timers *timers, const struct timer *timer, const char *ty
 
 enum timer_state timer_open(struct timers *timers, struct timer *timer, bool stored)
 {
-	static const struct journal_action action = {undo_change, NULL};
+	static const struct undo_action action = {undo_change, NULL};
 	struct scene *scene = timers->scene;
 	bool pinned = timer_is_pinned(timers, timer);
 	int64_t now_ns = scene->now_ns;
@@ -115,8 +115,8 @@ enum timer_state timer_open(struct timers *timers, struct timer *timer, bool sto
 		scene->needs_disk |= timer->options.persist || pinned;
 	else
 		timer_note_drift(timers, timer, DRIFT_TIME);
-	journal_record(&scene->journal, &action, timers, timer);
-	roster_edit(&timers->roster, timer);
+	undo_log_record(&scene->undo_log, &action, timers, timer);
+	object_table_edit(&timers->table, timer);
 	timer->remaining_ns = timer_remaining_ns(timer, now_ns);
 	timer->since_ns = now_ns;
 	return timer_state(timer);
@@ -187,7 +187,7 @@ void timer_remove(struct timers *timers, struct timer *timer)
 	timer_open(timers, timer, true);
 	timer_emit(timers, timer, "timer.cancelled");
 	timer_unfile(timers, timer);
-	roster_remove(&timers->roster, timer);
+	object_table_remove(&timers->table, timer);
 }
 
 static void skip_unannounced_rounds(struct timers *timers, struct timer *timer, int64_t announced)
@@ -208,7 +208,7 @@ static void make_next_event(struct timers *timers, struct timer *timer)
 {
 	int64_t at_ns = timer_event_ns(timer);
 
-	roster_edit(&timers->roster, timer);
+	object_table_edit(&timers->table, timer);
 	timer->remaining_ns = timer_warning_is_ahead(timer) ? timer->options.warn_ns : 0;
 	timer->since_ns = at_ns;
 	timer_close(timers, timer, TIMER_RUNNING);

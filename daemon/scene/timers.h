@@ -11,7 +11,7 @@ struct timers *timers_create(struct scene *scene);
 void timers_destroy(struct timers *timers);
 
 /* Of struct timer. Time that passes does not raise its revision; an expiry does. */
-struct roster *timers_roster(const struct scene *scene);
+struct object_table *timers_table(const struct scene *scene);
 struct styles *timers_styles(const struct scene *scene);
 
 void timers_advance(struct scene *scene);
@@ -64,7 +64,7 @@ bool timers_keep_image(const struct scene *scene, const char *name);
 bool timers_keep_space(const struct scene *scene, const char *name);
 
 /* Removes the matches that `keep`, one of the two above, does not want. By name, it refuses. */
-int timers_remove_unkept(struct scene *scene, struct roster *roster, const char *pattern,
+int timers_remove_unkept(struct scene *scene, struct object_table *table, const char *pattern,
 			 bool (*keep)(const struct scene *, const char *), struct problem *problem);
 
 /*
@@ -80,7 +80,7 @@ enum timers_drift timers_drift(const struct scene *scene);
 void timers_forget_drift(struct scene *scene);
 
 /* A set, whose members lead to their timers. */
-const struct roster *timers_persistent(const struct scene *scene);
+const struct object_table *timers_persistent(const struct scene *scene);
 
 /*
  * A change to a persistent timer is tried, written, and only then made. While one waits, the names

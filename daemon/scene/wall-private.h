@@ -1,4 +1,4 @@
-/* What wall.c and wall-put.c share. Each change here is journalled. */
+/* What wall.c and wall-put.c share. Each change here is in the undo log. */
 #pragma once
 
 #include "daemon/scene/sight-private.h"
@@ -24,7 +24,7 @@ struct wall_part *wall_part_create(const struct wall *wall, const struct wall_re
 				   enum sight_joining joining);
 struct wall_part *wall_part_copy(const struct wall *wall, const struct wall_part *original);
 
-/* Call roster_edit() first. */
+/* Call object_table_edit() first. */
 void wall_append(struct wall *wall, struct wall_part *part, size_t first_number);
 
 void wall_discount(const struct wall *wall);

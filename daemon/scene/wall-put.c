@@ -23,7 +23,7 @@ static void finish_held(void *object)
 	wall_finish(&held->wall);
 }
 
-const struct roster_kind held_wall_kind = {"unfinished wall", sizeof(struct held_wall), SIZE_MAX,
+const struct object_type held_wall_kind = {"unfinished wall", sizeof(struct held_wall), SIZE_MAX,
 					   finish_held};
 
 struct held_key {
@@ -40,7 +40,7 @@ static struct held_key key_of(uint64_t client)
 
 static struct held_wall *find_held(struct sight *sight, uint64_t client)
 {
-	return sight->held_walls.count ? roster_find(&sight->held_walls, key_of(client).text)
+	return sight->held_walls.count ? object_table_find(&sight->held_walls, key_of(client).text)
 				       : NULL;
 }
 
@@ -51,7 +51,7 @@ void walls_drop_held(struct sight *sight, uint64_t client)
 	if (!held)
 		return;
 	wall_discount(&held->wall);
-	roster_remove(&sight->held_walls, held);
+	object_table_remove(&sight->held_walls, held);
 }
 
 static int choose_joining(const struct wall_request *request, enum sight_joining *joining,
@@ -123,27 +123,27 @@ static void inherit(struct wall *wall, const struct wall *from)
 static struct wall *open_wall(struct sight *sight, const char *name, bool replace,
 			      struct problem *problem)
 {
-	struct wall *wall = roster_find(&sight->walls, name);
+	struct wall *wall = object_table_find(&sight->walls, name);
 
 	if (!wall || replace) {
 		struct wall old = wall ? *wall : (struct wall){0};
 		if (wall)
 			wall_remove(wall);
-		wall = roster_insert(&sight->walls, name, problem);
+		wall = object_table_insert(&sight->walls, name, problem);
 		if (!wall)
 			return NULL;
 		wall->sight = sight;
 		inherit(wall, &old);
 	}
-	roster_edit(&sight->walls, wall);
+	object_table_edit(&sight->walls, wall);
 	return wall;
 }
 
 static struct held_wall *start_holding(struct sight *sight, const struct wall_request *request)
 {
-	const struct wall *present = roster_find(&sight->walls, request->name);
+	const struct wall *present = object_table_find(&sight->walls, request->name);
 	struct held_wall *held =
-		roster_insert(&sight->held_walls, key_of(request->owner).text, NULL);
+		object_table_insert(&sight->held_walls, key_of(request->owner).text, NULL);
 
 	scene_note_owner(sight->scene, request->owner);
 	held->replaces = request->replace;
@@ -194,7 +194,7 @@ int walls_put(struct scene *scene, const struct wall_request *request, struct pr
 		return wall ? append_request(wall, request, problem) : -E2BIG;
 	}
 
-	roster_edit(&sight->held_walls, held);
+	object_table_edit(&sight->held_walls, held);
 	int error = append_request(&held->wall, request, problem);
 	if (error || more)
 		return error;

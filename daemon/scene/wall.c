@@ -1,8 +1,8 @@
 #include <stdlib.h>
 
+#include "common/text.h"
 #include "daemon/memory.h"
 #include "daemon/scene/wall-private.h"
-#include "protocol/text.h"
 
 static void part_destroy(struct wall_part *part)
 {
@@ -26,9 +26,9 @@ void wall_finish(void *object)
 	}
 }
 
-const struct roster_kind wall_kind = {"wall", sizeof(struct wall), LIMIT_WALLS, wall_finish};
+const struct object_type wall_kind = {"wall", sizeof(struct wall), LIMIT_WALLS, wall_finish};
 
-struct roster *walls_roster(const struct scene *scene)
+struct object_table *walls_table(const struct scene *scene)
 {
 	return &scene->sight->walls;
 }
@@ -131,20 +131,20 @@ size_t *wall_tally(const struct wall *wall)
 
 static void set_tally(const struct wall *wall, size_t count)
 {
-	journal_save(&wall->sight->scene->journal, wall_tally(wall), sizeof(size_t));
+	undo_log_save(&wall->sight->scene->undo_log, wall_tally(wall), sizeof(size_t));
 	*wall_tally(wall) = count;
 }
 
 void wall_append(struct wall *wall, struct wall_part *part, size_t first_number)
 {
-	static const struct journal_action action = {undo_part, keep_part};
+	static const struct undo_action action = {undo_part, keep_part};
 
 	part->older = wall->parts;
 	part->first_number = first_number;
 	wall->parts = part;
 	wall->segment_count += part->run->count;
 	set_tally(wall, *wall_tally(wall) + part->run->count);
-	journal_record(&wall->sight->scene->journal, &action, wall, part);
+	undo_log_record(&wall->sight->scene->undo_log, &action, wall, part);
 }
 
 void wall_discount(const struct wall *wall)
@@ -155,7 +155,7 @@ void wall_discount(const struct wall *wall)
 void wall_remove(struct wall *wall)
 {
 	wall_discount(wall);
-	roster_remove(&wall->sight->walls, wall);
+	object_table_remove(&wall->sight->walls, wall);
 }
 
 static int remove_visited(void *wall, void *data)
@@ -168,14 +168,15 @@ static int remove_visited(void *wall, void *data)
 int walls_remove(struct scene *scene, const char *pattern, struct problem *problem)
 {
 	if (!text_is_pattern(pattern))
-		return roster_each(&scene->sight->walls, pattern, remove_visited, NULL, problem);
-	roster_each_backwards(&scene->sight->walls, pattern, remove_visited, NULL);
+		return object_table_each(&scene->sight->walls, pattern, remove_visited, NULL,
+					 problem);
+	object_table_each_backwards(&scene->sight->walls, pattern, remove_visited, NULL);
 	return 0;
 }
 
 void walls_drop_owner(struct sight *sight, uint64_t owner)
 {
 	if (sight->walls_may_be_owned)
-		roster_each_owned(&sight->walls, owner, remove_visited, NULL);
+		object_table_each_owned(&sight->walls, owner, remove_visited, NULL);
 	walls_drop_held(sight, owner);
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "daemon/scene/space.h"
-#include "protocol/sight/index.h"
+#include "sight/index.h"
 
 struct wall {
 	struct object object;
@@ -25,7 +25,7 @@ struct wall_request {
 int walls_put(struct scene *scene, const struct wall_request *request, struct problem *problem);
 int walls_remove(struct scene *scene, const char *pattern, struct problem *problem);
 
-struct roster *walls_roster(const struct scene *scene);
+struct object_table *walls_table(const struct scene *scene);
 
 /* All the walls of one space. It lasts while a wall, a cone or a question holds it. */
 struct realm {

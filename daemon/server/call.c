@@ -3,13 +3,14 @@
 #include "daemon/memory.h"
 #include "daemon/scene/timers.h"
 #include "daemon/server/server-private.h"
+#include "protocol/error-code.h"
 
 void call_init(struct call *call, struct server *server, uint64_t client, struct buffer *reply)
 {
 	*call = (struct call){
 		.client = client,
 		.scene = server->scene,
-		.output = server->stage->output,
+		.output = server->frame_loop->output,
 		.input = server->input,
 		.server = server,
 		.reply = reply,
@@ -47,7 +48,7 @@ const char *call_filter(const struct call *call)
 void reply_error(struct buffer *reply, const struct problem *problem)
 {
 	buffer_truncate(reply, 0);
-	buffer_printf(reply, "error %s %s\n", problem_code(problem->error), problem->message);
+	buffer_printf(reply, "error %s %s\n", error_code_name(problem->error), problem->message);
 	if (reply->failed)
 		memory_check(NULL);
 }
@@ -113,12 +114,12 @@ void server_status_fields(const struct call *call, struct buffer *fields)
 {
 	const struct server *server = call->server;
 
-	stage_flush(server->stage);
+	frame_loop_flush(server->frame_loop);
 	field_text(fields, "version", PACKAGE_VERSION);
-	field_integer(fields, "frames", (int64_t)server->stage->frames);
-	field_text(fields, "clock", server->stage->manual ? "manual" : "real");
+	field_integer(fields, "frames", (int64_t)server->frame_loop->frames);
+	field_text(fields, "clock", server->frame_loop->manual ? "manual" : "real");
 	field_duration(fields, "uptime", server->scene->now_ns);
 	field_text(fields, "storage", store_status(server->store));
-	field_integer(fields, "timers", (int64_t)timers_roster(server->scene)->count);
+	field_integer(fields, "timers", (int64_t)timers_table(server->scene)->count);
 	field_integer(fields, "clients", (int64_t)server->all.count);
 }

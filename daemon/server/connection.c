@@ -5,6 +5,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include "common/fd-passing.h"
 #include "daemon/log.h"
 #include "daemon/memory.h"
 #include "daemon/server/server-private.h"
@@ -111,31 +112,12 @@ void connection_notify(struct connection *connection, const struct buffer *line)
 	connection_set_ready(connection);
 }
 
-/* There is room for two, and the kernel closes any more. Only the last is kept. */
-static void take_descriptors(struct connection *connection, struct msghdr *message)
-{
-	struct cmsghdr *header = CMSG_FIRSTHDR(message);
-
-	if (!header || header->cmsg_level != SOL_SOCKET || header->cmsg_type != SCM_RIGHTS)
-		return;
-	for (size_t at = 0; CMSG_LEN(at + sizeof(int)) <= header->cmsg_len; at += sizeof(int)) {
-		if (connection->received_fd >= 0)
-			close(connection->received_fd);
-		memcpy(&connection->received_fd, CMSG_DATA(header) + at, sizeof(int));
-	}
-}
-
 static void receive(struct connection *connection)
 {
 	static char bytes[READ_BYTES];
-	_Alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof(int))];
-	struct iovec vector = {bytes, sizeof(bytes)};
-	struct msghdr message = {.msg_iov = &vector,
-				 .msg_iovlen = 1,
-				 .msg_control = control,
-				 .msg_controllen = sizeof(control)};
 
-	ssize_t got = recvmsg(connection->fd, &message, MSG_CMSG_CLOEXEC);
+	ssize_t got =
+		receive_with_fd(connection->fd, bytes, sizeof(bytes), &connection->received_fd);
 	if (got < 0 && (errno == EAGAIN || errno == EINTR))
 		return;
 	connection->hungry = false;
@@ -143,7 +125,6 @@ static void receive(struct connection *connection)
 		connection->input_ended = true;
 		return;
 	}
-	take_descriptors(connection, &message);
 	buffer_consume(&connection->input, connection->input_start);
 	connection->input_start = 0;
 	buffer_append(&connection->input, bytes, (size_t)got);

@@ -2,11 +2,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/text.h"
 #include "daemon/memory.h"
 #include "daemon/scene/timers.h"
 #include "daemon/server/handlers.h"
 #include "daemon/server/server-private.h"
-#include "protocol/text.h"
 
 enum {
 	PATTERN_BYTES_MAX = 4096
@@ -81,7 +81,7 @@ int handle_watch(struct call *call)
 static int step_wait(struct call *call, void *data)
 {
 	const struct wait *wait = data;
-	const struct timer *timer = roster_find(timers_roster(call->scene), wait->name);
+	const struct timer *timer = object_table_find(timers_table(call->scene), wait->name);
 
 	if (wait->cancelled || (!timer && !wait->reached))
 		return problem_set(&call->problem, -ENOENT, "the timer '%s' was cancelled",
@@ -118,7 +118,7 @@ int handle_timer_wait(struct call *call)
 	const struct value *until = options_get(&call->request->options, WAIT_OPTION_UNTIL);
 	const struct value *timeout = options_get(&call->request->options, WAIT_OPTION_TIMEOUT);
 
-	if (!roster_require(timers_roster(call->scene), name, &call->problem))
+	if (!object_table_require(timers_table(call->scene), name, &call->problem))
 		return -ENOENT;
 
 	struct wait *wait = memory_new(sizeof(*wait));

@@ -40,7 +40,7 @@ static void end_transaction(struct ledger *ledger, int error)
 		scene_rollback(ledger->server->scene);
 	} else {
 		scene_commit(ledger->server->scene);
-		stage_touch(ledger->server->stage);
+		frame_loop_invalidate(ledger->server->frame_loop);
 	}
 }
 
@@ -130,7 +130,7 @@ static void on_written(void *data, const struct problem *failure)
 	struct ledger *ledger = data;
 	struct server *server = ledger->server;
 
-	stage_sync(server->stage);
+	frame_loop_sync(server->frame_loop);
 	ledger->rewrite = failure ? store_is_in_doubt(server->store)
 				  : props_revision(server->scene) != ledger->props_revision;
 	for (; ledger->writing > 0 && (failure || make_first(ledger)); ledger->writing--) {
@@ -142,7 +142,7 @@ static void on_written(void *data, const struct problem *failure)
 	ledger->writing = 0;
 	if (!failure)
 		ledger->checkpoint_ns = 0;
-	stage_sync(server->stage);
+	frame_loop_sync(server->frame_loop);
 }
 
 /* One that fails in company is left for a trial of its own, where the answer is final. */
@@ -181,7 +181,7 @@ static void write_checkpoint(struct ledger *ledger)
 {
 	struct server *server = ledger->server;
 
-	stage_sync(server->stage);
+	frame_loop_sync(server->frame_loop);
 	ledger->rewrite = false;
 	ledger->checkpoint_ns = 0;
 	timers_forget_drift(server->scene);
@@ -205,7 +205,7 @@ int64_t ledger_tend(struct ledger *ledger)
 	if (store_is_saving(store))
 		return NEVER;
 	if (ledger->first)
-		stage_sync(ledger->server->stage);
+		frame_loop_sync(ledger->server->frame_loop);
 	while (ledger->first && settle_now(ledger, &ledger->first->script, true))
 		answer_first(ledger);
 

@@ -1,7 +1,7 @@
 /* The listening socket: handed over by systemd, or made here. */
 #pragma once
 
-#include "protocol/problem.h"
+#include "common/problem.h"
 
 struct listener {
 	int fd;

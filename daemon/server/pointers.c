@@ -1,6 +1,6 @@
+#include "common/text.h"
 #include "daemon/scene/pointer.h"
 #include "daemon/server/handlers.h"
-#include "protocol/text.h"
 
 static const char *name_of(const struct call *call)
 {
@@ -52,7 +52,8 @@ int handle_pointer_get(struct call *call)
 
 int handle_pointer_list(struct call *call)
 {
-	ROSTER_FOR_EACH(const struct pointer, pointer, pointers_roster(call->scene)) {
+	FOR_EACH_OBJECT(const struct pointer, pointer, pointers_table(call->scene))
+	{
 		if (text_match(call_filter(call), pointer->object.name))
 			describe(call_item(call), call->scene, pointer);
 	}

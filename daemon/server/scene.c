@@ -48,7 +48,7 @@ static int list_image(void *object, void *call)
 
 int handle_image_list(struct call *call)
 {
-	roster_each(&call->scene->images, call_filter(call), list_image, call, NULL);
+	object_table_each(&call->scene->images, call_filter(call), list_image, call, NULL);
 	return 0;
 }
 
@@ -77,7 +77,7 @@ static int list_space(void *object, void *call)
 
 int handle_space_list(struct call *call)
 {
-	roster_each(&call->scene->spaces, call_filter(call), list_space, call, NULL);
+	object_table_each(&call->scene->spaces, call_filter(call), list_space, call, NULL);
 	return 0;
 }
 
@@ -105,7 +105,7 @@ static int step_snapshot(struct call *call, void *data)
 	char *rgba = buffer_reserve(reply, size);
 	if (!rgba)
 		return problem_set(&call->problem, -ENOMEM, "there is no memory for a snapshot");
-	renderer_snapshot(call->server->stage->renderer, call->scene, (uint8_t *)rgba);
+	renderer_snapshot(call->server->frame_loop->renderer, call->scene, (uint8_t *)rgba);
 	buffer_grow(reply, size);
 	return 0;
 }
@@ -113,7 +113,7 @@ static int step_snapshot(struct call *call, void *data)
 int handle_snapshot(struct call *call)
 {
 	/* On the real clock, a cone that turns on a huge map may never be wholly caught up. */
-	if (!call->server->stage->manual)
+	if (!call->server->frame_loop->manual)
 		call_set_timeout(call, 3 * NS_PER_SECOND);
 	return call_continue(call, step_snapshot, NULL, NULL);
 }
@@ -123,7 +123,7 @@ static int step_clock(struct call *call, void *data)
 {
 	if (!sight_catch_up(call->scene))
 		return CALL_AGAIN;
-	stage_flush(call->server->stage);
+	frame_loop_flush(call->server->frame_loop);
 	return 0;
 }
 
@@ -138,6 +138,7 @@ int handle_clock(struct call *call)
 	else
 		steps = request->argument_count > 0 ? request->arguments[0].integer : 1;
 
-	int error = stage_move_clock(call->server->stage, duration_ns, steps, &call->problem);
+	int error =
+		frame_loop_move_clock(call->server->frame_loop, duration_ns, steps, &call->problem);
 	return error ? error : call_continue(call, step_clock, NULL, NULL);
 }

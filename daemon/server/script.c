@@ -98,7 +98,7 @@ static int run_batch_step(struct call *call, const struct step *step, const char
 	field_text(reply, "result", "ok");
 
 	int error = run_step(call, step, line);
-	if (call->scene->journal.effort > BATCH_EFFORT_MAX)
+	if (call->scene->undo_log.effort > BATCH_EFFORT_MAX)
 		error = problem_set(&call->problem, -E2BIG,
 				    "the batch goes through too many objects: split it");
 	if (error == -EBUSY) {
@@ -119,7 +119,7 @@ int script_run(const struct script *script, struct server *server, struct buffer
 
 	call_init(&call, server, script->client, reply);
 	call.in_batch = script->batch;
-	server->scene->journal.effort = 0;
+	server->scene->undo_log.effort = 0;
 	if (error)
 		call.problem = script->fault;
 	for (size_t at = 0; !error && at < script->steps.length;) {

@@ -21,7 +21,7 @@ struct connections {
 
 struct server {
 	uv_loop_t *loop;
-	struct stage *stage;
+	struct frame_loop *frame_loop;
 	struct scene *scene;
 	struct store *store;
 	struct input *input;

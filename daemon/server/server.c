@@ -147,14 +147,14 @@ static int64_t tend(void *data)
 	return ledger_tend(&server->ledger);
 }
 
-struct server *server_create(uv_loop_t *loop, int listening_fd, struct stage *stage,
+struct server *server_create(uv_loop_t *loop, int listening_fd, struct frame_loop *frame_loop,
 			     struct store *store)
 {
 	struct server *server = memory_new(sizeof(*server));
 
 	server->loop = loop;
-	server->stage = stage;
-	server->scene = stage->scene;
+	server->frame_loop = frame_loop;
+	server->scene = frame_loop->scene;
 	server->store = store;
 	server->ledger.server = server;
 	server->listening_fd = listening_fd;
@@ -170,8 +170,8 @@ struct server *server_create(uv_loop_t *loop, int listening_fd, struct stage *st
 
 	server->scene->listener = server_publish;
 	server->scene->listener_data = server;
-	stage->before_sleep = tend;
-	stage->before_sleep_data = server;
+	frame_loop->before_sleep = tend;
+	frame_loop->before_sleep_data = server;
 	return server;
 }
 
@@ -188,7 +188,7 @@ void server_destroy(struct server *server)
 	if (!server)
 		return;
 	server->stopping = true;
-	server->stage->before_sleep = NULL;
+	server->frame_loop->before_sleep = NULL;
 	uv_poll_stop(&server->accepting);
 	uv_timer_stop(&server->relisten);
 	uv_idle_stop(&server->turns);
@@ -214,7 +214,7 @@ void server_request(struct server *server, const char *line)
 {
 	struct script script = {0};
 
-	stage_sync(server->stage);
+	frame_loop_sync(server->frame_loop);
 	script_add(&script, line, strlen(line), NULL, 0);
 	ledger_apply(&server->ledger, &script, NULL);
 	script_finish(&script);

@@ -1,13 +1,13 @@
 /* The socket server: it never blocks on a client, and drops only the one at fault. */
 #pragma once
 
-#include "daemon/stage.h"
+#include "daemon/frame-loop.h"
 #include "daemon/store/store.h"
 
 struct input;
 
-/* Borrows the listening socket, the stage and the store. */
-struct server *server_create(uv_loop_t *loop, int listening_fd, struct stage *stage,
+/* Borrows the listening socket, the frame loop and the store. */
+struct server *server_create(uv_loop_t *loop, int listening_fd, struct frame_loop *frame_loop,
 			     struct store *store);
 
 /* Runs the loop until what was asked for, and the timers as they stand, are on disk. */

@@ -139,7 +139,7 @@ static void take_in_batch(struct connection *connection, struct line *line)
 
 static void take(struct connection *connection, struct line *line)
 {
-	stage_sync(connection->server->stage);
+	frame_loop_sync(connection->server->frame_loop);
 	if (connection->script.batch) {
 		take_in_batch(connection, line);
 	} else if (changes_the_scene(line)) {
@@ -264,7 +264,7 @@ bool session_work(struct connection *connection)
 	struct task *task = &connection->task;
 
 	if (task->step && !task->waiting) {
-		stage_sync(connection->server->stage);
+		frame_loop_sync(connection->server->frame_loop);
 		proceed(connection, task->step(&connection->call, task->data));
 		return true;
 	}
@@ -296,7 +296,7 @@ void session_finish(struct connection *connection)
 	buffer_finish(&connection->reply);
 	buffer_finish(&connection->patterns);
 
-	stage_sync(server->stage);
+	frame_loop_sync(server->frame_loop);
 	scene_drop_owner(server->scene, connection->client);
-	stage_touch(server->stage);
+	frame_loop_invalidate(server->frame_loop);
 }

@@ -4,7 +4,7 @@
 #include "daemon/memory.h"
 #include "daemon/server/handlers.h"
 #include "daemon/server/sight-witness.h"
-#include "protocol/sight/region.h"
+#include "sight/region.h"
 
 #define VERTEX_COST 80 /* printing two doubles */
 
@@ -72,8 +72,8 @@ static void finish(void *data)
 
 int handle_cone_region(struct call *call)
 {
-	const struct cone *cone = roster_require(cones_roster(call->scene),
-						 call->request->arguments[0].text, &call->problem);
+	const struct cone *cone = object_table_require(
+		cones_table(call->scene), call->request->arguments[0].text, &call->problem);
 	if (!cone)
 		return -ENOENT;
 

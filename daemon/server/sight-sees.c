@@ -3,11 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/text.h"
 #include "daemon/memory.h"
 #include "daemon/scene/target.h"
 #include "daemon/server/handlers.h"
 #include "daemon/server/sight-witness.h"
-#include "protocol/text.h"
 
 #define REPLY_BYTES_MAX ((size_t)64 << 20)
 
@@ -194,8 +194,8 @@ int handle_sees(struct call *call)
 	memset(job, 0, offsetof(struct sees_job, probe));
 	job->explain = options_flag(&request->options, SEES_OPTION_EXPLAIN);
 
-	int error = roster_each(cones_roster(call->scene), request->arguments[0].text, add_witness,
-				job, &call->problem);
+	int error = object_table_each(cones_table(call->scene), request->arguments[0].text,
+				      add_witness, job, &call->problem);
 	for (size_t i = 1; !error && i < request->argument_count; i++)
 		if (!is_point(&request->arguments[i]))
 			error = add_subject(call, job, request->arguments[i].text);

@@ -1,9 +1,9 @@
 /* The requests that declare and list cones, walls and targets. */
+#include "common/text.h"
 #include "daemon/scene/cone.h"
 #include "daemon/scene/target.h"
 #include "daemon/scene/wall.h"
 #include "daemon/server/handlers.h"
-#include "protocol/text.h"
 
 static const char *first_word(const struct call *call)
 {
@@ -23,10 +23,11 @@ static int list_one(void *object, void *data)
 	return 0;
 }
 
-static int list(struct call *call, struct roster *roster,
+static int list(struct call *call, struct object_table *table,
 		void (*describe)(struct buffer *fields, const void *object))
 {
-	roster_each(roster, call_filter(call), list_one, &(struct listing){call, describe}, NULL);
+	object_table_each(table, call_filter(call), list_one, &(struct listing){call, describe},
+			  NULL);
 	return 0;
 }
 
@@ -79,7 +80,7 @@ int handle_cone_set(struct call *call)
 int handle_cone_get(struct call *call)
 {
 	const struct cone *cone =
-		roster_require(cones_roster(call->scene), first_word(call), &call->problem);
+		object_table_require(cones_table(call->scene), first_word(call), &call->problem);
 
 	if (!cone)
 		return -ENOENT;
@@ -89,12 +90,13 @@ int handle_cone_get(struct call *call)
 
 int handle_cone_list(struct call *call)
 {
-	return list(call, cones_roster(call->scene), describe_cone);
+	return list(call, cones_table(call->scene), describe_cone);
 }
 
 int handle_cone_remove(struct call *call)
 {
-	return roster_remove_matching(cones_roster(call->scene), first_word(call), &call->problem);
+	return object_table_remove_matching(cones_table(call->scene), first_word(call),
+					    &call->problem);
 }
 
 static int put_walls(struct call *call, bool replace)
@@ -132,7 +134,7 @@ static void describe_wall(struct buffer *fields, const void *object)
 
 int handle_wall_list(struct call *call)
 {
-	return list(call, walls_roster(call->scene), describe_wall);
+	return list(call, walls_table(call->scene), describe_wall);
 }
 
 int handle_wall_remove(struct call *call)
@@ -159,11 +161,11 @@ static void describe_target(struct buffer *fields, const void *object)
 
 int handle_target_list(struct call *call)
 {
-	return list(call, targets_roster(call->scene), describe_target);
+	return list(call, targets_table(call->scene), describe_target);
 }
 
 int handle_target_remove(struct call *call)
 {
-	return roster_remove_matching(targets_roster(call->scene), first_word(call),
-				      &call->problem);
+	return object_table_remove_matching(targets_table(call->scene), first_word(call),
+					    &call->problem);
 }

@@ -88,7 +88,7 @@ int handle_timer_cancel(struct call *call)
 int handle_timer_get(struct call *call)
 {
 	const struct timer *timer =
-		roster_require(timers_roster(call->scene), subject(call), &call->problem);
+		object_table_require(timers_table(call->scene), subject(call), &call->problem);
 
 	if (!timer)
 		return -ENOENT;
@@ -106,19 +106,19 @@ static int list_timer(void *timer, void *data)
 
 int handle_timer_list(struct call *call)
 {
-	roster_each(timers_roster(call->scene), call_filter(call), list_timer, call, NULL);
+	object_table_each(timers_table(call->scene), call_filter(call), list_timer, call, NULL);
 	return 0;
 }
 
 int handle_timer_hold(struct call *call)
 {
-	stage_touch(call->server->stage);
+	frame_loop_invalidate(call->server->frame_loop);
 	return timers_hold(call->scene, subject(call), call->client, &call->problem);
 }
 
 int handle_timer_release(struct call *call)
 {
-	stage_touch(call->server->stage);
+	frame_loop_invalidate(call->server->frame_loop);
 	return timers_release(call->scene, subject(call), call->client, &call->problem);
 }
 

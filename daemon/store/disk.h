@@ -1,7 +1,7 @@
 /* Files in the state directory. These calls block, and return negative errno. */
 #pragma once
 
-#include "protocol/buffer.h"
+#include "common/buffer.h"
 
 /* Opens the directory and locks it against other daemons, which fail with -EWOULDBLOCK. */
 int disk_open(const char *path, bool create);

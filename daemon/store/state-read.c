@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/digest.h"
 #include "daemon/memory.h"
-#include "daemon/scene/digest.h"
 #include "daemon/scene/once.h"
 #include "daemon/scene/space.h"
 #include "daemon/scene/timers.h"
@@ -159,8 +159,8 @@ static int read_once(struct reader *reader)
 	if (!reader->timer || reader->words.count != 2 ||
 	    strlen(reader->words.items[1]) > LIMIT_ONCE_BYTES)
 		return refuse(reader, "the ID is malformed");
-	roster_edit(timers_roster(reader->scene), reader->timer);
-	once_list_add(&reader->timer->once, reader->words.items[1], &reader->scene->journal);
+	object_table_edit(timers_table(reader->scene), reader->timer);
+	once_list_add(&reader->timer->once, reader->words.items[1], &reader->scene->undo_log);
 	return 0;
 }
 

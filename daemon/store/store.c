@@ -6,9 +6,9 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "common/digest.h"
 #include "daemon/log.h"
 #include "daemon/memory.h"
-#include "daemon/scene/digest.h"
 #include "daemon/store/disk.h"
 #include "daemon/store/state-file.h"
 

@@ -14,8 +14,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "client/lib/clock.h"
 #include "client/ooze.h"
+#include "common/clock.h"
 
 #define TURNS 40
 #define SAMPLES_PER_TURN_MAX 500

@@ -6,7 +6,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "protocol/text.h"
+#include "common/text.h"
 
 char *fuzz_text(const uint8_t *data, size_t size)
 {

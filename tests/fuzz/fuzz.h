@@ -5,7 +5,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "protocol/problem.h"
+#include "common/problem.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "daemon/scene/digest.h"
+#include "common/digest.h"
 #include "daemon/scene/timers.h"
 #include "daemon/store/state-file.h"
 #include "protocol/limit.h"
@@ -23,7 +23,7 @@ static void check_saving(const struct scene *scene)
 
 	state_file_write(scene, &text);
 	int result = state_file_read(again, text.data, text.length, read_icon, NULL, NULL);
-	assert(result == 0 && timers_roster(again)->count == timers_roster(scene)->count);
+	assert(result == 0 && timers_table(again)->count == timers_table(scene)->count);
 	buffer_finish(&text);
 	scene_destroy(again);
 }
@@ -36,8 +36,7 @@ static void check_reading(const struct buffer *text)
 
 	if (result < 0) {
 		fuzz_check_refusal(result, &problem);
-		assert(timers_roster(scene)->count + scene->spaces.count + scene->images.count ==
-		       0);
+		assert(timers_table(scene)->count + scene->spaces.count + scene->images.count == 0);
 	} else {
 		check_saving(scene);
 		scene_advance(scene, 60 * NS_PER_SECOND);

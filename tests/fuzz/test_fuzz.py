@@ -13,7 +13,7 @@ TREE = TOP / "build-fuzz"
 TARGETS = sorted(seeds.name for seeds in (HERE / "seeds").iterdir())
 SECONDS = os.environ.get("OOZE_FUZZ_SECONDS")
 # The folders whose string constants make a dictionary.
-VOCABULARY = ["protocol", "daemon/config", "daemon/store"]
+VOCABULARY = ["common", "protocol", "daemon/config", "daemon/store"]
 
 
 @pytest.fixture(scope="module")

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "protocol/text.h"
+#include "common/text.h"
 #include "protocol/value.h"
 #include "protocol/words.h"
 #include "tests/fuzz/fuzz.h"

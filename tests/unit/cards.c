@@ -65,7 +65,7 @@ static const struct fake_card nouveau = {
 	.planes = {PLANE(PRIMARY, 1, MUTABLE(0)), PLANE(OVERLAY, 1, MUTABLE(1))},
 };
 
-static const struct census_card entry = {.path = "/dev/null"};
+static const struct sysfs_card entry = {.path = "/dev/null"};
 static struct output_settings settings;
 static struct devices devices;
 static struct overlay overlay;
@@ -242,8 +242,8 @@ END_TEST
 
 START_TEST(a_card_is_chosen_by_its_screens_and_by_name)
 {
-	const struct census_card render = {.path = "/dev/dri/card0", .driver = "v3d"};
-	struct census_card display = {1, "/dev/dri/card1", "vc4", "", {{.name = "HDMI-A-1"}}, 1};
+	const struct sysfs_card render = {.path = "/dev/dri/card0", .driver = "v3d"};
+	struct sysfs_card display = {1, "/dev/dri/card1", "vc4", "", {{.name = "HDMI-A-1"}}, 1};
 
 	output_settings_init(&settings);
 	int unplugged = devices_score_card(&display, &settings);

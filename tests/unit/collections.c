@@ -1,10 +1,10 @@
-/* The roster, the schedule and the audience, each against a plain array, under random changes. */
+/* The table, the schedule and the audience, each against a plain array, under random changes. */
 #include <stdio.h>
 #include <string.h>
 
+#include "common/text.h"
 #include "daemon/scene/schedule.h"
 #include "daemon/server/audience.h"
-#include "protocol/text.h"
 #include "tests/unit/unit.h"
 
 #define COUNT 200
@@ -28,25 +28,25 @@ static const char *name_of(uint64_t number)
 	return name;
 }
 
-static void change_an_item(struct roster *roster, struct model *model, uint64_t *seed)
+static void change_an_item(struct object_table *table, struct model *model, uint64_t *seed)
 {
 	uint64_t number = unit_random_below(seed, COUNT);
 	int value = (int)unit_random_below(seed, 4);
-	struct item *item = roster_find(roster, name_of(number));
+	struct item *item = object_table_find(table, name_of(number));
 
 	ck_assert_int_eq(item ? item->value : 0, model->values[number]);
 	model->values[number] = value;
 	if (!item)
-		item = roster_insert(roster, name_of(number), NULL);
-	roster_edit(roster, item);
+		item = object_table_insert(table, name_of(number), NULL);
+	object_table_edit(table, item);
 	item->value = value;
 	if (value == 0)
-		roster_remove(roster, item);
+		object_table_remove(table, item);
 }
 
-static void assert_same_items(const struct roster *roster, const struct model *model)
+static void assert_same_items(const struct object_table *table, const struct model *model)
 {
-	const struct item *item = roster_first(roster);
+	const struct item *item = object_table_first(table);
 	size_t count = 0;
 
 	for (uint64_t number = 0; number < COUNT; number++) {
@@ -54,43 +54,43 @@ static void assert_same_items(const struct roster *roster, const struct model *m
 			continue;
 		ck_assert(item && strcmp(item->object.name, name_of(number)) == 0 &&
 			  item->value == model->values[number]);
-		item = roster_next(item);
+		item = object_table_next(item);
 		count++;
 	}
 	ck_assert_ptr_null(item);
-	ck_assert_uint_eq(roster->count, count);
+	ck_assert_uint_eq(table->count, count);
 }
 
 START_TEST(a_roster_keeps_its_order_through_commits_and_rollbacks)
 {
-	static const struct roster_kind kind = {"item", sizeof(struct item), COUNT, NULL};
-	struct journal journal = {.open = true};
+	static const struct object_type kind = {"item", sizeof(struct item), COUNT, NULL};
+	struct undo_log undo_log = {.open = true};
 	struct model model = {0};
-	struct roster roster;
+	struct object_table table;
 	uint64_t seed = 1;
 
-	roster_init(&roster, &kind, &journal);
+	object_table_init(&table, &kind, &undo_log);
 	for (int step = 0; step < STEPS / 10; step++) {
 		struct model before = model;
 		uint64_t tens = unit_random_below(&seed, COUNT / 10);
 		char pattern[8];
 
 		for (int i = 0; i < 40; i++)
-			change_an_item(&roster, &model, &seed);
+			change_an_item(&table, &model, &seed);
 		snprintf(pattern, sizeof(pattern), "%02d*", (int)tens);
-		ck_assert_int_eq(roster_remove_matching(&roster, pattern, NULL), 0);
+		ck_assert_int_eq(object_table_remove_matching(&table, pattern, NULL), 0);
 		memset(&model.values[tens * 10], 0, sizeof(int[10]));
-		assert_same_items(&roster, &model);
+		assert_same_items(&table, &model);
 		if (unit_random_below(&seed, 2)) {
-			journal_keep(&journal);
+			undo_log_commit(&undo_log);
 		} else {
-			journal_undo_to(&journal, 0);
+			undo_log_undo_to(&undo_log, 0);
 			model = before;
 		}
-		assert_same_items(&roster, &model);
+		assert_same_items(&table, &model);
 	}
-	roster_finish(&roster);
-	journal_finish(&journal);
+	object_table_finish(&table);
+	undo_log_finish(&undo_log);
 }
 END_TEST
 

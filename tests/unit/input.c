@@ -1,7 +1,7 @@
 #include <string.h>
 
-#include "daemon/input/chores.h"
 #include "daemon/input/policy.h"
+#include "daemon/input/worker-jobs.h"
 #include "protocol/limit.h"
 #include "tests/unit/unit.h"
 
@@ -125,16 +125,16 @@ static void count(void *data)
 START_TEST(a_device_that_is_slow_to_open_holds_up_neither_the_loop_nor_the_others)
 {
 	uv_loop_t *loop = uv_default_loop();
-	struct chores *chores = chores_create(loop);
+	struct worker_jobs *jobs = worker_jobs_create(loop);
 	int finished = 0;
 
 	uv_sem_init(&gate, 0);
-	chores_add(chores, hang, count, &finished);
+	worker_jobs_add(jobs, hang, count, &finished);
 	for (int i = 0; i < 5; i++)
-		chores_add(chores, open_at_once, count, &finished);
+		worker_jobs_add(jobs, open_at_once, count, &finished);
 	while (finished < 5)
 		uv_run(loop, UV_RUN_ONCE);
-	chores_destroy(chores);
+	worker_jobs_destroy(jobs);
 	uv_sem_post(&gate);
 	uv_run(loop, UV_RUN_DEFAULT);
 	ck_assert_int_eq(finished, 6);

@@ -15,13 +15,13 @@ check_PROGRAMS += tests/unit/config
 TESTS += tests/unit/config
 tests_unit_config_SOURCES = tests/unit/config.c $(UNIT_SOURCES)
 tests_unit_config_LDADD = $(DAEMON_LIBS) $(CHECK_LIBS)
-tests_unit_config_DEPENDENCIES = daemon/libdaemon.a protocol/libprotocol.la protocol/sight/libsight.la
+tests_unit_config_DEPENDENCIES = daemon/libdaemon.a protocol/libprotocol.la sight/libsight.la
 
 check_PROGRAMS += tests/unit/input
 TESTS += tests/unit/input
 tests_unit_input_SOURCES = tests/unit/input.c $(UNIT_SOURCES)
 tests_unit_input_LDADD = $(DAEMON_LIBS) $(CHECK_LIBS)
-tests_unit_input_DEPENDENCIES = daemon/libdaemon.a protocol/libprotocol.la protocol/sight/libsight.la
+tests_unit_input_DEPENDENCIES = daemon/libdaemon.a protocol/libprotocol.la sight/libsight.la
 
 check_PROGRAMS += tests/unit/cards tests/unit/keeper tests/unit/surface
 TESTS += tests/unit/cards tests/unit/keeper tests/unit/surface
@@ -36,12 +36,12 @@ tests_unit_surface_LDADD = $(DAEMON_LIBS) $(CHECK_LIBS)
 check_PROGRAMS += tests/unit/sight-cases tests/unit/sight-properties tests/unit/sight-slices
 TESTS += tests/unit/sight-cases tests/unit/sight-properties tests/unit/sight-slices
 tests_unit_sight_cases_SOURCES = tests/unit/sight-cases.c $(UNIT_SOURCES)
-tests_unit_sight_cases_LDADD = client/lib/sight.lo protocol/sight/libsight.la $(CHECK_LIBS)
+tests_unit_sight_cases_LDADD = client/lib/sight.lo sight/libsight.la $(CHECK_LIBS)
 tests_unit_sight_properties_SOURCES = tests/unit/sight-properties.c \
 	tests/unit/sight-oracle.c tests/unit/sight-oracle.h $(UNIT_SOURCES)
-tests_unit_sight_properties_LDADD = client/lib/sight.lo protocol/sight/libsight.la $(CHECK_LIBS)
+tests_unit_sight_properties_LDADD = client/lib/sight.lo sight/libsight.la $(CHECK_LIBS)
 tests_unit_sight_slices_SOURCES = tests/unit/sight-slices.c $(UNIT_SOURCES)
-tests_unit_sight_slices_LDADD = protocol/sight/libsight.la $(CHECK_LIBS)
+tests_unit_sight_slices_LDADD = sight/libsight.la $(CHECK_LIBS)
 endif
 
 if HAVE_CHECK

@@ -2,9 +2,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/text.h"
+#include "protocol/duration.h"
 #include "protocol/limit.h"
 #include "protocol/request.h"
-#include "protocol/text.h"
 #include "tests/unit/unit.h"
 
 static struct words words;

@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "protocol/limit.h"
-#include "protocol/sight/exact.h"
+#include "sight/exact.h"
 #include "tests/unit/sight-oracle.h"
 #include "tests/unit/unit.h"
 

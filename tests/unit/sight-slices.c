@@ -1,8 +1,8 @@
 /* Long jobs stop when their budget is spent, and give the same results however they are cut. */
-#include "protocol/sight/index.h"
-#include "protocol/sight/probe.h"
-#include "protocol/sight/region.h"
-#include "protocol/sight/search.h"
+#include "sight/index.h"
+#include "sight/probe.h"
+#include "sight/region.h"
+#include "sight/search.h"
 #include "tests/unit/unit.h"
 
 #define RING_WALLS 20000

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "protocol/limit.h"
-#include "protocol/sight/exact.h"
+#include "sight/exact.h"
 #include "tests/bench/sight/bench.h"
 
 #define LINE_COUNT 50000

@@ -1,0 +1,17 @@
+noinst_LTLIBRARIES += common/libcommon.la
+common_libcommon_la_SOURCES = \
+	common/array.h \
+	common/buffer.c common/buffer.h \
+	common/clock.h \
+	common/digest.h \
+	common/fd-passing.c common/fd-passing.h \
+	common/number.c common/number.h \
+	common/problem.c common/problem.h \
+	common/text.c common/text.h
+
+# What the daemon, ooze-lease and oozectl all read of a card. Only this part needs libdrm.
+noinst_LIBRARIES += common/libdrminfo.a
+common_libdrminfo_a_SOURCES = \
+	common/drm/holders.c common/drm/holders.h \
+	common/drm/planes.c common/drm/planes.h \
+	common/drm/sysfs.c common/drm/sysfs.h

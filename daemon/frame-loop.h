@@ -1,0 +1,54 @@
+/*
+ * Keeps the scene on the clock and on the screen: it advances the scene when something is due, and
+ * draws when something has changed. With nothing due and nothing moving it sets no timer at all.
+ */
+#pragma once
+
+#include <uv.h>
+
+#include "daemon/output/output.h"
+#include "daemon/render/render.h"
+
+struct frame_loop {
+	struct scene *scene;
+	struct renderer *renderer;
+	struct output *output;
+	bool manual;     /* the clock moves only by frame_loop_move_clock() */
+	uint64_t frames; /* those in which a pixel changed */
+
+	/* Called before the loop sleeps; returns the scene time at which to be called again. */
+	int64_t (*before_sleep)(void *data);
+	void *before_sleep_data;
+
+	/* The rest is private. */
+	uv_prepare_t prepare;
+	uv_timer_t timer;
+	uint64_t epoch_ns;
+	int64_t advanced_ns;
+	int64_t steps;
+	int64_t timer_ns;
+	int64_t next_draw_ns;
+	bool changed;
+	bool frame_requested;
+};
+
+/* Then set `output`, whose frame callback must call frame_loop_draw(). */
+void frame_loop_init(struct frame_loop *frame_loop, uv_loop_t *loop, struct scene *scene,
+		     bool manual);
+
+/* The frame loop's memory must last until the loop has closed its handles. */
+void frame_loop_finish(struct frame_loop *frame_loop);
+
+/* Brings the scene up to the clock. Call it before reading or changing the scene. */
+void frame_loop_sync(struct frame_loop *frame_loop);
+
+/* Says that the picture may have changed. */
+void frame_loop_invalidate(struct frame_loop *frame_loop);
+
+void frame_loop_draw(struct frame_loop *frame_loop);
+
+/* Under the manual clock, draws now whatever has changed, so that frames can be counted. */
+void frame_loop_flush(struct frame_loop *frame_loop);
+
+int frame_loop_move_clock(struct frame_loop *frame_loop, int64_t duration_ns, int steps,
+			  struct problem *problem);

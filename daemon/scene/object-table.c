@@ -1,0 +1,257 @@
+#include "daemon/scene/object-table.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/text.h"
+#include "daemon/memory.h"
+
+static int compare_names(const struct object *a, const struct object *b)
+{
+	return strcmp(a->name, b->name);
+}
+
+RB_GENERATE_INTERNAL(object_tree, object, link, compare_names, static inline)
+
+void object_table_init(struct object_table *table, const struct object_type *kind,
+		       struct undo_log *undo_log)
+{
+	*table = (struct object_table){.kind = kind, .undo_log = undo_log};
+}
+
+static void destroy(void *target, void *object)
+{
+	const struct object_table *table = target;
+
+	if (table->kind->finish)
+		table->kind->finish(object);
+	free(object);
+}
+
+void object_table_clear(struct object_table *table)
+{
+	FOR_EACH_OBJECT(struct object, object, table)
+	{
+		RB_REMOVE(object_tree, &table->objects, object);
+		destroy(table, object);
+	}
+	table->count = 0;
+}
+
+void object_table_finish(struct object_table *table)
+{
+	object_table_clear(table);
+	*table = (struct object_table){0};
+}
+
+void object_table_init_set(struct object_table *table)
+{
+	static const struct object_type kind = {"member", sizeof(struct member), SIZE_MAX, NULL};
+	static struct undo_log never_open;
+
+	object_table_init(table, &kind, &never_open);
+}
+
+struct member *object_table_join(struct object_table *table, const char *name)
+{
+	struct member *member = object_table_find(table, name);
+
+	return member ? member : object_table_insert(table, name, NULL);
+}
+
+/* The first object whose name does not sort before `name`. `*exact` says that it has that name. */
+static struct object *seek(const struct object_table *table, const char *name, bool *exact)
+{
+	struct object *found = NULL;
+
+	*exact = false;
+	for (struct object *object = RB_ROOT(&table->objects); object && !*exact;) {
+		int order = strcmp(name, object->name);
+
+		*exact = order == 0;
+		found = order <= 0 ? object : found;
+		object = order < 0 ? RB_LEFT(object, link) : RB_RIGHT(object, link);
+	}
+	return found;
+}
+
+void *object_table_find(const struct object_table *table, const char *name)
+{
+	bool exact = false;
+	struct object *object = seek(table, name, &exact);
+
+	return exact ? object : NULL;
+}
+
+void *object_table_first(const struct object_table *table)
+{
+	return RB_MIN(object_tree, (struct object_tree *)&table->objects);
+}
+
+void *object_table_next(const void *object)
+{
+	return RB_NEXT(object_tree, NULL, (struct object *)object);
+}
+
+void *object_table_require(const struct object_table *table, const char *name,
+			   struct problem *problem)
+{
+	void *object = object_table_find(table, name);
+
+	if (!object)
+		problem_set(problem, -ENOENT, "there is no %s '%s'", table->kind->noun, name);
+	return object;
+}
+
+static void attach(void *target, void *object)
+{
+	struct object_table *table = target;
+
+	RB_INSERT(object_tree, &table->objects, object);
+	table->count++;
+	table->revision++;
+}
+
+static void detach(struct object_table *table, struct object *object)
+{
+	RB_REMOVE(object_tree, &table->objects, object);
+	table->count--;
+	table->revision++;
+}
+
+static void undo_insert(void *table, void *object)
+{
+	detach(table, object);
+	destroy(table, object);
+}
+
+void *object_table_insert(struct object_table *table, const char *name, struct problem *problem)
+{
+	static const struct undo_action action = {undo_insert, NULL};
+
+	if (table->count >= table->kind->limit) {
+		problem_set(problem, -E2BIG, "there is no room for '%s': the limit is %zu %ss",
+			    name, table->kind->limit, table->kind->noun);
+		return NULL;
+	}
+
+	struct object *object = memory_new(table->kind->size);
+	memcpy(object->name, name, strnlen(name, LIMIT_NAME_BYTES));
+	object->serial = ++table->last_serial;
+	attach(table, object);
+	undo_log_record(table->undo_log, &action, table, object);
+	return object;
+}
+
+static void undo_edit(void *target, void *object)
+{
+	struct object_table *table = target;
+
+	table->revision++;
+}
+
+/*
+ * One copy of an object serves a whole batch, which would otherwise save it once for each request.
+ * The copy is no use across a point that the undo log may be undone to, hence `floor`.
+ */
+static bool already_saved(const struct undo_log *undo_log, const struct object *object)
+{
+	return object->saved_at > undo_log->floor && object->saved_at <= undo_log->count &&
+	       undo_log->entries[object->saved_at - 1].target == object->name;
+}
+
+void object_table_edit(struct object_table *table, void *object)
+{
+	static const struct undo_action action = {undo_edit, NULL};
+
+	table->revision++;
+	if (!table->undo_log->open || already_saved(table->undo_log, object))
+		return;
+	undo_log_record(table->undo_log, &action, table, object);
+	undo_log_save(table->undo_log, (char *)object + offsetof(struct object, name),
+		      table->kind->size - offsetof(struct object, name) - table->unsaved_size);
+	((struct object *)object)->saved_at = table->undo_log->count;
+}
+
+void object_table_remove(struct object_table *table, void *object)
+{
+	static const struct undo_action action = {attach, destroy};
+
+	detach(table, object);
+	undo_log_record(table->undo_log, &action, table, object);
+}
+
+int object_table_each(struct object_table *table, const char *pattern,
+		      int (*visit)(void *object, void *data), void *data, struct problem *problem)
+{
+	if (!text_is_pattern(pattern)) {
+		void *object = object_table_require(table, pattern, problem);
+		return object ? visit(object, data) : -ENOENT;
+	}
+
+	/* Only the names that begin with the pattern's fixed part can match. */
+	char prefix[LIMIT_NAME_BYTES + 1];
+	size_t length = strcspn(pattern, "*");
+	snprintf(prefix, sizeof(prefix), "%.*s", (int)length, pattern);
+
+	bool exact = false;
+	for (struct object *object = seek(table, prefix, &exact), *next; object; object = next) {
+		next = object_table_next(object);
+		if (strncmp(object->name, prefix, length) != 0)
+			break;
+		bool matches = text_match(pattern, object->name);
+		table->undo_log->effort += matches ? EFFORT_VISIT : EFFORT_LOOK;
+		int error = matches ? visit(object, data) : 0;
+		if (error)
+			return error;
+	}
+	return 0;
+}
+
+void object_table_each_backwards(struct object_table *table, const char *pattern,
+				 int (*visit)(void *object, void *data), void *data)
+{
+	/* No name holds this byte, so all that begin with the fixed part sort before `end`. */
+	char end[LIMIT_NAME_BYTES + 2];
+	size_t length = strcspn(pattern, "*");
+	snprintf(end, sizeof(end), "%.*s\xff", (int)length, pattern);
+
+	bool exact = false;
+	struct object *object = seek(table, end, &exact);
+	object = object ? RB_PREV(object_tree, NULL, object) : RB_MAX(object_tree, &table->objects);
+	for (struct object *previous; object && strncmp(object->name, pattern, length) == 0;
+	     object = previous) {
+		previous = RB_PREV(object_tree, NULL, object);
+		if (text_match(pattern, object->name))
+			visit(object, data);
+	}
+}
+
+static int remove_visited(void *object, void *table)
+{
+	object_table_remove(table, object);
+	return 0;
+}
+
+int object_table_remove_matching(struct object_table *table, const char *pattern,
+				 struct problem *problem)
+{
+	return object_table_each(table, pattern, remove_visited, table, problem);
+}
+
+void object_table_each_owned(struct object_table *table, uint64_t owner,
+			     int (*visit)(void *object, void *data), void *data)
+{
+	for (struct object *object = RB_MAX(object_tree, &table->objects), *previous; object;
+	     object = previous) {
+		previous = RB_PREV(object_tree, NULL, object);
+		if (object->owner == owner)
+			visit(object, data);
+	}
+}
+
+void object_table_drop_owner(struct object_table *table, uint64_t owner)
+{
+	object_table_each_owned(table, owner, remove_visited, table);
+}

@@ -1,0 +1,47 @@
+/* The undo log that makes a request, or a batch of them, all or nothing. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* Exactly one of the two is called. Either may be NULL. Neither may record anything. */
+struct undo_action {
+	void (*undo)(void *target, void *saved); /* on rollback, newest first */
+	void (*keep)(void *target, void *saved); /* on commit, oldest first */
+};
+
+struct undo_entry {
+	const struct undo_action *action;
+	void *target;
+	void *saved;
+};
+
+/* One line can touch every object, so a batch's length alone does not bound its cost. */
+enum {
+	EFFORT_LOOK = 1,
+	EFFORT_VISIT = 32
+};
+
+/* All zeroes is empty. */
+struct undo_log {
+	struct undo_entry *entries;
+	size_t count;
+	size_t capacity;
+	size_t floor;  /* the highest count that may yet be undone to */
+	size_t effort; /* spent on searches and patterns since it was last set to 0 */
+	bool open;     /* inside a transaction */
+};
+
+void undo_log_finish(struct undo_log *undo_log);
+
+/* Notes a change that has just been made. Outside a transaction, `keep` is called at once. */
+void undo_log_record(struct undo_log *undo_log, const struct undo_action *action, void *target,
+		     void *saved);
+
+/* Call before changing plain memory: a rollback puts these bytes back. */
+void undo_log_save(struct undo_log *undo_log, void *memory, size_t size);
+
+/* Undoes all that was recorded since `count` had this value. */
+void undo_log_undo_to(struct undo_log *undo_log, size_t count);
+
+void undo_log_commit(struct undo_log *undo_log);

@@ -1,8 +1,0 @@
-/* What systemd is told. Without it, or without libsystemd, these do nothing. */
-#pragma once
-
-#include <uv.h>
-
-/* Reports readiness. If a watchdog is on, the timer feeds it from the loop, which it so guards. */
-void supervisor_ready(uv_timer_t *watchdog);
-void supervisor_stopping(void);

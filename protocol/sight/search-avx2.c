@@ -1,8 +1,0 @@
-/* The search, eight children at a time. search.c checks the processor first. */
-#include "protocol/sight/search.h"
-
-#ifdef __x86_64__
-#define SIGHT_AVX2
-#define SEARCH_FUNCTION sight_search_avx2
-#include "protocol/sight/search-vector.h"
-#endif
