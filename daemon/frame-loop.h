@@ -7,7 +7,7 @@
 #include <uv.h>
 
 #include "daemon/output/output.h"
-#include "daemon/render/render.h"
+#include "daemon/render/renderer.h"
 
 struct frame_loop {
 	struct scene *scene;

@@ -1,8 +1,8 @@
 #include "daemon/sections.h"
 
 #include "daemon/log.h"
-#include "daemon/scene/pointer.h"
-#include "daemon/scene/timers.h"
+#include "daemon/scene/pointer/pointer.h"
+#include "daemon/scene/timer/timers.h"
 
 void sections_apply_looks(struct scene *scene, const struct settings *settings)
 {

@@ -3,8 +3,8 @@
 #include <math.h>
 
 #include "daemon/input/forward.h"
-#include "daemon/scene/pointer.h"
-#include "daemon/scene/timers.h"
+#include "daemon/scene/pointer/pointer.h"
+#include "daemon/scene/timer/timers.h"
 
 static struct scene *change_scene(struct input *input)
 {

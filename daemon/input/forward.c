@@ -9,7 +9,7 @@
 #include "daemon/input/node.h"
 #include "daemon/log.h"
 #include "daemon/memory.h"
-#include "daemon/scene/pointer.h"
+#include "daemon/scene/pointer/pointer.h"
 
 struct forward {
 	struct mirror *mirror; /* NULL if there can be none */

@@ -13,5 +13,4 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/input/policy.c daemon/input/policy.h \
 	daemon/input/raw.c daemon/input/raw.h \
 	daemon/input/watch.c daemon/input/watch.h \
-	daemon/input/context.h \
-	daemon/server/devices.c
+	daemon/input/context.h

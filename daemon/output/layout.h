@@ -4,7 +4,7 @@
 #include <pixman.h>
 
 #include "daemon/output/settings.h"
-#include "daemon/scene/screen.h"
+#include "daemon/screen.h"
 
 struct layout {
 	struct screen screen;

@@ -21,5 +21,4 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/output/settings.c daemon/output/settings.h \
 	daemon/output/surface.c daemon/output/surface.h \
 	daemon/output/underlay.c daemon/output/underlay.h \
-	daemon/output/worker.c daemon/output/worker.h \
-	daemon/server/display.c
+	daemon/output/worker.c daemon/output/worker.h

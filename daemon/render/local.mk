@@ -1,38 +1,38 @@
 daemon_libdaemon_a_SOURCES += \
-	daemon/render/blob.c daemon/render/blob.h \
-	daemon/render/canvas.c daemon/render/canvas.h \
-	daemon/render/caption.c daemon/render/caption.h \
-	daemon/render/face.c daemon/render/face.h \
-	daemon/render/figures.c daemon/render/figures.h \
-	daemon/render/fonts.h \
+	daemon/render/figures/blob.c daemon/render/figures/blob.h \
+	daemon/render/raster/canvas.c daemon/render/raster/canvas.h \
+	daemon/render/looks/timer-caption.c daemon/render/looks/timer-caption.h \
+	daemon/render/figures/face.c daemon/render/figures/face.h \
+	daemon/render/figures/figures.c daemon/render/figures/figures.h \
+	daemon/render/text/fonts.h \
 	daemon/render/frame.h \
-	daemon/render/geometry.h \
-	daemon/render/glyphs.c daemon/render/glyphs.h \
-	daemon/render/kernels.c daemon/render/kernels.h \
-	daemon/render/kernels-128-bit.c \
-	daemon/render/kernels-avx2.c \
-	daemon/render/kernels-scalar.c \
-	daemon/render/kernels-vector.h \
-	daemon/render/lettering.c daemon/render/lettering.h \
-	daemon/render/line-up.c \
+	daemon/render/raster/geometry.h \
+	daemon/render/figures/glyphs.c daemon/render/figures/glyphs.h \
+	daemon/render/raster/kernels.c daemon/render/raster/kernels.h \
+	daemon/render/raster/kernels-128-bit.c \
+	daemon/render/raster/kernels-avx2.c \
+	daemon/render/raster/kernels-scalar.c \
+	daemon/render/raster/kernels-vector.h \
+	daemon/render/figures/lettering.c daemon/render/figures/lettering.h \
+	daemon/render/looks/line-up.c \
 	daemon/render/picture.c daemon/render/picture.h \
-	daemon/render/placed-timer.h \
-	daemon/render/polygon.c daemon/render/polygon.h \
-	daemon/render/render.c daemon/render/render.h \
-	daemon/render/sketch.h \
-	daemon/render/sketch-cones.c \
-	daemon/render/sketch-pointers.c \
-	daemon/render/sketch-timers.c \
-	daemon/render/spans.h \
+	daemon/render/looks/placed-timer.h \
+	daemon/render/figures/polygon.c daemon/render/figures/polygon.h \
+	daemon/render/renderer.c daemon/render/renderer.h \
+	daemon/render/looks/sketch.h \
+	daemon/render/looks/cone.c \
+	daemon/render/looks/pointer.c \
+	daemon/render/looks/timer.c \
+	daemon/render/raster/spans.h \
 	daemon/render/sprites.c daemon/render/sprites.h \
-	daemon/render/sweep.c daemon/render/sweep.h \
-	daemon/render/tile-pool.c daemon/render/tile-pool.h \
-	daemon/render/tile-set.c daemon/render/tile-set.h \
-	daemon/render/timer-look.c \
-	daemon/render/typesetter.c daemon/render/typesetter.h
+	daemon/render/figures/sweep.c daemon/render/figures/sweep.h \
+	daemon/render/raster/tile-pool.c daemon/render/raster/tile-pool.h \
+	daemon/render/raster/tile-set.c daemon/render/raster/tile-set.h \
+	daemon/render/looks/timer-face.c \
+	daemon/render/text/typesetter.c daemon/render/text/typesetter.h
 
 if HAVE_FCFT
-daemon_libdaemon_a_SOURCES += daemon/render/fonts.c
+daemon_libdaemon_a_SOURCES += daemon/render/text/fonts.c
 else
-daemon_libdaemon_a_SOURCES += daemon/render/fonts-none.c
+daemon_libdaemon_a_SOURCES += daemon/render/text/fonts-none.c
 endif

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "daemon/memory.h"
-#include "daemon/render/geometry.h"
+#include "daemon/render/raster/geometry.h"
 
 #define PIXEL_ART_SIDE 32
 

@@ -6,7 +6,7 @@
 
 #include "daemon/memory.h"
 #include "daemon/render/picture.h"
-#include "daemon/render/typesetter.h"
+#include "daemon/render/text/typesetter.h"
 
 #define BUCKETS 256
 #define BUDGET_BYTES ((size_t)48 << 20)

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "daemon/render/canvas.h"
+#include "daemon/render/raster/canvas.h"
 #include "daemon/scene/image.h"
 
 /* The members are the cache's own, but for the first three. */

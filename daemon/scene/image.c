@@ -5,7 +5,7 @@
 
 #include "common/digest.h"
 #include "daemon/memory.h"
-#include "daemon/scene/timers.h"
+#include "daemon/scene/timer/timers.h"
 
 static void finish_image(void *object)
 {

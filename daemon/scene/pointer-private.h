@@ -1,7 +1,7 @@
 /* What pointer.c shares with pointer-device.c. */
 #pragma once
 
-#include "daemon/scene/pointer.h"
+#include "daemon/scene/pointer/pointer.h"
 
 struct pointers {
 	struct object_table table;

@@ -6,10 +6,10 @@
 
 #include "daemon/memory.h"
 #include "daemon/scene/image.h"
-#include "daemon/scene/pointer.h"
-#include "daemon/scene/sight.h"
+#include "daemon/scene/pointer/pointer.h"
+#include "daemon/scene/sight/sight.h"
 #include "daemon/scene/space.h"
-#include "daemon/scene/timers.h"
+#include "daemon/scene/timer/timers.h"
 
 /* Room for more held events than this is given back after a large batch. */
 enum {

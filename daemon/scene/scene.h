@@ -3,7 +3,7 @@
 
 #include "common/buffer.h"
 #include "daemon/scene/object-table.h"
-#include "daemon/scene/screen.h"
+#include "daemon/screen.h"
 
 struct scene_event {
 	const char *type;   /* such as "timer.expired" */

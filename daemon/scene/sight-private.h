@@ -5,10 +5,10 @@
  */
 #pragma once
 
-#include "daemon/scene/cone.h"
-#include "daemon/scene/sight.h"
-#include "daemon/scene/target.h"
-#include "daemon/scene/wall.h"
+#include "daemon/scene/sight/cone.h"
+#include "daemon/scene/sight/sight.h"
+#include "daemon/scene/sight/target.h"
+#include "daemon/scene/sight/wall.h"
 #include "sight/region.h"
 
 #define MARKS_MAX (LIMIT_TARGETS + LIMIT_POINTERS)

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "daemon/scene/timers.h"
+#include "daemon/scene/timer/timers.h"
 
 const struct object_type space_kind = {"space", sizeof(struct space), LIMIT_SPACES, NULL};
 

@@ -2,8 +2,8 @@
 #include <math.h>
 
 #include "daemon/memory.h"
-#include "daemon/scene/once.h"
 #include "daemon/scene/space.h"
+#include "daemon/scene/timer/once.h"
 #include "daemon/scene/timers-private.h"
 #include "protocol/field.h"
 

@@ -4,8 +4,8 @@
  */
 #pragma once
 
-#include "daemon/scene/schedule.h"
-#include "daemon/scene/timers.h"
+#include "daemon/scene/timer/schedule.h"
+#include "daemon/scene/timer/timers.h"
 
 struct hold {
 	uint64_t holder;

@@ -1,7 +1,7 @@
 #include "daemon/server/call.h"
 
 #include "daemon/memory.h"
-#include "daemon/scene/timers.h"
+#include "daemon/scene/timer/timers.h"
 #include "daemon/server/server-private.h"
 #include "protocol/error-code.h"
 

@@ -3,7 +3,7 @@
 
 #include <uv.h>
 
-#include "daemon/server/script.h"
+#include "daemon/server/batch.h"
 
 /* The request that is being answered in steps. */
 struct task {

@@ -5,7 +5,7 @@
 
 #include "daemon/log.h"
 #include "daemon/memory.h"
-#include "daemon/scene/timers.h"
+#include "daemon/scene/timer/timers.h"
 #include "daemon/server/server-private.h"
 
 #define CHECKPOINT_NS (10 * NS_PER_SECOND)

@@ -8,7 +8,7 @@
  */
 #pragma once
 
-#include "daemon/server/script.h"
+#include "daemon/server/batch.h"
 
 /* All zeroes, but for `server`, is idle. */
 struct ledger {

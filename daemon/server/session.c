@@ -2,7 +2,7 @@
 #include <assert.h>
 #include <string.h>
 
-#include "daemon/server/handlers.h"
+#include "daemon/server/requests/handlers.h"
 #include "daemon/server/server-private.h"
 
 /* A line, and what is known of it before it is parsed in full. */

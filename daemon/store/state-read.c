@@ -5,9 +5,9 @@
 
 #include "common/digest.h"
 #include "daemon/memory.h"
-#include "daemon/scene/once.h"
 #include "daemon/scene/space.h"
-#include "daemon/scene/timers.h"
+#include "daemon/scene/timer/once.h"
+#include "daemon/scene/timer/timers.h"
 #include "daemon/store/state-file.h"
 #include "protocol/request.h"
 

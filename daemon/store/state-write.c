@@ -2,9 +2,9 @@
 
 #include "common/digest.h"
 #include "daemon/memory.h"
-#include "daemon/scene/once.h"
 #include "daemon/scene/space.h"
-#include "daemon/scene/timers.h"
+#include "daemon/scene/timer/once.h"
+#include "daemon/scene/timer/timers.h"
 #include "daemon/store/state-file.h"
 #include "protocol/field.h"
 #include "protocol/words.h"

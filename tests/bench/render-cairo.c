@@ -6,11 +6,11 @@
 #include <string.h>
 
 #include "daemon/memory.h"
-#include "daemon/render/glyphs.h"
-#include "daemon/render/placed-timer.h"
-#include "daemon/scene/pointer.h"
-#include "daemon/scene/sight.h"
-#include "daemon/scene/timers.h"
+#include "daemon/render/figures/glyphs.h"
+#include "daemon/render/looks/placed-timer.h"
+#include "daemon/scene/pointer/pointer.h"
+#include "daemon/scene/sight/sight.h"
+#include "daemon/scene/timer/timers.h"
 
 #define OBJECTS_MAX 64
 #define BEZEL 4

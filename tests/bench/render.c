@@ -6,7 +6,7 @@
 #include <time.h>
 
 #include "daemon/memory.h"
-#include "daemon/render/render.h"
+#include "daemon/render/renderer.h"
 #include "tests/bench/render-cairo.h"
 #include "tests/bench/render-scenes.h"
 #include "tests/unit/play.h"

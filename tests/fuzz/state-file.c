@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "common/digest.h"
-#include "daemon/scene/timers.h"
+#include "daemon/scene/timer/timers.h"
 #include "daemon/store/state-file.h"
 #include "protocol/limit.h"
 #include "tests/fuzz/fuzz.h"

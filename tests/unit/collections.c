@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "common/text.h"
-#include "daemon/scene/schedule.h"
+#include "daemon/scene/timer/schedule.h"
 #include "daemon/server/audience.h"
 #include "tests/unit/unit.h"
 

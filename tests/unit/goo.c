@@ -2,8 +2,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "daemon/render/render.h"
-#include "daemon/scene/pointer.h"
+#include "daemon/render/renderer.h"
+#include "daemon/scene/pointer/pointer.h"
 #include "tests/unit/play.h"
 #include "tests/unit/unit.h"
 

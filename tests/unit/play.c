@@ -6,11 +6,11 @@
 #include <string.h>
 
 #include "daemon/memory.h"
-#include "daemon/scene/cone.h"
-#include "daemon/scene/pointer.h"
-#include "daemon/scene/sight.h"
-#include "daemon/scene/timers.h"
-#include "daemon/scene/wall.h"
+#include "daemon/scene/pointer/pointer.h"
+#include "daemon/scene/sight/cone.h"
+#include "daemon/scene/sight/sight.h"
+#include "daemon/scene/sight/wall.h"
+#include "daemon/scene/timer/timers.h"
 #include "protocol/request.h"
 
 struct scene *play_scene(int width, int height)

@@ -6,10 +6,10 @@
 #include <unistd.h>
 
 #include "daemon/memory.h"
-#include "daemon/render/canvas.h"
-#include "daemon/render/render.h"
+#include "daemon/render/raster/canvas.h"
+#include "daemon/render/renderer.h"
 #include "daemon/scene/image.h"
-#include "daemon/scene/timers.h"
+#include "daemon/scene/timer/timers.h"
 #include "tests/unit/play.h"
 #include "tests/unit/unit.h"
 

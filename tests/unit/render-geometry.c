@@ -4,8 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "daemon/render/render.h"
-#include "daemon/scene/pointer.h"
+#include "daemon/render/renderer.h"
+#include "daemon/scene/pointer/pointer.h"
 #include "tests/unit/play.h"
 #include "tests/unit/unit.h"
 

@@ -3,9 +3,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "daemon/scene/cone.h"
-#include "daemon/scene/sight.h"
-#include "daemon/scene/target.h"
+#include "daemon/scene/sight/cone.h"
+#include "daemon/scene/sight/sight.h"
+#include "daemon/scene/sight/target.h"
 #include "tests/bench/sight/bench.h"
 
 #define USUAL_WALLS 34804

@@ -1,0 +1,95 @@
+#include "daemon/render/figures/figures.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "daemon/memory.h"
+
+/* A figure that has moved farther up the list than this is just erased and drawn afresh. */
+#define LOOK_AHEAD 64
+
+void figures_finish(struct figures *figures)
+{
+	free(figures->entries);
+	free(figures->bytes);
+}
+
+void figures_clear(struct figures *figures)
+{
+	figures->count = 0;
+	figures->used = 0;
+}
+
+void *figures_grow(struct figures *figures, size_t extra)
+{
+	struct figure_entry *entry = &figures->entries[figures->count - 1];
+
+	entry->size += extra;
+	figures->used = entry->offset + entry->size;
+	if (figures->used > figures->room)
+		figures->bytes = memory_reserve(figures->bytes, &figures->room, figures->used, 1);
+	return figures->bytes + entry->offset;
+}
+
+void *figures_add(struct figures *figures, const struct figure_kind *kind, size_t size)
+{
+	size_t offset = (figures->used + 7) / 8 * 8;
+
+	figures->entries = memory_reserve(figures->entries, &figures->capacity, figures->count + 1,
+					  sizeof(*figures->entries));
+	figures->entries[figures->count++] =
+		(struct figure_entry){kind, figures->next_key++, offset, 0};
+	return memset(figures_grow(figures, size), 0, size);
+}
+
+static const void *figure_at(const struct figures *figures, size_t index)
+{
+	return figures->bytes + figures->entries[index].offset;
+}
+
+static size_t find(const struct figures *figures, size_t first, const struct figure_entry *wanted)
+{
+	for (size_t i = first; i < figures->count && i < first + LOOK_AHEAD; i++)
+		if (figures->entries[i].key == wanted->key &&
+		    figures->entries[i].kind == wanted->kind)
+			return i;
+	return SIZE_MAX;
+}
+
+static void mark_gone(struct canvas *canvas, const struct figures *before, size_t first, size_t end)
+{
+	for (size_t i = first; i < end; i++)
+		before->entries[i].kind->mark(canvas, figure_at(before, i), NULL);
+}
+
+/* Figures are paired in order only, so two that change places are redrawn. */
+static void mark_changes(struct canvas *canvas, const struct figures *before,
+			 const struct figures *after)
+{
+	size_t unpaired = 0;
+
+	for (size_t i = 0; i < after->count; i++) {
+		const struct figure_entry *entry = &after->entries[i];
+		size_t former = find(before, unpaired, entry);
+
+		if (former == SIZE_MAX) {
+			entry->kind->mark(canvas, NULL, figure_at(after, i));
+			continue;
+		}
+		mark_gone(canvas, before, unpaired, former);
+		unpaired = former + 1;
+		if (before->entries[former].size != entry->size ||
+		    memcmp(figure_at(before, former), figure_at(after, i), entry->size) != 0)
+			entry->kind->mark(canvas, figure_at(before, former), figure_at(after, i));
+	}
+	mark_gone(canvas, before, unpaired, before->count);
+}
+
+void figures_draw(struct canvas *canvas, const struct figures *before, const struct figures *after)
+{
+	mark_changes(canvas, before, after);
+	if (tile_box_empty(canvas->marked.bounds))
+		return;
+	for (size_t i = 0; i < after->count; i++)
+		after->entries[i].kind->paint(canvas, figure_at(after, i));
+}

@@ -1,0 +1,70 @@
+#include <math.h>
+
+#include "daemon/render/figures/polygon.h"
+#include "daemon/render/looks/sketch.h"
+#include "daemon/scene/sight/sight.h"
+
+/* How far, in pixels, a chord may stray from its arc. */
+#define ARC_TOLERANCE 0.04
+#define ARC_CHORDS_MAX 16384
+
+static void line_to(struct polygon_pen *pen, const struct shown_cone *cone,
+		    struct sight_point point)
+{
+	polygon_line_to(pen, point.x * cone->transform.scale_x + cone->transform.offset_x,
+			point.y * cone->transform.scale_y + cone->transform.offset_y);
+}
+
+/* Draws an arc up to its last chord. */
+static void arc_towards(struct polygon_pen *pen, const struct shown_cone *cone,
+			const struct sight_piece *arc)
+{
+	struct sight_point ray = sight_minus(arc->from, cone->eye);
+	struct sight_point end = sight_minus(arc->to, cone->eye);
+	double angle = atan2(sight_cross(ray, end), sight_dot(ray, end));
+	double radius = cone->range * sight_max(cone->transform.scale_x, cone->transform.scale_y);
+	double chords = ceil(angle * sqrt(radius / (8 * ARC_TOLERANCE)));
+
+	if (chords < 2)
+		return;
+
+	int count = (int)sight_min(chords, ARC_CHORDS_MAX);
+	double sine = sin(angle / count);
+	double cosine = cos(angle / count);
+	for (int i = 1; i < count; i++) {
+		ray = (struct sight_point){ray.x * cosine + ray.y * sine,
+					   ray.y * cosine - ray.x * sine};
+		line_to(pen, cone, sight_along(cone->eye, ray, 1));
+	}
+}
+
+static void sketch_cone(struct sketch *sketch, const struct shown_cone *cone)
+{
+	const struct space_transform *space = &cone->transform;
+	struct sight_point start = cone->fov < 360 ? cone->eye : cone->pieces[0].from;
+
+	figures_begin(sketch->figures, LAYER_CONES, cone->serial, 0);
+
+	struct polygon_pen pen = polygon_begin(sketch->figures, &sketch->scene->screen,
+					       pixel_from_color(cone->color),
+					       start.x * space->scale_x + space->offset_x,
+					       start.y * space->scale_y + space->offset_y);
+	for (size_t i = 0; i < cone->piece_count; i++) {
+		line_to(&pen, cone, cone->pieces[i].from);
+		if (cone->pieces[i].arc)
+			arc_towards(&pen, cone, &cone->pieces[i]);
+		line_to(&pen, cone, cone->pieces[i].to);
+	}
+	line_to(&pen, cone, start);
+}
+
+void sketch_cones(struct sketch *sketch)
+{
+	size_t count = 0;
+	const struct shown_cone *cones = sight_shown_cones(sketch->scene, &count);
+
+	for (size_t i = 0; i < count; i++)
+		if (cones[i].fov > 0 && cones[i].range > 0 && (cones[i].color & 0xff) != 0)
+			sketch_cone(sketch, &cones[i]);
+	sketch_changes_at(sketch, sight_next_change_ns(sketch->scene));
+}

@@ -1,0 +1,70 @@
+#include "daemon/scene/pointer/pointer.h"
+#include "daemon/render/figures/blob.h"
+#include "daemon/render/looks/sketch.h"
+
+#define SQUASH 0.18
+#define SHRINK_NS (150 * NS_PER_MS)
+
+/* Just before hide-after takes a pointer away, it draws itself in. */
+static double shrinking(struct sketch *sketch, const struct pointer *pointer)
+{
+	int64_t hides_ns = pointer_hides_at_ns(pointer);
+	int64_t length_ns = pointer->look.hide_after_ns / 4;
+
+	if (hides_ns == NEVER)
+		return 1;
+	if (length_ns > SHRINK_NS)
+		length_ns = SHRINK_NS;
+	sketch_changes_at(sketch, hides_ns - length_ns);
+	if (sketch->scene->now_ns <= hides_ns - length_ns || sketch->scene->now_ns >= hides_ns)
+		return 1;
+
+	double gone = 1 - (double)(hides_ns - sketch->scene->now_ns) / (double)length_ns;
+	return 1 - 0.75 * gone * gone;
+}
+
+static struct blob_look look_of(struct sketch *sketch, const struct pointer *pointer)
+{
+	double squash = pointer_squash(pointer, sketch->scene->now_ns);
+
+	if (squash != (pointer->pressed ? 1 : 0))
+		sketch_changes_at(sketch, sketch->scene->now_ns);
+	return (struct blob_look){
+		.outline = (float)pointer->look.outline,
+		.squash = (float)(1 + SQUASH * squash * (2 - squash)),
+		.body_pixel = pixel_from_color(pointer->look.color),
+		.outline_pixel = pointer->look.outline > 0
+					 ? pixel_from_color(pointer->look.outline_color)
+					 : 0,
+	};
+}
+
+static void sketch_goo(struct sketch *sketch, const struct pointer *pointer, const struct goo *goo)
+{
+	struct goo_point points[GOO_TRAIL_MAX];
+	int count = goo_picture(goo, &pointer->look.shape, points);
+	double size = shrinking(sketch, pointer);
+	struct blob_disc *discs =
+		blob_add(sketch->figures, look_of(sketch, pointer), (size_t)count);
+
+	for (int i = 0; i < count; i++)
+		discs[i] = (struct blob_disc){
+			{(float)points[i].x, (float)points[i].y},
+			(float)(goo_disc_radius(&pointer->look.shape, i) * size)};
+	if (count > 1)
+		sketch_changes_at(sketch, sketch->scene->now_ns);
+}
+
+void sketch_pointers(struct sketch *sketch)
+{
+	FOR_EACH_OBJECT(const struct pointer, pointer, pointers_table(sketch->scene))
+	{
+		if (!pointer->visible)
+			continue;
+		figures_begin(sketch->figures, LAYER_POINTERS, pointer->object.serial, 0);
+		if (pointer->finger_count == 0)
+			sketch_goo(sketch, pointer, &pointer->goo);
+		for (int finger = 0; finger < pointer->finger_count; finger++)
+			sketch_goo(sketch, pointer, &pointer->fingers[finger].goo);
+	}
+}

@@ -1,0 +1,193 @@
+#include "daemon/render/raster/canvas.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "daemon/memory.h"
+
+static void read_pixels(const struct canvas *canvas, pixman_box32_t box, uint32_t *out,
+			ptrdiff_t stride)
+{
+	for (int y = box.y1; y < box.y2 && box.x1 < box.x2; y++, out += stride) {
+		for (int x = box.x1, end; x < box.x2; x = end) {
+			const struct tile_state *state =
+				canvas_state(canvas, x / TILE_WIDTH, y / TILE_HEIGHT);
+			const uint32_t *line =
+				state->block ? tile_pool_pixels(&canvas->pool, state->block) +
+						       (ptrdiff_t)(y % TILE_HEIGHT) * TILE_WIDTH
+					     : NULL;
+
+			end = int_min(x - x % TILE_WIDTH + TILE_WIDTH, box.x2);
+			for (; x < end; x++)
+				out[x - box.x1] = line ? line[x % TILE_WIDTH] : state->shown;
+		}
+	}
+}
+
+/* Only at the screen's edge, or a crop's, does a box hold part of a tile. */
+static void read_border(const struct canvas *canvas, pixman_box32_t box, pixman_box32_t inner,
+			uint32_t *out, ptrdiff_t stride)
+{
+	const pixman_box32_t sides[] = {
+		{box.x1, box.y1, box.x2, inner.y1},
+		{box.x1, inner.y1, inner.x1, inner.y2},
+		{inner.x2, inner.y1, box.x2, inner.y2},
+		{box.x1, inner.y2, box.x2, box.y2},
+	};
+
+	for (const pixman_box32_t *side = sides; side < sides + 4; side++)
+		read_pixels(canvas, *side, out + (side->y1 - box.y1) * stride + (side->x1 - box.x1),
+			    stride);
+}
+
+static void read_box(const struct frame *frame, pixman_box32_t box, uint32_t *out, ptrdiff_t stride)
+{
+	const struct canvas *canvas = frame->source;
+	struct tile_box whole = {(box.x1 + TILE_WIDTH - 1) / TILE_WIDTH,
+				 (box.y1 + TILE_HEIGHT - 1) / TILE_HEIGHT, box.x2 / TILE_WIDTH,
+				 box.y2 / TILE_HEIGHT};
+	pixman_box32_t inner = {whole.left * TILE_WIDTH, whole.top * TILE_HEIGHT,
+				whole.right * TILE_WIDTH, whole.bottom * TILE_HEIGHT};
+
+	if (tile_box_empty(whole)) {
+		read_pixels(canvas, box, out, stride);
+		return;
+	}
+	for (int row = whole.top; row < whole.bottom; row++)
+		canvas->kernels->show(
+			canvas_state(canvas, whole.left, row), whole.right - whole.left,
+			canvas->pool.pixels,
+			out + (row * TILE_HEIGHT - box.y1) * stride + (inner.x1 - box.x1), stride);
+	if (memcmp(&inner, &box, sizeof(box)) != 0)
+		read_border(canvas, box, inner, out, stride);
+}
+
+struct canvas *canvas_create(const struct screen *screen, const struct kernels *kernels)
+{
+	struct canvas *canvas = memory_new(sizeof(*canvas));
+	int columns = (screen->columns + TILE_WIDTH - 1) / TILE_WIDTH;
+	int rows = (screen->rows + TILE_HEIGHT - 1) / TILE_HEIGHT;
+
+	canvas->kernels = kernels;
+	canvas->screen = *screen;
+	canvas->scale = (struct spot){(float)screen->columns / (float)screen->width,
+				      (float)screen->rows / (float)screen->height};
+	canvas->pitch = (struct spot){1 / canvas->scale.x, 1 / canvas->scale.y};
+	canvas->tiles = (struct tile_box){0, 0, columns, rows};
+	canvas->frame =
+		(struct frame){screen->columns,         screen->rows, &canvas->damage.region,
+			       &canvas->covered.region, read_box,     canvas};
+	canvas->states = memory_new((size_t)columns * (size_t)rows * sizeof(*canvas->states));
+	tile_pool_init(&canvas->pool, (size_t)columns * (size_t)rows);
+	tile_set_init(&canvas->marked, columns, rows);
+	tile_set_init(&canvas->crossings, columns, rows);
+	tile_set_init(&canvas->changed, columns, rows);
+	tile_set_init(&canvas->occupied, columns, rows);
+	tile_region_init(&canvas->damage);
+	tile_region_init(&canvas->covered);
+	tile_set_add(&canvas->changed, canvas->tiles);
+	return canvas;
+}
+
+void canvas_destroy(struct canvas *canvas)
+{
+	if (!canvas)
+		return;
+	tile_pool_finish(&canvas->pool);
+	free(canvas->states);
+	tile_set_finish(&canvas->marked);
+	tile_set_finish(&canvas->crossings);
+	tile_set_finish(&canvas->changed);
+	tile_set_finish(&canvas->occupied);
+	tile_region_finish(&canvas->damage);
+	tile_region_finish(&canvas->covered);
+	free(canvas->scratch);
+	free(canvas);
+}
+
+void *canvas_scratch(struct canvas *canvas, size_t size)
+{
+	canvas->scratch = memory_reserve(canvas->scratch, &canvas->scratch_size, size, 1);
+	return canvas->scratch;
+}
+
+void canvas_mark_line(struct canvas *canvas, struct spot from, struct spot to, float reach)
+{
+	struct box bounds = box_union(box_around(from, reach, reach), box_around(to, reach, reach));
+	struct tile_box tiles = canvas_tiles_in(canvas, bounds);
+	float height = TILE_HEIGHT * canvas->pitch.y;
+
+	if (tiles.bottom - tiles.top <= 1 || tiles.right - tiles.left <= 1 ||
+	    fabsf(to.y - from.y) < 1) {
+		tile_set_add(&canvas->marked, tiles);
+		return;
+	}
+
+	float slope = (to.x - from.x) / (to.y - from.y);
+	for (int row = tiles.top; row < tiles.bottom; row++) {
+		float upper = from.x + ((float)row * height - reach - from.y) * slope;
+		float lower = upper + (height + 2 * reach) * slope;
+		struct tile_box span = canvas_tiles_in(
+			canvas, (struct box){.left = lesser(upper, lower) - reach,
+					     .right = greater(upper, lower) + reach});
+
+		span.top = row;
+		span.bottom = row + 1;
+		tile_set_add(&canvas->marked, tile_box_common(span, tiles));
+	}
+}
+
+/* Settles up to 64 tiles of a row, and says whether any was filled or emptied. */
+static bool settle_word(struct canvas *canvas, int row, int word)
+{
+	uint64_t marked = tile_set_row(&canvas->marked, row)[word];
+	uint64_t *occupied = &tile_set_row(&canvas->occupied, row)[word];
+	struct tile_state *states = canvas_state(canvas, word * 64, row);
+	uint64_t changed = marked;
+	uint64_t in_use = marked;
+
+	if (!marked)
+		return false;
+	for (uint64_t rest = marked; rest; rest &= rest - 1) {
+		unsigned index = (unsigned)__builtin_ctzll(rest);
+		struct tile_state *state = &states[index];
+		uint32_t next = state->next;
+
+		if (next == 0)
+			in_use &= ~(UINT64_C(1) << index);
+		if (next != TILE_DETAILED && next == state->shown)
+			changed &= ~(UINT64_C(1) << index);
+		if (next != TILE_DETAILED && state->block) {
+			tile_pool_give(&canvas->pool, state->block);
+			state->block = 0;
+		}
+		state->shown = next;
+		state->next = 0;
+	}
+	tile_set_row(&canvas->changed, row)[word] |= changed;
+
+	uint64_t flipped = (*occupied & marked) ^ in_use;
+	*occupied ^= flipped;
+	return flipped != 0;
+}
+
+void canvas_settle(struct canvas *canvas)
+{
+	struct tile_box bounds = canvas->marked.bounds;
+	bool coverage_changed = false;
+
+	for (int row = bounds.top; row < bounds.bottom; row++)
+		for (int word = bounds.left / 64; word * 64 < bounds.right; word++)
+			coverage_changed |= settle_word(canvas, row, word);
+	tile_set_widen(&canvas->changed, bounds);
+	tile_set_widen(&canvas->occupied, bounds);
+	tile_region_set(&canvas->damage, &canvas->changed, canvas->frame.columns,
+			canvas->frame.rows);
+	if (coverage_changed)
+		tile_region_set(&canvas->covered, &canvas->occupied, canvas->frame.columns,
+				canvas->frame.rows);
+	tile_set_clear(&canvas->marked);
+	tile_set_clear(&canvas->changed);
+	tile_pool_trim(&canvas->pool);
+}

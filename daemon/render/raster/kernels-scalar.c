@@ -1,0 +1,247 @@
+/* The kernels one pixel at a time: the plain statement that the vector sets are tested against. */
+#include <math.h>
+
+#include "daemon/render/raster/kernels.h"
+
+static float saturate(float value)
+{
+	return between(value, 0, 1);
+}
+
+static struct spot grid_spot(const struct grid *grid, int index)
+{
+	int column = index % TILE_WIDTH;
+	int row = index / TILE_WIDTH;
+
+	return (struct spot){grid->x + (float)column * grid->step_x,
+			     grid->y + (float)row * grid->step_y};
+}
+
+static float square_length(float x, float y)
+{
+	return x * x + y * y;
+}
+
+static float disc_cover(struct falloff falloff, float x, float y)
+{
+	return falloff.peak - falloff.slope * (x * x) - falloff.slope * (y * y);
+}
+
+static void scalar_discs(const struct disc *discs, size_t count, const struct grid *grid,
+			 struct mask *outer, struct mask *inner)
+{
+	for (int i = 0; i < TILE_AREA; i++) {
+		struct spot spot = grid_spot(grid, i);
+
+		outer->at[i] = inner->at[i] = 0;
+		for (const struct disc *disc = discs; disc < discs + count; disc++) {
+			float x = spot.x - disc->center.x;
+			float y = spot.y - disc->center.y;
+
+			outer->at[i] = between(disc_cover(disc->outer, x, y), outer->at[i], 1);
+			inner->at[i] = between(disc_cover(disc->inner, x, y), inner->at[i], 1);
+		}
+	}
+}
+
+static void scalar_contour(const struct contour *contour, const struct grid *grid, struct mask *out)
+{
+	for (int i = 0; i < TILE_AREA; i++) {
+		struct spot spot = grid_spot(grid, i);
+		float x =
+			fabsf(spot.x) * contour->shrink.x - (contour->half_width - contour->radius);
+		float y = fabsf(spot.y) * contour->shrink.y -
+			  (contour->half_height - contour->radius);
+		float distance = greater(x, y);
+
+		if (contour->radius > 0)
+			distance = sqrtf(square_length(greater(x, 0), greater(y, 0))) +
+				   lesser(distance, 0) - contour->radius;
+		if (contour->thickness > 0)
+			distance = greater(distance, -contour->thickness - distance);
+		if (contour->shrink.x != contour->shrink.y)
+			distance *=
+				sqrtf((square_length(x, y) + 1e-9F) /
+				      (square_length(x * contour->shrink.x, y * contour->shrink.y) +
+				       1e-9F));
+		out->at[i] = saturate(0.5F - distance);
+	}
+}
+
+static float side_cover(struct half_plane side, struct spot spot)
+{
+	return saturate(spot.x * side.normal.x + side.offset + spot.y * side.normal.y);
+}
+
+static void scalar_cut(const struct cut *cut, const struct grid *grid, const struct mask *in,
+		       struct mask *out)
+{
+	for (int i = 0; i < TILE_AREA; i++) {
+		float a = side_cover(cut->sides[0], grid_spot(grid, i));
+		float b = side_cover(cut->sides[1], grid_spot(grid, i));
+		float cover = cut->narrow ? greater(a + b - 1, 0) : lesser(a, b);
+
+		out->at[i] = in->at[i] * (cut->inverted ? 1 - cover : cover);
+	}
+}
+
+static void scalar_strokes(const struct stroke *strokes, size_t count, const float radii[2],
+			   const struct grid *grid, struct mask *outer, struct mask *inner)
+{
+	for (int i = 0; i < TILE_AREA; i++) {
+		struct spot spot = grid_spot(grid, i);
+		float least = INFINITY;
+
+		for (const struct stroke *stroke = strokes; stroke < strokes + count; stroke++) {
+			float x = spot.x - stroke->from.x;
+			float y = spot.y - stroke->from.y;
+			float along = x * stroke->direction.x + y * stroke->direction.y;
+			float across = x * stroke->direction.y - y * stroke->direction.x;
+
+			least = lesser(
+				least,
+				square_length(along - between(along, 0, stroke->length), across));
+		}
+		outer->at[i] = saturate(0.5F - sqrtf(least) + radii[0]);
+		inner->at[i] = saturate(0.5F - sqrtf(least) + radii[1]);
+	}
+}
+
+static void scalar_edge(const struct edge *edge, bool from_above, const struct cells *in,
+			struct cells *out)
+{
+	for (int column = 0; column < TILE_WIDTH; column++) {
+		float left = between((float)column, edge->from.x, edge->end_x);
+		float right = between((float)column + 1, edge->from.x, edge->end_x);
+		float left_y = edge->from.y + (left - edge->from.x) * edge->slope;
+		float right_y = edge->from.y + (right - edge->from.x) * edge->slope;
+		float top = lesser(left_y, right_y);
+		float bottom = greater(greater(left_y, right_y), top + EDGE_THICKNESS);
+		float width_per_row = (right - left) * edge->sign / (bottom - top);
+		float above = from_above ? (between(0, top, bottom) - top) * width_per_row : 0;
+
+		for (int row = 0; row < TILE_HEIGHT; row++) {
+			float upper = between((float)row, top, bottom);
+			float lower = between((float)row + 1, top, bottom);
+			float width = (lower - upper) * width_per_row;
+			float cover = above + width * ((float)row + 1 - (upper + lower) / 2);
+
+			out->at[row * TILE_WIDTH + column] =
+				in->at[row * TILE_WIDTH + column] + cover;
+			above += width;
+		}
+		out->at[TILE_AREA + column] = in->at[TILE_AREA + column] + above;
+	}
+}
+
+static enum cover scalar_resolve(const struct cells *cells, float *carry, struct mask *out)
+{
+	float least = 1;
+	float most = 0;
+
+	for (int i = 0; i < TILE_AREA; i++) {
+		out->at[i] = lesser(fabsf(carry[i % TILE_WIDTH] + cells->at[i]), 1);
+		least = lesser(least, out->at[i]);
+		most = greater(most, out->at[i]);
+	}
+	for (int column = 0; column < TILE_WIDTH; column++)
+		carry[column] += cells->at[TILE_AREA + column];
+	return cover_between(least, most);
+}
+
+static void scalar_fill(uint32_t *tile, uint32_t pixel)
+{
+	for (int i = 0; i < TILE_AREA; i++)
+		tile[i] = pixel;
+}
+
+static void scalar_show(const struct tile_state *states, int count, const uint32_t *blocks,
+			uint32_t *out, ptrdiff_t stride)
+{
+	for (const struct tile_state *state = states; state < states + count; state++) {
+		for (int i = 0; i < TILE_AREA; i++)
+			out[i / TILE_WIDTH * stride + i % TILE_WIDTH] =
+				state->block
+					? blocks[(size_t)(state->block - 1) * TILE_AREA + (size_t)i]
+					: state->shown;
+		out += TILE_WIDTH;
+	}
+}
+
+static uint32_t weight_of(float cover)
+{
+	return (uint32_t)floorf(cover * 256 + 0.5F);
+}
+
+static uint32_t mix(uint32_t a, uint32_t a_weight, uint32_t b, uint32_t b_weight)
+{
+	uint32_t mixed = 0;
+
+	for (int shift = 0; shift < 32; shift += 8) {
+		uint32_t sum = (a >> shift & 0xff) * a_weight + (b >> shift & 0xff) * b_weight;
+		mixed |= (sum + 128) >> 8 << shift;
+	}
+	return mixed;
+}
+
+static void store(struct target target, int index, uint32_t value)
+{
+	target.pixels[index] = target.blend ? pixel_over(value, target.pixels[index]) : value;
+}
+
+static void scalar_paint_flat(struct target target, uint32_t pixel, const struct mask *mask)
+{
+	for (int i = 0; i < TILE_AREA; i++)
+		store(target, i, mix(pixel, weight_of(mask->at[i]), 0, 0));
+}
+
+static void scalar_paint_cut(struct target target, uint32_t pixel, const struct cut *cut,
+			     const struct grid *grid)
+{
+	struct mask mask;
+
+	scalar_cut(cut, grid, &mask_full, &mask);
+	scalar_paint_flat(target, pixel, &mask);
+}
+
+static void scalar_paint_contour(struct target target, uint32_t pixel,
+				 const struct contour *contour, const struct grid *grid)
+{
+	struct mask mask;
+
+	scalar_contour(contour, grid, &mask);
+	scalar_paint_flat(target, pixel, &mask);
+}
+
+static void scalar_paint_coat(struct target target, const struct coat *coat)
+{
+	for (int i = 0; i < TILE_AREA; i++) {
+		uint32_t whole = weight_of(coat->outer->at[i]);
+		uint32_t inner = weight_of(lesser(coat->inner->at[i], coat->outer->at[i]));
+
+		store(target, i, mix(coat->outer_pixel, whole - inner, coat->inner_pixel, inner));
+	}
+}
+
+static void scalar_paint_image(struct target target, const uint32_t *image, const struct mask *mask)
+{
+	for (int i = 0; i < TILE_AREA; i++)
+		store(target, i, mix(image[i], weight_of(mask->at[i]), 0, 0));
+}
+
+const struct kernels kernels_scalar = {
+	.name = "scalar",
+	.discs = scalar_discs,
+	.contour = scalar_contour,
+	.cut = scalar_cut,
+	.strokes = scalar_strokes,
+	.edge = scalar_edge,
+	.resolve = scalar_resolve,
+	.fill = scalar_fill,
+	.show = scalar_show,
+	.paint_flat = scalar_paint_flat,
+	.paint_cut = scalar_paint_cut,
+	.paint_contour = scalar_paint_contour,
+	.paint_coat = scalar_paint_coat,
+	.paint_image = scalar_paint_image,
+};

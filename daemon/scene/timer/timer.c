@@ -1,0 +1,175 @@
+#include "daemon/scene/timer/timer.h"
+
+#include <math.h>
+
+#define NS_PER_TENTH (NS_PER_SECOND / 10)
+
+/* From here down, the digits show tenths. */
+#define TENTHS_FROM_NS (3 * NS_PER_SECOND)
+
+const char *timer_state_name(enum timer_state state)
+{
+	static const char *const names[] = {
+		[TIMER_RUNNING] = "running",
+		[TIMER_PAUSED] = "paused",
+		[TIMER_ARMED] = "armed",
+		[TIMER_EXPIRED] = "expired",
+	};
+
+	return names[state];
+}
+
+enum timer_state timer_state(const struct timer *timer)
+{
+	if (timer->paused || timer->holds > 0)
+		return TIMER_PAUSED;
+	if (timer->armed)
+		return TIMER_ARMED;
+	return timer->remaining_ns == 0 ? TIMER_EXPIRED : TIMER_RUNNING;
+}
+
+bool timer_is_ticking(const struct timer *timer)
+{
+	return timer_state(timer) == TIMER_RUNNING && !timer->gauge && timer->options.rate > 0;
+}
+
+int64_t timer_remaining_ns(const struct timer *timer, int64_t now_ns)
+{
+	if (!timer_is_ticking(timer) || now_ns <= timer->since_ns)
+		return timer->remaining_ns;
+
+	/* A double cannot hold every nanosecond of a long timer, so the usual rate avoids it. */
+	int64_t passed_ns = now_ns - timer->since_ns;
+	if (timer->options.rate != 1)
+		passed_ns = (int64_t)fmin((double)passed_ns * timer->options.rate, 0x1p62);
+	return passed_ns < timer->remaining_ns ? timer->remaining_ns - passed_ns : 1;
+}
+
+int64_t timer_time_of_ns(const struct timer *timer, int64_t remaining_ns)
+{
+	if (!timer_is_ticking(timer))
+		return NEVER;
+
+	int64_t wait_ns = timer->remaining_ns - remaining_ns;
+	if (wait_ns <= 0)
+		return timer->since_ns;
+	if (timer->options.rate != 1)
+		wait_ns = (int64_t)fmin(ceil((double)wait_ns / timer->options.rate), 0x1p62);
+	return wait_ns < NEVER - timer->since_ns ? timer->since_ns + wait_ns : NEVER;
+}
+
+/* Writes a number with at least `width` digits, and the character after it. */
+static char *write_number(char *text, int number, int width, char after)
+{
+	int length = 1;
+
+	for (int rest = number / 10; rest > 0 || length < width; rest /= 10)
+		length++;
+	for (int i = length; i-- > 0; number /= 10)
+		text[i] = (char)('0' + number % 10);
+	text[length] = after;
+	return text + length + 1;
+}
+
+/* Writes the digits, and returns the time remaining at which they next change. */
+static int64_t write_text(char *text, int64_t remaining_ns)
+{
+	int64_t unit_ns = remaining_ns <= TENTHS_FROM_NS ? NS_PER_TENTH : NS_PER_SECOND;
+	int count = (int)((remaining_ns + unit_ns - 1) / unit_ns);
+
+	if (count > 0 && unit_ns == NS_PER_TENTH) {
+		write_number(write_number(text, count / 10, 1, '.'), count % 10, 1, '\0');
+	} else {
+		if (count >= 3600)
+			text = write_number(text, count / 3600, 1, ':');
+		if (count >= 60)
+			text = write_number(text, count / 60 % 60, count >= 3600 ? 2 : 1, ':');
+		write_number(text, count % 60, count >= 60 ? 2 : 1, '\0');
+	}
+	return (count - 1) * unit_ns;
+}
+
+/* Whether it may be shown, now or as its time passes. */
+static bool is_showable(const struct timer *timer)
+{
+	return !timer->options.hidden && !timer->armed &&
+	       !(timer->holds > 0 && timer_is_idle(timer));
+}
+
+static bool is_shown(const struct timer *timer, const struct timer_view *view)
+{
+	const struct timer_options *options = &timer->options;
+
+	if (!is_showable(timer))
+		return false;
+	if (view->finish_age_ns >= 0)
+		return true;
+	if (view->remaining_ns > 0)
+		return options->show_last_ns == 0 || view->remaining_ns <= options->show_last_ns;
+	if (timer_options_given(options, TIMER_OPTION_KEEP))
+		return options->keep;
+	return options->expired_label[0] != '\0';
+}
+
+static int64_t finish_age_ns(const struct timer *timer, int64_t now_ns)
+{
+	if (timer->options.finish == FINISH_NONE || timer->options.plain ||
+	    timer->finished_ns > now_ns || now_ns - timer->finished_ns >= TIMER_FINISH_NS)
+		return -1;
+	return now_ns - timer->finished_ns;
+}
+
+/* Of two times remaining, the one that is still ahead and comes first. */
+static int64_t first_ahead(int64_t remaining_ns, int64_t first_ns, int64_t other_ns)
+{
+	return other_ns < remaining_ns && other_ns > first_ns ? other_ns : first_ns;
+}
+
+static int64_t next_change_ns(const struct timer *timer, const struct timer_view *view,
+			      int64_t text_changes_ns)
+{
+	const struct timer_options *options = &timer->options;
+
+	if (!is_showable(timer))
+		return NEVER;
+
+	int64_t at_ns = first_ahead(view->remaining_ns, 0, options->show_last_ns);
+	if (view->shown)
+		at_ns = first_ahead(view->remaining_ns, at_ns, options->warn_ns);
+	if (view->shown && options->digits && !options->plain)
+		at_ns = first_ahead(view->remaining_ns, at_ns, text_changes_ns);
+
+	int64_t change_ns = timer_time_of_ns(timer, at_ns);
+	if (view->finish_age_ns >= 0 && timer->finished_ns + TIMER_FINISH_NS < change_ns)
+		return timer->finished_ns + TIMER_FINISH_NS;
+	return change_ns;
+}
+
+struct timer_view timer_view(const struct timer *timer, int64_t now_ns)
+{
+	const struct timer_options *options = &timer->options;
+	int64_t remaining_ns = timer_remaining_ns(timer, now_ns);
+	struct timer_view view = {
+		.state = timer_state(timer),
+		.warning = remaining_ns > 0 && remaining_ns <= options->warn_ns,
+		.gauge = timer->gauge,
+		.progress = 1,
+		.remaining_ns = remaining_ns,
+		.duration_ns = timer->duration_ns,
+		.charges = timer->charges,
+		.label = remaining_ns == 0 && options->expired_label[0] ? options->expired_label
+									: options->label,
+		.finish_age_ns = finish_age_ns(timer, now_ns),
+	};
+
+	if (timer->gauge)
+		view.progress = timer->gauge_progress;
+	else if (remaining_ns > 0)
+		view.progress =
+			(double)(timer->duration_ns - remaining_ns) / (double)timer->duration_ns;
+	if (timer_is_ticking(timer))
+		view.progress_per_second = options->rate * 1e9 / (double)timer->duration_ns;
+	view.shown = is_shown(timer, &view);
+	view.next_change_ns = next_change_ns(timer, &view, write_text(view.text, remaining_ns));
+	return view;
+}

@@ -1,0 +1,83 @@
+/* `cone region`, in slices: first the region is found, then it is written out. */
+#include <stdlib.h>
+
+#include "daemon/memory.h"
+#include "daemon/server/requests/cone-snapshot.h"
+#include "daemon/server/requests/handlers.h"
+#include "sight/region.h"
+
+#define VERTEX_COST 80 /* printing two doubles */
+
+struct region_job {
+	struct witness witness;
+	bool begun;
+	bool surveyed;
+	size_t written_count;
+	struct sight_region region;
+	struct sight_survey survey;
+};
+
+static bool survey_some(struct region_job *job, int64_t *budget)
+{
+	if (!witness_prepare(&job->witness, budget))
+		return false;
+	if (!job->begun)
+		sight_survey_init(&job->survey, &job->region, job->witness.view,
+				  &job->witness.state.shape, 0);
+	job->begun = true;
+
+	int status = sight_survey_run(&job->survey, budget);
+	if (status < 0)
+		memory_check(NULL);
+	return status == 0;
+}
+
+static void write_piece(struct call *call, const struct sight_region *region, size_t index,
+			int64_t *budget)
+{
+	struct sight_point vertices[SIGHT_PIECE_VERTICES_MAX];
+	size_t count = sight_region_vertices(region, index, vertices);
+
+	for (size_t i = 0; i < count; i++) {
+		struct buffer *fields = call_item(call);
+		field_number(fields, "x", vertices[i].x);
+		field_number(fields, "y", vertices[i].y);
+		*budget -= VERTEX_COST;
+	}
+}
+
+static int step(struct call *call, void *data)
+{
+	struct region_job *job = data;
+	int64_t budget = SIGHT_BUDGET_MS;
+
+	if (!job->surveyed)
+		job->surveyed = survey_some(job, &budget);
+	while (job->surveyed && job->written_count < job->region.count && budget > 0)
+		write_piece(call, &job->region, job->written_count++, &budget);
+	if (!job->surveyed || job->written_count < job->region.count)
+		return CALL_AGAIN;
+	field_number(call_ok(call), "area", job->region.area);
+	return 0;
+}
+
+static void finish(void *data)
+{
+	struct region_job *job = data;
+
+	witness_finish(&job->witness);
+	sight_region_finish(&job->region);
+	free(job);
+}
+
+int handle_cone_region(struct call *call)
+{
+	const struct cone *cone = object_table_require(
+		cones_table(call->scene), call->request->arguments[0].text, &call->problem);
+	if (!cone)
+		return -ENOENT;
+
+	struct region_job *job = memory_new(sizeof(*job));
+	witness_init(&job->witness, cone);
+	return call_continue(call, step, finish, job);
+}

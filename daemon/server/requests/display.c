@@ -1,0 +1,141 @@
+/* `status`, and the two requests behind ooze_lend_display(). */
+#include <stdlib.h>
+
+#include "daemon/memory.h"
+#include "daemon/output/output.h"
+#include "daemon/server/requests/handlers.h"
+#include "protocol/limit.h"
+
+/* Well within the 5 s after which a client gives up. */
+#define PATIENCE_NS (2 * NS_PER_SECOND)
+
+struct question {
+	struct inspection inspection;
+	struct output *output;
+	int (*answer)(struct call *call, const struct report *report);
+};
+
+static void wake(void *call)
+{
+	call_wake(call);
+}
+
+static int step(struct call *call, void *data)
+{
+	const struct question *question = data;
+	struct report report = *output_report(call->output);
+
+	if (!question->inspection.done) {
+		if (!call_timed_out(call))
+			return CALL_WAIT;
+		report.reason = REASON_PENDING;
+	}
+	return question->answer(call, &report);
+}
+
+static void finish(void *data)
+{
+	struct question *question = data;
+
+	output_forget_inspection(question->output, &question->inspection);
+	free(question);
+}
+
+static int ask(struct call *call, int lease,
+	       int (*answer)(struct call *call, const struct report *report))
+{
+	struct question *question = memory_new(sizeof *question);
+
+	question->inspection = (struct inspection){.finished = wake, .data = call};
+	question->output = call->output;
+	question->answer = answer;
+	output_inspect(call->output, &question->inspection, lease);
+	if (!question->inspection.done)
+		call_set_timeout(call, PATIENCE_NS);
+	return call_continue(call, step, finish, question);
+}
+
+static void write_device(struct buffer *fields, const struct report *report)
+{
+	if (*report->card) {
+		field_text(fields, "card", report->card);
+		field_text(fields, "driver", report->driver);
+		field_text(fields, "connector", report->connector);
+		field_integer(fields, "planes", report->overlay_count);
+		field_integer(fields, "plane", report->plane_id);
+		field_text(fields, "authority", authority_name(report->authority));
+	}
+	if (*report->framebuffer)
+		field_text(fields, "framebuffer", report->framebuffer);
+}
+
+static int answer_status(struct call *call, const struct report *report)
+{
+	const struct screen *screen = &report->layout.screen;
+	struct buffer *fields = call_ok(call);
+
+	field_text(fields, "output", route_name(report->route));
+	field_boolean(fields, "visible", report->reason == REASON_NONE);
+	field_text(fields, "reason", reason_name(report->reason));
+	field_integer(fields, "width", screen->width);
+	field_integer(fields, "height", screen->height);
+	field_integer(fields, "columns", screen->columns);
+	field_integer(fields, "rows", screen->rows);
+	field_integer(fields, "rotate", report->layout.rotate);
+	write_device(fields, report);
+	server_status_fields(call, fields);
+	field_text(fields, "detail", reason_detail(report->reason));
+	return 0;
+}
+
+int handle_status(struct call *call)
+{
+	return ask(call, -1, answer_status);
+}
+
+static int answer_objects(struct call *call, const struct report *report)
+{
+	bool hopeless = report->reason == REASON_HEADLESS || report->reason == REASON_NO_DEVICE ||
+			report->reason == REASON_NO_PERMISSION ||
+			report->reason == REASON_NO_PLANE || report->reason == REASON_COVERED ||
+			report->route == ROUTE_PRIMARY;
+
+	if (hopeless || !report->plane_id)
+		return problem_set(&call->problem, hopeless ? -ENOENT : -EBUSY,
+				   "there is no plane to lend: %s", reason_detail(report->reason));
+
+	struct buffer *fields = call_ok(call);
+	field_integer(fields, "card", report->card_number);
+	field_integer(fields, "connector", report->connector_id);
+	field_integer(fields, "crtc", report->crtc_id);
+	field_integer(fields, "plane", report->plane_id);
+	field_boolean(fields, "leased",
+		      report->authority == AUTHORITY_LENT || report->authority == AUTHORITY_LEASED);
+	return 0;
+}
+
+int handle_display_objects(struct call *call)
+{
+	return ask(call, -1, answer_objects);
+}
+
+static int answer_lend(struct call *call, const struct report *report)
+{
+	if (!*report->card)
+		return problem_set(&call->problem, -ENOENT, "the daemon has no card: %s",
+				   reason_detail(report->reason));
+	if (report->reason != REASON_PENDING && report->lend_error < 0)
+		return problem_set(&call->problem, -EINVAL, "that is not a live lease of %s",
+				   report->card);
+	return 0;
+}
+
+int handle_display_lend(struct call *call)
+{
+	int lease = call_take_fd(call);
+
+	if (lease < 0)
+		return problem_set(&call->problem, -EINVAL,
+				   "no descriptor came with 'display lend'");
+	return ask(call, lease, answer_lend);
+}
