@@ -21,8 +21,7 @@ static size_t total_bytes(const struct object_table *images)
 	size_t total = 0;
 
 	images->undo_log->effort += EFFORT_LOOK * images->count;
-	FOR_EACH_OBJECT(const struct image, image, images)
-	{
+	FOR_EACH_OBJECT(const struct image, image, images) {
 		total += image_bytes((struct dimensions){image->width, image->height});
 	}
 	return total;
@@ -42,10 +41,10 @@ static void remove_unused(struct scene *scene)
 
 	object_table_init_set(&used);
 	FOR_EACH_OBJECT(const struct timer, timer, timers_table(scene))
-	object_table_join(&used, timer->options.icon);
+		object_table_join(&used, timer->options.icon);
 	FOR_EACH_OBJECT(struct image, image, &scene->images)
-	if (image->temporary && !object_table_find(&used, image->object.name))
-		object_table_remove(&scene->images, image);
+		if (image->temporary && !object_table_find(&used, image->object.name))
+			object_table_remove(&scene->images, image);
 	object_table_finish(&used);
 }
 
@@ -84,6 +83,6 @@ int images_remove(struct scene *scene, const char *pattern, struct problem *prob
 void images_drop_owner(struct scene *scene, uint64_t owner)
 {
 	FOR_EACH_OBJECT(struct object, image, &scene->images)
-	if (image->owner == owner && !timers_keep_image(scene, image->name))
-		object_table_remove(&scene->images, image);
+		if (image->owner == owner && !timers_keep_image(scene, image->name))
+			object_table_remove(&scene->images, image);
 }

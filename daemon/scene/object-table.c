@@ -31,8 +31,7 @@ static void destroy(void *target, void *object)
 
 void object_table_clear(struct object_table *table)
 {
-	FOR_EACH_OBJECT(struct object, object, table)
-	{
+	FOR_EACH_OBJECT(struct object, object, table) {
 		RB_REMOVE(object_tree, &table->objects, object);
 		destroy(table, object);
 	}

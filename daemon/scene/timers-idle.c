@@ -24,8 +24,7 @@ void timers_activity(struct scene *scene)
 	struct timers *timers = scene->timers;
 
 	scene->undo_log.effort += EFFORT_LOOK * timers->groups[GROUP_IDLE].count;
-	FOR_EACH_OBJECT(const struct member, member, &timers->groups[GROUP_IDLE])
-	{
+	FOR_EACH_OBJECT(const struct member, member, &timers->groups[GROUP_IDLE]) {
 		struct timer *timer = member->data;
 
 		if (timer->gauge || (!timer->options.reset_on_input && !has_stopped(timer)))
@@ -116,8 +115,7 @@ int timers_release(struct scene *scene, const char *pattern, uint64_t holder,
 
 void timers_release_all(struct timers *timers, uint64_t holder)
 {
-	FOR_EACH_OBJECT(const struct member, member, &timers->groups[GROUP_CLAIMED])
-	{
+	FOR_EACH_OBJECT(const struct member, member, &timers->groups[GROUP_CLAIMED]) {
 		struct hold *hold = find_hold(member->data, holder);
 		if (hold)
 			drop_hold(timers, member->data, hold);

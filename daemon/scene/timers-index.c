@@ -80,8 +80,7 @@ void timer_unfile(struct timers *timers, struct timer *timer)
 
 void timers_reschedule(struct timers *timers, const struct object_table *names)
 {
-	FOR_EACH_OBJECT(const struct object, object, names)
-	{
+	FOR_EACH_OBJECT(const struct object, object, names) {
 		struct timer *timer = object_table_find(&timers->table, object->name);
 
 		if (timer)
@@ -113,8 +112,7 @@ int64_t timers_each_shown(const struct scene *scene,
 	struct object_table *showable = &scene->timers->groups[GROUP_SHOWABLE];
 	int64_t change_ns = NEVER;
 
-	FOR_EACH_OBJECT(struct member, member, showable)
-	{
+	FOR_EACH_OBJECT(struct member, member, showable) {
 		struct timer_view view = timer_view(member->data, scene->now_ns);
 
 		if (view.next_change_ns < change_ns)

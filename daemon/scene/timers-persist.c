@@ -35,8 +35,7 @@ static void note_kept(struct timers *timers)
 	timers->scene->undo_log.effort += EFFORT_LOOK * timers_persistent(timers->scene)->count;
 	object_table_clear(&timers->kept_images);
 	object_table_clear(&timers->kept_spaces);
-	FOR_EACH_OBJECT(const struct member, member, timers_persistent(timers->scene))
-	{
+	FOR_EACH_OBJECT(const struct member, member, timers_persistent(timers->scene)) {
 		const struct timer *timer = member->data;
 
 		object_table_join(&timers->kept_images, timer->options.icon);
@@ -92,15 +91,15 @@ void timers_forget_drift(struct scene *scene)
 {
 	scene->timers->drift = DRIFT_NONE;
 	FOR_EACH_OBJECT(const struct member, member, timers_persistent(scene))
-	if (timer_is_ticking(member->data))
-		timer_note_drift(scene->timers, member->data, DRIFT_TIME);
+		if (timer_is_ticking(member->data))
+			timer_note_drift(scene->timers, member->data, DRIFT_TIME);
 }
 
 void timers_pin(struct scene *scene)
 {
 	scene->timers->pins_changed = true;
 	FOR_EACH_OBJECT(const struct object, member, timers_persistent(scene))
-	object_table_join(&scene->timers->pinned, member->name);
+		object_table_join(&scene->timers->pinned, member->name);
 }
 
 void timers_pin_to(struct scene *scene, int64_t instant_ns)

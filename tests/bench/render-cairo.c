@@ -233,9 +233,9 @@ const uint32_t *peer_draw(struct peer *peer, const struct scene *scene)
 	for (size_t i = 0; i < cone_count; i++)
 		peer->boxes[peer->box_count++] = draw_cone(peer->cairo, &cones[i]);
 	FOR_EACH_OBJECT(const struct timer, timer, timers_table(scene))
-	peer->boxes[peer->box_count++] = draw_timer(peer, scene, timer);
+		peer->boxes[peer->box_count++] = draw_timer(peer, scene, timer);
 	FOR_EACH_OBJECT(const struct pointer, pointer, pointers_table(scene))
-	peer->boxes[peer->box_count++] = draw_goo(peer->cairo, pointer);
+		peer->boxes[peer->box_count++] = draw_goo(peer->cairo, pointer);
 	cairo_surface_flush(peer->surface);
 	return (const void *)cairo_image_surface_get_data(peer->surface);
 }

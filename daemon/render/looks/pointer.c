@@ -57,8 +57,7 @@ static void sketch_goo(struct sketch *sketch, const struct pointer *pointer, con
 
 void sketch_pointers(struct sketch *sketch)
 {
-	FOR_EACH_OBJECT(const struct pointer, pointer, pointers_table(sketch->scene))
-	{
+	FOR_EACH_OBJECT(const struct pointer, pointer, pointers_table(sketch->scene)) {
 		if (!pointer->visible)
 			continue;
 		figures_begin(sketch->figures, LAYER_POINTERS, pointer->object.serial, 0);

@@ -143,8 +143,7 @@ void pointers_screen_changed(struct scene *scene)
 	double scale_x = (double)scene->screen.width / pointers->screen.width;
 	double scale_y = (double)scene->screen.height / pointers->screen.height;
 
-	FOR_EACH_OBJECT(struct pointer, pointer, &pointers->table)
-	{
+	FOR_EACH_OBJECT(struct pointer, pointer, &pointers->table) {
 		follow_space(scene, pointer);
 		if (pointer->by_client)
 			continue;
@@ -166,8 +165,7 @@ void pointers_advance(struct scene *scene, int64_t from_ns)
 	struct pointers *pointers = scene->pointers;
 	int64_t ticks = goo_ticks_until(scene->now_ns) - goo_ticks_until(from_ns);
 
-	FOR_EACH_OBJECT(struct pointer, pointer, &pointers->table)
-	{
+	FOR_EACH_OBJECT(struct pointer, pointer, &pointers->table) {
 		if (pointers->spaces_revision != scene->spaces.revision)
 			follow_space(scene, pointer);
 		if (pointer_hides_at_ns(pointer) <= scene->now_ns) {
@@ -185,8 +183,7 @@ int64_t pointers_next_wake_ns(const struct scene *scene)
 {
 	int64_t wake_ns = NEVER;
 
-	FOR_EACH_OBJECT(const struct pointer, pointer, pointers_table(scene))
-	{
+	FOR_EACH_OBJECT(const struct pointer, pointer, pointers_table(scene)) {
 		int64_t hides_ns = pointer_hides_at_ns(pointer);
 		if (hides_ns < wake_ns)
 			wake_ns = hides_ns;
@@ -273,8 +270,7 @@ static void apply_sections(struct scene *scene)
 {
 	struct pointers *pointers = scene->pointers;
 
-	FOR_EACH_OBJECT(struct pointer, pointer, &pointers->table)
-	{
+	FOR_EACH_OBJECT(struct pointer, pointer, &pointers->table) {
 		object_table_edit(&pointers->table, pointer);
 		inherit_look(pointers, pointer);
 		follow_space(scene, pointer);

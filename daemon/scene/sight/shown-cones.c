@@ -112,8 +112,7 @@ const struct shown_cone *sight_shown_cones(const struct scene *scene, size_t *co
 
 	shown_work(sight, &budget);
 	*count = 0;
-	FOR_EACH_OBJECT(const struct cone, cone, &sight->cones)
-	{
+	FOR_EACH_OBJECT(const struct cone, cone, &sight->cones) {
 		if (!cone->show || cone->gaze->region.count == 0)
 			continue;
 		sight->shown = memory_reserve(sight->shown, &sight->shown_capacity, *count + 1,
@@ -134,8 +133,7 @@ int64_t sight_next_change_ns(const struct scene *scene)
 {
 	const struct sight *sight = scene->sight;
 
-	FOR_EACH_OBJECT(const struct cone, cone, &sight->cones)
-	{
+	FOR_EACH_OBJECT(const struct cone, cone, &sight->cones) {
 		if (cone->show &&
 		    (region_is_behind(sight, cone->gaze) || visibly_turns(sight, cone->gaze)))
 			return scene->now_ns;

@@ -86,11 +86,11 @@ void sight_screen_changed(struct scene *scene)
 
 	sight->spaces_revision = scene->spaces.revision;
 	FOR_EACH_OBJECT(struct wall, wall, &sight->walls)
-	wall_resolve(wall);
+		wall_resolve(wall);
 	FOR_EACH_OBJECT(struct target, target, &sight->targets)
-	target_resolve(target);
+		target_resolve(target);
 	FOR_EACH_OBJECT(struct cone, cone, &sight->cones)
-	cone_resolve(cone);
+		cone_resolve(cone);
 	sight->pointers_revision = UINT64_MAX;
 }
 

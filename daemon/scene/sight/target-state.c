@@ -91,8 +91,7 @@ void marks_follow_pointers(struct sight *sight)
 	size_t kept_count = drop_stale_marks(sight, kept);
 	size_t reused = 0;
 	size_t count = 0;
-	FOR_EACH_OBJECT(const struct pointer, pointer, pointers_table(scene))
-	{
+	FOR_EACH_OBJECT(const struct pointer, pointer, pointers_table(scene)) {
 		if (!counts_as_target(sight, pointer))
 			continue;
 

@@ -52,8 +52,7 @@ int handle_pointer_get(struct call *call)
 
 int handle_pointer_list(struct call *call)
 {
-	FOR_EACH_OBJECT(const struct pointer, pointer, pointers_table(call->scene))
-	{
+	FOR_EACH_OBJECT(const struct pointer, pointer, pointers_table(call->scene)) {
 		if (text_match(call_filter(call), pointer->object.name))
 			describe(call_item(call), call->scene, pointer);
 	}
