@@ -5,11 +5,33 @@
 #pragma once
 
 #include <linux/input.h>
+#include <uv.h>
 
-#include "daemon/input/context.h"
+#include "daemon/input/listener.h"
 #include "daemon/input/policy.h"
+#include "daemon/scene/scene.h"
 
 #define FINGERS_MAX 32
+
+/* What all devices share. */
+struct input {
+	uv_loop_t *loop;
+	struct scene *scene;
+	const struct settings *settings;
+	struct input_listener listener;
+	void *listener_data;
+	int rotate;
+
+	struct worker_jobs *jobs;
+	struct hotplug *hotplug;
+	struct pointing *pointing; /* NULL until a device needs libinput */
+	struct device **devices;
+	size_t device_count;
+	size_t device_capacity;
+
+	bool changing; /* before() has been called, and after() not yet */
+	bool active;   /* and something has counted as input meanwhile */
+};
 
 enum device_state {
 	DEVICE_OPENING,
@@ -53,17 +75,10 @@ struct device {
 	struct contact fingers[FINGERS_MAX];
 };
 
-struct device *device_create(struct input *input, const struct identity *identity);
-void device_destroy(struct device *device);
-
-/* Follows a change of its identity or the settings. */
-void device_update(struct device *device);
-void device_follow_screen(struct device *device);
-
-/* For a reader that can read no more. The reader is gone when this returns. */
-void device_fail(struct device *device, int cause);
-
 /* The name of the pointer that it moves, or NULL. */
-const char *device_pointer(const struct device *device);
-
-void device_report(const struct device *device, struct input_report *report);
+static inline const char *device_pointer(const struct device *device)
+{
+	if (device->state != DEVICE_ACTIVE || device->kind == DEVICE_BUTTONS)
+		return NULL;
+	return device->policy.pointer;
+}

@@ -4,8 +4,9 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "daemon/input/device.h"
+#include "daemon/input/forward.h"
 #include "daemon/input/hotplug.h"
+#include "daemon/input/lifecycle.h"
 #include "daemon/input/pointing.h"
 #include "daemon/input/worker-jobs.h"
 #include "daemon/memory.h"
@@ -106,10 +107,32 @@ void input_destroy(struct input *input)
 	free(input);
 }
 
+static void describe(const struct device *device, struct input_report *report)
+{
+	static const char *const states[] = {"opening", "active", "ignored", "failed"};
+	static const char *const kinds[] = {"buttons", "relative", "absolute", "touch"};
+	const char *pointer = device_pointer(device);
+	bool active = device->state == DEVICE_ACTIVE;
+
+	*report = (struct input_report){
+		.node = device->identity.node,
+		.name = device->identity.name,
+		.id = device->identity.id,
+		.port = device->identity.port,
+		.state = states[device->state],
+		.kind = active ? kinds[device->kind] : "",
+		.section = device->policy.section,
+		.pointer = pointer ? pointer : "",
+		.buttons = device->button_names.length ? device->button_names.data : "",
+		.forward = forward_is_working(device),
+		.reason = active ? forward_hindrance(device) : device->reason.message,
+	};
+}
+
 bool input_report(const struct input *input, size_t index, struct input_report *report)
 {
 	if (index >= input->device_count)
 		return false;
-	device_report(input->devices[index], report);
+	describe(input->devices[index], report);
 	return true;
 }

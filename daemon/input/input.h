@@ -7,15 +7,8 @@
 #include <uv.h>
 
 #include "daemon/config/settings.h"
+#include "daemon/input/listener.h"
 #include "daemon/scene/scene.h"
-
-struct input_listener {
-	/* These two surround each run of changes to the scene. */
-	void (*before)(void *data);
-	void (*after)(void *data);
-	/* A button was pressed. Never called between the two. */
-	void (*request)(void *data, const char *line);
-};
 
 /* What `device list` says. No text is NULL; they last until the loop next runs. */
 struct input_report {

@@ -14,6 +14,7 @@
 
 struct raw {
 	struct device *device;
+	void (*fail)(struct device *device, int cause);
 	struct watch *watches[2];
 	struct libevdev *axes;    /* the queue that has the axes */
 	double counted[ABS_MISC]; /* where each axis last counted as input */
@@ -104,7 +105,7 @@ static void read_queue(struct raw *raw, struct libevdev *queue)
 	}
 	actions_finish(raw->device->input);
 	if (status != -EAGAIN)
-		device_fail(raw->device, -status);
+		raw->fail(raw->device, -status);
 }
 
 static void on_events(void *data)
@@ -121,13 +122,14 @@ static void on_sticks(void *data)
 	read_queue(raw, raw->axes);
 }
 
-struct raw *raw_create(struct device *device)
+struct raw *raw_create(struct device *device, void (*fail)(struct device *device, int cause))
 {
 	struct raw *raw = memory_new(sizeof(*raw));
 	const struct node *node = device->node;
 	uv_loop_t *loop = device->input->loop;
 
 	raw->device = device;
+	raw->fail = fail;
 	raw->axes = node->sticks ? node->sticks : node->events;
 	for (unsigned code = 0; code < ABS_MISC; code++)
 		raw->counted[code] = node_axis(node, code);

@@ -6,7 +6,8 @@
 
 #include "daemon/input/device.h"
 
-struct raw *raw_create(struct device *device);
+/* Calls fail() with an errno when it can read no more; that may destroy the reader. */
+struct raw *raw_create(struct device *device, void (*fail)(struct device *device, int cause));
 
 /* Takes NULL. */
 void raw_destroy(struct raw *raw);

@@ -1,4 +1,4 @@
-#include "daemon/input/device.h"
+#include "daemon/input/lifecycle.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -12,13 +12,6 @@
 #include "daemon/input/raw.h"
 #include "daemon/log.h"
 #include "daemon/memory.h"
-
-const char *device_pointer(const struct device *device)
-{
-	if (device->state != DEVICE_ACTIVE || device->kind == DEVICE_BUTTONS)
-		return NULL;
-	return device->policy.pointer;
-}
 
 static void stop(struct device *device, enum device_state state, const char *reason)
 {
@@ -34,7 +27,7 @@ static void stop(struct device *device, enum device_state state, const char *rea
 	buffer_truncate(&device->button_names, 0);
 }
 
-void device_fail(struct device *device, int cause)
+static void device_fail(struct device *device, int cause)
 {
 	if (cause != ENODEV)
 		log_warning("kernel: cannot read %s: %s", device->identity.node, strerror(cause));
@@ -100,7 +93,7 @@ static void on_opened(void *data)
 		stop(device, DEVICE_IGNORED, "it has no buttons and no axes");
 	} else {
 		if (!node->for_libinput || !pointing_add(device))
-			device->raw = raw_create(device);
+			device->raw = raw_create(device, device_fail);
 		device->state = DEVICE_ACTIVE;
 		device->aim = node_aim(node);
 		device->counted_aim = device->aim;
@@ -163,26 +156,4 @@ void device_destroy(struct device *device)
 	policy_finish(&device->policy);
 	buffer_finish(&device->button_names);
 	free(device);
-}
-
-void device_report(const struct device *device, struct input_report *report)
-{
-	static const char *const states[] = {"opening", "active", "ignored", "failed"};
-	static const char *const kinds[] = {"buttons", "relative", "absolute", "touch"};
-	const char *pointer = device_pointer(device);
-	bool active = device->state == DEVICE_ACTIVE;
-
-	*report = (struct input_report){
-		.node = device->identity.node,
-		.name = device->identity.name,
-		.id = device->identity.id,
-		.port = device->identity.port,
-		.state = states[device->state],
-		.kind = active ? kinds[device->kind] : "",
-		.section = device->policy.section,
-		.pointer = pointer ? pointer : "",
-		.buttons = device->button_names.length ? device->button_names.data : "",
-		.forward = forward_is_working(device),
-		.reason = active ? forward_hindrance(device) : device->reason.message,
-	};
 }
