@@ -1,17 +1,16 @@
 """Credit that was acknowledged is never lost, and credit that was refused is never given."""
 
-import fcntl
 import itertools
 import random
-import resource
+import select
 import shutil
-import signal
 import threading
 import time
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
+from disk import Disk, full_disk, write_tree
 from harness import wait_for
 
 ICON = bytes([255, 0, 0, 255, 0, 255, 0, 255, 0, 0, 255, 255, 9, 9, 9, 128])
@@ -25,23 +24,14 @@ def state_text(daemon):
     return (daemon.state / "timers").read_text()
 
 
-@contextmanager
-def slow_disk(daemon):
-    """Holds up the daemon's next write with a file lease. Yields a wait for that write."""
-    previous = signal.signal(signal.SIGIO, signal.SIG_IGN)
-    (daemon.state / "incoming").touch()
-    with (daemon.state / "incoming").open() as file:
-        fcntl.fcntl(file, fcntl.F_SETLEASE, fcntl.F_RDLCK)
-        yield lambda: wait_for(lambda: fcntl.fcntl(file, fcntl.F_GETLEASE) == fcntl.F_UNLCK)
-    signal.signal(signal.SIGIO, previous)
-
-
-@contextmanager
-def full_disk(daemon):
-    before = resource.prlimit(daemon.process.pid, resource.RLIMIT_FSIZE)
-    resource.prlimit(daemon.process.pid, resource.RLIMIT_FSIZE, (10, before[1]))
-    yield
-    resource.prlimit(daemon.process.pid, resource.RLIMIT_FSIZE, before)
+@pytest.fixture
+def disk(make_daemon):
+    """The disk under `disk.daemon`, which is running."""
+    disk = Disk(make_daemon())
+    disk.daemon.start()
+    yield disk
+    disk.daemon.stop()
+    disk.close()
 
 
 def pay_until_cut_off(client, serials, sent, acknowledged):
@@ -82,6 +72,69 @@ def test_two_hundred_kills_lose_no_acknowledged_add_and_count_none_twice(start_d
         assert remaining(daemon) == total
     assert survivors > 0
     assert daemon.ok("status")["storage"] == "ok"
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "timer add credit 60 once=x",
+        "timer set credit label=paid",
+        "timer resume credit",
+        "timer cancel credit",
+        "timer start credit 9",
+        "timer start other 9 persist",
+        "space set game 640x400",
+        b"image set coin 1x1\nRGBA",
+    ],
+)
+def test_what_was_acknowledged_outlasts_a_power_cut(disk, change):
+    def stored():
+        timers = [row for row in daemon.ok("timer list").rows if row["persist"] == "yes"]
+        return timers and (timers, daemon.ok("image list").rows, daemon.ok("space list").rows)
+
+    daemon = disk.daemon
+    daemon.ok("space set game 320x200", b"image set coin 2x2\n" + ICON)
+    daemon.ok("timer start credit 5 paused persist icon=coin space=game", change)
+    before = stored()
+    disk.cut_power()
+    assert daemon.start().ok("status")["storage"] == "ok"
+    assert stored() == before
+
+
+def test_a_power_cut_in_the_middle_of_a_coin_leaves_the_credit_before_or_after_it(disk):
+    daemon, outcomes = disk.daemon, []
+    daemon.ok("timer start credit 5 paused persist")
+    disk.before_sync = lambda: outcomes.extend(disk.outcomes())
+    daemon.ok("timer add credit 60")
+    disk.before_sync = lambda: None
+    found = set()
+    for outcome in outcomes:
+        daemon.kill()
+        write_tree(daemon.state, outcome)
+        found.add(remaining(daemon.start()))
+    assert found == {5, 65}
+
+
+def test_no_answer_comes_before_the_sync_has_ended(disk):
+    daemon = disk.daemon
+    daemon.ok("timer start credit 5 paused persist")
+    payer = daemon.connect()
+    with disk.hung() as wait_for_write:
+        payer.send("timer add credit 60")
+        wait_for_write()
+        assert remaining(daemon) == 5
+        assert select.select([payer.socket], [], [], 0)[0] == []
+    assert payer.reply()["added"] == "60.000"
+
+
+def test_a_coin_whose_sync_fails_is_refused_and_never_given(disk):
+    daemon = disk.daemon
+    daemon.ok("timer start credit 5 paused persist")
+    with disk.failing():
+        assert daemon.ask("timer add credit 60").code == "storage"
+        assert remaining(daemon) == 5
+        daemon.kill()
+    assert remaining(daemon.start()) == 5
 
 
 def test_a_timer_returns_with_all_that_it_had(daemon):
@@ -161,10 +214,11 @@ def test_cancelling_or_dropping_persist_takes_it_off_the_disk(daemon):
     assert not list(daemon.state.glob("icon-*"))
 
 
-def test_a_slow_disk_holds_up_only_those_who_wait_for_it(daemon):
+def test_a_slow_disk_holds_up_only_those_who_wait_for_it(disk):
+    daemon = disk.daemon
     daemon.ok("timer start credit 1 persist")
     watcher, payer = daemon.watch("credit"), daemon.connect()
-    with slow_disk(daemon) as wait_for_write:
+    with disk.hung() as wait_for_write:
         payer.send("timer add credit 60")
         wait_for_write()
         frames = int(daemon.ok("timer start other 9", "status")["frames"])
@@ -177,10 +231,11 @@ def test_a_slow_disk_holds_up_only_those_who_wait_for_it(daemon):
     assert watcher.events() == ["timer.added name=credit added=60.000 remaining=61.000"]
 
 
-def test_a_hung_disk_gives_no_free_play(daemon):
+def test_a_hung_disk_gives_no_free_play(disk):
+    daemon = disk.daemon
     daemon.ok("timer start credit 1 persist")
     watcher, payer = daemon.watch(), daemon.connect()
-    with slow_disk(daemon) as wait_for_write:
+    with disk.hung() as wait_for_write:
         payer.send("timer add credit 60")
         wait_for_write()
         daemon.ok("clock advance 5")
@@ -196,17 +251,23 @@ def test_a_payment_is_made_though_its_client_has_gone(daemon):
     wait_for(lambda: remaining(daemon) == 5)
 
 
-def test_a_coin_for_one_timer_does_not_put_off_the_end_of_another(daemon):
-    daemon.ok("timer start one 1 persist", "timer start two 9 persist", "timer add two 1")
-    watcher = daemon.watch()
-    daemon.ok("clock advance 1")
-    assert watcher.events() == ["timer.expired name=one"]
+def test_a_coin_for_one_timer_does_not_put_off_the_end_of_another(disk):
+    daemon = disk.daemon
+    daemon.ok("timer start one 1", "timer start two 9 persist")
+    watcher, payer = daemon.watch(), daemon.connect()
+    with disk.hung() as wait_for_write:
+        payer.send("timer add two 1")
+        wait_for_write()
+        daemon.ok("clock advance 1")
+        assert watcher.events() == ["timer.expired name=one"]
+    assert payer.reply()["added"] == "1.000"
 
 
-def test_an_expiry_that_a_hung_disk_put_off_comes_before_later_ones(daemon):
+def test_an_expiry_that_a_hung_disk_put_off_comes_before_later_ones(disk):
+    daemon = disk.daemon
     daemon.ok("timer start credit 1 persist", "timer start other 1.5")
     watcher, payer = daemon.watch(), daemon.connect()
-    with slow_disk(daemon) as wait_for_write:
+    with disk.hung() as wait_for_write:
         payer.send("timer add credit 60")
         wait_for_write()
         daemon.ok("clock advance 5")
@@ -351,9 +412,10 @@ def send_and_see_it_taken(daemon, request):
     return client
 
 
-def test_a_resume_does_not_overtake_a_pause_that_waits_for_the_disk(daemon):
+def test_a_resume_does_not_overtake_a_pause_that_waits_for_the_disk(disk):
+    daemon = disk.daemon
     daemon.ok("timer start credit 600 persist")
-    with slow_disk(daemon):
+    with disk.hung():
         hooks = [
             send_and_see_it_taken(daemon, f"timer {verb} credit") for verb in ("pause", "resume")
         ]
@@ -361,10 +423,11 @@ def test_a_resume_does_not_overtake_a_pause_that_waits_for_the_disk(daemon):
     assert daemon.ok("timer get credit")["state"] == "running"
 
 
-def test_a_coin_that_waits_behind_another_write_still_prevents_the_expiry(daemon):
+def test_a_coin_that_waits_behind_another_write_still_prevents_the_expiry(disk):
+    daemon = disk.daemon
     daemon.ok("timer start credit 10.5 persist")
     watcher = daemon.watch()
-    with slow_disk(daemon) as wait_for_write:
+    with disk.hung() as wait_for_write:
         daemon.ok("clock advance 10")
         wait_for_write()
         payer = send_and_see_it_taken(daemon, "timer add credit 60")
@@ -373,9 +436,10 @@ def test_a_coin_that_waits_behind_another_write_still_prevents_the_expiry(daemon
     assert [event.split()[0] for event in watcher.events()] == ["timer.added"]
 
 
-def test_a_timer_that_joins_a_pattern_during_the_write_is_stored_too(daemon):
+def test_a_timer_that_joins_a_pattern_during_the_write_is_stored_too(disk):
+    daemon = disk.daemon
     daemon.ok("timer start credit 5 persist paused", "timer start p/1 5 paused")
-    with slow_disk(daemon) as wait_for_write:
+    with disk.hung() as wait_for_write:
         client = send_and_see_it_taken(daemon, "timer set p/* persist")
         wait_for_write()
         daemon.ok("timer start p/2 7 paused")
