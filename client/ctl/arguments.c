@@ -1,5 +1,6 @@
 #include "client/ctl/arguments.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -96,15 +97,17 @@ static int refuse_usage(const struct request_spec *command, const char *fault, c
 	return STATUS_INVALID;
 }
 
-int arguments_parse(const struct context *context, char **argv, struct arguments *arguments)
+int arguments_parse(const struct context *context, struct arguments *arguments)
 {
 	const struct request_spec *command = context->command;
-	size_t most = request_spec_argument_count(command);
+	size_t all = request_spec_argument_count(command);
+	size_t most = all - catalogue_takes_program(command);
 	size_t count = 0;
+	char **argv = arguments->words;
 	struct problem problem;
 
-	*arguments = (struct arguments){0};
-	while (*argv) {
+	arguments->table = command->options;
+	while (*argv && strcmp(*argv, "--") != 0) {
 		struct argument argument;
 		if (argument_read(&argv, command->options, &argument, &problem) < 0)
 			return complain_of(&problem);
@@ -116,9 +119,36 @@ int arguments_parse(const struct context *context, char **argv, struct arguments
 				     argument.text, &problem) < 0)
 			return complain_of(&problem);
 	}
-	if (count + !!(command->flags & FLAG_OPTIONAL) < most)
-		return refuse_usage(command, "missing", command->arguments[count].name);
-	return STATUS_DONE;
+
+	size_t needed = *argv || !(command->flags & FLAG_OPTIONAL) ? all : all - 1;
+	if (*argv && argv[1] && count == most) {
+		arguments->program = argv + 1;
+		count++;
+	}
+	return count < needed ? refuse_usage(command, "missing", command->arguments[count].name)
+			      : STATUS_DONE;
+}
+
+const struct value *arguments_value(const struct arguments *arguments, const char *name)
+{
+	int index = options_find(arguments->table, name, strlen(name));
+
+	assert(index >= 0);
+	return options_get(&arguments->options, (size_t)index);
+}
+
+const char *arguments_text(const struct arguments *arguments, const char *name)
+{
+	const struct value *value = arguments_value(arguments, name);
+
+	return value ? value->text : NULL;
+}
+
+bool arguments_flag(const struct arguments *arguments, const char *name)
+{
+	const struct value *value = arguments_value(arguments, name);
+
+	return value && value->boolean;
 }
 
 /* Whether the words begin as `--paused no` does. */
@@ -191,4 +221,9 @@ void options_for_library(const struct option_table *table, const struct options 
 			*list++ = (struct ooze_option)OOZE_TEXT(table->fields[i].name,
 								options->values[i].text);
 	*list = (struct ooze_option)OOZE_END;
+}
+
+void arguments_for_library(const struct arguments *arguments, struct ooze_option *list)
+{
+	options_for_library(arguments->table, &arguments->options, list);
 }

@@ -1,7 +1,7 @@
 /* Command lines: `--key value`, `--key=value`, `--flag` and `--no-flag`, among operands. */
 #pragma once
 
-#include "client/ctl/commands.h"
+#include "client/ctl/context.h"
 #include "protocol/request.h"
 
 struct argument {
@@ -19,19 +19,27 @@ bool argument_takes_next(const struct option_table *table, const char *word);
 int argument_read(char ***cursor, const struct option_table *table, struct argument *argument,
 		  struct problem *problem);
 
-/* For oozectl's own commands, which have two operands at most. */
 struct arguments {
-	const char *operands[2];
+	char **words; /* all that follow the command's name, but the global options; ends in NULL */
+	const char *operands[REQUEST_ARGUMENTS_MAX]; /* NULL where one was left out */
+	char **program;                              /* what follows `--`, or NULL */
+	const struct option_table *table;
 	struct options options;
 };
 
-/* Checks `argv` against the running command's description. Returns an exit status. */
-int arguments_parse(const struct context *context, char **argv, struct arguments *arguments);
+/* Fills in the rest from `words`, by the running command's row. Returns an exit status. */
+int arguments_parse(const struct context *context, struct arguments *arguments);
 
-/* The same for a request, which the caller must finish. `*words` holds its texts: free it too. */
+/* An option by its name. One that was not given is NULL, or false. */
+const struct value *arguments_value(const struct arguments *arguments, const char *name);
+const char *arguments_text(const struct arguments *arguments, const char *name);
+bool arguments_flag(const struct arguments *arguments, const char *name);
+
+/* Parses a request, which the caller must finish. `*words` holds its texts: finish it too. */
 int arguments_parse_request(const struct context *context, char **argv, struct request *request,
 			    struct buffer *words);
 
 /* Fills `list`, which has room for OPTIONS_MAX + 1, with the options given. `table` may be NULL. */
 void options_for_library(const struct option_table *table, const struct options *options,
 			 struct ooze_option *list);
+void arguments_for_library(const struct arguments *arguments, struct ooze_option *list);

@@ -5,16 +5,15 @@
 #include "common/text.h"
 #include "protocol/limit.h"
 
-#define TEXT(word, what)                                                                           \
-	{                                                                                          \
-		.name = (word), .type = VALUE_TEXT, .help = (what), .max = LIMIT_LINE_BYTES        \
-	}
-#define FLAG(word, what)                                                                           \
-	{                                                                                          \
-		.name = (word), .type = VALUE_BOOLEAN, .help = (what)                              \
-	}
+#define PROGRAM_ARGUMENT "-- COMMAND..."
 
 /* clang-format off */
+#define TEXT(word, what) {.name = (word), .type = VALUE_TEXT, .help = (what), .max = LIMIT_LINE_BYTES}
+#define FLAG(word, what) {.name = (word), .type = VALUE_BOOLEAN, .help = (what)}
+#define PROGRAM(what) TEXT(PROGRAM_ARGUMENT, what)
+#define FIELDS(...) ((const struct field[]){__VA_ARGS__})
+#define OPTIONS(...) (&(const struct option_table){FIELDS(__VA_ARGS__), ARRAY_LENGTH(FIELDS(__VA_ARGS__))})
+
 static const struct field global_options[] = {
 	TEXT("socket", "the daemon's socket (default $OOZE_SOCKET, else " DEFAULT_SOCKET_PATH ")"),
 	FLAG("json", "print JSON: an object, an array for a listing, or a line for each event"),
@@ -24,58 +23,12 @@ static const struct field global_options[] = {
 	FLAG("version", "print the version"),
 };
 
-static const struct field watch_options[] = {
-	TEXT("event", "only events of this type, such as timer.expired or sight.*; may be repeated"),
-	TEXT("exec", "run this shell command for each event, with its fields in OOZE_* variables"),
-	FLAG("reconnect", "wait for the daemon whenever it is down"),
-	{"count", VALUE_INTEGER, "exit after this many events", .min = 1, .max = 1e9},
-};
-
-static const struct field demo_options[] = {
-	TEXT("record", "step a daemon that has --clock manual, and write an animated PNG"),
-};
-
-static const struct field record_options[] = {
-	{"fps", VALUE_INTEGER, "pictures a second (default 30)", .min = 1, .max = 100},
-};
-
-static const struct field load_options[] = {
-	{"space", VALUE_NAME, .help = "the space that its coordinates are in"},
-};
-
 const struct option_table global_option_table = {global_options, ARRAY_LENGTH(global_options)};
-const struct option_table watch_option_table = {watch_options, ARRAY_LENGTH(watch_options)};
-const struct option_table demo_option_table = {demo_options, ARRAY_LENGTH(demo_options)};
-const struct option_table record_option_table = {record_options, ARRAY_LENGTH(record_options)};
-static const struct option_table load_option_table = {load_options, ARRAY_LENGTH(load_options)};
 
-/* One that has a request's name takes its place. */
 static const struct request_spec own_commands[] = {
-	{"timer hold", "stop a timer while a command runs, and exit as the command does",
-	 FLAG_OPTIONAL, .arguments = {
-		{"NAME", VALUE_PATTERN, .help = "the timer's name, or a pattern with *"},
-		TEXT("-- COMMAND...", "always run; with none, the hold lasts until oozectl is ended")}},
-	{"image set", "store an image, for timers to use as an icon",
-	 0, &image_option_table, {
-		{"NAME", VALUE_NAME, .help = "the image's name"},
-		TEXT("FILE.png|WxH", "a PNG file, or the size of the RGBA bytes on standard input")}},
-	{"watch", "print events as they happen, or run a command for each",
-	 FLAG_QUESTION | FLAG_OPTIONAL, &watch_option_table, {
-		{"PATTERN", VALUE_PATTERN, .help = "only the timers and cones whose names match"}}},
-	{"snapshot", "save the overlay as it is now, with its transparency",
-	 FLAG_QUESTION, .arguments = {TEXT("FILE.png", "where to write it; - is standard output")}},
-	{"wall load", "replace a name's walls with those of a file",
-	 0, &load_option_table, {
-		{"NAME", VALUE_NAME, .help = "the wall's name"},
-		TEXT("FILE", "a row of x1 y1 x2 y2 for each wall; - is standard input")}},
-	{"device watch", "print the codes of buttons as they are pressed", .flags = FLAG_QUESTION},
-	{"batch", "make a file's requests, all or none, in one frame",
-	 FLAG_OPTIONAL, .arguments = {TEXT("FILE", "a request on each line (default standard input)")}},
-	{"relay", "join standard input and output to the socket", .flags = FLAG_QUESTION},
-	{"doctor", "explain who owns the screen, and what to do next", .flags = FLAG_QUESTION},
-	{"demo", "play a short scene of goo, timers and a sight cone", .options = &demo_option_table},
-	{"record", "turn PAM images on standard input into an animated PNG",
-	 0, &record_option_table, {TEXT("FILE.png", "where to write it")}},
+#define COMMAND(function, ...) {__VA_ARGS__},
+#define REQUEST(function, name)
+#include "client/ctl/command-table.h"
 };
 
 const char *const event_types[] = {
@@ -146,6 +99,13 @@ const struct request_spec *catalogue_find(char *const *words, size_t count, size
 		}
 	}
 	return NULL;
+}
+
+bool catalogue_takes_program(const struct request_spec *command)
+{
+	size_t count = request_spec_argument_count(command);
+
+	return count > 0 && strcmp(command->arguments[count - 1].name, PROGRAM_ARGUMENT) == 0;
 }
 
 bool catalogue_has_noun(const char *noun)

@@ -1,6 +1,6 @@
 /*
- * Every command of oozectl: the requests of the protocol's table, and its own, described the same
- * way. Parsing, help, completion and the manual all work from this.
+ * Every command of oozectl: the requests of the protocol's table, and the rows of
+ * command-table.h. It holds descriptions and no functions, so the manual's writer can link it.
  */
 #pragma once
 
@@ -15,25 +15,7 @@ enum global_option {
 	GLOBAL_OPTION_VERSION,
 };
 
-enum watch_option {
-	WATCH_OPTION_EVENT,
-	WATCH_OPTION_EXEC,
-	WATCH_OPTION_RECONNECT,
-	WATCH_OPTION_COUNT,
-};
-
-enum demo_option {
-	DEMO_OPTION_RECORD,
-};
-
-enum record_option {
-	RECORD_OPTION_FPS,
-};
-
 extern const struct option_table global_option_table;
-extern const struct option_table watch_option_table;
-extern const struct option_table demo_option_table;
-extern const struct option_table record_option_table;
 
 /* The types of event, ending in NULL. */
 extern const char *const event_types[];
@@ -46,6 +28,9 @@ const char *catalogue_verb(const struct request_spec *command, const char *noun)
 
 /* The command that the words begin with, and in `taken` how many its name takes; or NULL. */
 const struct request_spec *catalogue_find(char *const *words, size_t count, size_t *taken);
+
+/* Whether the command's last argument is `-- COMMAND...`. */
+bool catalogue_takes_program(const struct request_spec *command);
 
 /* Whether any command's name begins with this word. */
 bool catalogue_has_noun(const char *noun);

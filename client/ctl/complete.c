@@ -1,10 +1,10 @@
-/* Completion for bash and zsh, whose scripts only ask `oozectl --complete WORD...`. */
+#include "client/ctl/complete.h"
+
 #include <stdio.h>
 #include <string.h>
 
 #include "client/ctl/arguments.h"
 #include "client/ctl/catalogue.h"
-#include "client/ctl/help.h"
 #include "protocol/color.h"
 
 #define NAMES_TIMEOUT_MS 1000

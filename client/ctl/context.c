@@ -1,11 +1,11 @@
-/* Connecting, and saying what went wrong. */
+#include "client/ctl/context.h"
+
 #include <grp.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 
-#include "client/ctl/commands.h"
 #include "common/text.h"
 
 /* Leaves the rest of the promised 200 ms for starting and ending the process. */
@@ -31,6 +31,12 @@ int complain_of(const struct problem *problem)
 int complain_of_memory(void)
 {
 	return complain(STATUS_REFUSED, "out of memory");
+}
+
+int refuse_best_effort(const char *question)
+{
+	return complain(STATUS_INVALID, "--best-effort cannot go with '%s', which asks a question",
+			question);
 }
 
 int status_for_error(int error)

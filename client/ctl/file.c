@@ -5,7 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "client/ctl/commands.h"
+#include "client/ctl/print.h"
 
 #define READ_BYTES 65536
 

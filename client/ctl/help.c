@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "client/ctl/catalogue.h"
-#include "client/ctl/commands.h"
+#include "client/ctl/print.h"
 #include "common/text.h"
 
 #define TERM_COLUMNS 32

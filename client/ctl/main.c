@@ -3,35 +3,33 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "client/ctl/arguments.h"
 #include "client/ctl/catalogue.h"
+#include "client/ctl/command.h"
+#include "client/ctl/complete.h"
 #include "client/ctl/help.h"
+#include "client/ctl/request.h"
 #include "protocol/limit.h"
 
-static command_function *function_for(const struct request_spec *command)
-{
-	static const struct {
-		const char *name;
-		command_function *run;
-	} functions[] = {
-		{"batch", command_batch},
-		{"demo", command_demo},
-		{"device watch", command_device_watch},
-		{"doctor", command_doctor},
-		{"image set", command_image_set},
-		{"record", command_record},
-		{"relay", command_relay},
-		{"snapshot", command_snapshot},
-		{"timer hold", command_timer_hold},
-		{"timer wait", command_timer_wait},
-		{"wall load", command_wall_load},
-		{"watch", command_watch},
-	};
+static const struct {
+	const char *name;
+	command_function *run;
+	bool is_request; /* which is parsed as the daemon would parse it */
+} functions[] = {
+#define COMMAND(function, name, ...) {name, function, false},
+#define REQUEST(function, name) {name, function, true},
+#include "client/ctl/command-table.h"
+};
 
-	for (size_t i = 0; i < ARRAY_LENGTH(functions); i++)
-		if (strcmp(functions[i].name, command->name) == 0)
-			return functions[i].run;
-	return command_request;
+static int dispatch(struct context *context, struct arguments *arguments)
+{
+	for (size_t i = 0; i < ARRAY_LENGTH(functions); i++) {
+		if (strcmp(functions[i].name, context->command->name) != 0)
+			continue;
+		int status =
+			functions[i].is_request ? STATUS_DONE : arguments_parse(context, arguments);
+		return status == STATUS_DONE ? functions[i].run(context, arguments) : status;
+	}
+	return request_run(context, arguments->words);
 }
 
 struct command_line {
@@ -59,13 +57,13 @@ static void keep_word(struct command_line *line, char ***cursor)
 		line->command = catalogue_find(line->words, line->count, &line->name_length);
 }
 
-/* Only a hold has a command after `--`. Elsewhere it ends the options, as scripts expect. */
+/* Where no program follows `--`, it ends the options, as scripts expect. */
 static int keep_operands(struct command_line *line, char **cursor, struct problem *problem)
 {
-	bool hold = line->command && function_for(line->command) == command_timer_hold;
+	bool program = line->command && catalogue_takes_program(line->command);
 
-	for (cursor += *cursor && !hold; *cursor; keep_word(line, &cursor))
-		if (!hold && strncmp(*cursor, "--", 2) == 0)
+	for (cursor += *cursor && !program; *cursor; keep_word(line, &cursor))
+		if (!program && strncmp(*cursor, "--", 2) == 0)
 			return problem_set(problem, -EINVAL, "the option '%.64s' follows '--'",
 					   *cursor);
 	return 0;
@@ -97,12 +95,11 @@ static int split(struct command_line *line, char **cursor, struct problem *probl
 	return keep_operands(line, cursor, problem);
 }
 
-static int run(const struct command_line *line, char **argv)
+static int run(const struct command_line *line)
 {
 	const struct value *socket = options_get(&line->globals, GLOBAL_OPTION_SOCKET);
 	const struct value *field = options_get(&line->globals, GLOBAL_OPTION_FIELD);
 	struct context context = {
-		.argv = argv,
 		.command = line->command,
 		.socket_path = socket ? socket->text : ooze_default_socket(),
 		.field = field ? field->text : NULL,
@@ -115,13 +112,12 @@ static int run(const struct command_line *line, char **argv)
 	if (context.best_effort && (line->command->flags & FLAG_QUESTION || context.field))
 		return refuse_best_effort(context.field ? "--field" : line->command->name);
 
-	command_function *function = function_for(line->command);
-	int status = function(&context, (int)(line->count - line->name_length),
-			      line->words + line->name_length);
+	struct arguments arguments = {.words = line->words + line->name_length};
+	int status = dispatch(&context, &arguments);
 	context_disconnect(&context);
 
-	/* A hold's status is its command's, whatever that is. */
-	bool forgiven = context.best_effort && function != command_timer_hold;
+	/* A program's status is passed on, whatever it is. */
+	bool forgiven = context.best_effort && !arguments.program;
 	return forgiven && status == STATUS_UNREACHABLE ? STATUS_DONE : status;
 }
 
@@ -136,7 +132,7 @@ static int obey(struct command_line *line, char **argv)
 
 	bool help = options_flag(&line->globals, GLOBAL_OPTION_HELP);
 	if (line->command)
-		return help ? help_command(line->command) : run(line, argv);
+		return help ? help_command(line->command) : run(line);
 	if (help && line->count == 0)
 		return help_overview();
 	if (help && line->count == 1 && catalogue_has_noun(line->words[0]))

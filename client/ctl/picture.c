@@ -1,11 +1,9 @@
-/* Icons in, snapshots out. */
 #include "client/ctl/picture.h"
 
 #include <png.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "client/ctl/arguments.h"
 #include "client/ctl/file.h"
 #include "protocol/limit.h"
 
@@ -74,7 +72,7 @@ static int decode(const struct buffer *file, const char *path, struct picture *p
 	return STATUS_DONE;
 }
 
-int picture_load_icon(const struct context *context, const char *path, struct picture *picture)
+int picture_load_icon(const char *path, struct picture *picture)
 {
 	struct buffer file = {0};
 	int status = file_read(path, FILE_BYTES_MAX, &file);
@@ -82,52 +80,6 @@ int picture_load_icon(const struct context *context, const char *path, struct pi
 	if (status == STATUS_DONE)
 		status = decode(&file, file_title(path), picture);
 	buffer_finish(&file);
-	return status;
-}
-
-static int load_raw(struct dimensions size, struct picture *picture)
-{
-	struct buffer file = {0};
-
-	*picture = (struct picture){size.width, size.height, NULL};
-	int status = file_read("-", picture_bytes(picture), &file);
-	picture->rgba = (uint8_t *)file.data;
-	if (status == STATUS_DONE && file.length != picture_bytes(picture))
-		return complain(STATUS_INVALID, "standard input has %zu bytes; %dx%d needs %zu",
-				file.length, size.width, size.height, picture_bytes(picture));
-	return status;
-}
-
-static int load_operand(const struct context *context, const char *word, struct picture *picture)
-{
-	struct problem problem;
-	struct value size;
-	int error =
-		value_parse(&request_table[REQUEST_IMAGE_SET].arguments[1], word, &size, &problem);
-
-	if (error == -EINVAL)
-		return picture_load_icon(context, word, picture);
-	return error ? complain_of(&problem) : load_raw(size.dimensions, picture);
-}
-
-int command_image_set(struct context *context, int argc, char **argv)
-{
-	struct arguments arguments;
-	struct picture picture = {0};
-	int status = arguments_parse(context, argv, &arguments);
-
-	if (status == STATUS_DONE)
-		status = load_operand(context, arguments.operands[1], &picture);
-	if (status == STATUS_DONE)
-		status = context_connect(context);
-	if (status == STATUS_DONE) {
-		struct ooze_option options[OPTIONS_MAX + 1];
-		options_for_library(&image_option_table, &arguments.options, options);
-		int error = ooze_image_set(context->ooze, arguments.operands[0], picture.width,
-					   picture.height, picture.rgba, options);
-		status = error ? context_fail(context, error) : print_reply(context, false);
-	}
-	free(picture.rgba);
 	return status;
 }
 
@@ -148,7 +100,7 @@ int picture_snapshot(struct context *context, struct picture *picture)
 	return STATUS_DONE;
 }
 
-static int save(const struct picture *picture, const char *path)
+int picture_save(const struct picture *picture, const char *path)
 {
 	png_image image = {
 		.version = PNG_IMAGE_VERSION,
@@ -165,22 +117,4 @@ static int save(const struct picture *picture, const char *path)
 	else
 		file.failed = true;
 	return file_write(path, &file);
-}
-
-int command_snapshot(struct context *context, int argc, char **argv)
-{
-	struct arguments arguments;
-	struct picture picture = {0};
-	int status = arguments_parse(context, argv, &arguments);
-
-	if (status == STATUS_DONE)
-		status = context_connect(context);
-	if (status == STATUS_DONE)
-		status = picture_snapshot(context, &picture);
-	if (status == STATUS_DONE)
-		status = save(&picture, arguments.operands[0]);
-	if (status == STATUS_DONE && (context->json || context->field) &&
-	    strcmp(arguments.operands[0], "-") != 0)
-		status = print_reply(context, false);
-	return status;
 }

@@ -1,7 +1,7 @@
 /* Pictures, and PNG files. Each function returns an exit status, having said what went wrong. */
 #pragma once
 
-#include "client/ctl/commands.h"
+#include "client/ctl/context.h"
 
 struct picture {
 	int width;
@@ -19,8 +19,11 @@ static inline uint8_t *picture_pixel(const struct picture *picture, int x, int y
 	return picture->rgba + ((size_t)y * (size_t)picture->width + (size_t)x) * 4;
 }
 
-/* Reads any PNG, shrinking one that is too large for an icon. In oozectl, hands over. */
-int picture_load_icon(const struct context *context, const char *path, struct picture *picture);
+/* Reads any PNG, shrinking one that is too large for an icon. */
+int picture_load_icon(const char *path, struct picture *picture);
 
 /* Fetches the overlay. The pixels are borrowed from the reply, until the next request. */
 int picture_snapshot(struct context *context, struct picture *picture);
+
+/* Writes a PNG. A path of `-` is standard output. */
+int picture_save(const struct picture *picture, const char *path);

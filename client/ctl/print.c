@@ -1,9 +1,9 @@
-/* Replies and events on standard output, in the three forms. */
+#include "client/ctl/print.h"
+
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "client/ctl/commands.h"
 #include "client/ctl/json.h"
 #include "common/text.h"
 #include "protocol/limit.h"

@@ -1,4 +1,5 @@
-/* The commands that are one request of the protocol. */
+#include "client/ctl/request.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -6,13 +7,8 @@
 
 #include "client/ctl/arguments.h"
 #include "client/ctl/picture.h"
+#include "client/ctl/print.h"
 #include "common/text.h"
-
-int refuse_best_effort(const char *question)
-{
-	return complain(STATUS_INVALID, "--best-effort cannot go with '%s', which asks a question",
-			question);
-}
 
 static bool has_timer_options(const struct request *request)
 {
@@ -78,7 +74,7 @@ static int upload_icon(struct context *context, const char *path, char *name, si
 {
 	const struct ooze_option temporary[] = {OOZE_FLAG("temporary"), OOZE_END};
 	struct picture picture = {0};
-	int status = picture_load_icon(context, path, &picture);
+	int status = picture_load_icon(path, &picture);
 
 	if (status == STATUS_DONE)
 		status = context_connect(context);
@@ -177,7 +173,7 @@ static const char *take_icon_file(const struct request_spec *command, char **arg
 	return file;
 }
 
-int command_request(struct context *context, int argc, char **argv)
+int request_run(struct context *context, char **argv)
 {
 	struct request request = {0};
 	struct buffer words = {0};

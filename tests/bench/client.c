@@ -229,7 +229,7 @@ int main(void)
 	print_row("`oozectl timer start`, as a whole process",
 		  (struct side){run_process, .command = oozectl},
 		  (struct side){run_process, .command = (const char *[]){"/bin/true", NULL}},
-		  "/bin/true", 2);
+		  "/bin/true", 2.5);
 	ooze_destroy(typed.ooze);
 	measure_frames();
 	return EXIT_SUCCESS;

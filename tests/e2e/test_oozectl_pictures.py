@@ -80,7 +80,7 @@ def test_a_recording_plays_back_what_it_was_given_above_the_backdrop(make_daemon
     assert [duration for _, duration in played] == [100, 300, 100]
     backdrop, middle, last = (picture for picture, _ in played)
     expected = numpy.asarray(Image.alpha_composite(backdrop, Image.fromarray(patch)), int)
-    assert abs(numpy.asarray(middle) - expected).max() <= 3
+    assert abs(numpy.asarray(middle) - expected).max() <= 1
     assert last.tobytes() == backdrop.tobytes()
 
 

@@ -23,5 +23,5 @@ tests_fuzz_state_file_LDADD = $(DAEMON_LIBS)
 tests_fuzz_lease_request_SOURCES = tests/fuzz/lease-request.c daemon/lease/request.c
 
 tests_fuzz_wall_file_SOURCES = tests/fuzz/wall-file.c $(FUZZ_SOURCES) \
-	client/ctl/wall-file.c client/ctl/wall-row.c
+	client/ctl/walls/wall-file.c client/ctl/walls/wall-row.c
 tests_fuzz_wall_file_LDADD = protocol/libprotocol.la -lm

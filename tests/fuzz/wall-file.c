@@ -2,7 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "client/ctl/wall-file.h"
+#include "client/ctl/walls/wall-file.h"
 #include "protocol/limit.h"
 #include "tests/fuzz/fuzz.h"
 

@@ -8,7 +8,7 @@ tests/bench/sight/%.peer.o: tests/bench/sight/%.cc tests/bench/sight/bench.h
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && c++ -O2 -DNDEBUG -I$(top_srcdir) -c -o $@ $<
 
 tests_bench_sight_sight_SOURCES = \
-	client/ctl/wall-file.c client/ctl/wall-row.c \
+	client/ctl/walls/wall-file.c client/ctl/walls/wall-row.c \
 	tests/bench/sight/bench.h \
 	tests/bench/sight/embree.c \
 	tests/bench/sight/geos.c \

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "client/ctl/wall-file.h"
+#include "client/ctl/walls/wall-file.h"
 #include "daemon/memory.h"
 #include "tests/bench/sight/bench.h"
 

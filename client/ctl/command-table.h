@@ -1,0 +1,66 @@
+/*
+ * The commands that oozectl has beside the protocol's requests. Dispatch, the checking of
+ * arguments, help, completion and the manual's reference all follow from these rows.
+ *
+ * COMMAND() gives a function in commands/, and then a `struct request_spec`. One that has a
+ * request's name takes that request's place. REQUEST() gives a request a function, and keeps its
+ * description. Whoever includes this file defines those two; catalogue.c has the other macros.
+ */
+
+/* clang-format off */
+REQUEST(command_timer_wait, "timer wait")
+
+COMMAND(command_timer_hold, "timer hold",
+	"stop a timer while a command runs, and exit as the command does",
+	.flags = FLAG_OPTIONAL,
+	.arguments = {
+		{"NAME", VALUE_PATTERN, .help = "the timer's name, or a pattern with *"},
+		PROGRAM("always run; with none, the hold lasts until oozectl is ended")})
+
+COMMAND(command_image_set, "image set", "store an image, for timers to use as an icon",
+	.arguments = {
+		{"NAME", VALUE_NAME, .help = "the image's name"},
+		TEXT("FILE.png|WxH", "a PNG file, or the size of the RGBA bytes on standard input")},
+	.options = &image_option_table)
+
+COMMAND(command_watch, "watch", "print events as they happen, or run a command for each",
+	.flags = FLAG_QUESTION | FLAG_OPTIONAL,
+	.arguments = {{"PATTERN", VALUE_PATTERN, .help = "only the timers and cones whose names match"}},
+	.options = OPTIONS(
+		TEXT("event", "only events of this type, such as timer.expired or sight.*; may be repeated"),
+		TEXT("exec", "run this shell command for each event, with its fields in OOZE_* variables"),
+		FLAG("reconnect", "wait for the daemon whenever it is down"),
+		{"count", VALUE_INTEGER, "exit after this many events", .min = 1, .max = 1e9}))
+
+COMMAND(command_snapshot, "snapshot", "save the overlay as it is now, with its transparency",
+	.flags = FLAG_QUESTION,
+	.arguments = {TEXT("FILE.png", "where to write it; - is standard output")})
+
+COMMAND(command_wall_load, "wall load", "replace a name's walls with those of a file",
+	.arguments = {
+		{"NAME", VALUE_NAME, .help = "the wall's name"},
+		TEXT("FILE", "a row of x1 y1 x2 y2 for each wall; - is standard input")},
+	.options = OPTIONS({"space", VALUE_NAME, .help = "the space that its coordinates are in"}))
+
+COMMAND(command_device_watch, "device watch", "print the codes of buttons as they are pressed",
+	.flags = FLAG_QUESTION)
+
+COMMAND(command_batch, "batch", "make a file's requests, all or none, in one frame",
+	.flags = FLAG_OPTIONAL,
+	.arguments = {TEXT("FILE", "a request on each line (default standard input)")})
+
+COMMAND(command_relay, "relay", "join standard input and output to the socket",
+	.flags = FLAG_QUESTION)
+
+COMMAND(command_doctor, "doctor", "explain who owns the screen, and what to do next",
+	.flags = FLAG_QUESTION)
+
+COMMAND(command_demo, "demo", "play a short scene of goo, timers and a sight cone",
+	.options = OPTIONS(
+		TEXT("record", "step a daemon that has --clock manual, and write an animated PNG")))
+
+COMMAND(command_record, "record", "turn PAM images on standard input into an animated PNG",
+	.arguments = {TEXT("FILE.png", "where to write it")},
+	.options = OPTIONS(
+		{"fps", VALUE_INTEGER, "pictures a second (default 30)", .min = 1, .max = 100}))
+/* clang-format on */

@@ -1,0 +1,15 @@
+/* What a file of commands/ includes: its function's prototype, and what every command uses. */
+#pragma once
+
+#include "client/ctl/arguments.h"
+#include "client/ctl/context.h"
+#include "client/ctl/print.h"
+
+/* The arguments have been checked against the command's row. Returns the exit status. */
+typedef int command_function(struct context *context, const struct arguments *arguments);
+
+#define COMMAND(function, ...) command_function function;
+#define REQUEST COMMAND
+#include "client/ctl/command-table.h"
+#undef COMMAND
+#undef REQUEST

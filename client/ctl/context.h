@@ -1,0 +1,51 @@
+/* The running command, its connection, and saying what went wrong. */
+#pragma once
+
+#include <stdbool.h>
+
+#include "client/ooze.h"
+#include "protocol/request.h"
+
+enum exit_status {
+	STATUS_DONE = 0,
+	STATUS_NO = 1,
+	STATUS_INVALID = 2,
+	STATUS_NOT_FOUND = 3,
+	STATUS_UNREACHABLE = 4,
+	STATUS_REFUSED = 5,
+	STATUS_TIMEOUT = 6,
+};
+
+struct context {
+	const struct request_spec *command;
+	const char *socket_path;
+	const char *field; /* --field, or NULL */
+	bool json;
+	bool best_effort;
+	struct ooze *ooze; /* NULL until context_connect(); main() destroys it */
+};
+
+/* Makes `context->ooze`, a blocking connection. Returns an exit status, having said why not. */
+int context_connect(struct context *context);
+
+/* The same with flags of ooze_connect(). */
+int context_connect_with(struct context *context, unsigned flags);
+void context_disconnect(struct context *context);
+
+/* Says why ooze_connect() failed with `error`, and returns the exit status for it. */
+int context_fail_to_connect(const struct context *context, int error);
+
+/* Asks for the status, and says on stderr if the overlay is not visible. */
+void context_warn_if_unseen(const struct context *context);
+
+/* Says why a call on `context->ooze` failed with `error`, and returns the exit status for it. */
+int context_fail(const struct context *context, int error);
+
+/* The exit status for one of libooze's errors. */
+int status_for_error(int error);
+
+/* Writes `oozectl: ` and a line to stderr, and returns `status`. */
+int complain(int status, const char *format, ...) __attribute__((format(printf, 2, 3)));
+int complain_of(const struct problem *problem);
+int complain_of_memory(void);
+int refuse_best_effort(const char *question);

@@ -1,0 +1,64 @@
+bin_PROGRAMS += client/oozectl
+client_oozectl_SOURCES = \
+	client/ctl/arguments.c client/ctl/arguments.h \
+	client/ctl/catalogue.c client/ctl/catalogue.h \
+	client/ctl/child.c client/ctl/child.h \
+	client/ctl/command-table.h \
+	client/ctl/command.h \
+	client/ctl/complete.c client/ctl/complete.h \
+	client/ctl/context.c client/ctl/context.h \
+	client/ctl/file.c client/ctl/file.h \
+	client/ctl/help.c client/ctl/help.h \
+	client/ctl/json.c client/ctl/json.h \
+	client/ctl/main.c \
+	client/ctl/picture.c client/ctl/picture.h \
+	client/ctl/print.c client/ctl/print.h \
+	client/ctl/request.c client/ctl/request.h \
+	client/ctl/commands/batch.c \
+	client/ctl/commands/demo.c \
+	client/ctl/commands/device-watch.c \
+	client/ctl/commands/doctor.c \
+	client/ctl/commands/image-set.c \
+	client/ctl/commands/record.c \
+	client/ctl/commands/relay.c \
+	client/ctl/commands/snapshot.c \
+	client/ctl/commands/timer-hold.c \
+	client/ctl/commands/timer-wait.c \
+	client/ctl/commands/wall-load.c \
+	client/ctl/commands/watch.c \
+	client/ctl/demo/icons.c client/ctl/demo/icons.h \
+	client/ctl/demo/scene.c client/ctl/demo/scene.h \
+	client/ctl/doctor/advice.c client/ctl/doctor/advice.h \
+	client/ctl/doctor/findings.c client/ctl/doctor/findings.h \
+	client/ctl/record/animation.c client/ctl/record/animation.h \
+	client/ctl/record/apng.c client/ctl/record/apng.h \
+	client/ctl/record/backdrop.c client/ctl/record/backdrop.h \
+	client/ctl/walls/wall-file.c client/ctl/walls/wall-file.h \
+	client/ctl/walls/wall-row.c client/ctl/walls/wall-row.h
+
+# Scripts run oozectl in loops, and each shared library slows every run.
+client_oozectl_LDADD = common/libdrminfo.a client/libclient.la sight/libsight.la \
+	protocol/libprotocol.la $(PNG_LIBS) $(DRM_LIBS) $(EVDEV_LIBS) -lm
+
+bashcompletiondir = $(datadir)/bash-completion/completions
+zshcompletiondir = $(datadir)/zsh/site-functions
+dist_bashcompletion_DATA = client/completion/oozectl
+dist_zshcompletion_DATA = client/completion/_oozectl
+
+# The manual's reference is written by a program that runs here, also in a cross build.
+CC_FOR_BUILD ?= cc
+REFERENCE_INPUTS = client/ctl/reference.c client/ctl/catalogue.c client/ctl/command-table.h \
+	$(protocol_libprotocol_la_SOURCES) $(common_libcommon_la_SOURCES)
+client/write-reference: $(REFERENCE_INPUTS)
+	$(AM_V_CC)$(MKDIR_P) client && \
+		$(CC_FOR_BUILD) -std=gnu11 -D_GNU_SOURCE -I$(top_srcdir) -o $@ $(filter %.c,$^)
+
+REFERENCE_PAGES = man/oozectl.1.scd man/ooze-protocol.7.scd
+$(REFERENCE_PAGES): %: %.in client/write-reference
+	$(AM_V_GEN)$(MKDIR_P) man && client/write-reference <$< >$@.tmp && mv $@.tmp $@
+
+if HAVE_SCDOC
+man_MANS += man/oozectl.1 man/ooze-protocol.7
+endif
+CLEANFILES += client/write-reference $(REFERENCE_PAGES)
+EXTRA_DIST += client/ctl/reference.c man/oozectl.1.scd.in man/ooze-protocol.7.scd.in
