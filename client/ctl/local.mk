@@ -5,10 +5,8 @@ client_oozectl_SOURCES = \
 	client/ctl/child.c client/ctl/child.h \
 	client/ctl/command-table.h \
 	client/ctl/command.h \
-	client/ctl/complete.c client/ctl/complete.h \
 	client/ctl/context.c client/ctl/context.h \
 	client/ctl/file.c client/ctl/file.h \
-	client/ctl/help.c client/ctl/help.h \
 	client/ctl/json.c client/ctl/json.h \
 	client/ctl/main.c \
 	client/ctl/picture.c client/ctl/picture.h \
@@ -30,6 +28,8 @@ client_oozectl_SOURCES = \
 	client/ctl/demo/scene.c client/ctl/demo/scene.h \
 	client/ctl/doctor/advice.c client/ctl/doctor/advice.h \
 	client/ctl/doctor/findings.c client/ctl/doctor/findings.h \
+	client/ctl/help/complete.c client/ctl/help/complete.h \
+	client/ctl/help/help.c client/ctl/help/help.h \
 	client/ctl/record/animation.c client/ctl/record/animation.h \
 	client/ctl/record/apng.c client/ctl/record/apng.h \
 	client/ctl/record/backdrop.c client/ctl/record/backdrop.h \
@@ -47,7 +47,7 @@ dist_zshcompletion_DATA = client/completion/_oozectl
 
 # The manual's reference is written by a program that runs here, also in a cross build.
 CC_FOR_BUILD ?= cc
-REFERENCE_INPUTS = client/ctl/reference.c client/ctl/catalogue.c client/ctl/command-table.h \
+REFERENCE_INPUTS = client/ctl/help/reference.c client/ctl/catalogue.c client/ctl/command-table.h \
 	$(protocol_libprotocol_la_SOURCES) $(common_libcommon_la_SOURCES)
 client/write-reference: $(REFERENCE_INPUTS)
 	$(AM_V_CC)$(MKDIR_P) client && \
@@ -61,4 +61,4 @@ if HAVE_SCDOC
 man_MANS += man/oozectl.1 man/ooze-protocol.7
 endif
 CLEANFILES += client/write-reference $(REFERENCE_PAGES)
-EXTRA_DIST += client/ctl/reference.c man/oozectl.1.scd.in man/ooze-protocol.7.scd.in
+EXTRA_DIST += client/ctl/help/reference.c man/oozectl.1.scd.in man/ooze-protocol.7.scd.in

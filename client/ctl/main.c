@@ -5,8 +5,8 @@
 
 #include "client/ctl/catalogue.h"
 #include "client/ctl/command.h"
-#include "client/ctl/complete.h"
-#include "client/ctl/help.h"
+#include "client/ctl/help/complete.h"
+#include "client/ctl/help/help.h"
 #include "client/ctl/request.h"
 #include "protocol/limit.h"
 

@@ -1,4 +1,4 @@
-#include "client/ctl/help.h"
+#include "client/ctl/help/help.h"
 
 #include <ctype.h>
 #include <stdio.h>

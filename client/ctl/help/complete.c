@@ -1,4 +1,4 @@
-#include "client/ctl/complete.h"
+#include "client/ctl/help/complete.h"
 
 #include <stdio.h>
 #include <string.h>
