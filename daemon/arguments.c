@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "common/text.h"
+#include "daemon/config/load.h"
 #include "daemon/memory.h"
 #include "protocol/limit.h"
 

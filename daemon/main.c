@@ -6,6 +6,7 @@
 #include "daemon/input/input.h"
 #include "daemon/log.h"
 #include "daemon/memory.h"
+#include "daemon/scene/kinds.h"
 #include "daemon/sections.h"
 #include "daemon/server/listener.h"
 #include "daemon/server/server.h"
@@ -123,7 +124,7 @@ static void start(struct daemon *daemon)
 	static const struct input_listener listener = {before_input, after_input, on_button};
 	const struct output_status *status = output_status(daemon->output);
 
-	daemon->scene = scene_create(&status->screen);
+	daemon->scene = scene_create(&status->screen, scene_kinds);
 	sections_apply_looks(daemon->scene, daemon->settings);
 	daemon->store = store_create(&daemon->loop, daemon->arguments.state_dir, daemon->scene);
 	sections_start_timers(daemon->scene, daemon->settings, NULL);

@@ -18,6 +18,3 @@ struct reader_sink builder_sink(struct builder *builder);
 
 /* The checks that must wait until every file has been read. */
 int builder_check(const struct builder *builder, struct problem *problem);
-
-/* Copies `text`, to be freed with the settings. */
-char *settings_keep(struct settings *settings, const char *text);

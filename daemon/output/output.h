@@ -8,7 +8,7 @@
 
 #include "daemon/output/report.h"
 #include "daemon/output/settings.h"
-#include "daemon/render/frame.h"
+#include "daemon/render/raster/frame.h"
 
 struct output;
 

@@ -6,7 +6,7 @@
 
 #include "daemon/output/layout.h"
 #include "daemon/output/underlay.h"
-#include "daemon/render/frame.h"
+#include "daemon/render/raster/frame.h"
 
 struct surface {
 	struct layout layout;

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "daemon/memory.h"
-#include "daemon/render/looks/sketch.h"
+#include "daemon/render/looks/looks.h"
 
 /* Enough for a few labels in a font that is open, and less than a frame. */
 #define LABEL_PATIENCE_NS (10 * NS_PER_MS)
@@ -61,9 +61,8 @@ static void sketch_scene(struct renderer *renderer, const struct scene *scene,
 	sketch->scene = scene;
 	sketch->scale = canvas->scale;
 	sketch->next_change_ns = NEVER;
-	sketch_cones(sketch);
-	sketch_timers(sketch);
-	sketch_pointers(sketch);
+#define CALL_LOOK(look) look(sketch);
+	LOOKS(CALL_LOOK)
 }
 
 static void fit_canvas(struct renderer *renderer, const struct screen *screen)

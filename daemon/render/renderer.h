@@ -1,7 +1,7 @@
 /* Turns a scene into pixels, redrawing only what has changed. It knows no device. */
 #pragma once
 
-#include "daemon/render/frame.h"
+#include "daemon/render/raster/frame.h"
 #include "daemon/scene/scene.h"
 
 struct renderer *renderer_create(void);

@@ -5,7 +5,6 @@
 
 #include "common/digest.h"
 #include "daemon/memory.h"
-#include "daemon/scene/timer/timers.h"
 
 static void finish_image(void *object)
 {
@@ -14,75 +13,109 @@ static void finish_image(void *object)
 	free(image->rgba);
 }
 
-const struct object_type image_kind = {"image", sizeof(struct image), LIMIT_IMAGES, finish_image};
-
-static size_t total_bytes(const struct object_table *images)
+static void *create(struct scene *scene)
 {
-	size_t total = 0;
+	static const struct object_type type = {"image", sizeof(struct image), LIMIT_IMAGES,
+						.finish = finish_image};
+	struct images *images = memory_new(sizeof(*images));
 
-	images->undo_log->effort += EFFORT_LOOK * images->count;
-	FOR_EACH_OBJECT(const struct image, image, images) {
-		total += image_bytes((struct dimensions){image->width, image->height});
-	}
-	return total;
+	object_table_init(&images->table, &type, &scene->undo_log);
+	references_init(&images->references, &scene->undo_log);
+	return images;
 }
 
-static bool has_room(struct scene *scene, size_t bytes)
+static void destroy(void *state)
 {
-	if (scene->image_bytes_bound + bytes > LIMIT_IMAGE_TOTAL_BYTES)
-		scene->image_bytes_bound = total_bytes(&scene->images);
-	return scene->images.count < LIMIT_IMAGES &&
-	       scene->image_bytes_bound + bytes <= LIMIT_IMAGE_TOTAL_BYTES;
+	struct images *images = state;
+
+	object_table_finish(&images->table);
+	object_table_finish(&images->references);
+	free(images);
 }
 
-static void remove_unused(struct scene *scene)
+static void set_bytes(struct images *images, size_t bytes)
 {
-	struct object_table used;
+	undo_log_save(images->table.undo_log, &images->bytes, sizeof(images->bytes));
+	images->bytes = bytes;
+}
 
-	object_table_init_set(&used);
-	FOR_EACH_OBJECT(const struct timer, timer, timers_table(scene))
-		object_table_join(&used, timer->options.icon);
-	FOR_EACH_OBJECT(struct image, image, &scene->images)
-		if (image->temporary && !object_table_find(&used, image->object.name))
-			object_table_remove(&scene->images, image);
-	object_table_finish(&used);
+static void remove_image(struct images *images, struct image *image)
+{
+	set_bytes(images,
+		  images->bytes - image_bytes((struct dimensions){image->width, image->height}));
+	object_table_remove(&images->table, image);
+}
+
+static bool has_room(const struct images *images, size_t bytes)
+{
+	return images->table.count < LIMIT_IMAGES &&
+	       images->bytes + bytes <= LIMIT_IMAGE_TOTAL_BYTES;
+}
+
+static void remove_unused(struct images *images)
+{
+	images->table.undo_log->effort += EFFORT_LOOK * images->table.count;
+	FOR_EACH_OBJECT(struct image, image, &images->table)
+		if (image->temporary && !object_table_find(&images->references, image->object.name))
+			remove_image(images, image);
 }
 
 struct image *images_set(struct scene *scene, const char *name, struct dimensions size,
 			 const uint8_t *rgba, struct problem *problem)
 {
-	struct image *image = object_table_find(&scene->images, name);
+	struct images *images = images_of(scene);
+	struct image *image = object_table_find(&images->table, name);
 
-	undo_log_save(&scene->undo_log, &scene->image_bytes_bound, sizeof(size_t));
 	if (image)
-		object_table_remove(&scene->images, image);
-	if (!has_room(scene, image_bytes(size)))
-		remove_unused(scene);
-	if (!has_room(scene, image_bytes(size))) {
+		remove_image(images, image);
+	if (!has_room(images, image_bytes(size)))
+		remove_unused(images);
+	if (!has_room(images, image_bytes(size))) {
 		problem_set(problem, -E2BIG,
 			    "there is no room for '%s': the limit is %d images, and 64 MiB in all",
 			    name, LIMIT_IMAGES);
 		return NULL;
 	}
 
-	image = object_table_insert(&scene->images, name, NULL);
-	scene->image_bytes_bound += image_bytes(size);
+	image = object_table_insert(&images->table, name, NULL);
+	set_bytes(images, images->bytes + image_bytes(size));
 	image->width = size.width;
 	image->height = size.height;
 	image->rgba = memory_copy(rgba, image_bytes(size));
 	image->digest = digest_bytes(rgba, image_bytes(size));
-	scene->needs_disk |= timers_keep_image(scene, name);
+	scene->needs_disk |= references_are_stored(&images->references, name);
 	return image;
+}
+
+static int remove_unless_stored(void *object, void *data)
+{
+	struct image *image = object;
+	struct images *images = data;
+
+	if (!references_are_stored(&images->references, image->object.name))
+		remove_image(images, image);
+	return 0;
 }
 
 int images_remove(struct scene *scene, const char *pattern, struct problem *problem)
 {
-	return timers_remove_unkept(scene, &scene->images, pattern, timers_keep_image, problem);
+	struct images *images = images_of(scene);
+	int error = references_allow_removal(&images->references, &images->table, pattern, problem);
+
+	return error ? error
+		     : object_table_each(&images->table, pattern, remove_unless_stored, images,
+					 problem);
 }
 
-void images_drop_owner(struct scene *scene, uint64_t owner)
+static void clear(struct scene *scene, const char *pattern)
 {
-	FOR_EACH_OBJECT(struct object, image, &scene->images)
-		if (image->owner == owner && !timers_keep_image(scene, image->name))
-			object_table_remove(&scene->images, image);
+	images_remove(scene, pattern, NULL);
 }
+
+static void drop_owner(struct scene *scene, uint64_t owner)
+{
+	object_table_each_owned(&images_of(scene)->table, owner, remove_unless_stored,
+				images_of(scene));
+}
+
+const struct scene_kind image_kind = {create, destroy, .clear = clear, .drop_owner = drop_owner};

@@ -1,6 +1,7 @@
-/* The pictures that timers use as icons. Setting a name again makes a new image and serial. */
+/* Pixels for other objects to show. Setting a name again makes a new image and serial. */
 #pragma once
 
+#include "daemon/scene/reference.h"
 #include "daemon/scene/scene.h"
 #include "protocol/value.h"
 
@@ -10,10 +11,21 @@ struct image {
 	int height;
 	uint8_t *rgba;   /* straight alpha, rows without padding; never changes */
 	uint64_t digest; /* of the pixels */
-	bool temporary;  /* it goes when room is needed, if no timer shows it */
+	bool temporary;  /* it goes when room is needed, if nothing refers to it */
 };
 
-extern const struct object_type image_kind;
+struct images {
+	struct object_table table;
+	struct object_table references;
+	size_t bytes;
+};
+
+extern const struct scene_kind image_kind;
+
+static inline struct images *images_of(const struct scene *scene)
+{
+	return scene_state(scene, &image_kind);
+}
 
 static inline size_t image_bytes(struct dimensions size)
 {
@@ -24,6 +36,5 @@ static inline size_t image_bytes(struct dimensions size)
 struct image *images_set(struct scene *scene, const char *name, struct dimensions size,
 			 const uint8_t *rgba, struct problem *problem);
 
-/* These two leave an image that a persistent timer shows; the first refuses it by name. */
+/* Leaves an image that is stored, and refuses it by name. */
 int images_remove(struct scene *scene, const char *pattern, struct problem *problem);
-void images_drop_owner(struct scene *scene, uint64_t owner);

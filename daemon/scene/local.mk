@@ -1,30 +1,25 @@
 daemon_libdaemon_a_SOURCES += \
 	daemon/scene/image.c daemon/scene/image.h \
-	daemon/scene/undo-log.c daemon/scene/undo-log.h \
-	daemon/scene/timer/once.c daemon/scene/timer/once.h \
+	daemon/scene/kinds.c daemon/scene/kinds.h \
 	daemon/scene/object-table.c daemon/scene/object-table.h \
-	daemon/scene/scene.c daemon/scene/scene.h \
-	daemon/scene/timer/schedule.c daemon/scene/timer/schedule.h \
-	daemon/screen.h \
-	daemon/scene/space.c daemon/scene/space.h \
-	daemon/scene/timer/options.c daemon/scene/timer/options.h \
-	daemon/scene/timer/timer.c daemon/scene/timer/timer.h \
-	daemon/scene/timers-change.c daemon/scene/timers-idle.c daemon/scene/timers-persist.c \
-	daemon/scene/timers-index.c \
-	daemon/scene/timers-private.h daemon/scene/timer/timers.c daemon/scene/timer/timers.h
-daemon_libdaemon_a_SOURCES += \
+	daemon/scene/placement.c daemon/scene/placement.h \
 	daemon/scene/pointer/goo.c daemon/scene/pointer/goo.h \
+	daemon/scene/pointer/look.c daemon/scene/pointer/look.h \
 	daemon/scene/pointer/pointer.c daemon/scene/pointer/pointer.h \
-	daemon/scene/pointer-device.c daemon/scene/pointer-private.h \
-	daemon/scene/pointer/look.c daemon/scene/pointer/look.h
-daemon_libdaemon_a_SOURCES += \
+	daemon/scene/reference.c daemon/scene/reference.h \
+	daemon/scene/scene.c daemon/scene/scene.h \
+	daemon/scene/sight/cone-regions.c daemon/scene/sight/cone-regions.h \
+	daemon/scene/sight/cone-state.c daemon/scene/sight/cone-state.h \
 	daemon/scene/sight/cone.c daemon/scene/sight/cone.h \
-	daemon/scene/sight/turning.c daemon/scene/sight/turning.h \
-	daemon/scene/sight/sight.c daemon/scene/sight/sight.h daemon/scene/sight-private.h \
-	daemon/scene/sight/cone-state.c \
-	daemon/scene/sight/target-state.c \
-	daemon/scene/sight/wall-index.c \
-	daemon/scene/sight/shown-cones.c \
+	daemon/scene/sight/target-state.c daemon/scene/sight/target-state.h \
 	daemon/scene/sight/target.c daemon/scene/sight/target.h \
-	daemon/scene/sight/wall.c daemon/scene/sight/wall.h daemon/scene/wall-private.h \
-	daemon/scene/wall-put.c
+	daemon/scene/sight/turning.c daemon/scene/sight/turning.h \
+	daemon/scene/sight/wall-index.c daemon/scene/sight/wall-index.h \
+	daemon/scene/sight/wall.c daemon/scene/sight/wall.h \
+	daemon/scene/space.c daemon/scene/space.h \
+	daemon/scene/timer/once.c daemon/scene/timer/once.h \
+	daemon/scene/timer/options.c daemon/scene/timer/options.h \
+	daemon/scene/timer/schedule.c daemon/scene/timer/schedule.h \
+	daemon/scene/timer/timer.c daemon/scene/timer/timer.h \
+	daemon/scene/timer/timers.c daemon/scene/timer/timers.h \
+	daemon/scene/undo-log.c daemon/scene/undo-log.h

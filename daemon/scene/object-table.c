@@ -14,18 +14,20 @@ static int compare_names(const struct object *a, const struct object *b)
 
 RB_GENERATE_INTERNAL(object_tree, object, link, compare_names, static inline)
 
-void object_table_init(struct object_table *table, const struct object_type *kind,
+void object_table_init(struct object_table *table, const struct object_type *type,
 		       struct undo_log *undo_log)
 {
-	*table = (struct object_table){.kind = kind, .undo_log = undo_log};
+	static struct undo_log never_open;
+
+	*table = (struct object_table){.type = type, .undo_log = undo_log ? undo_log : &never_open};
 }
 
 static void destroy(void *target, void *object)
 {
 	const struct object_table *table = target;
 
-	if (table->kind->finish)
-		table->kind->finish(object);
+	if (table->type->finish)
+		table->type->finish(object);
 	free(object);
 }
 
@@ -42,21 +44,6 @@ void object_table_finish(struct object_table *table)
 {
 	object_table_clear(table);
 	*table = (struct object_table){0};
-}
-
-void object_table_init_set(struct object_table *table)
-{
-	static const struct object_type kind = {"member", sizeof(struct member), SIZE_MAX, NULL};
-	static struct undo_log never_open;
-
-	object_table_init(table, &kind, &never_open);
-}
-
-struct member *object_table_join(struct object_table *table, const char *name)
-{
-	struct member *member = object_table_find(table, name);
-
-	return member ? member : object_table_insert(table, name, NULL);
 }
 
 /* The first object whose name does not sort before `name`. `*exact` says that it has that name. */
@@ -99,7 +86,7 @@ void *object_table_require(const struct object_table *table, const char *name,
 	void *object = object_table_find(table, name);
 
 	if (!object)
-		problem_set(problem, -ENOENT, "there is no %s '%s'", table->kind->noun, name);
+		problem_set(problem, -ENOENT, "there is no %s '%s'", table->type->noun, name);
 	return object;
 }
 
@@ -129,13 +116,13 @@ void *object_table_insert(struct object_table *table, const char *name, struct p
 {
 	static const struct undo_action action = {undo_insert, NULL};
 
-	if (table->count >= table->kind->limit) {
+	if (table->count >= table->type->limit) {
 		problem_set(problem, -E2BIG, "there is no room for '%s': the limit is %zu %ss",
-			    name, table->kind->limit, table->kind->noun);
+			    name, table->type->limit, table->type->noun);
 		return NULL;
 	}
 
-	struct object *object = memory_new(table->kind->size);
+	struct object *object = memory_new(table->type->size);
 	memcpy(object->name, name, strnlen(name, LIMIT_NAME_BYTES));
 	object->serial = ++table->last_serial;
 	attach(table, object);
@@ -169,7 +156,8 @@ void object_table_edit(struct object_table *table, void *object)
 		return;
 	undo_log_record(table->undo_log, &action, table, object);
 	undo_log_save(table->undo_log, (char *)object + offsetof(struct object, name),
-		      table->kind->size - offsetof(struct object, name) - table->unsaved_size);
+		      table->type->size - offsetof(struct object, name) -
+			      table->type->unsaved_size);
 	((struct object *)object)->saved_at = table->undo_log->count;
 }
 

@@ -1,4 +1,4 @@
-/* Named objects of one kind, sorted by name. Every change goes through the undo log. */
+/* Named objects of one type, sorted by name. Every change goes through the undo log. */
 #pragma once
 
 #include <bsd/sys/tree.h>
@@ -22,32 +22,25 @@ struct object_type {
 	size_t size;
 	size_t limit;
 	void (*finish)(void *object); /* frees what the object points to; may be NULL */
+	size_t unsaved_size;          /* of its last members, which a rollback leaves alone */
 };
 
 struct object_table {
-	const struct object_type *kind;
+	const struct object_type *type;
 	struct undo_log *undo_log;
 	RB_HEAD(object_tree, object) objects;
 	size_t count;
-	size_t unsaved_size; /* of each object's last members, which a rollback leaves alone */
+
 	uint64_t last_serial;
 	uint64_t revision; /* rises with each insertion, edit and removal, and their undoing */
 };
 
-void object_table_init(struct object_table *table, const struct object_type *kind,
+/* With no undo log, no rollback changes the table. */
+void object_table_init(struct object_table *table, const struct object_type *type,
 		       struct undo_log *undo_log);
 void object_table_finish(struct object_table *table);
 
-/* A set is a table of these, which has no limit, and which no rollback changes. */
-struct member {
-	struct object object;
-	void *data; /* not its own */
-};
-
-void object_table_init_set(struct object_table *table);
-
-/* Finds the member of a set, or adds it. */
-struct member *object_table_join(struct object_table *table, const char *name);
+/* Removes every object, past any undoing. */
 void object_table_clear(struct object_table *table);
 
 void *object_table_find(const struct object_table *table, const char *name);

@@ -5,27 +5,30 @@
 #include <string.h>
 
 #include "daemon/memory.h"
-#include "daemon/scene/image.h"
-#include "daemon/scene/pointer/pointer.h"
-#include "daemon/scene/sight/sight.h"
-#include "daemon/scene/space.h"
-#include "daemon/scene/timer/timers.h"
 
 /* Room for more held events than this is given back after a large batch. */
 enum {
 	USUAL_EVENT_BYTES = 65536
 };
 
-struct scene *scene_create(const struct screen *screen)
+/* Calls the function of that name of each kind that has one. */
+#define CALL_KINDS(function, ...)                                                                  \
+	for (const struct scene_kind *const *kind = scene->kinds; *kind; kind++)                   \
+		if ((*kind)->function)                                                             \
+	(*kind)->function(__VA_ARGS__)
+
+struct scene *scene_create(const struct screen *screen, const struct scene_kind *const *kinds)
 {
 	struct scene *scene = memory_new(sizeof(*scene));
+	size_t count = 0;
 
 	scene->screen = *screen;
-	object_table_init(&scene->spaces, &space_kind, &scene->undo_log);
-	object_table_init(&scene->images, &image_kind, &scene->undo_log);
-	scene->timers = timers_create(scene);
-	scene->pointers = pointers_create(scene);
-	scene->sight = sight_create(scene);
+	scene->kinds = kinds;
+	while (kinds[count])
+		count++;
+	assert(count <= SCENE_KINDS_MAX);
+	while (count-- > 0)
+		scene->states[count] = kinds[count]->create(scene);
 	return scene;
 }
 
@@ -33,11 +36,9 @@ void scene_destroy(struct scene *scene)
 {
 	if (!scene)
 		return;
-	sight_destroy(scene->sight);
-	pointers_destroy(scene->pointers);
-	timers_destroy(scene->timers);
-	object_table_finish(&scene->images);
-	object_table_finish(&scene->spaces);
+	scene->listener = NULL;
+	for (size_t row = 0; scene->kinds[row]; row++)
+		scene->kinds[row]->destroy(scene->states[row]);
 	undo_log_finish(&scene->undo_log);
 	buffer_finish(&scene->held_events);
 	free(scene);
@@ -46,8 +47,7 @@ void scene_destroy(struct scene *scene)
 void scene_set_screen(struct scene *scene, const struct screen *screen)
 {
 	scene->screen = *screen;
-	pointers_screen_changed(scene);
-	sight_screen_changed(scene);
+	CALL_KINDS(screen_changed, scene);
 	scene_settle(scene);
 }
 
@@ -58,26 +58,25 @@ void scene_advance(struct scene *scene, int64_t now_ns)
 	assert(!scene->undo_log.open);
 	if (now_ns > from_ns)
 		scene->now_ns = now_ns;
-	timers_advance(scene);
-	pointers_advance(scene, from_ns);
-	sight_advance(scene, from_ns);
+	CALL_KINDS(advance, scene, from_ns);
 }
 
 int64_t scene_next_wake_ns(const struct scene *scene)
 {
-	int64_t wakes_ns[] = {timers_next_wake_ns(scene), pointers_next_wake_ns(scene),
-			      sight_next_wake_ns(scene)};
 	int64_t first_ns = NEVER;
 
-	for (size_t i = 0; i < ARRAY_LENGTH(wakes_ns); i++)
-		if (wakes_ns[i] < first_ns)
-			first_ns = wakes_ns[i];
+	for (const struct scene_kind *const *kind = scene->kinds; *kind; kind++) {
+		int64_t wake_ns = (*kind)->next_wake_ns ? (*kind)->next_wake_ns(scene) : NEVER;
+
+		if (wake_ns < first_ns)
+			first_ns = wake_ns;
+	}
 	return first_ns;
 }
 
 void scene_settle(struct scene *scene)
 {
-	sight_settle(scene);
+	CALL_KINDS(settle, scene);
 }
 
 void scene_emit(struct scene *scene, const char *type, const char *name, const char *fields)
@@ -154,10 +153,7 @@ void scene_rollback_to(struct scene *scene, struct scene_mark mark)
 
 void scene_clear(struct scene *scene, const char *pattern)
 {
-	timers_clear(scene, pattern);
-	pointers_clear(scene, pattern);
-	sight_clear(scene, pattern);
-	images_remove(scene, pattern, NULL);
+	CALL_KINDS(clear, scene, pattern);
 }
 
 uint64_t scene_note_owner(struct scene *scene, uint64_t owner)
@@ -167,14 +163,18 @@ uint64_t scene_note_owner(struct scene *scene, uint64_t owner)
 	return owner;
 }
 
+void scene_set_owner(struct scene *scene, struct object *object, const struct value *owned,
+		     uint64_t owner)
+{
+	if (owned)
+		object->owner = owned->boolean ? scene_note_owner(scene, owner) : 0;
+}
+
 /* A script makes a connection for each request, and those must not each search the whole scene. */
 void scene_drop_owner(struct scene *scene, uint64_t owner)
 {
 	if (owner > scene->newest_owner)
 		return;
-	timers_drop_owner(scene, owner);
-	pointers_drop_owner(scene, owner);
-	sight_drop_owner(scene, owner);
-	images_drop_owner(scene, owner);
+	CALL_KINDS(drop_owner, scene, owner);
 	scene_settle(scene);
 }

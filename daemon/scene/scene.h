@@ -1,27 +1,48 @@
-/* All that the daemon knows and shows: pure state, stepped by a time that is passed in. */
+/*
+ * All that the daemon knows and shows: pure state, stepped by a time that is passed in. The core
+ * keeps the clock, the transaction and the events. The objects belong to the kinds, which it knows
+ * only as the rows of a table (kinds.c).
+ *
+ * Inside a transaction every change is in the undo log and every event is held back, so a rollback
+ * leaves no trace. Time stands still there.
+ */
 #pragma once
 
 #include "common/buffer.h"
 #include "daemon/scene/object-table.h"
 #include "daemon/screen.h"
+#include "protocol/value.h"
 
 struct scene_event {
-	const char *type;   /* such as "timer.expired" */
+	const char *type;   /* as watchers read it */
 	const char *name;   /* what a watcher's pattern is matched against */
 	const char *fields; /* each with a space before it, as field.h writes them */
 };
 
+struct scene;
+
+/* What the core asks of a kind of object. All but the first two may be NULL. */
+struct scene_kind {
+	void *(*create)(struct scene *scene); /* returns what scene_state() will */
+	void (*destroy)(void *state);
+	void (*advance)(struct scene *scene, int64_t from_ns);
+	int64_t (*next_wake_ns)(const struct scene *scene);
+	void (*settle)(struct scene *scene);
+	void (*screen_changed)(struct scene *scene);
+	void (*clear)(struct scene *scene, const char *pattern);
+	void (*drop_owner)(struct scene *scene, uint64_t owner);
+};
+
+#define SCENE_KINDS_MAX 16
+
 struct scene {
+
 	int64_t now_ns; /* starts at 0 */
 	struct screen screen;
 	struct undo_log undo_log;
-	struct object_table spaces;
-	struct object_table images;
-	size_t image_bytes_bound; /* at least their total: removals leave it alone */
-	struct timers *timers;
-	struct pointers *pointers;
-	struct sight *sight;
-	uint64_t newest_owner; /* no later connection has owned or held anything */
+	const struct scene_kind *const *kinds;
+	void *states[SCENE_KINDS_MAX]; /* of each of those */
+	uint64_t newest_owner;         /* no later connection has owned or held anything */
 
 	/* The listener must not change the scene. */
 	void (*listener)(void *data, const struct scene_event *event);
@@ -30,11 +51,21 @@ struct scene {
 
 	/* Of this transaction. */
 	bool needs_disk;   /* it has changed something that is persistent */
-	bool meets_pinned; /* it names a timer whose earlier changes are still on their way */
+	bool meets_pinned; /* it names an object whose earlier changes are still on their way */
 };
 
-struct scene *scene_create(const struct screen *screen);
+/* `kinds` ends in NULL. They are created from the last back, and otherwise called in order. */
+struct scene *scene_create(const struct screen *screen, const struct scene_kind *const *kinds);
 void scene_destroy(struct scene *scene);
+
+static inline void *scene_state(const struct scene *scene, const struct scene_kind *kind)
+{
+	size_t row = 0;
+
+	while (scene->kinds[row] != kind)
+		row++;
+	return scene->states[row];
+}
 
 void scene_set_screen(struct scene *scene, const struct screen *screen);
 
@@ -68,6 +99,10 @@ void scene_clear(struct scene *scene, const char *pattern);
 
 /* Call when a connection comes to own or hold something. Returns `owner`. */
 uint64_t scene_note_owner(struct scene *scene, uint64_t owner);
+
+/* Applies the `owned` option, which may be NULL, of a request from this connection. */
+void scene_set_owner(struct scene *scene, struct object *object, const struct value *owned,
+		     uint64_t owner);
 
 /* Removes what a connection owned, and releases its holds. */
 void scene_drop_owner(struct scene *scene, uint64_t owner);

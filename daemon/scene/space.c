@@ -1,40 +1,84 @@
 #include "daemon/scene/space.h"
 
 #include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
 
-#include "daemon/scene/timer/timers.h"
+#include "daemon/memory.h"
 
-const struct object_type space_kind = {"space", sizeof(struct space), LIMIT_SPACES, NULL};
+static void *create(struct scene *scene)
+{
+	static const struct object_type type = {"space", sizeof(struct space),
+						.limit = LIMIT_SPACES};
+	struct spaces *spaces = memory_new(sizeof(*spaces));
+
+	object_table_init(&spaces->table, &type, &scene->undo_log);
+	references_init(&spaces->references, &scene->undo_log);
+	return spaces;
+}
+
+static void destroy(void *state)
+{
+	struct spaces *spaces = state;
+
+	object_table_finish(&spaces->table);
+	object_table_finish(&spaces->references);
+	free(spaces);
+}
+
+const struct scene_kind space_kind = {.create = create, .destroy = destroy};
 
 int spaces_set(struct scene *scene, const char *name, struct dimensions size, enum space_fit fit,
 	       struct problem *problem)
 {
-	struct space *space = object_table_find(&scene->spaces, name);
+	struct space *space = object_table_find(&spaces_of(scene)->table, name);
 
 	if (!space)
-		space = object_table_insert(&scene->spaces, name, problem);
+		space = object_table_insert(&spaces_of(scene)->table, name, problem);
 	if (!space)
 		return -E2BIG;
-	scene->needs_disk |= timers_keep_space(scene, name);
-	object_table_edit(&scene->spaces, space);
+	scene->needs_disk |= references_are_stored(&spaces_of(scene)->references, name);
+	object_table_edit(&spaces_of(scene)->table, space);
 	space->size = size;
 	space->fit = fit;
 	return 0;
 }
 
-int spaces_remove(struct scene *scene, const char *pattern, struct problem *problem)
+static int remove_unless_stored(void *object, void *data)
 {
-	return timers_remove_unkept(scene, &scene->spaces, pattern, timers_keep_space, problem);
+	struct space *space = object;
+	struct spaces *spaces = data;
+
+	if (!references_are_stored(&spaces->references, space->object.name))
+		object_table_remove(&spaces->table, space);
+	return 0;
 }
 
-int spaces_require(const struct scene *scene, const char *name, struct problem *problem)
+int spaces_remove(struct scene *scene, const char *pattern, struct problem *problem)
 {
-	return *name == '\0' || object_table_require(&scene->spaces, name, problem) ? 0 : -ENOENT;
+	struct spaces *spaces = spaces_of(scene);
+	int error = references_allow_removal(&spaces->references, &spaces->table, pattern, problem);
+
+	return error ? error
+		     : object_table_each(&spaces->table, pattern, remove_unless_stored, spaces,
+					 problem);
+}
+
+int spaces_choose(const struct scene *scene, const struct value *option,
+		  char name[LIMIT_NAME_BYTES + 1], struct problem *problem)
+{
+	if (option && *option->text &&
+	    !object_table_require(&spaces_of(scene)->table, option->text, problem))
+		return -ENOENT;
+	if (option && name)
+		snprintf(name, LIMIT_NAME_BYTES + 1, "%s", option->text);
+	return 0;
 }
 
 struct space_transform spaces_transform(const struct scene *scene, const char *name)
 {
-	const struct space *space = *name ? object_table_find(&scene->spaces, name) : NULL;
+	const struct space *space =
+		*name ? object_table_find(&spaces_of(scene)->table, name) : NULL;
 	double screen_width = scene->screen.width;
 	double screen_height = scene->screen.height;
 

@@ -1,6 +1,7 @@
 /* A game's own coordinates. Objects name their space; the empty name is the screen's. */
 #pragma once
 
+#include "daemon/scene/reference.h"
 #include "daemon/scene/scene.h"
 #include "protocol/options.h"
 
@@ -10,7 +11,17 @@ struct space {
 	enum space_fit fit;
 };
 
-extern const struct object_type space_kind;
+struct spaces {
+	struct object_table table;
+	struct object_table references;
+};
+
+extern const struct scene_kind space_kind;
+
+static inline struct spaces *spaces_of(const struct scene *scene)
+{
+	return scene_state(scene, &space_kind);
+}
 
 /* A point of the space is at x * scale_x + offset_x on the screen, and likewise y. */
 struct space_transform {
@@ -25,11 +36,13 @@ struct space_transform {
 int spaces_set(struct scene *scene, const char *name, struct dimensions size, enum space_fit fit,
 	       struct problem *problem);
 
-/* Leaves a space that a persistent timer is in, and refuses it by name. */
+/* Leaves a space that is stored, and refuses it by name. */
 int spaces_remove(struct scene *scene, const char *pattern, struct problem *problem);
 
-/* Not-found unless the name is empty or a space's. */
-int spaces_require(const struct scene *scene, const char *name, struct problem *problem);
+/* Checks a `space` option, which may be NULL or empty, and copies it to `name` unless that is NULL.
+ */
+int spaces_choose(const struct scene *scene, const struct value *option,
+		  char name[LIMIT_NAME_BYTES + 1], struct problem *problem);
 
 /* A space that has been removed lies on the screen's coordinates until it is set again. */
 struct space_transform spaces_transform(const struct scene *scene, const char *name);

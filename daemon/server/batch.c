@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "daemon/memory.h"
-#include "daemon/server/server-private.h"
+#include "daemon/server/requests/handlers.h"
 
 /* As much as 256 patterns that each match every timer. */
 #define BATCH_EFFORT_MAX ((size_t)256 * LIMIT_TIMERS * EFFORT_VISIT)
@@ -15,14 +15,15 @@ struct step {
 	uint32_t payload_size;
 };
 
-void parsed_finish(struct parsed *parsed)
+void parsed_line_finish(struct parsed_line *parsed)
 {
 	buffer_finish(&parsed->line);
 	words_finish(&parsed->words);
 	request_finish(&parsed->request);
 }
 
-int parsed_split(struct parsed *parsed, const char *line, size_t length, struct problem *problem)
+int parsed_line_split(struct parsed_line *parsed, const char *line, size_t length,
+		      struct problem *problem)
 {
 	buffer_truncate(&parsed->line, 0);
 	memcpy(memory_check(buffer_reserve(&parsed->line, length)), line, length);
@@ -35,47 +36,46 @@ int parsed_split(struct parsed *parsed, const char *line, size_t length, struct 
 				problem);
 }
 
-int parsed_parse(struct parsed *parsed, struct problem *problem)
+int parsed_line_parse(struct parsed_line *parsed, struct problem *problem)
 {
 	return request_parse_rest(&parsed->request, parsed->words.items, parsed->words.count,
 				  problem);
 }
 
-void script_finish(struct script *script)
+void batch_finish(struct batch *batch)
 {
-	buffer_finish(&script->steps);
-	*script = (struct script){0};
+	buffer_finish(&batch->steps);
+	*batch = (struct batch){0};
 }
 
-void script_add(struct script *script, const char *line, size_t length, const void *payload,
-		size_t payload_size)
+void batch_add(struct batch *batch, const char *line, size_t length, const void *payload,
+	       size_t payload_size)
 {
-	struct step step = {(uint32_t)script->line_number, (uint32_t)length,
-			    (uint32_t)payload_size};
+	struct step step = {(uint32_t)batch->line_number, (uint32_t)length, (uint32_t)payload_size};
 
-	buffer_append(&script->steps, &step, sizeof(step));
-	buffer_append(&script->steps, line, length);
-	buffer_append(&script->steps, payload, payload_size);
-	if (script->steps.failed)
-		script_spoil(script, &(struct problem){-ENOMEM, "out of memory"});
+	buffer_append(&batch->steps, &step, sizeof(step));
+	buffer_append(&batch->steps, line, length);
+	buffer_append(&batch->steps, payload, payload_size);
+	if (batch->steps.failed)
+		batch_spoil(batch, &(struct problem){-ENOMEM, "out of memory"});
 }
 
-void script_spoil(struct script *script, const struct problem *problem)
+void batch_spoil(struct batch *batch, const struct problem *problem)
 {
-	if (script->fault.error)
+	if (batch->fault.error)
 		return;
-	problem_set(&script->fault, problem->error, "line %zu: %s", script->line_number,
+	problem_set(&batch->fault, problem->error, "line %zu: %s", batch->line_number,
 		    problem->message);
-	buffer_finish(&script->steps);
+	buffer_finish(&batch->steps);
 }
 
-static int run_step(struct call *call, const struct step *step, const char *line)
+static int run_step(struct call *call, struct parsed_line *parsed, const struct step *step,
+		    const char *line)
 {
-	struct parsed *parsed = &call->server->parsed;
 
-	int error = parsed_split(parsed, line, step->length, &call->problem);
+	int error = parsed_line_split(parsed, line, step->length, &call->problem);
 	if (!error)
-		error = parsed_parse(parsed, &call->problem);
+		error = parsed_line_parse(parsed, &call->problem);
 	if (error)
 		return error;
 	if (parsed->request.spec->flags & (FLAG_QUESTION | FLAG_CONTROL))
@@ -84,11 +84,12 @@ static int run_step(struct call *call, const struct step *step, const char *line
 
 	call->request = &parsed->request;
 	call->payload = step->payload_size ? (const uint8_t *)line + step->length : NULL;
-	return server_handle(call);
+	return handle_request(call);
 }
 
 /* In a batch each request's `ok` becomes an item, and `not-ready` skips just its own. */
-static int run_batch_step(struct call *call, const struct step *step, const char *line)
+static int run_batch_step(struct call *call, struct parsed_line *parsed, const struct step *step,
+			  const char *line)
 {
 	struct buffer *reply = call->reply;
 
@@ -97,7 +98,7 @@ static int run_batch_step(struct call *call, const struct step *step, const char
 	size_t numbered = reply->length;
 	field_text(reply, "result", "ok");
 
-	int error = run_step(call, step, line);
+	int error = run_step(call, parsed, step, line);
 	if (call->scene->undo_log.effort > BATCH_EFFORT_MAX)
 		error = problem_set(&call->problem, -E2BIG,
 				    "the batch goes through too many objects: split it");
@@ -112,23 +113,24 @@ static int run_batch_step(struct call *call, const struct step *step, const char
 	return 0;
 }
 
-int script_run(const struct script *script, struct server *server, struct buffer *reply)
+int batch_run(const struct batch *batch, struct services *services, struct parsed_line *scratch,
+	      struct buffer *reply)
 {
 	struct call call;
-	int error = script->fault.error;
+	int error = batch->fault.error;
 
-	call_init(&call, server, script->client, reply);
-	call.in_batch = script->batch;
-	server->scene->undo_log.effort = 0;
+	call_init(&call, services, batch->client, reply);
+	call.in_batch = batch->begun;
+	call.scene->undo_log.effort = 0;
 	if (error)
-		call.problem = script->fault;
-	for (size_t at = 0; !error && at < script->steps.length;) {
+		call.problem = batch->fault;
+	for (size_t at = 0; !error && at < batch->steps.length;) {
 		struct step step;
-		memcpy(&step, script->steps.data + at, sizeof(step));
-		const char *line = script->steps.data + at + sizeof(step);
+		memcpy(&step, batch->steps.data + at, sizeof(step));
+		const char *line = batch->steps.data + at + sizeof(step);
 		at += sizeof(step) + step.length + step.payload_size;
-		error = script->batch ? run_batch_step(&call, &step, line)
-				      : run_step(&call, &step, line);
+		error = batch->begun ? run_batch_step(&call, scratch, &step, line)
+				     : run_step(&call, scratch, &step, line);
 	}
 	call.in_batch = false;
 	call_conclude(&call, error);

@@ -4,37 +4,39 @@
 #include "daemon/server/call.h"
 
 /* A line, and the request that points into it. All zeroes is empty. */
-struct parsed {
+struct parsed_line {
 	struct buffer line;
 	struct words words;
 	struct request request;
 };
 
-void parsed_finish(struct parsed *parsed);
+void parsed_line_finish(struct parsed_line *parsed);
 
 /* Copies and splits a line, and finds which request it is. Only then can it be parsed. */
-int parsed_split(struct parsed *parsed, const char *line, size_t length, struct problem *problem);
-int parsed_parse(struct parsed *parsed, struct problem *problem);
+int parsed_line_split(struct parsed_line *parsed, const char *line, size_t length,
+		      struct problem *problem);
+int parsed_line_parse(struct parsed_line *parsed, struct problem *problem);
 
-/* One request, or a batch. All zeroes is empty. */
-struct script {
+/* The requests between `begin` and `commit`, or one by itself. All zeroes is empty. */
+struct batch {
 	struct buffer steps;
 	uint64_t client;
-	bool batch;
+	bool begun;           /* by `begin` */
 	size_t line_number;   /* of the latest line since `begin` */
 	size_t bytes;         /* as they came */
 	struct problem fault; /* why the batch cannot be committed */
 };
 
-void script_finish(struct script *script);
-void script_add(struct script *script, const char *line, size_t length, const void *payload,
-		size_t payload_size);
+void batch_finish(struct batch *batch);
+void batch_add(struct batch *batch, const char *line, size_t length, const void *payload,
+	       size_t payload_size);
 
 /* Dooms a batch on account of its latest line, unless an earlier one has. */
-void script_spoil(struct script *script, const struct problem *problem);
+void batch_spoil(struct batch *batch, const struct problem *problem);
 
 /*
  * Runs it inside the caller's transaction, which must be rolled back after a failure. Replaces
  * `reply` with the whole answer either way.
  */
-int script_run(const struct script *script, struct server *server, struct buffer *reply);
+int batch_run(const struct batch *batch, struct services *services, struct parsed_line *scratch,
+	      struct buffer *reply);

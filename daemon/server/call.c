@@ -2,17 +2,15 @@
 
 #include "daemon/memory.h"
 #include "daemon/scene/timer/timers.h"
-#include "daemon/server/server-private.h"
 #include "protocol/error-code.h"
 
-void call_init(struct call *call, struct server *server, uint64_t client, struct buffer *reply)
+void call_init(struct call *call, struct services *services, uint64_t client, struct buffer *reply)
 {
 	*call = (struct call){
 		.client = client,
-		.scene = server->scene,
-		.output = server->frame_loop->output,
-		.input = server->input,
-		.server = server,
+		.scene = services->frame_loop->scene,
+		.output = services->frame_loop->output,
+		.services = services,
 		.reply = reply,
 	};
 	buffer_truncate(reply, 0);
@@ -40,9 +38,39 @@ struct buffer *call_ok(struct call *call)
 	return begin_line(call, "ok");
 }
 
-const char *call_filter(const struct call *call)
+const char *call_name(const struct call *call)
 {
 	return call->request->argument_count > 0 ? call->request->arguments[0].text : "*";
+}
+
+int call_get(struct call *call, struct object_table *table, object_describer describe)
+{
+	const void *object = object_table_require(table, call_name(call), &call->problem);
+
+	if (!object)
+		return -ENOENT;
+	describe(call_ok(call), call->scene, object);
+	return 0;
+}
+
+struct listing {
+	struct call *call;
+	object_describer describe;
+};
+
+static int list_one(void *object, void *data)
+{
+	const struct listing *listing = data;
+
+	listing->describe(call_item(listing->call), listing->call->scene, object);
+	return 0;
+}
+
+int call_list(struct call *call, struct object_table *table, object_describer describe)
+{
+	object_table_each(table, call_name(call), list_one, &(struct listing){call, describe},
+			  NULL);
+	return 0;
 }
 
 void reply_error(struct buffer *reply, const struct problem *problem)
@@ -72,34 +100,25 @@ void call_conclude(struct call *call, int error)
 int call_continue(struct call *call, int (*step)(struct call *call, void *data),
 		  void (*finish)(void *data), void *data)
 {
-	call->connection->task = (struct task){.step = step, .finish = finish, .data = data};
+	call->step = step;
+	call->finish = finish;
+	call->data = data;
 	return step(call, data);
 }
 
 void call_wake(struct call *call)
 {
-	call->connection->task.waiting = false;
-	connection_set_ready(call->connection);
-}
-
-static void on_timeout(uv_timer_t *timer)
-{
-	struct connection *connection = timer->data;
-
-	connection->task.timed_out = true;
-	call_wake(&connection->call);
+	connection_wake(call->connection);
 }
 
 void call_set_timeout(struct call *call, int64_t timeout_ns)
 {
-	uv_update_time(call->server->loop);
-	uv_timer_start(&call->connection->timeout, on_timeout,
-		       (uint64_t)(timeout_ns / NS_PER_MS) + 1, 0);
+	connection_set_timeout(call->connection, timeout_ns);
 }
 
 bool call_timed_out(const struct call *call)
 {
-	return call->connection->task.timed_out;
+	return call->connection->timed_out;
 }
 
 int call_take_fd(struct call *call)
@@ -112,14 +131,14 @@ int call_take_fd(struct call *call)
 
 void server_status_fields(const struct call *call, struct buffer *fields)
 {
-	const struct server *server = call->server;
+	const struct services *services = call->services;
 
-	frame_loop_flush(server->frame_loop);
+	frame_loop_flush(services->frame_loop);
 	field_text(fields, "version", PACKAGE_VERSION);
-	field_integer(fields, "frames", (int64_t)server->frame_loop->frames);
-	field_text(fields, "clock", server->frame_loop->manual ? "manual" : "real");
-	field_duration(fields, "uptime", server->scene->now_ns);
-	field_text(fields, "storage", store_status(server->store));
-	field_integer(fields, "timers", (int64_t)timers_table(server->scene)->count);
-	field_integer(fields, "clients", (int64_t)server->all.count);
+	field_integer(fields, "frames", (int64_t)services->frame_loop->frames);
+	field_text(fields, "clock", services->frame_loop->manual ? "manual" : "real");
+	field_duration(fields, "uptime", call->scene->now_ns);
+	field_text(fields, "storage", store_status(services->store));
+	field_integer(fields, "timers", (int64_t)timers_table(call->scene)->count);
+	field_integer(fields, "clients", (int64_t)services->connections.all.count);
 }

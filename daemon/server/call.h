@@ -8,9 +8,20 @@
  */
 #pragma once
 
-#include "daemon/scene/scene.h"
+#include "daemon/frame-loop.h"
+#include "daemon/server/subscriptions.h"
+#include "daemon/store/store.h"
 #include "protocol/field.h"
 #include "protocol/request.h"
+
+/* The parts of the daemon that requests act on. */
+struct services {
+	struct frame_loop *frame_loop;
+	struct store *store;
+	struct input *input; /* NULL with --no-input */
+	struct connections connections;
+	struct subscriptions subscriptions;
+};
 
 struct call {
 	const struct request *request;
@@ -18,24 +29,36 @@ struct call {
 	uint64_t client;        /* what to record as the owner of something `owned` */
 	struct scene *scene;
 	struct output *output;
-	struct input *input; /* NULL with --no-input */
+	struct services *services;
 	struct problem problem;
 
+	/* Only a question or a control has these. */
+	struct connection *connection;
+	struct subscription *subscription;
+
 	/* The rest is the server's. */
-	struct server *server;
-	struct connection *connection; /* NULL for a button's request */
 	struct buffer *reply;
 	bool in_batch;
 	bool line_open;
 	bool closed;
+	int (*step)(struct call *call, void *data); /* these three are call_continue()'s */
+	void (*finish)(void *data);
+	void *data;
 };
 
 /* Each begins a line, and returns the buffer to write its fields to with field.h. */
 struct buffer *call_item(struct call *call);
 struct buffer *call_ok(struct call *call);
 
-/* The only argument of a listing: its pattern, or `*`. */
-const char *call_filter(const struct call *call);
+/* The first argument: a name or a pattern. A listing that was given none has `*`. */
+const char *call_name(const struct call *call);
+
+typedef void (*object_describer)(struct buffer *fields, const struct scene *scene,
+				 const void *object);
+
+/* The whole of a `get`, and of a `list`. */
+int call_get(struct call *call, struct object_table *table, object_describer describe);
+int call_list(struct call *call, struct object_table *table, object_describer describe);
 
 enum {
 	CALL_AGAIN = 1, /* call the step again once others have had their turn */
@@ -67,7 +90,7 @@ int call_take_fd(struct call *call);
 void server_status_fields(const struct call *call, struct buffer *fields);
 
 /* For the server: empties `reply`, and later ends it with `ok` or replaces it with the error. */
-void call_init(struct call *call, struct server *server, uint64_t client, struct buffer *reply);
+void call_init(struct call *call, struct services *services, uint64_t client, struct buffer *reply);
 void call_conclude(struct call *call, int error);
 
 /* Replaces `reply` with the line that reports a problem. */

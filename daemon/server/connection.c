@@ -6,15 +6,68 @@
 #include <unistd.h>
 
 #include "common/fd-passing.h"
+#include "daemon/handle.h"
 #include "daemon/log.h"
 #include "daemon/memory.h"
-#include "daemon/server/server-private.h"
 
 enum {
 	READ_BYTES = 65536,
 	USUAL_BUFFER_BYTES = 16384, /* a larger buffer is given back once it is empty */
 	TURN_NS = 500000,
 };
+
+static void take_turn(struct connection *connection);
+
+/* Those that become ready during a round have their turns in the next. */
+static void on_turns(uv_idle_t *turns)
+{
+	struct connections *connections = turns->data;
+	struct connection *round[LIMIT_CONNECTIONS];
+	size_t count = connections->ready.count;
+
+	memcpy(round, connections->ready.items, count * sizeof(void *));
+	connections->ready.count = 0;
+	uv_idle_stop(turns);
+	for (size_t i = 0; i < count; i++)
+		take_turn(round[i]);
+}
+
+static void set_ready(struct connection *connection)
+{
+	struct connections *connections = connection->connections;
+
+	if (connection->ready || connections->stopped)
+		return;
+	connection->ready = true;
+	connections->ready.items[connections->ready.count++] = connection;
+	uv_idle_start(connections->turns, on_turns);
+}
+
+static void end_sleep(struct connection *connection)
+{
+	if (connection->state == CONNECTION_SLEEPING)
+		connection->state = CONNECTION_STEPPING;
+}
+
+void connection_wake(struct connection *connection)
+{
+	end_sleep(connection);
+	set_ready(connection);
+}
+
+static void on_timeout(uv_timer_t *timer)
+{
+	struct connection *connection = timer->data;
+
+	connection->timed_out = true;
+	connection_wake(connection);
+}
+
+void connection_set_timeout(struct connection *connection, int64_t timeout_ns)
+{
+	uv_update_time(connection->timeout.loop);
+	uv_timer_start(&connection->timeout, on_timeout, (uint64_t)(timeout_ns / NS_PER_MS) + 1, 0);
+}
 
 static void empty_buffer(struct buffer *buffer)
 {
@@ -23,7 +76,7 @@ static void empty_buffer(struct buffer *buffer)
 	buffer_truncate(buffer, 0);
 }
 
-size_t connection_unread(const struct connection *connection)
+static size_t connection_unread(const struct connection *connection)
 {
 	return connection->output.length - connection->output_start;
 }
@@ -37,7 +90,7 @@ static void discard_output(struct connection *connection)
 static void mark_gone(struct connection *connection)
 {
 	connection->gone = true;
-	connection->task.waiting = false;
+	end_sleep(connection);
 	discard_output(connection);
 }
 
@@ -46,7 +99,7 @@ void connection_abandon(struct connection *connection)
 	mark_gone(connection);
 	connection->input_ended = true;
 	connection->input_start = connection->input.length;
-	connection_set_ready(connection);
+	set_ready(connection);
 }
 
 static void flush(struct connection *connection)
@@ -92,8 +145,10 @@ void connection_answer(struct connection *connection, struct buffer *reply)
 		queue(connection, reply);
 	}
 	empty_buffer(reply);
-	connection->answering = false;
-	connection_set_ready(connection);
+	connection->state = CONNECTION_IDLE;
+	connection->timed_out = false;
+	uv_timer_stop(&connection->timeout);
+	set_ready(connection);
 }
 
 void connection_notify(struct connection *connection, const struct buffer *line)
@@ -109,7 +164,7 @@ void connection_notify(struct connection *connection, const struct buffer *line)
 	}
 	connection->unread_event_bytes += line->length;
 	queue(connection, line);
-	connection_set_ready(connection);
+	set_ready(connection);
 }
 
 static void receive(struct connection *connection)
@@ -151,7 +206,7 @@ static void on_poll(uv_poll_t *poll, int status, int events)
 
 	/* One that is in the round already has its turn there. */
 	if (!connection->ready)
-		connection_take_turn(connection);
+		take_turn(connection);
 }
 
 /*
@@ -174,18 +229,52 @@ static void update_polling(struct connection *connection)
 
 static bool is_finished(const struct connection *connection)
 {
-	if (!connection->input_ended || !connection->hungry || connection->answering)
+	if (!connection->input_ended || !connection->hungry || connection->state != CONNECTION_IDLE)
 		return false;
-	return connection->gone ||
-	       (connection_unread(connection) == 0 && connection->patterns.length == 0);
+	return connection->gone || (connection_unread(connection) == 0 && !connection->watching);
 }
 
 static bool may_work(const struct connection *connection)
 {
-	return connection_unread(connection) < LIMIT_UNREAD_BYTES && !connection->server->stopping;
+	return connection_unread(connection) < LIMIT_UNREAD_BYTES &&
+	       !connection->connections->stopped;
 }
 
-void connection_take_turn(struct connection *connection)
+static void leave(struct connection_list *list, const struct connection *connection)
+{
+	size_t kept = 0;
+
+	for (size_t i = 0; i < list->count; i++)
+		if (list->items[i] != connection)
+			list->items[kept++] = list->items[i];
+	list->count = kept;
+}
+
+static void on_handle_closed(uv_handle_t *handle)
+{
+	struct connection *connection = handle->data;
+
+	if (--connection->open_handles == 0)
+		free(connection);
+}
+
+static void connection_close(struct connection *connection)
+{
+	flush(connection);
+	leave(&connection->connections->all, connection);
+	leave(&connection->connections->ready, connection);
+	connection->connections->listener->closed(connection->data);
+	uv_close((uv_handle_t *)&connection->poll, on_handle_closed);
+	uv_close((uv_handle_t *)&connection->timeout, on_handle_closed);
+	close(connection->fd);
+	if (connection->received_fd >= 0)
+		close(connection->received_fd);
+	buffer_finish(&connection->input);
+	buffer_finish(&connection->output);
+}
+
+/* Makes some of its requests, sends what it can, and may close it. */
+static void take_turn(struct connection *connection)
 {
 	uint64_t end_ns = uv_hrtime() + TURN_NS;
 	bool more = true;
@@ -193,8 +282,8 @@ void connection_take_turn(struct connection *connection)
 	/* While this is set, nothing that happens in the turn schedules another. */
 	connection->ready = true;
 	while (may_work(connection) && more) {
-		more = session_work(connection);
-		if (more && (connection->task.step || uv_hrtime() >= end_ns))
+		more = connection->connections->listener->work(connection->data);
+		if (more && (connection->state != CONNECTION_IDLE || uv_hrtime() >= end_ns))
 			break;
 	}
 	flush(connection);
@@ -208,33 +297,25 @@ void connection_take_turn(struct connection *connection)
 		connection_close(connection);
 		return;
 	}
-	if (may_work(connection) && (more || (connection->task.step && !connection->task.waiting)))
-		connection_set_ready(connection);
+	if (may_work(connection) && (more || connection->state == CONNECTION_STEPPING))
+		set_ready(connection);
 	update_polling(connection);
 }
 
-void connection_set_ready(struct connection *connection)
-{
-	if (connection->ready)
-		return;
-	connection->ready = true;
-	server_schedule_turn(connection->server, connection);
-}
-
-struct connection *connection_create(struct server *server, int fd)
+struct connection *connection_create(struct connections *connections, int fd)
 {
 	struct connection *connection = memory_new(sizeof(*connection));
 
-	if (uv_poll_init(server->loop, &connection->poll, fd) < 0) {
+	if (uv_poll_init(connections->turns->loop, &connection->poll, fd) < 0) {
 		free(connection);
 		return NULL;
 	}
-	uv_timer_init(server->loop, &connection->timeout);
+	uv_timer_init(connections->turns->loop, &connection->timeout);
 	connection->poll.data = connection;
 	connection->timeout.data = connection;
 	connection->open_handles = 2;
-	connection->server = server;
-	connection->client = ++server->last_client;
+	connection->connections = connections;
+	connections->all.items[connections->all.count++] = connection;
 	connection->fd = fd;
 	connection->received_fd = -1;
 	connection->hungry = true;
@@ -242,24 +323,32 @@ struct connection *connection_create(struct server *server, int fd)
 	return connection;
 }
 
-static void on_handle_closed(uv_handle_t *handle)
+void connections_init(struct connections *connections, uv_loop_t *loop,
+		      const struct connection_listener *listener)
 {
-	struct connection *connection = handle->data;
-
-	if (--connection->open_handles == 0)
-		free(connection);
+	*connections = (struct connections){listener, .turns = memory_new(sizeof(uv_idle_t))};
+	uv_idle_init(loop, connections->turns);
+	connections->turns->data = connections;
 }
 
-void connection_close(struct connection *connection)
+void connections_stop(struct connections *connections)
 {
-	flush(connection);
-	server_forget(connection->server, connection);
-	session_finish(connection);
-	uv_close((uv_handle_t *)&connection->poll, on_handle_closed);
-	uv_close((uv_handle_t *)&connection->timeout, on_handle_closed);
-	close(connection->fd);
-	if (connection->received_fd >= 0)
-		close(connection->received_fd);
-	buffer_finish(&connection->input);
-	buffer_finish(&connection->output);
+	connections->stopped = true;
+	uv_idle_stop(connections->turns);
+}
+
+void connections_finish(struct connections *connections)
+{
+	while (connections->all.count > 0)
+		connection_close(connections->all.items[0]);
+	handle_destroy(connections->turns);
+}
+
+size_t connections_unread(const struct connections *connections)
+{
+	size_t unread = 0;
+
+	for (size_t i = 0; i < connections->all.count; i++)
+		unread += connection_unread(connections->all.items[i]);
+	return unread;
 }

@@ -7,9 +7,10 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include "daemon/handle.h"
 #include "daemon/log.h"
 #include "daemon/memory.h"
-#include "daemon/server/server-private.h"
+#include "daemon/server/session.h"
 
 enum {
 	RESERVED_FDS = 64, /* for the state file, the card and devices */
@@ -17,44 +18,17 @@ enum {
 	ACCEPTS_PER_TURN = 32,
 };
 
-/* Those that become ready during a round have their turns in the next. */
-static void on_turns(uv_idle_t *turns)
-{
-	struct server *server = turns->data;
-	struct connection *round[LIMIT_CONNECTIONS];
-	size_t count = server->ready.count;
+struct server {
+	struct services services;
+	struct ledger ledger;
+	struct sessions sessions;
 
-	memcpy(round, server->ready.items, count * sizeof(void *));
-	server->ready.count = 0;
-	uv_idle_stop(turns);
-	for (size_t i = 0; i < count; i++)
-		connection_take_turn(round[i]);
-}
-
-void server_schedule_turn(struct server *server, struct connection *connection)
-{
-	if (server->stopping)
-		return;
-	server->ready.items[server->ready.count++] = connection;
-	uv_idle_start(&server->turns, on_turns);
-}
-
-static void leave(struct connections *set, const struct connection *connection)
-{
-	size_t kept = 0;
-
-	for (size_t i = 0; i < set->count; i++)
-		if (set->items[i] != connection)
-			set->items[kept++] = set->items[i];
-	set->count = kept;
-}
-
-void server_forget(struct server *server, struct connection *connection)
-{
-	leave(&server->all, connection);
-	leave(&server->ready, connection);
-	audience_leave(&server->audience, connection);
-}
+	int listening_fd;
+	int spare_fd; /* given up to refuse a connection when no descriptor is left */
+	size_t connection_limit;
+	uv_poll_t *accepting;
+	uv_timer_t *relisten;
+};
 
 static void turn_away(int fd, const char *why)
 {
@@ -77,7 +51,7 @@ static void on_relisten(uv_timer_t *relisten)
 {
 	struct server *server = relisten->data;
 
-	uv_poll_start(&server->accepting, UV_READABLE, on_connection);
+	uv_poll_start(server->accepting, UV_READABLE, on_connection);
 }
 
 /* A connection that cannot be accepted stays pending, and would keep the loop spinning. */
@@ -90,8 +64,8 @@ static void survive_exhaustion(struct server *server)
 	if (fd >= 0) {
 		turn_away(fd, "the daemon has no file descriptor left");
 	} else {
-		uv_poll_stop(&server->accepting);
-		uv_timer_start(&server->relisten, on_relisten, RELISTEN_MS, 0);
+		uv_poll_stop(server->accepting);
+		uv_timer_start(server->relisten, on_relisten, RELISTEN_MS, 0);
 	}
 	server->spare_fd = fcntl(server->listening_fd, F_DUPFD_CLOEXEC, 0);
 }
@@ -106,10 +80,12 @@ static bool accept_one(struct server *server)
 		return false;
 	}
 
-	struct connection *connection =
-		server->all.count < server->connection_limit ? connection_create(server, fd) : NULL;
+	struct connections *connections = &server->services.connections;
+	struct connection *connection = connections->all.count < server->connection_limit
+						? connection_create(connections, fd)
+						: NULL;
 	if (connection)
-		server->all.items[server->all.count++] = connection;
+		session_start(&server->sessions, connection);
 	else
 		turn_away(fd, "the daemon has as many connections as it can take");
 	return true;
@@ -152,70 +128,61 @@ struct server *server_create(uv_loop_t *loop, int listening_fd, struct frame_loo
 {
 	struct server *server = memory_new(sizeof(*server));
 
-	server->loop = loop;
-	server->frame_loop = frame_loop;
-	server->scene = frame_loop->scene;
-	server->store = store;
-	server->ledger.server = server;
+	server->services = (struct services){.frame_loop = frame_loop, .store = store};
+	connections_init(&server->services.connections, loop, &session_listener);
+	TAILQ_INIT(&server->services.subscriptions);
+	server->ledger = (struct ledger){.services = &server->services, .scene = frame_loop->scene};
+	server->sessions =
+		(struct sessions){.services = &server->services, .ledger = &server->ledger};
 	server->listening_fd = listening_fd;
 	server->spare_fd = fcntl(listening_fd, F_DUPFD_CLOEXEC, 0);
 	server->connection_limit = find_connection_limit();
 
-	uv_poll_init(loop, &server->accepting, listening_fd);
-	uv_timer_init(loop, &server->relisten);
-	uv_idle_init(loop, &server->turns);
-	server->accepting.data = server->relisten.data = server->turns.data = server;
-	server->open_handles = 3;
-	on_relisten(&server->relisten);
+	server->accepting = memory_new(sizeof(uv_poll_t));
+	server->relisten = memory_new(sizeof(uv_timer_t));
+	uv_poll_init(loop, server->accepting, listening_fd);
+	uv_timer_init(loop, server->relisten);
+	server->accepting->data = server->relisten->data = server;
+	on_relisten(server->relisten);
 
-	server->scene->listener = server_publish;
-	server->scene->listener_data = server;
+	frame_loop->scene->listener = subscriptions_publish;
+	frame_loop->scene->listener_data = &server->services.subscriptions;
 	frame_loop->before_sleep = tend;
 	frame_loop->before_sleep_data = server;
 	return server;
-}
-
-static void on_handle_closed(uv_handle_t *handle)
-{
-	struct server *server = handle->data;
-
-	if (--server->open_handles == 0)
-		free(server);
 }
 
 void server_destroy(struct server *server)
 {
 	if (!server)
 		return;
-	server->stopping = true;
-	server->frame_loop->before_sleep = NULL;
-	uv_poll_stop(&server->accepting);
-	uv_timer_stop(&server->relisten);
-	uv_idle_stop(&server->turns);
-	ledger_finish(&server->ledger);
 
-	server->scene->listener = NULL;
-	while (server->all.count > 0)
-		connection_close(server->all.items[0]);
+	struct frame_loop *frame_loop = server->services.frame_loop;
+	uv_loop_t *loop = server->accepting->loop;
+	frame_loop->before_sleep = NULL;
+	handle_destroy(server->accepting);
+	handle_destroy(server->relisten);
+	connections_stop(&server->services.connections);
+	ledger_finish(&server->ledger, loop);
+
+	frame_loop->scene->listener = NULL;
+	connections_finish(&server->services.connections);
 	if (server->spare_fd >= 0)
 		close(server->spare_fd);
-	parsed_finish(&server->parsed);
-	uv_close((uv_handle_t *)&server->accepting, on_handle_closed);
-	uv_close((uv_handle_t *)&server->relisten, on_handle_closed);
-	uv_close((uv_handle_t *)&server->turns, on_handle_closed);
+	free(server);
 }
 
 void server_set_input(struct server *server, struct input *input)
 {
-	server->input = input;
+	server->services.input = input;
 }
 
 void server_request(struct server *server, const char *line)
 {
-	struct script script = {0};
+	struct batch batch = {0};
 
-	frame_loop_sync(server->frame_loop);
-	script_add(&script, line, strlen(line), NULL, 0);
-	ledger_apply(&server->ledger, &script, NULL);
-	script_finish(&script);
+	frame_loop_sync(server->services.frame_loop);
+	batch_add(&batch, line, strlen(line), NULL, 0);
+	ledger_apply(&server->ledger, &batch, NULL);
+	batch_finish(&batch);
 }

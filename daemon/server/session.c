@@ -1,9 +1,32 @@
-/* A connection's input as requests: lines, payloads, batches, and answers that take steps. */
+#include "daemon/server/session.h"
+
 #include <assert.h>
+#include <stdlib.h>
 #include <string.h>
 
+#include "daemon/memory.h"
 #include "daemon/server/requests/handlers.h"
-#include "daemon/server/server-private.h"
+
+/*
+ * Limits on all connections together, so that 256 of them cannot exhaust a small machine: for open
+ * batches and images on their way, and for unread replies, of which one may be larger by itself.
+ */
+#define SERVER_QUEUED_BYTES ((size_t)64 << 20)
+#define SERVER_UNREAD_BYTES ((size_t)128 << 20)
+
+struct session {
+	struct sessions *sessions;
+	struct connection *connection;
+	uint64_t client;
+	bool skipping_line;
+	size_t skipping_bytes;
+	size_t awaited_bytes; /* a line and its payload, counted in the queued bytes */
+	struct parsed_line parsed;
+	struct batch batch;
+	struct call call;
+	struct buffer reply;
+	struct subscription subscription;
+};
 
 /* A line, and what is known of it before it is parsed in full. */
 struct line {
@@ -15,98 +38,84 @@ struct line {
 	struct problem *problem;
 };
 
-static void refuse(struct connection *connection, const struct problem *problem)
+static void refuse(struct session *session, const struct problem *problem)
 {
-	if (connection->script.batch)
-		script_spoil(&connection->script, problem);
-	reply_error(&connection->reply, problem);
-	connection_answer(connection, &connection->reply);
+	if (session->batch.begun)
+		batch_spoil(&session->batch, problem);
+	reply_error(&session->reply, problem);
+	connection_answer(session->connection, &session->reply);
 }
 
-static void forget_script(struct connection *connection)
+static void forget_batch(struct session *session)
 {
-	connection->server->queued_bytes -= connection->script.bytes;
-	script_finish(&connection->script);
+	session->sessions->queued_bytes -= session->batch.bytes;
+	batch_finish(&session->batch);
 }
 
-static void end_task(struct connection *connection)
+static void end_steps(struct call *call)
 {
-	if (connection->task.finish)
-		connection->task.finish(connection->task.data);
-	connection->task = (struct task){0};
-	uv_timer_stop(&connection->timeout);
+	if (call->finish)
+		call->finish(call->data);
+	call->finish = NULL;
 }
 
-static bool crowds_out_others(const struct connection *connection)
+static bool crowds_out_others(const struct session *session)
 {
-	const struct server *server = connection->server;
-	size_t unread = 0;
-
-	if (connection->reply.length <= LIMIT_UNREAD_BYTES)
+	if (session->reply.length <= LIMIT_UNREAD_BYTES)
 		return false;
-	for (size_t i = 0; i < server->all.count; i++)
-		unread += connection_unread(server->all.items[i]);
+
+	size_t unread = connections_unread(&session->sessions->services->connections);
 	return unread > SERVER_UNREAD_BYTES / 2 &&
-	       unread + connection->reply.length > SERVER_UNREAD_BYTES;
+	       unread + session->reply.length > SERVER_UNREAD_BYTES;
 }
 
 /* Acts on what a handler or a step returned. */
-static void proceed(struct connection *connection, int result)
+static void proceed(struct session *session, int result)
 {
 	if (result > 0) {
-		connection->task.waiting = result == CALL_WAIT;
+		session->connection->state =
+			result == CALL_WAIT ? CONNECTION_SLEEPING : CONNECTION_STEPPING;
 		return;
 	}
-	end_task(connection);
-	if (result == 0 && crowds_out_others(connection))
-		result = problem_set(&connection->call.problem, -E2BIG,
+	end_steps(&session->call);
+	if (result == 0 && crowds_out_others(session))
+		result = problem_set(&session->call.problem, -E2BIG,
 				     "clients have left too many large replies unread");
-	call_conclude(&connection->call, result);
-	connection_answer(connection, &connection->reply);
+	call_conclude(&session->call, result);
+	connection_answer(session->connection, &session->reply);
 }
 
-static void ask(struct connection *connection)
+static void ask(struct session *session)
 {
-	struct call *call = &connection->call;
+	struct call *call = &session->call;
 
-	call_init(call, connection->server, connection->client, &connection->reply);
-	call->connection = connection;
-	call->request = &connection->parsed.request;
-	connection->answering = true;
+	call_init(call, session->sessions->services, session->client, &session->reply);
+	call->connection = session->connection;
+	call->subscription = &session->subscription;
+	call->request = &session->parsed.request;
 
-	int result = parsed_parse(&connection->parsed, &call->problem);
-	proceed(connection, result ? result : server_handle(call));
+	int result = parsed_line_parse(&session->parsed, &call->problem);
+	session->batch.begun = result == 0 && call->request->id == REQUEST_BEGIN;
+	proceed(session, result ? result : handle_request(call));
 }
 
-static void apply_script(struct connection *connection)
+static void apply_batch(struct session *session)
 {
-	connection->server->queued_bytes -= connection->script.bytes;
-	connection->script.client = connection->client;
-	connection->answering = true;
-	ledger_apply(&connection->server->ledger, &connection->script, connection);
-	script_finish(&connection->script);
+	session->sessions->queued_bytes -= session->batch.bytes;
+	session->batch.client = session->client;
+	session->connection->state = CONNECTION_QUEUED;
+	ledger_apply(session->sessions->ledger, &session->batch, session->connection);
+	batch_finish(&session->batch);
 }
 
-int handle_begin(struct call *call)
+static void add_to_batch(struct session *session, const struct line *line)
 {
-	call->connection->script.batch = true;
-	return 0;
-}
-
-/* A commit that ends a batch never comes here. */
-int handle_commit(struct call *call)
-{
-	return problem_set(&call->problem, -EINVAL, "'commit' needs a 'begin' before it");
-}
-
-static void add_to_script(struct connection *connection, const struct line *line)
-{
-	if (connection->script.fault.error)
+	if (session->batch.fault.error)
 		return;
-	script_add(&connection->script, line->text, line->length, line->text + line->size,
-		   line->payload_size);
-	connection->script.bytes += line->size + line->payload_size;
-	connection->server->queued_bytes += line->size + line->payload_size;
+	batch_add(&session->batch, line->text, line->length, line->text + line->size,
+		  line->payload_size);
+	session->batch.bytes += line->size + line->payload_size;
+	session->sessions->queued_bytes += line->size + line->payload_size;
 }
 
 static bool changes_the_scene(const struct line *line)
@@ -119,34 +128,34 @@ static bool is_commit(const struct line *line)
 	return line->spec == &request_table[REQUEST_COMMIT];
 }
 
-static void take_in_batch(struct connection *connection, struct line *line)
+static void take_after_begin(struct session *session, struct line *line)
 {
 	if (changes_the_scene(line)) {
-		add_to_script(connection, line);
-		buffer_append_text(&connection->reply, "ok queued\n");
-		connection_answer(connection, &connection->reply);
+		add_to_batch(session, line);
+		buffer_append_text(&session->reply, "ok queued\n");
+		connection_answer(session->connection, &session->reply);
 	} else if (is_commit(line)) {
-		if (parsed_parse(&connection->parsed, line->problem))
-			script_spoil(&connection->script, line->problem);
-		apply_script(connection);
+		if (parsed_line_parse(&session->parsed, line->problem))
+			batch_spoil(&session->batch, line->problem);
+		apply_batch(session);
 	} else {
 		assert(line->spec);
 		problem_set(line->problem, -EINVAL, "'%s' cannot be part of a batch",
 			    line->spec->name);
-		refuse(connection, line->problem);
+		refuse(session, line->problem);
 	}
 }
 
-static void take(struct connection *connection, struct line *line)
+static void take(struct session *session, struct line *line)
 {
-	frame_loop_sync(connection->server->frame_loop);
-	if (connection->script.batch) {
-		take_in_batch(connection, line);
+	frame_loop_sync(session->sessions->services->frame_loop);
+	if (session->batch.begun) {
+		take_after_begin(session, line);
 	} else if (changes_the_scene(line)) {
-		add_to_script(connection, line);
-		apply_script(connection);
+		add_to_batch(session, line);
+		apply_batch(session);
 	} else {
-		ask(connection);
+		ask(session);
 	}
 }
 
@@ -163,118 +172,119 @@ static size_t payload_size(const struct words *words)
 }
 
 /* Fails for what must be refused before its payload is waited for, or before it is queued. */
-static int admit(struct connection *connection, struct line *line)
+static int admit(struct session *session, struct line *line)
 {
-	struct parsed *parsed = &connection->parsed;
-	const struct script *script = &connection->script;
+	struct parsed_line *parsed = &session->parsed;
+	const struct batch *batch = &session->batch;
 
-	if (parsed_split(parsed, line->text, line->length, line->problem) == 0)
+	if (parsed_line_split(parsed, line->text, line->length, line->problem) == 0)
 		line->spec = parsed->request.spec;
 	if (line->spec == &request_table[REQUEST_IMAGE_SET]) {
 		line->payload_size = payload_size(&parsed->words);
-		int error = parsed_parse(parsed, line->problem);
+		int error = parsed_line_parse(parsed, line->problem);
 		if (error)
 			return error;
 	}
-	if (!changes_the_scene(line) || (!script->batch && line->payload_size == 0))
+	if (!changes_the_scene(line) || (!batch->begun && line->payload_size == 0))
 		return 0;
 
 	size_t size = line->size + line->payload_size;
-	if (script->bytes + size > LIMIT_BATCH_BYTES)
+	if (batch->bytes + size > LIMIT_BATCH_BYTES)
 		return problem_set(line->problem, -E2BIG, "a batch may hold 16 MiB");
-	if (connection->server->queued_bytes + size > SERVER_QUEUED_BYTES)
+	if (session->sessions->queued_bytes + session->sessions->ledger->queued_bytes + size >
+	    SERVER_QUEUED_BYTES)
 		return problem_set(line->problem, -E2BIG,
 				   "the open batches of all clients may hold 64 MiB");
 	return 0;
 }
 
-static void await_bytes(struct connection *connection, size_t size)
+static void await_bytes(struct session *session, size_t size)
 {
-	connection->server->queued_bytes += size - connection->awaited_bytes;
-	connection->awaited_bytes = size;
+	session->sessions->queued_bytes += size - session->awaited_bytes;
+	session->awaited_bytes = size;
 }
 
 /* Returns how many bytes of the input it has used: none, if the payload is still to come. */
-static size_t take_line(struct connection *connection, struct line *line, size_t available)
+static size_t take_line(struct session *session, struct line *line, size_t available)
 {
 	if (words_line_is_empty(line->text, line->length)) {
-		connection->script.line_number += connection->script.batch;
+		session->batch.line_number += session->batch.begun;
 		return line->size;
 	}
 
-	await_bytes(connection, 0);
-	int error = admit(connection, line);
+	await_bytes(session, 0);
+	int error = admit(session, line);
 	size_t size = line->size + line->payload_size;
 	if (!error && size > available) {
-		if (!connection->input_ended) {
-			await_bytes(connection, size);
+		if (!session->connection->input_ended) {
+			await_bytes(session, size);
 			return 0;
 		}
 		error = problem_set(line->problem, -EINVAL, "the image's bytes stop short");
 	}
 
-	connection->script.line_number += connection->script.batch;
+	session->batch.line_number += session->batch.begun;
 	if (!error) {
-		take(connection, line);
+		take(session, line);
 		return size;
 	}
-	refuse(connection, line->problem);
-	connection->skipping_bytes = line->payload_size;
+	refuse(session, line->problem);
+	session->skipping_bytes = line->payload_size;
 	return line->size;
 }
 
-static size_t refuse_long_line(struct connection *connection)
+static size_t refuse_long_line(struct session *session)
 {
-	connection->script.line_number += connection->script.batch;
-	refuse(connection, &(struct problem){-E2BIG, "a line may be 64 KiB long"});
-	connection->skipping_line = true;
+	session->batch.line_number += session->batch.begun;
+	refuse(session, &(struct problem){-E2BIG, "a line may be 64 KiB long"});
+	session->skipping_line = true;
 	return 1;
 }
 
-static size_t use_input(struct connection *connection, const char *text, size_t available)
+static size_t use_input(struct session *session, const char *text, size_t available)
 {
-	if (connection->skipping_bytes > 0) {
-		size_t skipped = connection->skipping_bytes < available ? connection->skipping_bytes
-									: available;
-		connection->skipping_bytes -= skipped;
+	if (session->skipping_bytes > 0) {
+		size_t skipped =
+			session->skipping_bytes < available ? session->skipping_bytes : available;
+		session->skipping_bytes -= skipped;
 		return skipped;
 	}
-	if (available < connection->awaited_bytes && !connection->input_ended)
+	if (available < session->awaited_bytes && !session->connection->input_ended)
 		return 0;
 
 	const char *end = memchr(text, '\n', available);
 	size_t length = end ? (size_t)(end - text) : available;
 	size_t size = length + (end != NULL);
-	if (connection->skipping_line) {
-		connection->skipping_line = !end;
+	if (session->skipping_line) {
+		session->skipping_line = !end;
 		return size;
 	}
 	if (length > LIMIT_LINE_BYTES && length - (text[length - 1] == '\r') > LIMIT_LINE_BYTES)
-		return refuse_long_line(connection);
-	if (!end && !connection->input_ended)
+		return refuse_long_line(session);
+	if (!end && !session->connection->input_ended)
 		return 0;
 
 	struct problem problem;
 	struct line line = {.text = text, .length = length, .size = size, .problem = &problem};
-	return take_line(connection, &line, available);
+	return take_line(session, &line, available);
 }
 
-bool session_work(struct connection *connection)
+static bool work(void *data)
 {
-	struct task *task = &connection->task;
+	struct session *session = data;
+	struct connection *connection = session->connection;
 
-	if (task->step && !task->waiting) {
-		frame_loop_sync(connection->server->frame_loop);
-		proceed(connection, task->step(&connection->call, task->data));
+	if (connection->state == CONNECTION_STEPPING) {
+		frame_loop_sync(session->sessions->services->frame_loop);
+		proceed(session, session->call.step(&session->call, session->call.data));
 		return true;
 	}
-	if (connection->answering)
+	if (connection->state != CONNECTION_IDLE)
 		return false;
 
 	size_t start = connection->input_start;
 	size_t available = connection->input.length - start;
-	size_t used =
-		available ? use_input(connection, connection->input.data + start, available) : 0;
+	size_t used = available ? use_input(session, connection->input.data + start, available) : 0;
 
 	/* Unless it was abandoned meanwhile. */
 	if (connection->input_start == start)
@@ -285,18 +295,32 @@ bool session_work(struct connection *connection)
 	return !connection->hungry;
 }
 
-void session_finish(struct connection *connection)
+static void closed(void *data)
 {
-	struct server *server = connection->server;
+	struct session *session = data;
+	struct frame_loop *frame_loop = session->sessions->services->frame_loop;
 
-	end_task(connection);
-	await_bytes(connection, 0);
-	forget_script(connection);
-	parsed_finish(&connection->parsed);
-	buffer_finish(&connection->reply);
-	buffer_finish(&connection->patterns);
+	end_steps(&session->call);
+	await_bytes(session, 0);
+	forget_batch(session);
+	parsed_line_finish(&session->parsed);
+	buffer_finish(&session->reply);
+	subscription_finish(&session->subscription);
 
-	frame_loop_sync(server->frame_loop);
-	scene_drop_owner(server->scene, connection->client);
-	frame_loop_invalidate(server->frame_loop);
+	frame_loop_sync(frame_loop);
+	scene_drop_owner(frame_loop->scene, session->client);
+	frame_loop_invalidate(frame_loop);
+	free(session);
+}
+
+const struct connection_listener session_listener = {work, closed};
+
+void session_start(struct sessions *sessions, struct connection *connection)
+{
+	struct session *session = memory_new(sizeof(*session));
+
+	session->sessions = sessions;
+	session->connection = session->subscription.connection = connection;
+	session->client = ++sessions->last_client;
+	connection->data = session;
 }

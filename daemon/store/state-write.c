@@ -47,8 +47,8 @@ static void write_image(const struct image *image, void *text)
 void state_file_each_image(const struct scene *scene,
 			   void (*visit)(const struct image *image, void *data), void *data)
 {
-	FOR_EACH_OBJECT(const struct image, image, &scene->images) {
-		if (timers_keep_image(scene, image->object.name))
+	FOR_EACH_OBJECT(const struct image, image, &images_of(scene)->table) {
+		if (references_are_stored(&images_of(scene)->references, image->object.name))
 			visit(image, data);
 	}
 }
@@ -56,16 +56,17 @@ void state_file_each_image(const struct scene *scene,
 void state_file_write(const struct scene *scene, struct buffer *text)
 {
 	buffer_printf(text, "ooze-state %d", STATE_FILE_VERSION);
-	FOR_EACH_OBJECT(const struct space, space, &scene->spaces) {
-		if (!timers_keep_space(scene, space->object.name))
+	FOR_EACH_OBJECT(const struct space, space, &spaces_of(scene)->table) {
+		if (!references_are_stored(&spaces_of(scene)->references, space->object.name))
 			continue;
 		begin_line(text, "space", space->object.name);
 		buffer_printf(text, " %dx%d %s", space->size.width, space->size.height,
 			      space_option_table.fields[SPACE_OPTION_FIT].choices[space->fit]);
 	}
 	state_file_each_image(scene, write_image, text);
-	FOR_EACH_OBJECT(const struct member, member, timers_persistent(scene))
-		write_timer(text, member->data, scene->now_ns);
+	FOR_EACH_OBJECT(const struct timer, timer, timers_table(scene))
+		if (timer->options.persist)
+			write_timer(text, timer, scene->now_ns);
 	buffer_append_text(text, "\n");
 	buffer_printf(text, "end %016" PRIx64 "\n", digest_bytes(text->data, text->length));
 	if (text->failed)

@@ -9,7 +9,7 @@
 #include "daemon/render/figures/glyphs.h"
 #include "daemon/render/looks/placed-timer.h"
 #include "daemon/scene/pointer/pointer.h"
-#include "daemon/scene/sight/sight.h"
+#include "daemon/scene/sight/cone.h"
 #include "daemon/scene/timer/timers.h"
 
 #define OBJECTS_MAX 64
@@ -202,7 +202,7 @@ static struct box draw_timer(struct peer *peer, const struct scene *scene,
 			     const struct timer *timer)
 {
 	struct timer_view view = timer_view(timer, scene->now_ns);
-	struct point at = timer->options.at.point;
+	struct point at = timer->options.placement.at.point;
 
 	cairo_translate(peer->cairo, at.x.amount, at.y.amount);
 	if (timer->options.plain) {

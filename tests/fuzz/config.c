@@ -1,7 +1,7 @@
 /* Any file is a configuration, or is refused with a reason. */
 #include <stdlib.h>
 
-#include "daemon/config/settings.h"
+#include "daemon/config/load.h"
 #include "tests/fuzz/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

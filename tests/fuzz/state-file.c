@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "common/digest.h"
+#include "daemon/scene/kinds.h"
 #include "daemon/scene/timer/timers.h"
 #include "daemon/store/state-file.h"
 #include "protocol/limit.h"
@@ -18,7 +19,7 @@ static uint8_t *read_icon(uint64_t digest, size_t size, void *data)
 
 static void check_saving(const struct scene *scene)
 {
-	struct scene *again = scene_create(&screen);
+	struct scene *again = scene_create(&screen, scene_kinds);
 	struct buffer text = {0};
 
 	state_file_write(scene, &text);
@@ -30,13 +31,15 @@ static void check_saving(const struct scene *scene)
 
 static void check_reading(const struct buffer *text)
 {
-	struct scene *scene = scene_create(&screen);
+	struct scene *scene = scene_create(&screen, scene_kinds);
 	struct problem problem = {0};
 	int result = state_file_read(scene, text->data, text->length, read_icon, NULL, &problem);
 
 	if (result < 0) {
 		fuzz_check_refusal(result, &problem);
-		assert(timers_table(scene)->count + scene->spaces.count + scene->images.count == 0);
+		assert(timers_table(scene)->count + spaces_of(scene)->table.count +
+			       images_of(scene)->table.count ==
+		       0);
 	} else {
 		check_saving(scene);
 		scene_advance(scene, 60 * NS_PER_SECOND);

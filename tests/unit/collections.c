@@ -1,10 +1,8 @@
-/* The table, the schedule and the audience, each against a plain array, under random changes. */
+/* The object table and the schedule, each against a plain array, under random changes. */
 #include <stdio.h>
 #include <string.h>
 
-#include "common/text.h"
 #include "daemon/scene/timer/schedule.h"
-#include "daemon/server/audience.h"
 #include "tests/unit/unit.h"
 
 #define COUNT 200
@@ -61,9 +59,9 @@ static void assert_same_items(const struct object_table *table, const struct mod
 	ck_assert_uint_eq(table->count, count);
 }
 
-START_TEST(a_roster_keeps_its_order_through_commits_and_rollbacks)
+START_TEST(an_object_table_keeps_its_order_through_commits_and_rollbacks)
 {
-	static const struct object_type kind = {"item", sizeof(struct item), COUNT, NULL};
+	static const struct object_type kind = {"item", sizeof(struct item), .limit = COUNT};
 	struct undo_log undo_log = {.open = true};
 	struct model model = {0};
 	struct object_table table;
@@ -96,13 +94,14 @@ END_TEST
 
 START_TEST(the_schedule_knows_who_is_first_and_how_many_are_due)
 {
-	static struct timer timers[COUNT];
+	static struct object objects[COUNT];
+	static struct appointment appointments[COUNT];
 	int64_t times_ns[COUNT];
 	struct schedule schedule = {0};
 	uint64_t seed = 2;
 
 	for (size_t i = 0; i < COUNT; i++) {
-		timers[i].object.serial = i;
+		objects[i].serial = i;
 		times_ns[i] = NEVER;
 	}
 	for (size_t step = 0, first = 0; step < STEPS; step++) {
@@ -113,88 +112,22 @@ START_TEST(the_schedule_knows_who_is_first_and_how_many_are_due)
 		times_ns[changed] = unit_random_below(&seed, 5)
 					    ? (int64_t)unit_random_below(&seed, 100)
 					    : NEVER;
-		schedule_set(&schedule, &timers[changed], times_ns[changed]);
+		schedule_set(&schedule, &appointments[changed], &objects[changed],
+			     times_ns[changed]);
 		first = 0;
 		for (size_t i = 0; i < COUNT; i++) {
 			first = times_ns[i] < times_ns[first] ? i : first;
 			due += times_ns[i] <= now_ns;
 		}
-		ck_assert_int_eq(schedule_first_ns(&schedule), times_ns[first]);
-		ck_assert(times_ns[first] == NEVER || schedule_first(&schedule) == &timers[first]);
+		ck_assert_ptr_eq(schedule_first(&schedule),
+				 times_ns[first] == NEVER ? NULL : &appointments[first]);
 		ck_assert_uint_eq(schedule_count_due(&schedule, now_ns), due);
 	}
-	schedule_finish(&schedule);
-}
-END_TEST
-
-struct watcher {
-	size_t joined;
-	char pattern[8];
-};
-
-static void spell(char text[8], const char *letters, uint64_t *seed)
-{
-	size_t length = 1 + unit_random_below(seed, 5);
-
-	for (size_t i = 0; i < length; i++)
-		text[i] = letters[unit_random_below(seed, strlen(letters))];
-	text[length] = '\0';
-}
-
-START_TEST(a_name_finds_all_whose_patterns_match_in_order_of_joining)
-{
-	static struct audience audience;
-	static struct watcher watchers[LIMIT_CONNECTIONS];
-	uint64_t seed = 3;
-
-	for (size_t step = 0; step < STEPS; step++) {
-		struct watcher *watcher =
-			&watchers[step < LIMIT_CONNECTIONS
-					  ? step
-					  : unit_random_below(&seed, LIMIT_CONNECTIONS)];
-		struct connection *found[LIMIT_CONNECTIONS];
-		size_t matches = 0;
-		char name[8];
-
-		audience_leave(&audience, (void *)watcher);
-		*watcher = (struct watcher){.joined = step};
-		if (step < LIMIT_CONNECTIONS || unit_random_below(&seed, 4)) {
-			spell(watcher->pattern, "ab.*", &seed);
-			audience_join(&audience, (void *)watcher, watcher->pattern);
-		}
-		spell(name, "ab.", &seed);
-		for (size_t i = 0; i < LIMIT_CONNECTIONS; i++)
-			matches += text_match(watchers[i].pattern, name);
-
-		bool in_order = true;
-		for (size_t i = audience_find(&audience, name, found), later = SIZE_MAX; i-- > 0;) {
-			watcher = (struct watcher *)found[i];
-			matches -= text_match(watcher->pattern, name);
-			in_order &= watcher->joined < later;
-			later = watcher->joined;
-		}
-		ck_assert(matches == 0 && in_order);
-	}
-}
-END_TEST
-
-START_TEST(a_name_is_not_offered_to_every_watcher)
-{
-	static struct audience audience;
-	static struct watcher watchers[LIMIT_CONNECTIONS];
-	struct connection *found[LIMIT_CONNECTIONS];
-
-	for (size_t i = 0; i < LIMIT_CONNECTIONS; i++)
-		audience_join(&audience, (void *)&watchers[i], name_of(i));
-	for (size_t i = 0; i < LIMIT_CONNECTIONS; i++)
-		ck_assert_uint_le(audience_find(&audience, name_of(i), found), 8);
 }
 END_TEST
 
 void unit_register(TCase *tests)
 {
-	tcase_add_test(tests, a_roster_keeps_its_order_through_commits_and_rollbacks);
+	tcase_add_test(tests, an_object_table_keeps_its_order_through_commits_and_rollbacks);
 	tcase_add_test(tests, the_schedule_knows_who_is_first_and_how_many_are_due);
-	tcase_add_test(tests, a_name_finds_all_whose_patterns_match_in_order_of_joining);
-	tcase_add_test(tests, a_name_is_not_offered_to_every_watcher);
 }

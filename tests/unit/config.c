@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "daemon/config/calibration.h"
-#include "daemon/config/settings.h"
+#include "daemon/config/load.h"
 #include "protocol/limit.h"
 #include "tests/unit/unit.h"
 

@@ -1,5 +1,6 @@
 #include <string.h>
 
+#include "daemon/config/load.h"
 #include "daemon/input/policy.h"
 #include "daemon/input/worker-jobs.h"
 #include "protocol/limit.h"

@@ -6,16 +6,16 @@
 #include <string.h>
 
 #include "daemon/memory.h"
+#include "daemon/scene/kinds.h"
 #include "daemon/scene/pointer/pointer.h"
 #include "daemon/scene/sight/cone.h"
-#include "daemon/scene/sight/sight.h"
 #include "daemon/scene/sight/wall.h"
 #include "daemon/scene/timer/timers.h"
 #include "protocol/request.h"
 
 struct scene *play_scene(int width, int height)
 {
-	return scene_create(&(struct screen){width, height, width, height, 0});
+	return scene_create(&(struct screen){width, height, width, height, 0}, scene_kinds);
 }
 
 static int act(struct scene *scene, const struct request *request, struct problem *problem)

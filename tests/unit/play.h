@@ -1,7 +1,7 @@
 /* Building a scene from lines of the protocol, with no server. A refused line ends the program. */
 #pragma once
 
-#include "daemon/render/frame.h"
+#include "daemon/render/raster/frame.h"
 #include "daemon/scene/scene.h"
 
 struct scene *play_scene(int width, int height);

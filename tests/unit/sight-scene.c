@@ -1,7 +1,7 @@
 /* Cones whose work is cut short or falls together, which no client can bring about at will. */
 #include <string.h>
 
-#include "daemon/scene/sight-private.h"
+#include "daemon/scene/sight/cone.h"
 #include "tests/unit/play.h"
 #include "tests/unit/unit.h"
 
@@ -39,15 +39,15 @@ END_TEST
 START_TEST(the_turn_to_be_drawn_passes_on_from_a_cone_that_is_removed)
 {
 	struct scene *scene = play_scene(640, 480);
-	struct sight *sight = scene->sight;
+	struct cones *cones = cones_of(scene);
 
 	for (const char *name = "abc"; *name; name++)
 		play(scene, "cone set %c at=100,100 show", *name);
-	gaze_outdate(sight, TAILQ_FIRST(&sight->gazes));
-	ck_assert(!shown_work(sight, &(int64_t){1}));
-	ck_assert_str_eq(sight->next_to_draw->cone->object.name, "b");
+	cone_state_outdate(&cones->states, TAILQ_FIRST(&cones->states.all));
+	ck_assert(!cone_regions_work(&cones->regions, &(int64_t){1}));
+	ck_assert_str_eq(cones->regions.next->name, "b");
 	scene_clear(scene, "b");
-	ck_assert_ptr_eq(sight->next_to_draw, TAILQ_LAST(&sight->gazes, gaze_list));
+	ck_assert_str_eq(cones->regions.next->name, "c");
 	scene_destroy(scene);
 }
 END_TEST

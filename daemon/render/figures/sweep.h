@@ -1,7 +1,8 @@
 /* Where a face's sweep and hand lie, measured from its centre. */
 #pragma once
 
-#include "daemon/render/figures/face.h"
+#include "daemon/render/figures/face-shape.h"
+#include "daemon/render/raster/canvas.h"
 
 struct cut sweep_cut(const struct face *face);
 

@@ -1,8 +1,8 @@
 #include <math.h>
 
 #include "daemon/render/figures/polygon.h"
-#include "daemon/render/looks/sketch.h"
-#include "daemon/scene/sight/sight.h"
+#include "daemon/render/looks/looks.h"
+#include "daemon/scene/sight/cone.h"
 
 /* How far, in pixels, a chord may stray from its arc. */
 #define ARC_TOLERANCE 0.04

@@ -1,6 +1,6 @@
 #include "daemon/scene/pointer/pointer.h"
 #include "daemon/render/figures/blob.h"
-#include "daemon/render/looks/sketch.h"
+#include "daemon/render/looks/looks.h"
 
 #define SQUASH 0.18
 #define SHRINK_NS (150 * NS_PER_MS)

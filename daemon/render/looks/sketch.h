@@ -2,7 +2,7 @@
 #pragma once
 
 #include "daemon/render/figures/figures.h"
-#include "daemon/render/sprites.h"
+#include "daemon/render/sprites/sprites.h"
 #include "daemon/scene/scene.h"
 
 struct sketch {
@@ -23,7 +23,3 @@ static inline void sketch_changes_at(struct sketch *sketch, int64_t time_ns)
 	if (time_ns < sketch->next_change_ns)
 		sketch->next_change_ns = time_ns;
 }
-
-void sketch_cones(struct sketch *sketch);
-void sketch_timers(struct sketch *sketch);
-void sketch_pointers(struct sketch *sketch);

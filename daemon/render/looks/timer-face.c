@@ -65,7 +65,7 @@ static struct sprite *icon_within(struct sketch *sketch, const struct placed_tim
 {
 	const char *name = placed->timer->options.icon;
 	const struct image *image =
-		name[0] ? object_table_find(&sketch->scene->images, name) : NULL;
+		name[0] ? object_table_find(&images_of(sketch->scene)->table, name) : NULL;
 	struct spot half = contour_half_size(contour);
 	struct spot limit = {between(2 * half.x, 1, (float)sketch->scene->screen.width),
 			     between(2 * half.y, 1, (float)sketch->scene->screen.height)};

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "daemon/memory.h"
+#include "daemon/render/looks/looks.h"
 #include "daemon/render/looks/timer-caption.h"
 #include "daemon/scene/pointer/pointer.h"
 #include "daemon/scene/space.h"
@@ -26,7 +27,7 @@ static float side_of(struct length length, double scale, const struct space_tran
 
 static struct spot size_of(const struct timer_options *options, const struct space_transform *space)
 {
-	struct size size = options->size;
+	struct size size = options->placement.size;
 
 	if (options->shape == SHAPE_BAR && !timer_options_given(options, TIMER_OPTION_SIZE))
 		size = (struct size){{48, true}, {7, true}};
@@ -55,11 +56,12 @@ static void position(const struct scene *scene, struct placed_timer *placed,
 		     const struct space_transform *space)
 {
 	const struct timer_options *options = &placed->timer->options;
-	const struct pointer *pointer =
-		options->follow[0] ? pointers_find(scene, options->follow) : NULL;
-	struct point at = options->at.point;
+	const struct pointer *pointer = options->placement.follow[0]
+						? pointers_find(scene, options->placement.follow)
+						: NULL;
+	struct point at = options->placement.at.point;
 
-	placed->anchor = pointer ? ANCHOR_NONE : options->at.anchor;
+	placed->anchor = pointer ? ANCHOR_NONE : options->placement.at.anchor;
 	placed->under_goo = pointer && pointer->visible;
 	placed->center = (struct spot){
 		(float)(length_resolve(at.x, space->width) * space->scale_x + space->offset_x),
@@ -68,11 +70,10 @@ static void position(const struct scene *scene, struct placed_timer *placed,
 		placed->center = (struct spot){(float)pointer->x, (float)pointer->y};
 }
 
-static void collect(const struct timer *timer, const struct timer_view *view, void *data)
+static void collect(struct sketch *sketch, const struct timer *timer, const struct timer_view *view)
 {
-	struct sketch *sketch = data;
 	const struct scene *scene = sketch->scene;
-	struct space_transform space = spaces_transform(scene, timer->options.space);
+	struct space_transform space = spaces_transform(scene, timer->options.placement.space);
 
 	sketch->timers = memory_reserve(sketch->timers, &sketch->timer_capacity,
 					sketch->timer_count + 1, sizeof(*sketch->timers));
@@ -89,7 +90,9 @@ static int compare_groups(const struct placed_timer *a, const struct placed_time
 {
 	if (a->anchor != b->anchor)
 		return (int)a->anchor - (int)b->anchor;
-	return a->anchor ? strcmp(a->timer->options.space, b->timer->options.space) : 0;
+	return a->anchor ? strcmp(a->timer->options.placement.space,
+				  b->timer->options.placement.space)
+			 : 0;
 }
 
 static int by_group(const void *first, const void *second)
@@ -106,8 +109,8 @@ static int by_height(const void *first, const void *second)
 	const struct timer *a = ((const struct placed_timer *)first)->timer;
 	const struct timer *b = ((const struct placed_timer *)second)->timer;
 
-	if (a->options.z != b->options.z)
-		return a->options.z < b->options.z ? -1 : 1;
+	if (a->options.placement.z != b->options.placement.z)
+		return a->options.placement.z < b->options.placement.z ? -1 : 1;
 	return strcmp(a->object.name, b->object.name);
 }
 
@@ -125,7 +128,15 @@ static void sort(struct placed_timer *timers, size_t count,
 void sketch_timers(struct sketch *sketch)
 {
 	sketch->timer_count = 0;
-	sketch_changes_at(sketch, timers_each_shown(sketch->scene, collect, sketch));
+	FOR_EACH_OBJECT(const struct timer, timer, timers_table(sketch->scene)) {
+		if (!timer_may_show(timer, sketch->scene->now_ns))
+			continue;
+
+		struct timer_view view = timer_view(timer, sketch->scene->now_ns);
+		sketch_changes_at(sketch, view.next_change_ns);
+		if (view.shown)
+			collect(sketch, timer, &view);
+	}
 
 	size_t count = sketch->timer_count;
 	struct placed_timer *timers = sketch->timers;

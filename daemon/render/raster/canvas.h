@@ -7,7 +7,7 @@
  */
 #pragma once
 
-#include "daemon/render/frame.h"
+#include "daemon/render/raster/frame.h"
 #include "daemon/render/raster/kernels.h"
 #include "daemon/render/raster/tile-pool.h"
 #include "daemon/render/raster/tile-set.h"
@@ -124,14 +124,15 @@ static inline struct tile_state *canvas_state(const struct canvas *canvas, int c
 }
 
 /* Gives a marked tile pixels, for a kernel to paint over. */
-static inline struct target canvas_open(struct canvas *canvas, const struct tile *tile)
+static inline struct paint_target canvas_open(struct canvas *canvas, const struct tile *tile)
 {
 	struct tile_state *state = canvas_state(canvas, tile->column, tile->row);
 
 	if (!state->block)
 		state->block = tile_pool_take(&canvas->pool);
 
-	struct target target = {tile_pool_pixels(&canvas->pool, state->block), state->next != 0};
+	struct paint_target target = {tile_pool_pixels(&canvas->pool, state->block),
+				      state->next != 0};
 	if (target.blend && state->next != TILE_DETAILED)
 		canvas->kernels->fill(target.pixels, state->next);
 	state->next = TILE_DETAILED;

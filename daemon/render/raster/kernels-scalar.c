@@ -184,18 +184,18 @@ static uint32_t mix(uint32_t a, uint32_t a_weight, uint32_t b, uint32_t b_weight
 	return mixed;
 }
 
-static void store(struct target target, int index, uint32_t value)
+static void store(struct paint_target target, int index, uint32_t value)
 {
 	target.pixels[index] = target.blend ? pixel_over(value, target.pixels[index]) : value;
 }
 
-static void scalar_paint_flat(struct target target, uint32_t pixel, const struct mask *mask)
+static void scalar_paint_flat(struct paint_target target, uint32_t pixel, const struct mask *mask)
 {
 	for (int i = 0; i < TILE_AREA; i++)
 		store(target, i, mix(pixel, weight_of(mask->at[i]), 0, 0));
 }
 
-static void scalar_paint_cut(struct target target, uint32_t pixel, const struct cut *cut,
+static void scalar_paint_cut(struct paint_target target, uint32_t pixel, const struct cut *cut,
 			     const struct grid *grid)
 {
 	struct mask mask;
@@ -204,7 +204,7 @@ static void scalar_paint_cut(struct target target, uint32_t pixel, const struct 
 	scalar_paint_flat(target, pixel, &mask);
 }
 
-static void scalar_paint_contour(struct target target, uint32_t pixel,
+static void scalar_paint_contour(struct paint_target target, uint32_t pixel,
 				 const struct contour *contour, const struct grid *grid)
 {
 	struct mask mask;
@@ -213,7 +213,7 @@ static void scalar_paint_contour(struct target target, uint32_t pixel,
 	scalar_paint_flat(target, pixel, &mask);
 }
 
-static void scalar_paint_coat(struct target target, const struct coat *coat)
+static void scalar_paint_coat(struct paint_target target, const struct coat *coat)
 {
 	for (int i = 0; i < TILE_AREA; i++) {
 		uint32_t whole = weight_of(coat->outer->at[i]);
@@ -223,7 +223,8 @@ static void scalar_paint_coat(struct target target, const struct coat *coat)
 	}
 }
 
-static void scalar_paint_image(struct target target, const uint32_t *image, const struct mask *mask)
+static void scalar_paint_image(struct paint_target target, const uint32_t *image,
+			       const struct mask *mask)
 {
 	for (int i = 0; i < TILE_AREA; i++)
 		store(target, i, mix(image[i], weight_of(mask->at[i]), 0, 0));

@@ -473,18 +473,18 @@ HELPER pixels shade(uint32_t pixel, floats cover)
 	return weighted(pixel + (pixels){0}, weight_of(cover));
 }
 
-KERNEL void vector_paint_flat(struct target target, uint32_t pixel, const struct mask *mask)
+KERNEL void vector_paint_flat(struct paint_target target, uint32_t pixel, const struct mask *mask)
 {
 	PAINT(target, shade(pixel, FLOATS_AT(mask->at, row, column)));
 }
 
-HELPER void paint_cut(struct target target, uint32_t pixel, const struct cut_terms *terms,
+HELPER void paint_cut(struct paint_target target, uint32_t pixel, const struct cut_terms *terms,
 		      bool narrow, bool inverted)
 {
 	PAINT(target, shade(pixel, cut_cover(terms, row, column, narrow, inverted)));
 }
 
-KERNEL void vector_paint_cut(struct target target, uint32_t pixel, const struct cut *cut,
+KERNEL void vector_paint_cut(struct paint_target target, uint32_t pixel, const struct cut *cut,
 			     const struct grid *grid)
 {
 	struct cut_terms terms;
@@ -497,7 +497,8 @@ KERNEL void vector_paint_cut(struct target target, uint32_t pixel, const struct 
  * With square corners, a pixel is the fainter of what its row and its column would make it. No
  * channel falls as coverage rises, so that is also the smaller as a number.
  */
-HELPER void paint_box(struct target target, uint32_t pixel, struct contour box, struct grid grid)
+HELPER void paint_box(struct paint_target target, uint32_t pixel, struct contour box,
+		      struct grid grid)
 {
 	uint32_t by_row[TILE_HEIGHT];
 	uint32_t by_column[TILE_WIDTH];
@@ -512,7 +513,7 @@ HELPER void paint_box(struct target target, uint32_t pixel, struct contour box, 
 	PAINT(target, pixels_min(PIXELS_AT(by_column, 0, column), by_row[row] + (pixels){0}));
 }
 
-KERNEL void vector_paint_contour(struct target target, uint32_t pixel,
+KERNEL void vector_paint_contour(struct paint_target target, uint32_t pixel,
 				 const struct contour *contour, const struct grid *grid)
 {
 	struct mask mask;
@@ -526,14 +527,15 @@ KERNEL void vector_paint_contour(struct target target, uint32_t pixel,
 	vector_paint_flat(target, pixel, &mask);
 }
 
-KERNEL void vector_paint_coat(struct target target, const struct coat *layers)
+KERNEL void vector_paint_coat(struct paint_target target, const struct coat *layers)
 {
 	const struct coat coat = *layers;
 
 	PAINT(target, coat_pixels(coat, row, column));
 }
 
-KERNEL void vector_paint_image(struct target target, const uint32_t *image, const struct mask *mask)
+KERNEL void vector_paint_image(struct paint_target target, const uint32_t *image,
+			       const struct mask *mask)
 {
 	PAINT(target,
 	      weighted(PIXELS_AT(image, row, column), weight_of(FLOATS_AT(mask->at, row, column))));

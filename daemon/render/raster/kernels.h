@@ -112,7 +112,7 @@ struct coat {
 };
 
 /* A tile's pixels. Unless `blend` is set, what they hold is stale, and counts as clear. */
-struct target {
+struct paint_target {
 	uint32_t *pixels;
 	bool blend;
 };
@@ -146,14 +146,15 @@ struct kernels {
 	/* Writes a run of settled tiles into a larger picture. */
 	void (*show)(const struct tile_state *states, int count, const uint32_t *blocks,
 		     uint32_t *out, ptrdiff_t stride);
-	void (*paint_flat)(struct target target, uint32_t pixel, const struct mask *mask);
+	void (*paint_flat)(struct paint_target target, uint32_t pixel, const struct mask *mask);
 	/* These two are quicker than making the mask and then painting it flat. */
-	void (*paint_cut)(struct target target, uint32_t pixel, const struct cut *cut,
+	void (*paint_cut)(struct paint_target target, uint32_t pixel, const struct cut *cut,
 			  const struct grid *grid);
-	void (*paint_contour)(struct target target, uint32_t pixel, const struct contour *contour,
-			      const struct grid *grid);
-	void (*paint_coat)(struct target target, const struct coat *coat);
-	void (*paint_image)(struct target target, const uint32_t *image, const struct mask *mask);
+	void (*paint_contour)(struct paint_target target, uint32_t pixel,
+			      const struct contour *contour, const struct grid *grid);
+	void (*paint_coat)(struct paint_target target, const struct coat *coat);
+	void (*paint_image)(struct paint_target target, const uint32_t *image,
+			    const struct mask *mask);
 };
 
 extern const struct kernels kernels_scalar;

@@ -9,8 +9,9 @@
 
 #include "daemon/log.h"
 #include "daemon/memory.h"
-#include "daemon/render/picture.h"
+#include "daemon/render/raster/picture.h"
 #include "daemon/render/raster/tile-set.h"
+#include "protocol/limit.h"
 
 #define FONTS_KEPT 6
 #define LINES_MAX 16

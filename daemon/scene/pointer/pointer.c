@@ -1,9 +1,21 @@
+#include "daemon/scene/pointer/pointer.h"
+
+#include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "common/text.h"
 #include "daemon/memory.h"
-#include "daemon/scene/pointer-private.h"
 #include "daemon/scene/space.h"
+
+#define SQUASH_NS (80.0 * NS_PER_MS)
+
+struct pointers {
+	struct object_table table;
+	struct object_table sections;
+	struct screen screen; /* the one that positions were worked out for */
+	uint64_t spaces_revision;
+};
 
 struct section {
 	struct object object;
@@ -15,45 +27,50 @@ static void pointer_finish(void *object)
 	free(((struct pointer *)object)->fingers);
 }
 
-struct pointers *pointers_create(struct scene *scene)
+static void *create(struct scene *scene)
 {
-	static const struct object_type pointer_kind = {"pointer", sizeof(struct pointer),
-							LIMIT_POINTERS, pointer_finish};
-	static const struct object_type section_kind = {"section", sizeof(struct section), SIZE_MAX,
-							NULL};
+	static const struct object_type pointer_type = {"pointer", sizeof(struct pointer),
+							LIMIT_POINTERS, .finish = pointer_finish};
+	static const struct object_type section_type = {"section", sizeof(struct section),
+							.limit = SIZE_MAX};
 	struct pointers *pointers = memory_new(sizeof(*pointers));
 
-	object_table_init(&pointers->table, &pointer_kind, &scene->undo_log);
-	object_table_init(&pointers->sections, &section_kind, &scene->undo_log);
+	object_table_init(&pointers->table, &pointer_type, &scene->undo_log);
+	object_table_init(&pointers->sections, &section_type, &scene->undo_log);
 	pointers->screen = scene->screen;
 	return pointers;
 }
 
-void pointers_destroy(struct pointers *pointers)
+static void destroy(void *state)
 {
-	if (!pointers)
-		return;
+	struct pointers *pointers = state;
+
 	object_table_finish(&pointers->table);
 	object_table_finish(&pointers->sections);
 	free(pointers);
 }
 
-const struct object_table *pointers_table(const struct scene *scene)
+static struct pointers *pointers_of(const struct scene *scene)
 {
-	return &scene->pointers->table;
+	return scene_state(scene, &pointer_kind);
+}
+
+struct object_table *pointers_table(const struct scene *scene)
+{
+	return &pointers_of(scene)->table;
 }
 
 const struct pointer *pointers_find(const struct scene *scene, const char *name)
 {
-	return object_table_find(&scene->pointers->table, name);
+	return object_table_find(pointers_table(scene), name);
 }
 
 uint64_t pointers_revision(const struct scene *scene)
 {
-	return scene->pointers->table.revision;
+	return pointers_of(scene)->table.revision;
 }
 
-void pointer_set_present(struct pointer *pointer, bool present)
+static void pointer_set_present(struct pointer *pointer, bool present)
 {
 	pointer->present = present;
 	pointer->visible = present && !pointer->look.hidden;
@@ -75,9 +92,10 @@ static void jump(struct pointer *pointer, struct goo_point point)
 	goo_gather(&pointer->goo, point);
 }
 
-struct pointer *pointers_edit(struct scene *scene, const char *name, struct problem *problem)
+/* Finds or makes a pointer, ready to be changed. NULL comes with a limit problem. */
+static struct pointer *pointers_edit(struct scene *scene, const char *name, struct problem *problem)
 {
-	struct object_table *table = &scene->pointers->table;
+	struct object_table *table = pointers_table(scene);
 	struct pointer *pointer = object_table_find(table, name);
 
 	if (pointer) {
@@ -87,12 +105,13 @@ struct pointer *pointers_edit(struct scene *scene, const char *name, struct prob
 	pointer = object_table_insert(table, name, problem);
 	if (!pointer)
 		return NULL;
-	inherit_look(scene->pointers, pointer);
+	inherit_look(pointers_of(scene), pointer);
 	jump(pointer, (struct goo_point){scene->screen.width / 2.0, scene->screen.height / 2.0});
 	return pointer;
 }
 
-void pointer_go(struct pointer *pointer, struct goo_point point, int64_t now_ns)
+/* Moves its head. A pointer that was not on show starts with its trail gathered. */
+static void pointer_go(struct pointer *pointer, struct goo_point point, int64_t now_ns)
 {
 	if (!pointer->visible)
 		goo_gather(&pointer->goo, point);
@@ -132,14 +151,14 @@ static void follow_space(struct scene *scene, struct pointer *pointer)
 
 	struct goo_point point = resolve_wanted(scene, pointer);
 	if (point.x != pointer->x || point.y != pointer->y) {
-		object_table_edit(&scene->pointers->table, pointer);
+		object_table_edit(pointers_table(scene), pointer);
 		jump(pointer, point);
 	}
 }
 
-void pointers_screen_changed(struct scene *scene)
+static void screen_changed(struct scene *scene)
 {
-	struct pointers *pointers = scene->pointers;
+	struct pointers *pointers = pointers_of(scene);
 	double scale_x = (double)scene->screen.width / pointers->screen.width;
 	double scale_y = (double)scene->screen.height / pointers->screen.height;
 
@@ -160,13 +179,13 @@ int64_t pointer_hides_at_ns(const struct pointer *pointer)
 	return pointer->active_ns + pointer->look.hide_after_ns;
 }
 
-void pointers_advance(struct scene *scene, int64_t from_ns)
+static void advance(struct scene *scene, int64_t from_ns)
 {
-	struct pointers *pointers = scene->pointers;
+	struct pointers *pointers = pointers_of(scene);
 	int64_t ticks = goo_ticks_until(scene->now_ns) - goo_ticks_until(from_ns);
 
 	FOR_EACH_OBJECT(struct pointer, pointer, &pointers->table) {
-		if (pointers->spaces_revision != scene->spaces.revision)
+		if (pointers->spaces_revision != spaces_of(scene)->table.revision)
 			follow_space(scene, pointer);
 		if (pointer_hides_at_ns(pointer) <= scene->now_ns) {
 			object_table_edit(&pointers->table, pointer);
@@ -176,10 +195,10 @@ void pointers_advance(struct scene *scene, int64_t from_ns)
 		for (int finger = 0; finger < pointer->finger_count; finger++)
 			goo_tick(&pointer->fingers[finger].goo, &pointer->look.shape, ticks);
 	}
-	pointers->spaces_revision = scene->spaces.revision;
+	pointers->spaces_revision = spaces_of(scene)->table.revision;
 }
 
-int64_t pointers_next_wake_ns(const struct scene *scene)
+static int64_t next_wake_ns(const struct scene *scene)
 {
 	int64_t wake_ns = NEVER;
 
@@ -197,25 +216,16 @@ struct change {
 	uint64_t owner;
 };
 
-static int check_space(const struct change *change, struct problem *problem)
-{
-	const struct value *space = options_get(change->options, POINTER_OPTION_SPACE);
-
-	return space ? spaces_require(change->scene, space->text, problem) : 0;
-}
-
 static int apply_change(void *object, void *data)
 {
 	const struct change *change = data;
-	const struct value *owned = options_get(change->options, POINTER_OPTION_OWNED);
 	struct pointer *pointer = object;
 
-	object_table_edit(&change->scene->pointers->table, pointer);
+	object_table_edit(pointers_table(change->scene), pointer);
 	pointer_look_set(&pointer->look, change->options);
 	pointer_set_present(pointer, pointer->present);
-	if (owned)
-		pointer->object.owner =
-			owned->boolean ? scene_note_owner(change->scene, change->owner) : 0;
+	scene_set_owner(change->scene, &pointer->object,
+			options_get(change->options, POINTER_OPTION_OWNED), change->owner);
 	if (options_get(change->options, POINTER_OPTION_HIDE_AFTER))
 		pointer->active_ns = change->scene->now_ns;
 	if (options_get(change->options, POINTER_OPTION_SPACE))
@@ -227,13 +237,13 @@ int pointers_set(struct scene *scene, const char *pattern, const struct options 
 		 uint64_t owner, struct problem *problem)
 {
 	struct change change = {scene, options, owner};
-	int error = check_space(&change, problem);
+	int error = spaces_choose(scene, options_get(options, POINTER_OPTION_SPACE), NULL, problem);
 
 	if (error)
 		return error;
 	if (!text_is_pattern(pattern) && !pointers_edit(scene, pattern, problem))
 		return -E2BIG;
-	return object_table_each(&scene->pointers->table, pattern, apply_change, &change, problem);
+	return object_table_each(pointers_table(scene), pattern, apply_change, &change, problem);
 }
 
 int pointers_move(struct scene *scene, const char *name, struct point point,
@@ -253,22 +263,22 @@ int pointers_move(struct scene *scene, const char *name, struct point point,
 
 int pointers_remove(struct scene *scene, const char *pattern, struct problem *problem)
 {
-	return object_table_remove_matching(&scene->pointers->table, pattern, problem);
+	return object_table_remove_matching(pointers_table(scene), pattern, problem);
 }
 
-void pointers_clear(struct scene *scene, const char *pattern)
+static void clear(struct scene *scene, const char *pattern)
 {
 	pointers_remove(scene, pattern, NULL);
 }
 
-void pointers_drop_owner(struct scene *scene, uint64_t owner)
+static void drop_owner(struct scene *scene, uint64_t owner)
 {
-	object_table_drop_owner(&scene->pointers->table, owner);
+	object_table_drop_owner(pointers_table(scene), owner);
 }
 
 static void apply_sections(struct scene *scene)
 {
-	struct pointers *pointers = scene->pointers;
+	struct pointers *pointers = pointers_of(scene);
 
 	FOR_EACH_OBJECT(struct pointer, pointer, &pointers->table) {
 		object_table_edit(&pointers->table, pointer);
@@ -279,7 +289,7 @@ static void apply_sections(struct scene *scene)
 
 void pointers_configure(struct scene *scene, const char *name, const struct options *options)
 {
-	struct object_table *sections = &scene->pointers->sections;
+	struct object_table *sections = &pointers_of(scene)->sections;
 	struct section *section = object_table_find(sections, name);
 
 	if (!section)
@@ -293,6 +303,128 @@ void pointers_configure(struct scene *scene, const char *name, const struct opti
 
 void pointers_unconfigure(struct scene *scene)
 {
-	object_table_remove_matching(&scene->pointers->sections, "*", NULL);
+	object_table_remove_matching(&pointers_of(scene)->sections, "*", NULL);
 	apply_sections(scene);
 }
+
+/* What mice, light guns and touch panels do. */
+
+static struct goo_point keep_on_screen(const struct screen *screen, double x, double y)
+{
+	return (struct goo_point){fmin(fmax(x, 0), screen->width - 1),
+				  fmin(fmax(y, 0), screen->height - 1)};
+}
+
+static void place(struct scene *scene, struct pointer *pointer, double x, double y)
+{
+	pointer->by_client = false;
+	pointer_go(pointer, keep_on_screen(&scene->screen, x, y), scene->now_ns);
+}
+
+void pointers_nudge(struct scene *scene, const char *name, double dx, double dy)
+{
+	struct pointer *pointer = dx != 0 || dy != 0 ? pointers_edit(scene, name, NULL) : NULL;
+
+	if (pointer)
+		place(scene, pointer, pointer->x + dx, pointer->y + dy);
+}
+
+void pointers_place(struct scene *scene, const char *name, double x, double y)
+{
+	struct pointer *pointer = pointers_edit(scene, name, NULL);
+
+	if (pointer)
+		place(scene, pointer, x, y);
+}
+
+double pointer_squash(const struct pointer *pointer, int64_t now_ns)
+{
+	double travel = (double)(now_ns - pointer->press_changed_ns) / SQUASH_NS;
+
+	return pointer->pressed ? fmin(pointer->squash_then + travel, 1)
+				: fmax(pointer->squash_then - travel, 0);
+}
+
+void pointers_press(struct scene *scene, const char *name, bool down)
+{
+	struct pointer *pointer = object_table_find(pointers_table(scene), name);
+
+	if (!pointer)
+		return;
+	pointer->squash_then = pointer_squash(pointer, scene->now_ns);
+	pointer->press_changed_ns = scene->now_ns;
+	pointer->pressed = down;
+	pointer->active_ns = scene->now_ns;
+}
+
+static struct finger *find_finger(const struct pointer *pointer, int id)
+{
+	for (int i = 0; i < pointer->finger_count; i++)
+		if (pointer->fingers[i].id == id)
+			return &pointer->fingers[i];
+	return NULL;
+}
+
+static struct finger *add_finger(struct pointer *pointer, int id, struct goo_point point)
+{
+	if (pointer->finger_count == POINTER_FINGERS_MAX)
+		return NULL;
+	pointer->fingers = memory_resize(pointer->fingers, (size_t)pointer->finger_count + 1,
+					 sizeof(struct finger));
+
+	struct finger *finger = &pointer->fingers[pointer->finger_count++];
+	finger->id = id;
+	goo_gather(&finger->goo, point);
+	return finger;
+}
+
+static void follow_oldest_finger(struct scene *scene, struct pointer *pointer)
+{
+	struct goo_point point = pointer->fingers[0].goo.head;
+
+	place(scene, pointer, point.x, point.y);
+}
+
+void pointers_touch(struct scene *scene, const char *name, int finger_id, double x, double y)
+{
+	struct pointer *pointer = pointers_edit(scene, name, NULL);
+	struct goo_point point = keep_on_screen(&scene->screen, x, y);
+
+	if (!pointer)
+		return;
+
+	struct finger *finger = find_finger(pointer, finger_id);
+	if (!finger)
+		finger = add_finger(pointer, finger_id, point);
+	if (!finger)
+		return;
+	finger->goo.head = point;
+	follow_oldest_finger(scene, pointer);
+}
+
+void pointers_lift(struct scene *scene, const char *name, int finger_id)
+{
+	struct pointer *pointer = object_table_find(pointers_table(scene), name);
+	struct finger *finger = pointer ? find_finger(pointer, finger_id) : NULL;
+
+	if (!finger)
+		return;
+	object_table_edit(pointers_table(scene), pointer);
+	pointer->finger_count--;
+	memmove(finger, finger + 1,
+		(size_t)(pointer->fingers + pointer->finger_count - finger) * sizeof(*finger));
+	if (pointer->finger_count == 0)
+		pointer_set_present(pointer, false);
+	else if (pointer->present)
+		follow_oldest_finger(scene, pointer);
+}
+
+const struct scene_kind pointer_kind = {
+	.create = create,
+	.destroy = destroy,
+	.advance = advance,
+	.next_wake_ns = next_wake_ns,
+	.screen_changed = screen_changed,
+	.clear = clear,
+	.drop_owner = drop_owner,
+};

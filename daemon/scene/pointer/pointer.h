@@ -31,15 +31,9 @@ struct pointer {
 	struct goo goo; /* shown while no finger is */
 };
 
-struct pointers *pointers_create(struct scene *scene);
-void pointers_destroy(struct pointers *pointers);
-void pointers_advance(struct scene *scene, int64_t from_ns);
-int64_t pointers_next_wake_ns(const struct scene *scene);
-void pointers_clear(struct scene *scene, const char *pattern);
-void pointers_drop_owner(struct scene *scene, uint64_t owner);
-void pointers_screen_changed(struct scene *scene);
+extern const struct scene_kind pointer_kind;
 
-const struct object_table *pointers_table(const struct scene *scene);
+struct object_table *pointers_table(const struct scene *scene);
 const struct pointer *pointers_find(const struct scene *scene, const char *name);
 
 /* Rises whenever a pointer may have moved, appeared or gone. */

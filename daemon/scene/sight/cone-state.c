@@ -1,265 +1,347 @@
-/*
- * Which cone sees which mark. A mark that moves is tested against each cone once, and a cone that
- * changes tests each mark once, or if it only turns, each in range; nothing else is looked at.
- * Gazes with tests to make wait in a queue.
- */
+#include "daemon/scene/sight/cone-state.h"
+
 #include <stdlib.h>
 #include <string.h>
 
 #include "daemon/memory.h"
-#include "daemon/scene/sight-private.h"
 #include "protocol/field.h"
+
+/* After a jump of the clock, only so many ticks are played through, within so many slices. */
+#define MISSED_TICKS_MAX (60 * GOO_TICKS_PER_SECOND)
+#define MISSED_SLICES_MAX 30
 
 #define EVENT_COST 16
 
-static bool gaze_sees(const struct gaze *gaze, size_t slot)
+static bool cone_sees(const struct cone_state *cone, size_t slot)
 {
-	return gaze->seen[slot / 64] >> slot % 64 & 1;
+	return cone->seen[slot / 64] >> slot % 64 & 1;
 }
 
-static void make_due(struct sight *sight, struct gaze *gaze)
+static void make_due(struct cone_states *states, struct cone_state *cone)
 {
-	if (!gaze->due)
-		TAILQ_INSERT_TAIL(&sight->due_gazes, gaze, due_link);
-	gaze->due = true;
+	if (!cone->due)
+		TAILQ_INSERT_TAIL(&states->due, cone, due_link);
+	cone->due = true;
 }
 
-static void make_not_due(struct sight *sight, struct gaze *gaze)
+static void make_not_due(struct cone_states *states, struct cone_state *cone)
 {
-	if (gaze->due)
-		TAILQ_REMOVE(&sight->due_gazes, gaze, due_link);
-	gaze->due = false;
+	if (cone->due)
+		TAILQ_REMOVE(&states->due, cone, due_link);
+	cone->due = false;
 }
 
-static void drop_question(struct sight *sight)
+static void drop_question(struct cone_states *states)
 {
-	sight_view_release(sight->question.view);
-	sight->question.view = NULL;
-	sight->question.gaze = NULL;
-	sight->question.mark = NULL;
+	sight_view_release(states->question.view);
+	states->question.view = NULL;
+	states->question.cone = NULL;
+	states->question.target = NULL;
 }
 
-/* Notes that a mark that was seen no longer is, or the other way round. */
-static void flip(struct sight *sight, struct gaze *gaze, const struct mark *mark)
+/* Notes that a target that was seen no longer is, or the other way round. */
+static void flip(struct cone_states *states, struct cone_state *cone,
+		 const struct target_state *target)
 {
-	const char *name = gaze->cone->object.name;
+	const char *name = cone->name;
 	struct buffer fields = {0};
 
-	gaze->seen[mark->slot / 64] ^= UINT64_C(1) << mark->slot % 64;
-	if (sight->closing)
-		return;
+	cone->seen[target->slot / 64] ^= UINT64_C(1) << target->slot % 64;
+
 	field_text(&fields, "cone", name);
-	field_text(&fields, "target", mark->subject.name);
-	scene_emit(sight->scene, gaze_sees(gaze, mark->slot) ? "sight.enter" : "sight.leave", name,
-		   memory_check(fields.failed ? NULL : fields.data));
+	field_text(&fields, "target", target->subject.name);
+	scene_emit(states->scene, cone_sees(cone, target->slot) ? "sight.enter" : "sight.leave",
+		   name, memory_check(fields.failed ? NULL : fields.data));
 	buffer_finish(&fields);
 }
 
-struct gaze *gaze_create(struct sight *sight, const struct cone *cone)
+struct cone_state *cone_state_create(struct cone_states *states, const char *space)
 {
-	struct gaze *gaze = memory_new(sizeof(*gaze));
+	struct cone_state *cone = memory_new(sizeof(*cone));
 
-	gaze->cone = cone;
-	gaze->realm = realm_obtain(sight, cone->space);
-	TAILQ_INSERT_TAIL(&sight->gazes, gaze, link);
-	return gaze;
+	states->count++;
+	cone->walls = wall_index_obtain(states->indexes, space);
+	TAILQ_INSERT_TAIL(&states->all, cone, link);
+	return cone;
 }
 
-void gaze_destroy(struct sight *sight, struct gaze *gaze)
+void cone_state_destroy(struct cone_states *states, struct cone_state *cone)
 {
-	for (size_t word = 0; word < ARRAY_LENGTH(gaze->seen); word++)
-		while (gaze->seen[word])
-			flip(sight, gaze,
-			     sight->slots[word * 64 + (size_t)__builtin_ctzll(gaze->seen[word])]);
-	if (sight->question.gaze == gaze)
-		drop_question(sight);
-	shown_forget_gaze(sight, gaze);
-	make_not_due(sight, gaze);
-	TAILQ_REMOVE(&sight->gazes, gaze, link);
-	realm_release(gaze->realm);
-	sight_region_finish(&gaze->region);
-	free(gaze);
+	for (size_t word = 0; word < ARRAY_LENGTH(cone->seen); word++)
+		while (cone->seen[word])
+			flip(states, cone,
+			     states->targets->slots[word * 64 +
+						    (size_t)__builtin_ctzll(cone->seen[word])]);
+	if (states->question.cone == cone)
+		drop_question(states);
+	states->count--;
+	make_not_due(states, cone);
+	TAILQ_REMOVE(&states->all, cone, link);
+	wall_index_release(cone->walls);
+	sight_region_finish(&cone->region);
+	free(cone);
 }
 
-const struct sight_cone *gaze_shape(const struct sight *sight, struct gaze *gaze)
+const struct sight_cone *cone_state_shape(const struct cone_states *states, struct cone_state *cone)
 {
-	struct sight_cone *shape = &gaze->shape;
-	double heading = turning_heading(&gaze->turning, sight->time_ns);
+	struct sight_cone *shape = &cone->shape;
+	double heading = turning_heading(&cone->turning, states->time_ns);
 
 	if (heading != shape->facing)
 		*shape = sight_cone_make(shape->eye, heading, shape->fov, shape->range);
 	return shape;
 }
 
-void gaze_outdate(struct sight *sight, struct gaze *gaze)
+void cone_state_outdate(struct cone_states *states, struct cone_state *cone)
 {
-	gaze->outdated = true;
-	gaze->region_outdated = true;
-	memset(gaze->far, 0, sizeof(gaze->far));
-	make_due(sight, gaze);
+	cone->outdated = true;
+	cone->region_outdated = true;
+	memset(cone->far, 0, sizeof(cone->far));
+	make_due(states, cone);
 }
 
-static bool tracks(const struct gaze *gaze, const struct mark *mark)
+static bool tracks(const struct cone_state *cone, const struct target_state *target)
 {
-	return gaze->cone->track[0] && strcmp(gaze->cone->track, mark->subject.name) == 0;
+	return cone->track[0] && strcmp(cone->track, target->subject.name) == 0;
 }
 
-void gazes_forget_mark(struct sight *sight, const struct mark *mark)
+static void forget_target(void *data, const struct target_state *target)
 {
-	if (sight->question.mark == mark)
-		drop_question(sight);
-	for (struct gaze *gaze = TAILQ_FIRST(&sight->gazes); gaze; gaze = TAILQ_NEXT(gaze, link)) {
-		if (!gaze_sees(gaze, mark->slot))
+	struct cone_states *states = data;
+
+	if (states->question.target == target)
+		drop_question(states);
+	for (struct cone_state *cone = TAILQ_FIRST(&states->all); cone;
+	     cone = TAILQ_NEXT(cone, link)) {
+		if (!cone_sees(cone, target->slot))
 			continue;
-		flip(sight, gaze, mark);
-		if (tracks(gaze, mark)) {
-			turning_give_up(&gaze->turning, sight->time_ns);
-			sight->ticking = true;
+		flip(states, cone, target);
+		if (tracks(cone, target)) {
+			turning_give_up(&cone->turning, states->time_ns);
+			states->ticking = true;
 		}
 	}
 }
 
-void gazes_tick(struct sight *sight)
+static void walls_changed(void *data, const struct wall_index *walls, int64_t *budget)
 {
-	sight->ticking = false;
-	for (struct gaze *gaze = TAILQ_FIRST(&sight->gazes); gaze; gaze = TAILQ_NEXT(gaze, link)) {
-		if (!gaze->nearby)
+	struct cone_states *states = data;
+
+	for (struct cone_state *cone = TAILQ_FIRST(&states->all); cone;
+	     cone = TAILQ_NEXT(cone, link))
+		if (cone->walls == walls)
+			cone_state_outdate(states, cone);
+	*budget -= (int64_t)states->count / 4;
+}
+
+void cone_states_init(struct cone_states *states, struct scene *scene, struct wall_indexes *indexes,
+		      struct target_states *targets)
+{
+	*states = (struct cone_states){scene, indexes, targets, .time_ns = scene->now_ns};
+	TAILQ_INIT(&states->all);
+	TAILQ_INIT(&states->due);
+	indexes->changed = walls_changed;
+	indexes->data = states;
+	targets->leaving = forget_target;
+	targets->data = states;
+}
+
+static void turn_all(struct cone_states *states)
+{
+	states->ticking = false;
+	for (struct cone_state *cone = TAILQ_FIRST(&states->all); cone;
+	     cone = TAILQ_NEXT(cone, link)) {
+		if (!cone->nearby)
 			continue;
-		sight->ticking |= turning_moves(&gaze->turning, sight->time_ns);
-		if (turning_heading(&gaze->turning, sight->time_ns) != gaze->swept_facing) {
-			gaze->outdated = true;
-			make_due(sight, gaze);
+		states->ticking |= turning_moves(&cone->turning, states->time_ns);
+		if (turning_heading(&cone->turning, states->time_ns) != cone->swept_facing) {
+			cone->outdated = true;
+			make_due(states, cone);
 		}
 	}
 }
 
-static void follow(const struct sight *sight, struct gaze *gaze, bool seen)
+static void follow(const struct cone_states *states, struct cone_state *cone, bool seen)
 {
-	struct sight_point step = sight_minus(sight->question.probe.disc.center, gaze->shape.eye);
+	struct sight_point step = sight_minus(states->question.probe.disc.center, cone->shape.eye);
 
 	if (!seen)
-		turning_give_up(&gaze->turning, sight->time_ns);
+		turning_give_up(&cone->turning, states->time_ns);
 	else if (step.x == 0 && step.y == 0)
-		turning_chase(&gaze->turning, gaze_shape(sight, gaze)->facing, sight->time_ns);
+		turning_chase(&cone->turning, cone_state_shape(states, cone)->facing,
+			      states->time_ns);
 	else
-		turning_chase(&gaze->turning, sight_bearing(step), sight->time_ns);
+		turning_chase(&cone->turning, sight_bearing(step), states->time_ns);
 }
 
-static void conclude(struct sight *sight, struct gaze *gaze, const struct mark *mark,
-		     enum sight_verdict verdict, int64_t *budget)
+static void conclude(struct cone_states *states, struct cone_state *cone,
+		     const struct target_state *target, enum sight_verdict verdict, int64_t *budget)
 {
 	bool seen = verdict == SIGHT_SEEN;
 
-	gaze->far[mark->slot / 64] &= ~(UINT64_C(1) << mark->slot % 64);
+	cone->far[target->slot / 64] &= ~(UINT64_C(1) << target->slot % 64);
 	if (verdict == SIGHT_OUT_OF_RANGE)
-		gaze->far[mark->slot / 64] |= UINT64_C(1) << mark->slot % 64;
+		cone->far[target->slot / 64] |= UINT64_C(1) << target->slot % 64;
 	else
-		gaze->nearby = true;
-	if (tracks(gaze, mark))
-		follow(sight, gaze, seen);
-	if (seen != gaze_sees(gaze, mark->slot)) {
-		flip(sight, gaze, mark);
+		cone->nearby = true;
+	if (tracks(cone, target))
+		follow(states, cone, seen);
+	if (seen != cone_sees(cone, target->slot)) {
+		flip(states, cone, target);
 		*budget -= EVENT_COST;
 	}
 }
 
 /* Returns false if the budget ran out first; the question is then kept for the next slice. */
-static bool test(struct sight *sight, struct gaze *gaze, struct mark *mark, int64_t *budget)
+static bool test(struct cone_states *states, struct cone_state *cone, struct target_state *target,
+		 int64_t *budget)
 {
-	struct sight_view *view = gaze->realm->index.view;
+	struct sight_view *view = cone->walls->index.view;
 	enum sight_verdict verdict = SIGHT_OUT_OF_RANGE;
 	struct sight_disc disc;
 
 	*budget -= 1;
-	if (mark->stamp <= gaze->far_known && gaze->far[mark->slot / 64] >> mark->slot % 64 & 1) {
-		gaze->checked = mark->stamp;
+	if (target->stamp <= cone->far_known &&
+	    cone->far[target->slot / 64] >> target->slot % 64 & 1) {
+		cone->checked = target->stamp;
 		return true;
 	}
-	if (subject_locate(&mark->subject, gaze->realm->object.name, &gaze->transform, &disc))
-		verdict =
-			sight_probe_start(&sight->question.probe, view, &gaze->shape, disc, budget);
+	if (subject_locate(&target->subject, cone->walls->object.name, &cone->transform, &disc))
+		verdict = sight_probe_start(&states->question.probe, view, &cone->shape, disc,
+					    budget);
 	if (verdict == SIGHT_UNDECIDED) {
-		sight->question.view = sight_view_hold(view);
-		sight->question.gaze = gaze;
-		sight->question.mark = mark;
-		sight->question.stamp = mark->stamp;
+		states->question.view = sight_view_hold(view);
+		states->question.cone = cone;
+		states->question.target = target;
+		states->question.stamp = target->stamp;
 		return false;
 	}
-	gaze->checked = mark->stamp;
-	conclude(sight, gaze, mark, verdict, budget);
+	cone->checked = target->stamp;
+	conclude(states, cone, target, verdict, budget);
 	return true;
 }
 
 /* Returns whether no question is left open. */
-static bool resume_question(struct sight *sight, int64_t *budget)
+static bool resume_question(struct cone_states *states, int64_t *budget)
 {
-	if (!sight->question.view)
+	if (!states->question.view)
 		return true;
 
-	enum sight_verdict verdict = sight_probe_resume(&sight->question.probe, budget);
+	enum sight_verdict verdict = sight_probe_resume(&states->question.probe, budget);
 	if (verdict == SIGHT_UNDECIDED)
 		return false;
-	sight->question.gaze->checked = sight->question.stamp;
-	conclude(sight, sight->question.gaze, sight->question.mark, verdict, budget);
-	drop_question(sight);
+	states->question.cone->checked = states->question.stamp;
+	conclude(states, states->question.cone, states->question.target, verdict, budget);
+	drop_question(states);
 	return true;
 }
 
-static struct mark *first_unchecked(struct sight *sight, const struct gaze *gaze)
+static struct target_state *first_unchecked(struct cone_states *states,
+					    const struct cone_state *cone)
 {
-	struct mark *first = NULL;
+	struct target_state *first = NULL;
 
-	if (gaze->checked == 0)
-		return TAILQ_FIRST(&sight->marks);
-	for (struct mark *mark = TAILQ_LAST(&sight->marks, mark_list);
-	     mark && mark->stamp > gaze->checked; mark = TAILQ_PREV(mark, mark_list, link))
-		first = mark;
+	if (cone->checked == 0)
+		return TAILQ_FIRST(&states->targets->list);
+	for (struct target_state *target = TAILQ_LAST(&states->targets->list, target_list);
+	     target && target->stamp > cone->checked;
+	     target = TAILQ_PREV(target, target_list, link))
+		first = target;
 	return first;
 }
 
-/* A pass is finished before another begins, so that a busy cone starves no mark. */
-static void pass(struct sight *sight, struct gaze *gaze, int64_t *budget)
+/* A pass is finished before another begins, so that a busy cone starves no target. */
+static void pass(struct cone_states *states, struct cone_state *cone, int64_t *budget)
 {
-	double facing = gaze_shape(sight, gaze)->facing;
+	double facing = cone_state_shape(states, cone)->facing;
 
-	if (gaze->outdated && !gaze->passing) {
-		gaze->outdated = false;
-		gaze->far_known = gaze->checked;
-		gaze->checked = 0;
-		gaze->nearby = false;
-		gaze->swept_facing = facing;
+	if (cone->outdated && !cone->passing) {
+		cone->outdated = false;
+		cone->far_known = cone->checked;
+		cone->checked = 0;
+		cone->nearby = false;
+		cone->swept_facing = facing;
 	}
-	gaze->passing = true;
-	for (struct mark *mark = first_unchecked(sight, gaze); mark; mark = TAILQ_NEXT(mark, link))
-		if (*budget <= 0 || !test(sight, gaze, mark, budget))
+	cone->passing = true;
+	for (struct target_state *target = first_unchecked(states, cone); target;
+	     target = TAILQ_NEXT(target, link))
+		if (*budget <= 0 || !test(states, cone, target, budget))
 			return;
-	gaze->passing = false;
-	sight->ticking |= gaze->nearby && (facing != gaze->swept_facing ||
-					   turning_moves(&gaze->turning, sight->time_ns));
+	cone->passing = false;
+	states->ticking |= cone->nearby && (facing != cone->swept_facing ||
+					    turning_moves(&cone->turning, states->time_ns));
 }
 
-void gazes_work(struct sight *sight, int64_t *budget)
+void cone_states_work(struct cone_states *states, int64_t *budget)
 {
-	struct gaze *first_put_off = NULL;
+	struct cone_state *first_put_off = NULL;
 
-	if (sight->announced_stamp != sight->stamp)
-		for (struct gaze *gaze = TAILQ_FIRST(&sight->gazes); gaze;
-		     gaze = TAILQ_NEXT(gaze, link))
-			make_due(sight, gaze);
-	sight->announced_stamp = sight->stamp;
+	if (states->announced_stamp != states->targets->stamp)
+		for (struct cone_state *cone = TAILQ_FIRST(&states->all); cone;
+		     cone = TAILQ_NEXT(cone, link))
+			make_due(states, cone);
+	states->announced_stamp = states->targets->stamp;
 
-	while (resume_question(sight, budget) && *budget > 0 &&
-	       TAILQ_FIRST(&sight->due_gazes) != first_put_off) {
-		struct gaze *gaze = TAILQ_FIRST(&sight->due_gazes);
+	while (resume_question(states, budget) && *budget > 0 &&
+	       TAILQ_FIRST(&states->due) != first_put_off) {
+		struct cone_state *cone = TAILQ_FIRST(&states->due);
 
 		/* Old walls would make events that the new ones then take back. */
 		*budget -= 1;
-		if (!gaze->realm->behind)
-			pass(sight, gaze, budget);
+		if (!cone->walls->behind)
+			pass(states, cone, budget);
 		else if (!first_put_off)
-			first_put_off = gaze;
-		make_not_due(sight, gaze);
-		if (gaze->realm->behind || gaze->passing || gaze->outdated)
-			make_due(sight, gaze);
+			first_put_off = cone;
+		make_not_due(states, cone);
+		if (cone->walls->behind || cone->passing || cone->outdated)
+			make_due(states, cone);
 	}
+}
+
+static int64_t time_of_tick_ns(int64_t tick)
+{
+	int64_t rest_ns = tick % GOO_TICKS_PER_SECOND * NS_PER_SECOND;
+
+	return tick / GOO_TICKS_PER_SECOND * NS_PER_SECOND +
+	       (rest_ns + GOO_TICKS_PER_SECOND - 1) / GOO_TICKS_PER_SECOND;
+}
+
+/* Plays the ticks from `first` up to but not including `last`, as far as that stays cheap. */
+static void make_up_ticks(struct cone_states *states, int64_t first, int64_t last)
+{
+	int64_t count = last - first < MISSED_TICKS_MAX ? last - first : MISSED_TICKS_MAX;
+	int64_t budget = SIGHT_BUDGET_MS * (count < MISSED_SLICES_MAX ? count : MISSED_SLICES_MAX);
+
+	for (int64_t tick = last - count; tick < last && states->ticking && budget > 0; tick++) {
+		states->time_ns = time_of_tick_ns(tick);
+		budget -= (int64_t)states->count;
+		turn_all(states);
+		cone_states_work(states, &budget);
+	}
+}
+
+void cone_states_advance(struct cone_states *states, int64_t from_ns)
+{
+	int64_t first = goo_ticks_until(from_ns) + 1;
+	int64_t last = goo_ticks_until(states->scene->now_ns);
+
+	if (states->ticking && first < last)
+		make_up_ticks(states, first, last);
+	states->time_ns = states->scene->now_ns;
+	if (states->ticking && first <= last)
+		turn_all(states);
+}
+
+bool cone_states_have_work(const struct cone_states *states)
+{
+	return !TAILQ_EMPTY(&states->indexes->behind) || !TAILQ_EMPTY(&states->due);
+}
+
+int64_t cone_states_next_wake_ns(const struct cone_states *states)
+{
+	int64_t now_ns = states->scene->now_ns;
+
+	if (cone_states_have_work(states))
+		return now_ns;
+	return states->ticking ? time_of_tick_ns(goo_ticks_until(now_ns) + 1) : NEVER;
 }

@@ -1,12 +1,17 @@
+#include "daemon/scene/sight/cone.h"
+
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "common/text.h"
-#include "daemon/scene/sight-private.h"
+#include "daemon/memory.h"
+
+#define FRAME_BUDGET (3 * SIGHT_BUDGET_MS)
 
 static const struct cone default_cone = {
-	.at = {ANCHOR_CENTER, {{50, true}, {50, true}}},
+	.placement.at = PLACE_CENTER,
 	.fov = 90,
 	.range = {30, true},
 	.plan = {.period_ns = 4 * NS_PER_SECOND, .rate = 180},
@@ -17,54 +22,55 @@ static void finish(void *object)
 {
 	struct cone *cone = object;
 
-	if (cone->gaze)
-		gaze_destroy(cone->sight, cone->gaze);
+	if (!cone->state)
+		return;
+	cone_regions_forget(&cone->cones->regions, cone->state);
+	cone_state_destroy(&cone->cones->states, cone->state);
 }
 
-const struct object_type cone_kind = {"cone", sizeof(struct cone), LIMIT_CONES, finish};
-
-struct object_table *cones_table(const struct scene *scene)
+struct cone_pose cone_pose(const struct cone *cone)
 {
-	return &scene->sight->cones;
+	struct cone_state *state = cone->state;
+
+	return (struct cone_pose){*cone_state_shape(&cone->cones->states, state), state->transform,
+				  state->walls, state->turning.chasing};
 }
 
-struct cone_state cone_state(const struct cone *cone)
+/* Brings its state in line with what is declared, with the screen and with its space. */
+static void cone_resolve(struct cone *cone)
 {
-	struct gaze *gaze = cone->gaze;
+	struct cone_states *states = &cone->cones->states;
+	const struct scene *scene = states->scene;
+	const char *space = cone->placement.space;
 
-	return (struct cone_state){*gaze_shape(cone->sight, gaze), gaze->transform, gaze->realm,
-				   gaze->turning.chasing};
-}
+	if (!cone->state)
+		cone->state = cone_state_create(states, space);
 
-void cone_resolve(struct cone *cone)
-{
-	struct sight *sight = cone->sight;
-	const struct scene *scene = sight->scene;
-
-	if (!cone->gaze)
-		cone->gaze = gaze_create(sight, cone);
-
-	struct gaze *gaze = cone->gaze;
-	if (strcmp(gaze->realm->object.name, cone->space) != 0) {
-		realm_release(gaze->realm);
-		gaze->realm = realm_obtain(sight, cone->space);
+	struct cone_state *state = cone->state;
+	struct space_point eye = placement_point(scene, &cone->placement);
+	if (strcmp(state->walls->object.name, space) != 0) {
+		wall_index_release(state->walls);
+		state->walls = wall_index_obtain(states->indexes, space);
 	}
-	turning_set_plan(&gaze->turning, &cone->plan, gaze->aimings != cone->aimings,
-			 sight->time_ns);
-	gaze->aimings = cone->aimings;
-	gaze->transform = spaces_transform(scene, cone->space);
-	gaze->shape = sight_cone_make(sight_resolve_place(scene, cone->space, &cone->at),
-				      turning_heading(&gaze->turning, sight->time_ns), cone->fov,
-				      sight_resolve_distance(scene, cone->space, cone->range));
-	gaze->revision++;
-	gaze_outdate(sight, gaze);
+	turning_set_plan(&state->turning, &cone->plan, state->aimings != cone->aimings,
+			 states->time_ns);
+	state->name = cone->object.name;
+	state->track = cone->track;
+	state->show = cone->show;
+	state->aimings = cone->aimings;
+	state->transform = spaces_transform(scene, space);
+	state->shape = sight_cone_make((struct sight_point){eye.x, eye.y},
+				       turning_heading(&state->turning, states->time_ns), cone->fov,
+				       placement_distance(scene, &cone->placement, cone->range));
+	state->revision++;
+	cone_state_outdate(states, state);
 }
 
 static void set_option(struct cone *cone, enum cone_option option, const struct value *value)
 {
 	switch (option) {
 	case CONE_OPTION_AT:
-		cone->at = value->place;
+		cone->placement.at = value->place;
 		break;
 	case CONE_OPTION_FACING:
 		cone->plan.facing = sight_wrap(value->number);
@@ -101,7 +107,7 @@ static void set_option(struct cone *cone, enum cone_option option, const struct 
 }
 
 struct change {
-	struct sight *sight;
+	struct scene *scene;
 	const struct options *options;
 	uint64_t owner;
 	struct problem *problem;
@@ -117,13 +123,15 @@ static int change_cone(void *object, void *data)
 	static const struct undo_action action = {NULL, keep};
 	const struct change *change = data;
 	const struct options *options = change->options;
-	struct scene *scene = change->sight->scene;
+	struct scene *scene = change->scene;
 	struct cone *cone = object;
 
-	object_table_edit(&change->sight->cones, cone);
-	int error = sight_set_belonging(
-		scene, &cone->object, cone->space, options_get(options, CONE_OPTION_SPACE),
-		options_get(options, CONE_OPTION_OWNED), change->owner, change->problem);
+	object_table_edit(&cone->cones->table, cone);
+	scene_set_owner(scene, &cone->object, options_get(options, CONE_OPTION_OWNED),
+			change->owner);
+
+	int error = spaces_choose(scene, options_get(options, CONE_OPTION_SPACE),
+				  cone->placement.space, change->problem);
 	if (error)
 		return error;
 	for (size_t i = 0; i < cone_option_table.count; i++)
@@ -136,21 +144,150 @@ static int change_cone(void *object, void *data)
 int cones_set(struct scene *scene, const char *pattern, const struct options *options,
 	      uint64_t owner, struct problem *problem)
 {
-	struct sight *sight = scene->sight;
+	struct cones *cones = cones_of(scene);
 	const struct value *sweep = options_get(options, CONE_OPTION_SWEEP);
 
 	if (sweep && sight_max(fabs(sweep->span.from), fabs(sweep->span.to)) > LIMIT_COORDINATE)
 		return problem_set(problem, -E2BIG, "sweep: the limit is 1e7 degrees either way");
-	if (!text_is_pattern(pattern) && !object_table_find(&sight->cones, pattern)) {
-		struct cone *cone = object_table_insert(&sight->cones, pattern, problem);
+	if (!text_is_pattern(pattern) && !object_table_find(&cones->table, pattern)) {
+		struct cone *cone = object_table_insert(&cones->table, pattern, problem);
 		if (!cone)
 			return -E2BIG;
 
 		struct object object = cone->object;
 		*cone = default_cone;
 		cone->object = object;
-		cone->sight = sight;
+		cone->cones = cones;
 	}
-	return object_table_each(&sight->cones, pattern, change_cone,
-				 &(struct change){sight, options, owner, problem}, problem);
+	return object_table_each(&cones->table, pattern, change_cone,
+				 &(struct change){scene, options, owner, problem}, problem);
+}
+
+static void *create(struct scene *scene)
+{
+	static const struct object_type type = {"cone", sizeof(struct cone), LIMIT_CONES,
+						.finish = finish};
+	struct cones *cones = memory_new(sizeof(*cones));
+
+	object_table_init(&cones->table, &type, &scene->undo_log);
+	cone_states_init(&cones->states, scene, &walls_of(scene)->indexes,
+			 &targets_of(scene)->states);
+	cones->regions.states = &cones->states;
+	return cones;
+}
+
+static void destroy(void *state)
+{
+	struct cones *cones = state;
+
+	object_table_finish(&cones->table);
+	cones->states.targets->leaving = NULL;
+	sight_region_finish(&cones->regions.region);
+	free(cones->shown);
+	free(cones);
+}
+
+static void screen_changed(struct scene *scene)
+{
+	cones_of(scene)->spaces_revision = spaces_of(scene)->table.revision;
+	walls_resolve(scene);
+	targets_resolve(scene);
+	FOR_EACH_OBJECT(struct cone, cone, &cones_of(scene)->table)
+		cone_resolve(cone);
+}
+
+static void settle(struct scene *scene)
+{
+	struct cones *cones = cones_of(scene);
+	int64_t index_budget = SIGHT_BUDGET_MS;
+	int64_t event_budget = SIGHT_BUDGET_MS;
+
+	if (cones->spaces_revision != spaces_of(scene)->table.revision)
+		screen_changed(scene);
+	wall_indexes_work(cones->states.indexes, &index_budget);
+	if (cones->table.count == 0)
+		return;
+	target_states_follow_pointers(cones->states.targets, scene, &targets_of(scene)->table);
+	cone_states_work(&cones->states, &event_budget);
+}
+
+static void advance(struct scene *scene, int64_t from_ns)
+{
+	cone_states_advance(&cones_of(scene)->states, from_ns);
+	settle(scene);
+}
+
+static int64_t next_wake_ns(const struct scene *scene)
+{
+	return cone_states_next_wake_ns(&cones_of(scene)->states);
+}
+
+static void clear(struct scene *scene, const char *pattern)
+{
+	object_table_remove_matching(&cones_of(scene)->table, pattern, NULL);
+}
+
+static void drop_owner(struct scene *scene, uint64_t owner)
+{
+	object_table_drop_owner(&cones_of(scene)->table, owner);
+}
+
+const struct scene_kind cone_kind = {create, destroy,        advance, next_wake_ns,
+				     settle, screen_changed, clear,   drop_owner};
+
+static struct shown_cone show(const struct cone *cone)
+{
+	const struct cone_state *state = cone->state;
+	const struct sight_region *region = &state->region;
+
+	return (struct shown_cone){
+		.name = cone->object.name,
+		.serial = cone->object.serial,
+		.revision = state->revision,
+		.color = cone->color,
+		.transform = state->transform,
+		.eye = region->cone.eye,
+		.facing = region->cone.facing,
+		.fov = region->cone.fov,
+		.range = region->cone.range,
+		.pieces = region->pieces,
+		.piece_count = region->count,
+	};
+}
+
+const struct shown_cone *sight_shown_cones(const struct scene *scene, size_t *count)
+{
+	struct cones *cones = cones_of(scene);
+	int64_t budget = FRAME_BUDGET;
+
+	cone_regions_work(&cones->regions, &budget);
+	*count = 0;
+	FOR_EACH_OBJECT(const struct cone, cone, &cones->table) {
+		if (!cone->show || cone->state->region.count == 0)
+			continue;
+		cones->shown = memory_reserve(cones->shown, &cones->shown_capacity, *count + 1,
+					      sizeof(*cones->shown));
+		cones->shown[(*count)++] = show(cone);
+	}
+	return cones->shown;
+}
+
+int64_t sight_next_change_ns(const struct scene *scene)
+{
+	const struct cones *cones = cones_of(scene);
+
+	FOR_EACH_OBJECT(const struct cone, cone, &cones->table)
+		if (cone->show && cone_region_is_changing(&cones->regions, cone->state))
+			return scene->now_ns;
+	return NEVER;
+}
+
+bool sight_catch_up(struct scene *scene)
+{
+	struct cones *cones = cones_of(scene);
+	int64_t budget = SIGHT_BUDGET_MS;
+
+	settle(scene);
+	return !cone_states_have_work(&cones->states) &&
+	       cone_regions_work(&cones->regions, &budget);
 }

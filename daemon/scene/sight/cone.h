@@ -1,14 +1,17 @@
-/* Sight cones, as clients declare them. */
+/*
+ * Sight cones, as clients declare them. Requests change only what is declared, which a rollback
+ * restores. The walls' indexes, the events and the drawn regions follow after the commit, in slices
+ * of about a millisecond, so that no map is large enough to hold up a frame.
+ */
 #pragma once
 
-#include "daemon/scene/sight/turning.h"
-#include "daemon/scene/space.h"
-#include "sight/cone.h"
+#include "daemon/scene/sight/cone-regions.h"
+#include "daemon/scene/sight/target.h"
+#include "daemon/scene/sight/wall.h"
 
 struct cone {
 	struct object object;
-	char space[LIMIT_NAME_BYTES + 1];
-	struct place at;
+	struct placement placement;
 	double fov;
 	struct length range;
 	struct turning_plan plan;
@@ -17,23 +20,65 @@ struct cone {
 	bool show;
 	uint32_t color;
 
-	struct sight *sight;
-	struct gaze *gaze; /* from its first commit on */
+	struct cones *cones;
+	struct cone_state *state; /* from its first commit on */
 };
+
+struct cones {
+	struct object_table table;
+	struct cone_states states;
+	struct cone_regions regions;
+	uint64_t spaces_revision;
+	struct shown_cone *shown;
+	size_t shown_capacity;
+};
+
+extern const struct scene_kind cone_kind;
+
+static inline struct cones *cones_of(const struct scene *scene)
+{
+	return scene_state(scene, &cone_kind);
+}
 
 /* A plain name that is not in use makes a cone. `owner` counts only if the options say `owned`. */
 int cones_set(struct scene *scene, const char *pattern, const struct options *options,
 	      uint64_t owner, struct problem *problem);
 
-/* For finding, listing and removing. */
-struct object_table *cones_table(const struct scene *scene);
-
 /* A committed cone at this moment. */
-struct cone_state {
+struct cone_pose {
 	struct sight_cone shape;
 	struct space_transform transform;
-	struct realm *realm;
+	struct wall_index *walls;
 	bool tracking;
 };
 
-struct cone_state cone_state(const struct cone *cone);
+struct cone_pose cone_pose(const struct cone *cone);
+
+/* A cone to draw. All lengths are in its space; `transform` leads from there to the screen. */
+struct shown_cone {
+	const char *name;
+	uint64_t serial;   /* the same for as long as the cone lives, and never used again */
+	uint64_t revision; /* changes whenever anything below does */
+	uint32_t color;    /* 0xRRGGBBAA, not premultiplied */
+	struct space_transform transform;
+	struct sight_point eye;
+	double facing; /* degrees, from 0 to 360 */
+	double fov;
+	double range;
+	/* A fan round the eye, anticlockwise on screen: each piece starts on the ray where the one
+	 * before it ends, though maybe nearer or farther. There is at least one. */
+	const struct sight_piece *pieces;
+	size_t piece_count;
+};
+
+/*
+ * The cones to draw, in order of name; valid until the next call or change to the scene. It brings
+ * their regions up to date first, for a slice's time: one that takes longer keeps its last shape.
+ */
+const struct shown_cone *sight_shown_cones(const struct scene *scene, size_t *count);
+
+/* After sight_shown_cones(): the present time if a shown cone turns or is behind, else NEVER. */
+int64_t sight_next_change_ns(const struct scene *scene);
+
+/* Works for a slice, and says whether sight_shown_cones() would now be wholly up to date. */
+bool sight_catch_up(struct scene *scene);

@@ -1,41 +1,72 @@
-/* The targets and visible pointers, in the order in which they last changed. */
+#include "daemon/scene/sight/target-state.h"
+
 #include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "daemon/memory.h"
-#include "daemon/scene/pointer/pointer.h"
-#include "daemon/scene/sight-private.h"
+
+struct subject subject_of_pointer(const struct scene *scene, const struct pointer *pointer)
+{
+	struct goo_point position = pointer_position_in_space(scene, pointer);
+	struct subject subject = {
+		.kind = pointer->visible ? SUBJECT_POINTER : SUBJECT_HIDDEN_POINTER,
+		.disc.center = {position.x, position.y},
+		.on_screen = {pointer->x, pointer->y},
+	};
+
+	memcpy(subject.name, pointer->object.name, sizeof(subject.name));
+	memcpy(subject.space, pointer->look.space, sizeof(subject.space));
+	return subject;
+}
+
+bool subject_locate(const struct subject *subject, const char *space,
+		    const struct space_transform *transform, struct sight_disc *disc)
+{
+	if (subject->kind == SUBJECT_HIDDEN_POINTER)
+		return false;
+	if (strcmp(subject->space, space) == 0) {
+		*disc = subject->disc;
+		return true;
+	}
+	if (subject->kind == SUBJECT_TARGET)
+		return false;
+	*disc = (struct sight_disc){
+		.center = {(subject->on_screen.x - transform->offset_x) / transform->scale_x,
+			   (subject->on_screen.y - transform->offset_y) / transform->scale_y}};
+	return true;
+}
 
 /* A target that comes or goes may hide or uncover a pointer of its name. */
-static void doubt_pointers(struct sight *sight)
+static void doubt_pointers(struct target_states *states)
 {
-	sight->pointers_revision = UINT64_MAX;
+	states->pointers_revision = UINT64_MAX;
 }
 
-struct mark *mark_create(struct sight *sight)
+struct target_state *target_state_create(struct target_states *states)
 {
-	struct mark *mark = memory_new(sizeof(*mark));
+	struct target_state *target = memory_new(sizeof(*target));
 
-	while (sight->slots[sight->lowest_free_slot])
-		sight->lowest_free_slot++;
-	assert(sight->lowest_free_slot < MARKS_MAX);
-	mark->slot = sight->lowest_free_slot;
-	sight->slots[mark->slot] = mark;
-	TAILQ_INSERT_TAIL(&sight->marks, mark, link);
-	doubt_pointers(sight);
-	return mark;
+	while (states->slots[states->lowest_free_slot])
+		states->lowest_free_slot++;
+	assert(states->lowest_free_slot < TARGET_SLOTS);
+	target->slot = states->lowest_free_slot;
+	states->slots[target->slot] = target;
+	TAILQ_INSERT_TAIL(&states->list, target, link);
+	doubt_pointers(states);
+	return target;
 }
 
-void mark_destroy(struct sight *sight, struct mark *mark)
+void target_state_destroy(struct target_states *states, struct target_state *target)
 {
-	gazes_forget_mark(sight, mark);
-	TAILQ_REMOVE(&sight->marks, mark, link);
-	sight->slots[mark->slot] = NULL;
-	if (mark->slot < sight->lowest_free_slot)
-		sight->lowest_free_slot = mark->slot;
-	doubt_pointers(sight);
-	free(mark);
+	if (states->leaving)
+		states->leaving(states->data, target);
+	TAILQ_REMOVE(&states->list, target, link);
+	states->slots[target->slot] = NULL;
+	if (target->slot < states->lowest_free_slot)
+		states->lowest_free_slot = target->slot;
+	doubt_pointers(states);
+	free(target);
 }
 
 static bool same_place(const struct subject *a, const struct subject *b)
@@ -45,63 +76,64 @@ static bool same_place(const struct subject *a, const struct subject *b)
 	       strcmp(a->space, b->space) == 0;
 }
 
-void mark_update(struct sight *sight, struct mark *mark, const struct subject *subject)
+void target_state_update(struct target_states *states, struct target_state *target,
+			 const struct subject *subject)
 {
-	if (mark->stamp != 0 && same_place(&mark->subject, subject))
+	if (target->stamp != 0 && same_place(&target->subject, subject))
 		return;
-	mark->subject = *subject;
-	mark->stamp = ++sight->stamp;
-	TAILQ_REMOVE(&sight->marks, mark, link);
-	TAILQ_INSERT_TAIL(&sight->marks, mark, link);
+	target->subject = *subject;
+	target->stamp = ++states->stamp;
+	TAILQ_REMOVE(&states->list, target, link);
+	TAILQ_INSERT_TAIL(&states->list, target, link);
 }
 
-static bool counts_as_target(const struct sight *sight, const struct pointer *pointer)
+static bool counts_as_target(const struct object_table *declared, const struct pointer *pointer)
 {
-	return pointer && pointer->visible &&
-	       !object_table_find(&sight->targets, pointer->object.name);
+	return pointer && pointer->visible && !object_table_find(declared, pointer->object.name);
 }
 
-/* Drops the marks of pointers that have gone, and returns how many are left, still in order. */
-static size_t drop_stale_marks(struct sight *sight, struct mark **kept)
+/* Drops the states of pointers that have gone, and returns how many are left, still in order. */
+static size_t drop_stale(struct target_states *states, const struct scene *scene,
+			 const struct object_table *declared, struct target_state **kept)
 {
 	size_t count = 0;
 
-	for (size_t i = 0; i < LIMIT_POINTERS && sight->pointer_marks[i]; i++) {
-		struct mark *mark = sight->pointer_marks[i];
-		const struct pointer *pointer = pointers_find(sight->scene, mark->subject.name);
+	for (size_t i = 0; i < LIMIT_POINTERS && states->of_pointers[i]; i++) {
+		struct target_state *target = states->of_pointers[i];
+		const struct pointer *pointer = pointers_find(scene, target->subject.name);
 
-		sight->pointer_marks[i] = NULL;
-		if (counts_as_target(sight, pointer) &&
-		    pointer->object.serial == mark->pointer_serial)
-			kept[count++] = mark;
+		states->of_pointers[i] = NULL;
+		if (counts_as_target(declared, pointer) &&
+		    pointer->object.serial == target->pointer_serial)
+			kept[count++] = target;
 		else
-			mark_destroy(sight, mark);
+			target_state_destroy(states, target);
 	}
 	return count;
 }
 
-void marks_follow_pointers(struct sight *sight)
+void target_states_follow_pointers(struct target_states *states, const struct scene *scene,
+				   const struct object_table *declared)
 {
-	const struct scene *scene = sight->scene;
 
-	if (sight->pointers_revision == pointers_revision(scene))
+	if (states->pointers_revision == pointers_revision(scene))
 		return;
 
-	struct mark *kept[LIMIT_POINTERS];
-	size_t kept_count = drop_stale_marks(sight, kept);
+	struct target_state *kept[LIMIT_POINTERS];
+	size_t kept_count = drop_stale(states, scene, declared, kept);
 	size_t reused = 0;
 	size_t count = 0;
 	FOR_EACH_OBJECT(const struct pointer, pointer, pointers_table(scene)) {
-		if (!counts_as_target(sight, pointer))
+		if (!counts_as_target(declared, pointer))
 			continue;
 
 		struct subject subject = subject_of_pointer(scene, pointer);
 		bool known = reused < kept_count &&
 			     kept[reused]->pointer_serial == pointer->object.serial;
-		struct mark *mark = known ? kept[reused++] : mark_create(sight);
-		mark->pointer_serial = pointer->object.serial;
-		mark_update(sight, mark, &subject);
-		sight->pointer_marks[count++] = mark;
+		struct target_state *target = known ? kept[reused++] : target_state_create(states);
+		target->pointer_serial = pointer->object.serial;
+		target_state_update(states, target, &subject);
+		states->of_pointers[count++] = target;
 	}
-	sight->pointers_revision = pointers_revision(scene);
+	states->pointers_revision = pointers_revision(scene);
 }

@@ -1,56 +1,72 @@
+#include "daemon/scene/sight/target.h"
+
+#include <stdlib.h>
 #include <string.h>
 
 #include "common/text.h"
-#include "daemon/scene/pointer/pointer.h"
-#include "daemon/scene/sight-private.h"
+#include "daemon/memory.h"
 
 static void finish(void *object)
 {
 	struct target *target = object;
 
-	if (target->mark)
-		mark_destroy(target->sight, target->mark);
+	if (target->state)
+		target_state_destroy(&target->targets->states, target->state);
 }
 
-const struct object_type target_kind = {"target", sizeof(struct target), LIMIT_TARGETS, finish};
-
-struct object_table *targets_table(const struct scene *scene)
+static void *create(struct scene *scene)
 {
-	return &scene->sight->targets;
+	static const struct object_type type = {"target", sizeof(struct target), LIMIT_TARGETS,
+						.finish = finish};
+	struct targets *targets = memory_new(sizeof(*targets));
+
+	targets->scene = scene;
+	object_table_init(&targets->table, &type, &scene->undo_log);
+	TAILQ_INIT(&targets->states.list);
+	return targets;
 }
+
+static void destroy(void *state)
+{
+	struct targets *targets = state;
+
+	object_table_finish(&targets->table);
+	for (size_t i = 0; i < LIMIT_POINTERS; i++)
+		free(targets->states.of_pointers[i]);
+	free(targets);
+}
+
+static void clear(struct scene *scene, const char *pattern)
+{
+	object_table_remove_matching(&targets_of(scene)->table, pattern, NULL);
+}
+
+static void drop_owner(struct scene *scene, uint64_t owner)
+{
+	object_table_drop_owner(&targets_of(scene)->table, owner);
+}
+
+const struct scene_kind target_kind = {create, destroy, .clear = clear, .drop_owner = drop_owner};
 
 struct subject subject_of_target(const struct target *target)
 {
-	const struct scene *scene = target->sight->scene;
+	const struct scene *scene = target->targets->scene;
+	struct space_point at = placement_point(scene, &target->placement);
 	struct subject subject = {
 		.kind = SUBJECT_TARGET,
-		.disc = {sight_resolve_place(scene, target->space, &target->at),
-			 sight_resolve_distance(scene, target->space, target->radius)},
+		.disc = {{at.x, at.y},
+			 placement_distance(scene, &target->placement, target->radius)},
 	};
 
 	memcpy(subject.name, target->object.name, sizeof(subject.name));
-	memcpy(subject.space, target->space, sizeof(subject.space));
-	return subject;
-}
-
-struct subject subject_of_pointer(const struct scene *scene, const struct pointer *pointer)
-{
-	struct goo_point position = pointer_position_in_space(scene, pointer);
-	struct subject subject = {
-		.kind = pointer->visible ? SUBJECT_POINTER : SUBJECT_HIDDEN_POINTER,
-		.disc.center = {position.x, position.y},
-		.on_screen = {pointer->x, pointer->y},
-	};
-
-	memcpy(subject.name, pointer->object.name, sizeof(subject.name));
-	memcpy(subject.space, pointer->look.space, sizeof(subject.space));
+	memcpy(subject.space, target->placement.space, sizeof(subject.space));
 	return subject;
 }
 
 int subject_find(const struct scene *scene, const char *name, struct subject *subject,
 		 struct problem *problem)
 {
-	const struct target *target = object_table_find(&scene->sight->targets, name);
+	const struct target *target = object_table_find(&targets_of(scene)->table, name);
 	const struct pointer *pointer = target ? NULL : pointers_find(scene, name);
 
 	if (!target && !pointer)
@@ -59,30 +75,20 @@ int subject_find(const struct scene *scene, const char *name, struct subject *su
 	return 0;
 }
 
-bool subject_locate(const struct subject *subject, const char *space,
-		    const struct space_transform *transform, struct sight_disc *disc)
-{
-	if (subject->kind == SUBJECT_HIDDEN_POINTER)
-		return false;
-	if (strcmp(subject->space, space) == 0) {
-		*disc = subject->disc;
-		return true;
-	}
-	if (subject->kind == SUBJECT_TARGET)
-		return false;
-	*disc = (struct sight_disc){
-		.center = {(subject->on_screen.x - transform->offset_x) / transform->scale_x,
-			   (subject->on_screen.y - transform->offset_y) / transform->scale_y}};
-	return true;
-}
-
-void target_resolve(struct target *target)
+static void target_resolve(struct target *target)
 {
 	struct subject subject = subject_of_target(target);
 
-	if (!target->mark)
-		target->mark = mark_create(target->sight);
-	mark_update(target->sight, target->mark, &subject);
+	if (!target->state)
+		target->state = target_state_create(&target->targets->states);
+	target_state_update(&target->targets->states, target->state, &subject);
+}
+
+void targets_resolve(struct scene *scene)
+{
+	FOR_EACH_OBJECT(struct target, target, &targets_of(scene)->table)
+		target_resolve(target);
+	targets_of(scene)->states.pointers_revision = UINT64_MAX;
 }
 
 static void keep(void *target, void *unused)
@@ -103,18 +109,19 @@ static int change_target(void *object, void *data)
 	const struct value *at = options_get(change->options, TARGET_OPTION_AT);
 	const struct value *radius = options_get(change->options, TARGET_OPTION_RADIUS);
 	struct target *target = object;
-	struct scene *scene = target->sight->scene;
+	struct scene *scene = target->targets->scene;
 
-	object_table_edit(&target->sight->targets, target);
+	object_table_edit(&target->targets->table, target);
 	if (at)
-		target->at = at->place;
+		target->placement.at = at->place;
 	if (radius)
 		target->radius = radius->length;
 
-	int error = sight_set_belonging(scene, &target->object, target->space,
-					options_get(change->options, TARGET_OPTION_SPACE),
-					options_get(change->options, TARGET_OPTION_OWNED),
-					change->owner, change->problem);
+	scene_set_owner(scene, &target->object, options_get(change->options, TARGET_OPTION_OWNED),
+			change->owner);
+
+	int error = spaces_choose(scene, options_get(change->options, TARGET_OPTION_SPACE),
+				  target->placement.space, change->problem);
 	if (!error)
 		undo_log_record(&scene->undo_log, &action, target, NULL);
 	return error;
@@ -123,7 +130,7 @@ static int change_target(void *object, void *data)
 int targets_set(struct scene *scene, const char *pattern, const struct options *options,
 		uint64_t owner, struct problem *problem)
 {
-	struct object_table *targets = targets_table(scene);
+	struct object_table *targets = &targets_of(scene)->table;
 
 	if (!text_is_pattern(pattern) && !object_table_find(targets, pattern)) {
 		if (!options_get(options, TARGET_OPTION_AT))
@@ -133,7 +140,7 @@ int targets_set(struct scene *scene, const char *pattern, const struct options *
 		struct target *target = object_table_insert(targets, pattern, problem);
 		if (!target)
 			return -E2BIG;
-		target->sight = scene->sight;
+		target->targets = targets_of(scene);
 	}
 	return object_table_each(targets, pattern, change_target,
 				 &(struct target_change){options, owner, problem}, problem);

@@ -1,87 +1,84 @@
-/* The index of each space's walls, and the queue of those that have changes to take in. */
+#include "daemon/scene/sight/wall-index.h"
+
 #include "daemon/memory.h"
-#include "daemon/scene/sight-private.h"
 
 static void finish(void *object)
 {
-	struct realm *realm = object;
+	struct wall_index *walls = object;
 
-	if (realm->behind)
-		TAILQ_REMOVE(&realm->sight->behind_realms, realm, behind_link);
-	sight_index_finish(&realm->index);
+	if (walls->behind)
+		TAILQ_REMOVE(&walls->indexes->behind, walls, behind_link);
+	sight_index_finish(&walls->index);
 }
 
-const struct object_type realm_kind = {"realm", sizeof(struct realm), SIZE_MAX, finish};
-
-struct realm *realm_hold(struct realm *realm)
+void wall_indexes_init(struct wall_indexes *indexes)
 {
-	realm->references++;
-	return realm;
+	static const struct object_type type = {"index", sizeof(struct wall_index), SIZE_MAX,
+						.finish = finish};
+
+	object_table_init(&indexes->table, &type, NULL);
+	TAILQ_INIT(&indexes->behind);
 }
 
-struct realm *realm_obtain(struct sight *sight, const char *space)
+struct wall_index *wall_index_hold(struct wall_index *walls)
 {
-	struct realm *realm = object_table_find(&sight->realms, space);
+	walls->references++;
+	return walls;
+}
 
-	if (!realm) {
-		realm = memory_check(object_table_insert(&sight->realms, space, NULL));
-		realm->sight = sight;
-		if (sight_index_init(&realm->index) < 0)
+struct wall_index *wall_index_obtain(struct wall_indexes *indexes, const char *space)
+{
+	struct wall_index *walls = object_table_find(&indexes->table, space);
+
+	if (!walls) {
+		walls = memory_check(object_table_insert(&indexes->table, space, NULL));
+		walls->indexes = indexes;
+		if (sight_index_init(&walls->index) < 0)
 			memory_check(NULL);
 	}
-	return realm_hold(realm);
+	return wall_index_hold(walls);
 }
 
-void realm_release(struct realm *realm)
+void wall_index_release(struct wall_index *walls)
 {
-	if (--realm->references == 0)
-		object_table_remove(&realm->sight->realms, realm);
+	if (--walls->references == 0)
+		object_table_remove(&walls->indexes->table, walls);
 }
 
-static void fall_behind(struct realm *realm)
+static void fall_behind(struct wall_index *walls)
 {
-	if (!realm->behind)
-		TAILQ_INSERT_TAIL(&realm->sight->behind_realms, realm, behind_link);
-	realm->behind = true;
+	if (!walls->behind)
+		TAILQ_INSERT_TAIL(&walls->indexes->behind, walls, behind_link);
+	walls->behind = true;
 }
 
-void realm_add(struct realm *realm, struct sight_run *run)
+void wall_index_add(struct wall_index *walls, struct sight_run *run)
 {
-	sight_index_add(&realm->index, run);
-	fall_behind(realm);
+	sight_index_add(&walls->index, run);
+	fall_behind(walls);
 }
 
-void realm_remove(struct realm *realm, struct sight_run *run)
+void wall_index_remove(struct wall_index *walls, struct sight_run *run)
 {
-	sight_index_remove(&realm->index, run);
-	fall_behind(realm);
-}
-
-static void outdate_gazes(const struct realm *realm, int64_t *budget)
-{
-	struct sight *sight = realm->sight;
-
-	for (struct gaze *gaze = TAILQ_FIRST(&sight->gazes); gaze; gaze = TAILQ_NEXT(gaze, link))
-		if (gaze->realm == realm)
-			gaze_outdate(sight, gaze);
-	*budget -= (int64_t)sight->cones.count / 4;
+	sight_index_remove(&walls->index, run);
+	fall_behind(walls);
 }
 
 /* One that is not done goes to the back, so a huge map does not hold up another space. */
-void realms_work(struct sight *sight, int64_t *budget)
+void wall_indexes_work(struct wall_indexes *indexes, int64_t *budget)
 {
-	while (!TAILQ_EMPTY(&sight->behind_realms) && *budget > 0) {
-		struct realm *realm = TAILQ_FIRST(&sight->behind_realms);
-		uint64_t edition = realm->index.view->edition;
-		int status = sight_index_update(&realm->index, budget);
+	while (!TAILQ_EMPTY(&indexes->behind) && *budget > 0) {
+		struct wall_index *walls = TAILQ_FIRST(&indexes->behind);
+		uint64_t edition = walls->index.view->edition;
+		int status = sight_index_update(&walls->index, budget);
 
 		if (status < 0)
 			memory_check(NULL);
-		TAILQ_REMOVE(&sight->behind_realms, realm, behind_link);
-		realm->behind = false;
+		TAILQ_REMOVE(&indexes->behind, walls, behind_link);
+		walls->behind = false;
 		if (status > 0)
-			fall_behind(realm);
-		if (realm->index.view->edition != edition)
-			outdate_gazes(realm, budget);
+			fall_behind(walls);
+		if (walls->index.view->edition != edition)
+			indexes->changed(indexes->data, walls, budget);
 	}
 }

@@ -1,21 +1,49 @@
+/*
+ * A wall is a list of parts, one for each request, which enter their space's index at the commit.
+ *
+ * With `more`, parts are held back for their connection, and go in along with its next `wall add`
+ * of that name that lacks it. So a map of any size arrives line by line, holding nobody up, and
+ * still appears all at once or not at all.
+ */
+#include "daemon/scene/sight/wall.h"
+
+#include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "common/text.h"
 #include "daemon/memory.h"
-#include "daemon/scene/wall-private.h"
+
+struct wall_outline {
+	enum sight_joining joining;
+	double width; /* what percentages are of */
+	double height;
+	size_t count;
+	struct point *points; /* kept only with a percentage among them, to be placed anew */
+};
+
+/* What one request gave. */
+struct wall_part {
+	struct wall_part *older;
+	size_t first_number;
+	struct sight_run *run;
+	struct wall_index *index; /* from the commit on */
+	struct wall_outline outline;
+};
 
 static void part_destroy(struct wall_part *part)
 {
-	if (part->realm) {
-		realm_remove(part->realm, part->run);
-		realm_release(part->realm);
+	if (part->index) {
+		wall_index_remove(part->index, part->run);
+		wall_index_release(part->index);
 	}
 	sight_run_release(part->run);
 	free(part->outline.points);
 	free(part);
 }
 
-void wall_finish(void *object)
+static void wall_finish(void *object)
 {
 	struct wall *wall = object;
 
@@ -24,13 +52,6 @@ void wall_finish(void *object)
 		wall->parts = part->older;
 		part_destroy(part);
 	}
-}
-
-const struct object_type wall_kind = {"wall", sizeof(struct wall), LIMIT_WALLS, wall_finish};
-
-struct object_table *walls_table(const struct scene *scene)
-{
-	return &scene->sight->walls;
 }
 
 static struct sight_point outline_point(const void *data, size_t index)
@@ -43,7 +64,7 @@ static struct sight_point outline_point(const void *data, size_t index)
 
 static struct sight_run *make_run(const struct wall *wall, struct wall_outline *outline)
 {
-	struct space_transform space = spaces_transform(wall->sight->scene, wall->space);
+	struct space_transform space = spaces_transform(wall->walls->scene, wall->space);
 
 	outline->width = space.width;
 	outline->height = space.height;
@@ -51,7 +72,7 @@ static struct sight_run *make_run(const struct wall *wall, struct wall_outline *
 					     outline->count, outline->joining));
 }
 
-void wall_resolve(struct wall *wall)
+static void wall_resolve(struct wall *wall)
 {
 	for (struct wall_part *part = wall->parts; part; part = part->older) {
 		if (!part->outline.points)
@@ -60,14 +81,21 @@ void wall_resolve(struct wall *wall)
 		struct sight_run *old = part->run;
 		part->run = make_run(wall, &part->outline);
 		part->run->first_number = old->first_number;
-		realm_add(part->realm, part->run);
-		realm_remove(part->realm, old);
+		wall_index_add(part->index, part->run);
+		wall_index_remove(part->index, old);
 		sight_run_release(old);
 	}
 }
 
-struct wall_part *wall_part_create(const struct wall *wall, const struct wall_request *request,
-				   enum sight_joining joining)
+void walls_resolve(struct scene *scene)
+{
+	FOR_EACH_OBJECT(struct wall, wall, &walls_of(scene)->table)
+		wall_resolve(wall);
+}
+
+static struct wall_part *wall_part_create(const struct wall *wall,
+					  const struct wall_request *request,
+					  enum sight_joining joining)
 {
 	struct wall_part *part = memory_new(sizeof(*part));
 	struct point *points = memory_resize(NULL, request->point_count, sizeof(*points));
@@ -88,7 +116,7 @@ struct wall_part *wall_part_create(const struct wall *wall, const struct wall_re
 }
 
 /* A run that no index has taken yet can be shared, unless it must be placed anew. */
-struct wall_part *wall_part_copy(const struct wall *wall, const struct wall_part *original)
+static struct wall_part *wall_part_copy(const struct wall *wall, const struct wall_part *original)
 {
 	struct wall_part *part = memory_copy(original, sizeof(*original));
 	struct wall_outline *outline = &part->outline;
@@ -120,22 +148,24 @@ static void keep_part(void *target, void *saved)
 	if (wall->held_back)
 		return;
 	part->run->first_number = part->first_number;
-	part->realm = realm_obtain(wall->sight, wall->space);
-	realm_add(part->realm, part->run);
+	part->index = wall_index_obtain(&wall->walls->indexes, wall->space);
+	wall_index_add(part->index, part->run);
 }
 
-size_t *wall_tally(const struct wall *wall)
+/* The count of segments that this wall's go towards. */
+static size_t *wall_tally(const struct wall *wall)
 {
-	return wall->held_back ? &wall->sight->held_segment_count : &wall->sight->segment_count;
+	return wall->held_back ? &wall->walls->held_segment_count : &wall->walls->segment_count;
 }
 
 static void set_tally(const struct wall *wall, size_t count)
 {
-	undo_log_save(&wall->sight->scene->undo_log, wall_tally(wall), sizeof(size_t));
+	undo_log_save(&wall->walls->scene->undo_log, wall_tally(wall), sizeof(size_t));
 	*wall_tally(wall) = count;
 }
 
-void wall_append(struct wall *wall, struct wall_part *part, size_t first_number)
+/* Call object_table_edit() first. */
+static void wall_append(struct wall *wall, struct wall_part *part, size_t first_number)
 {
 	static const struct undo_action action = {undo_part, keep_part};
 
@@ -144,18 +174,18 @@ void wall_append(struct wall *wall, struct wall_part *part, size_t first_number)
 	wall->parts = part;
 	wall->segment_count += part->run->count;
 	set_tally(wall, *wall_tally(wall) + part->run->count);
-	undo_log_record(&wall->sight->scene->undo_log, &action, wall, part);
+	undo_log_record(&wall->walls->scene->undo_log, &action, wall, part);
 }
 
-void wall_discount(const struct wall *wall)
+static void wall_discount(const struct wall *wall)
 {
 	set_tally(wall, *wall_tally(wall) - wall->segment_count);
 }
 
-void wall_remove(struct wall *wall)
+static void wall_remove(struct wall *wall)
 {
 	wall_discount(wall);
-	object_table_remove(&wall->sight->walls, wall);
+	object_table_remove(&wall->walls->table, wall);
 }
 
 static int remove_visited(void *wall, void *data)
@@ -168,15 +198,240 @@ static int remove_visited(void *wall, void *data)
 int walls_remove(struct scene *scene, const char *pattern, struct problem *problem)
 {
 	if (!text_is_pattern(pattern))
-		return object_table_each(&scene->sight->walls, pattern, remove_visited, NULL,
+		return object_table_each(&walls_of(scene)->table, pattern, remove_visited, NULL,
 					 problem);
-	object_table_each_backwards(&scene->sight->walls, pattern, remove_visited, NULL);
+	object_table_each_backwards(&walls_of(scene)->table, pattern, remove_visited, NULL);
 	return 0;
 }
 
-void walls_drop_owner(struct sight *sight, uint64_t owner)
+/* Named for its connection. */
+struct held_wall {
+	struct object object;
+	struct wall wall;
+	bool replaces;
+};
+
+static void finish_held(void *object)
 {
-	if (sight->walls_may_be_owned)
-		object_table_each_owned(&sight->walls, owner, remove_visited, NULL);
-	walls_drop_held(sight, owner);
+	struct held_wall *held = object;
+
+	wall_finish(&held->wall);
 }
+
+struct held_key {
+	char text[24];
+};
+
+static struct held_key key_of(uint64_t client)
+{
+	struct held_key key;
+
+	snprintf(key.text, sizeof(key.text), "%" PRIu64, client);
+	return key;
+}
+
+static struct held_wall *find_held(struct walls *walls, uint64_t client)
+{
+	return walls->held.count ? object_table_find(&walls->held, key_of(client).text) : NULL;
+}
+
+static void walls_drop_held(struct walls *walls, uint64_t client)
+{
+	struct held_wall *held = find_held(walls, client);
+
+	if (!held)
+		return;
+	wall_discount(&held->wall);
+	object_table_remove(&walls->held, held);
+}
+
+static int choose_joining(const struct wall_request *request, enum sight_joining *joining,
+			  struct problem *problem)
+{
+	bool closed = options_flag(request->options, WALL_OPTION_CLOSED);
+
+	*joining = closed ? SIGHT_JOIN_CLOSED : SIGHT_JOIN_OPEN;
+	if (!options_flag(request->options, WALL_OPTION_SEGMENTS))
+		return 0;
+	*joining = SIGHT_JOIN_PAIRS;
+	if (closed)
+		return problem_set(problem, -EINVAL, "'closed' and 'segments' exclude each other");
+	if (request->point_count % 2)
+		return problem_set(problem, -EINVAL, "'segments' takes pairs of points, not %zu",
+				   request->point_count);
+	return 0;
+}
+
+static int check_room(const struct wall *wall, size_t count, struct problem *problem)
+{
+	if (*wall_tally(wall) + count <= LIMIT_WALLS)
+		return 0;
+	return problem_set(problem, -E2BIG,
+			   "there is no room for '%s': the limit is %d wall segments",
+			   wall->object.name, LIMIT_WALLS);
+}
+
+static int check_space(const struct wall *wall, const char *space, struct problem *problem)
+{
+	if (!wall->parts || strcmp(space, wall->space) == 0)
+		return 0;
+	return problem_set(problem, -EINVAL,
+			   "the wall '%s' is in another space: only 'wall set' moves it",
+			   wall->object.name);
+}
+
+static int append_request(struct wall *wall, const struct wall_request *request,
+			  struct problem *problem)
+{
+	const struct value *space = options_get(request->options, WALL_OPTION_SPACE);
+	enum sight_joining joining = SIGHT_JOIN_OPEN;
+	int error = choose_joining(request, &joining, problem);
+
+	if (!error && space)
+		error = check_space(wall, space->text, problem);
+	if (!error)
+		error = check_room(wall, sight_segment_count(request->point_count, joining),
+				   problem);
+	if (!error)
+		error = spaces_choose(wall->walls->scene, space, wall->space, problem);
+	if (error)
+		return error;
+	scene_set_owner(wall->walls->scene, &wall->object,
+			options_get(request->options, WALL_OPTION_OWNED), request->owner);
+	wall->walls->may_be_owned |= wall->object.owner != 0;
+	wall_append(wall, wall_part_create(wall, request, joining), wall->segment_count);
+	return 0;
+}
+
+/* A name keeps its space and its owner, unless it is given others. */
+static void inherit(struct wall *wall, const struct wall *from)
+{
+	wall->object.owner = from->object.owner;
+	memcpy(wall->space, from->space, sizeof(wall->space));
+}
+
+/* The wall to append to, ready for editing. */
+static struct wall *open_wall(struct walls *walls, const char *name, bool replace,
+			      struct problem *problem)
+{
+	struct wall *wall = object_table_find(&walls->table, name);
+
+	if (!wall || replace) {
+		struct wall old = wall ? *wall : (struct wall){0};
+		if (wall)
+			wall_remove(wall);
+		wall = object_table_insert(&walls->table, name, problem);
+		if (!wall)
+			return NULL;
+		wall->walls = walls;
+		inherit(wall, &old);
+	}
+	object_table_edit(&walls->table, wall);
+	return wall;
+}
+
+static struct held_wall *start_holding(struct walls *walls, const struct wall_request *request)
+{
+	const struct wall *present = object_table_find(&walls->table, request->name);
+	struct held_wall *held =
+		object_table_insert(&walls->held, key_of(request->owner).text, NULL);
+
+	scene_note_owner(walls->scene, request->owner);
+	held->replaces = request->replace;
+	held->wall = (struct wall){.walls = walls, .held_back = true};
+	snprintf(held->wall.object.name, sizeof(held->wall.object.name), "%s", request->name);
+	if (present)
+		inherit(&held->wall, present);
+	return held;
+}
+
+static int release_held(struct walls *walls, const struct held_wall *held, struct problem *problem)
+{
+	struct wall *wall = open_wall(walls, held->wall.object.name, held->replaces, problem);
+	if (!wall)
+		return -E2BIG;
+
+	int error = check_space(wall, held->wall.space, problem);
+	if (!error)
+		error = check_room(wall, held->wall.segment_count, problem);
+	if (error)
+		return error;
+
+	size_t base = wall->segment_count;
+	inherit(wall, &held->wall);
+	for (const struct wall_part *part = held->wall.parts; part; part = part->older)
+		wall_append(wall, wall_part_copy(wall, part), base + part->first_number);
+	return 0;
+}
+
+int walls_put(struct scene *scene, const struct wall_request *request, struct problem *problem)
+{
+	struct walls *walls = walls_of(scene);
+	struct held_wall *held = find_held(walls, request->owner);
+	bool more = options_flag(request->options, WALL_OPTION_MORE);
+	bool same_name = held && strcmp(held->wall.object.name, request->name) == 0;
+
+	if (held && request->replace && (more || same_name)) {
+		walls_drop_held(walls, request->owner);
+		held = NULL;
+	}
+	if (held && more && !same_name)
+		return problem_set(problem, -EINVAL, "the wall '%s' still waits for its last line",
+				   held->wall.object.name);
+	if (more && !held)
+		held = start_holding(walls, request);
+	if (!more && !(held && same_name)) {
+		struct wall *wall = open_wall(walls, request->name, request->replace, problem);
+		return wall ? append_request(wall, request, problem) : -E2BIG;
+	}
+
+	object_table_edit(&walls->held, held);
+	int error = append_request(&held->wall, request, problem);
+	if (error || more)
+		return error;
+	error = release_held(walls, held, problem);
+	if (!error)
+		walls_drop_held(walls, request->owner);
+	return error;
+}
+
+static void *create(struct scene *scene)
+{
+	static const struct object_type type = {"wall", sizeof(struct wall), LIMIT_WALLS,
+						.finish = wall_finish};
+	static const struct object_type held_type = {"unfinished wall", sizeof(struct held_wall),
+						     SIZE_MAX, .finish = finish_held};
+	struct walls *walls = memory_new(sizeof(*walls));
+
+	walls->scene = scene;
+	object_table_init(&walls->table, &type, &scene->undo_log);
+	object_table_init(&walls->held, &held_type, &scene->undo_log);
+	wall_indexes_init(&walls->indexes);
+	return walls;
+}
+
+static void destroy(void *state)
+{
+	struct walls *walls = state;
+
+	object_table_finish(&walls->table);
+	object_table_finish(&walls->held);
+	object_table_finish(&walls->indexes.table);
+	free(walls);
+}
+
+static void clear(struct scene *scene, const char *pattern)
+{
+	walls_remove(scene, pattern, NULL);
+}
+
+static void drop_owner(struct scene *scene, uint64_t owner)
+{
+	struct walls *walls = walls_of(scene);
+
+	if (walls->may_be_owned)
+		object_table_each_owned(&walls->table, owner, remove_visited, NULL);
+	walls_drop_held(walls, owner);
+}
+
+const struct scene_kind wall_kind = {create, destroy, .clear = clear, .drop_owner = drop_owner};

@@ -1,8 +1,8 @@
-/* Named walls, as clients declare them, and the index of each space's walls. */
+/* Named walls, as clients declare them. */
 #pragma once
 
+#include "daemon/scene/sight/wall-index.h"
 #include "daemon/scene/space.h"
-#include "sight/index.h"
 
 struct wall {
 	struct object object;
@@ -10,8 +10,25 @@ struct wall {
 	size_t segment_count;
 	struct wall_part *parts; /* one for each request, the newest first */
 	bool held_back;          /* by `more`: it is in no index */
-	struct sight *sight;
+	struct walls *walls;
 };
+
+struct walls {
+	struct scene *scene;
+	struct object_table table;
+	size_t segment_count;
+	struct object_table held; /* back, by `more` */
+	size_t held_segment_count;
+	bool may_be_owned;
+	struct wall_indexes indexes;
+};
+
+extern const struct scene_kind wall_kind;
+
+static inline struct walls *walls_of(const struct scene *scene)
+{
+	return scene_state(scene, &wall_kind);
+}
 
 struct wall_request {
 	const char *name;
@@ -25,21 +42,5 @@ struct wall_request {
 int walls_put(struct scene *scene, const struct wall_request *request, struct problem *problem);
 int walls_remove(struct scene *scene, const char *pattern, struct problem *problem);
 
-struct object_table *walls_table(const struct scene *scene);
-
-/* All the walls of one space. It lasts while a wall, a cone or a question holds it. */
-struct realm {
-	struct object object; /* named as the space is */
-	struct sight *sight;
-	size_t references;
-	struct sight_index index;
-	bool behind;
-	TAILQ_ENTRY(realm) behind_link;
-};
-
-/* Returns its argument. */
-struct realm *realm_hold(struct realm *realm);
-void realm_release(struct realm *realm);
-
-/* Goes on bringing the indexes up to date. */
-void realms_work(struct sight *sight, int64_t *budget);
+/* Places each anew, after a change to the screen or to a space. */
+void walls_resolve(struct scene *scene);

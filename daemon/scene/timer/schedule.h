@@ -1,34 +1,27 @@
-/* Timers in order of some time: a binary heap, in which each knows its place. */
+/* Objects in order of time: a balanced tree of appointments, which the objects hold. */
 #pragma once
 
-#include "daemon/scene/timer/timer.h"
+#include "daemon/scene/object-table.h"
 
+/* All zeroes is in no schedule. */
 struct appointment {
+	RB_ENTRY(appointment) link;
+	struct schedule *schedule;
+	struct object *object;
 	int64_t at_ns;
-	struct timer *timer;
 };
 
-/* Set `order`, and zero the rest. */
+/* All zeroes is empty. At equal times the oldest object is first, unless it goes `by_name`. */
 struct schedule {
-	enum timer_order order;
-	struct appointment *heap; /* from index 1 */
-	size_t count;
-	size_t capacity;
+	RB_HEAD(appointment_tree, appointment) tree;
+	bool by_name;
 };
 
-void schedule_finish(struct schedule *schedule);
+/* Takes the appointment out of any schedule, and puts it in this one unless `at_ns` is NEVER. */
+void schedule_set(struct schedule *schedule, struct appointment *appointment, struct object *object,
+		  int64_t at_ns);
 
-/* Adds or moves a timer, or with NEVER takes it out. */
-void schedule_set(struct schedule *schedule, struct timer *timer, int64_t at_ns);
+/* NULL if it is empty. */
+const struct appointment *schedule_first(struct schedule *schedule);
 
-static inline int64_t schedule_first_ns(const struct schedule *schedule)
-{
-	return schedule->count ? schedule->heap[1].at_ns : NEVER;
-}
-
-static inline struct timer *schedule_first(const struct schedule *schedule)
-{
-	return schedule->heap[1].timer;
-}
-
-size_t schedule_count_due(const struct schedule *schedule, int64_t now_ns);
+size_t schedule_count_due(struct schedule *schedule, int64_t now_ns);

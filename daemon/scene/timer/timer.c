@@ -92,8 +92,15 @@ static int64_t write_text(char *text, int64_t remaining_ns)
 /* Whether it may be shown, now or as its time passes. */
 static bool is_showable(const struct timer *timer)
 {
-	return !timer->options.hidden && !timer->armed &&
+	return !timer->options.placement.hidden && !timer->armed &&
 	       !(timer->holds > 0 && timer_is_idle(timer));
+}
+
+/* Whether it goes on showing at zero. */
+static bool is_kept(const struct timer_options *options)
+{
+	return timer_options_given(options, TIMER_OPTION_KEEP) ? options->keep
+							       : options->expired_label[0] != '\0';
 }
 
 static bool is_shown(const struct timer *timer, const struct timer_view *view)
@@ -106,9 +113,7 @@ static bool is_shown(const struct timer *timer, const struct timer_view *view)
 		return true;
 	if (view->remaining_ns > 0)
 		return options->show_last_ns == 0 || view->remaining_ns <= options->show_last_ns;
-	if (timer_options_given(options, TIMER_OPTION_KEEP))
-		return options->keep;
-	return options->expired_label[0] != '\0';
+	return is_kept(options);
 }
 
 static int64_t finish_age_ns(const struct timer *timer, int64_t now_ns)
@@ -117,6 +122,12 @@ static int64_t finish_age_ns(const struct timer *timer, int64_t now_ns)
 	    timer->finished_ns > now_ns || now_ns - timer->finished_ns >= TIMER_FINISH_NS)
 		return -1;
 	return now_ns - timer->finished_ns;
+}
+
+bool timer_may_show(const struct timer *timer, int64_t now_ns)
+{
+	return is_showable(timer) && (timer->remaining_ns > 0 || is_kept(&timer->options) ||
+				      finish_age_ns(timer, now_ns) >= 0);
 }
 
 /* Of two times remaining, the one that is still ahead and comes first. */

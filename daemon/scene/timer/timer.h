@@ -1,7 +1,8 @@
 /* One timer: its options, its state, and what it shows. */
 #pragma once
 
-#include "daemon/scene/object-table.h"
+#include "daemon/scene/placement.h"
+#include "daemon/scene/timer/schedule.h"
 #include "protocol/options.h"
 
 #define TIMER_TEXT_SIZE 16
@@ -22,12 +23,7 @@ struct timer_options {
 	bool arm_on_input;
 	int64_t show_last_ns; /* 0 for always */
 
-	struct place at;
-	struct size size;
-	char space[LIMIT_NAME_BYTES + 1];
-	char follow[LIMIT_NAME_BYTES + 1];
-	int z;
-	bool hidden;
+	struct placement placement;
 	bool keep;
 
 	int shape;     /* enum timer_shape */
@@ -59,12 +55,6 @@ enum timer_state {
 	TIMER_EXPIRED
 };
 
-enum timer_order {
-	ORDER_DUE,   /* by its next event, and then by age */
-	ORDER_SPENT, /* by when it expired, and then by name */
-	ORDER_COUNT
-};
-
 /* Only the timers' own code changes these. Others read `object` and `options`, and a view. */
 struct timer {
 	struct object object;
@@ -85,8 +75,7 @@ struct timer {
 	int64_t finished_ns; /* when its finish effect last began, or NEVER */
 	struct once_list *once;
 
-	/* In each schedule, or 0. Last, since a rollback must leave them alone. */
-	size_t places[ORDER_COUNT];
+	struct appointment appointment; /* last, since a rollback must leave it alone */
 };
 
 /* A timer at one moment. */
@@ -108,6 +97,9 @@ struct timer_view {
 };
 
 struct timer_view timer_view(const struct timer *timer, int64_t now_ns);
+
+/* False if it is out of sight, and will stay so until it is changed. */
+bool timer_may_show(const struct timer *timer, int64_t now_ns);
 
 const char *timer_state_name(enum timer_state state);
 enum timer_state timer_state(const struct timer *timer);

@@ -7,24 +7,11 @@
 /* Emitted when a timer starts to run for whatever reason. It is for waits, not for watchers. */
 #define TIMER_EVENT_RUNNING "running"
 
-struct timers *timers_create(struct scene *scene);
-void timers_destroy(struct timers *timers);
+extern const struct scene_kind timer_kind;
 
 /* Of struct timer. Time that passes does not raise its revision; an expiry does. */
 struct object_table *timers_table(const struct scene *scene);
 struct styles *timers_styles(const struct scene *scene);
-
-void timers_advance(struct scene *scene);
-int64_t timers_next_wake_ns(const struct scene *scene);
-
-/*
- * Visits the timers that are on show, in order of name, and returns when any view next changes
- * other than smoothly, or NEVER. Not inside a transaction.
- */
-int64_t timers_each_shown(const struct scene *scene,
-			  void (*visit)(const struct timer *timer, const struct timer_view *view,
-					void *data),
-			  void *data);
 
 int timers_start(struct scene *scene, const char *name, int64_t duration_ns,
 		 const struct options *options, uint64_t owner, struct problem *problem);
@@ -52,20 +39,11 @@ int timers_release(struct scene *scene, const char *pattern, uint64_t holder,
 /* Input happened: a press, a motion, or `activity`. */
 void timers_activity(struct scene *scene);
 
-void timers_clear(struct scene *scene, const char *pattern);
-void timers_drop_owner(struct scene *scene, uint64_t owner);
-
 /* Brings back a timer that was stored, without events. NULL comes with a problem. */
 struct timer *timers_restore(struct scene *scene, const struct timer *stored,
 			     struct problem *problem);
 
-/* Whether a persistent timer names this image or space. */
-bool timers_keep_image(const struct scene *scene, const char *name);
-bool timers_keep_space(const struct scene *scene, const char *name);
-
-/* Removes the matches that `keep`, one of the two above, does not want. By name, it refuses. */
-int timers_remove_unkept(struct scene *scene, struct object_table *table, const char *pattern,
-			 bool (*keep)(const struct scene *, const char *), struct problem *problem);
+size_t timers_count_persistent(const struct scene *scene);
 
 /*
  * Whether, since the last call, a persistent timer has run or changed other than by a request that
@@ -78,9 +56,6 @@ enum timers_drift {
 };
 enum timers_drift timers_drift(const struct scene *scene);
 void timers_forget_drift(struct scene *scene);
-
-/* A set, whose members lead to their timers. */
-const struct object_table *timers_persistent(const struct scene *scene);
 
 /*
  * A change to a persistent timer is tried, written, and only then made. While one waits, the names

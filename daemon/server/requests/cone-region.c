@@ -9,7 +9,7 @@
 #define VERTEX_COST 80 /* printing two doubles */
 
 struct region_job {
-	struct witness witness;
+	struct cone_snapshot snapshot;
 	bool begun;
 	bool surveyed;
 	size_t written_count;
@@ -19,11 +19,11 @@ struct region_job {
 
 static bool survey_some(struct region_job *job, int64_t *budget)
 {
-	if (!witness_prepare(&job->witness, budget))
+	if (!cone_snapshot_prepare(&job->snapshot, budget))
 		return false;
 	if (!job->begun)
-		sight_survey_init(&job->survey, &job->region, job->witness.view,
-				  &job->witness.state.shape, 0);
+		sight_survey_init(&job->survey, &job->region, job->snapshot.view,
+				  &job->snapshot.pose.shape, 0);
 	job->begun = true;
 
 	int status = sight_survey_run(&job->survey, budget);
@@ -65,7 +65,7 @@ static void finish(void *data)
 {
 	struct region_job *job = data;
 
-	witness_finish(&job->witness);
+	cone_snapshot_finish(&job->snapshot);
 	sight_region_finish(&job->region);
 	free(job);
 }
@@ -73,11 +73,11 @@ static void finish(void *data)
 int handle_cone_region(struct call *call)
 {
 	const struct cone *cone = object_table_require(
-		cones_table(call->scene), call->request->arguments[0].text, &call->problem);
+		&cones_of(call->scene)->table, call->request->arguments[0].text, &call->problem);
 	if (!cone)
 		return -ENOENT;
 
 	struct region_job *job = memory_new(sizeof(*job));
-	witness_init(&job->witness, cone);
+	cone_snapshot_init(&job->snapshot, cone);
 	return call_continue(call, step, finish, job);
 }

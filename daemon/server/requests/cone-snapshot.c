@@ -2,32 +2,32 @@
 
 #include <string.h>
 
-static bool take_view(struct witness *witness)
+static bool take_view(struct cone_snapshot *snapshot)
 {
-	struct sight_view *view = witness->state.realm->index.view;
+	struct sight_view *view = snapshot->pose.walls->index.view;
 
-	if (!witness->view && view->edition >= witness->edition)
-		witness->view = sight_view_hold(view);
-	return witness->view != NULL;
+	if (!snapshot->view && view->edition >= snapshot->edition)
+		snapshot->view = sight_view_hold(view);
+	return snapshot->view != NULL;
 }
 
-void witness_init(struct witness *witness, const struct cone *cone)
+void cone_snapshot_init(struct cone_snapshot *snapshot, const struct cone *cone)
 {
-	*witness = (struct witness){.state = cone_state(cone)};
-	memcpy(witness->name, cone->object.name, sizeof(witness->name));
-	witness->edition = realm_hold(witness->state.realm)->index.edition_due;
-	take_view(witness);
+	*snapshot = (struct cone_snapshot){.pose = cone_pose(cone)};
+	memcpy(snapshot->name, cone->object.name, sizeof(snapshot->name));
+	snapshot->edition = wall_index_hold(snapshot->pose.walls)->index.edition_due;
+	take_view(snapshot);
 }
 
-void witness_finish(struct witness *witness)
+void cone_snapshot_finish(struct cone_snapshot *snapshot)
 {
-	sight_view_release(witness->view);
-	realm_release(witness->state.realm);
+	sight_view_release(snapshot->view);
+	wall_index_release(snapshot->pose.walls);
 }
 
-bool witness_prepare(struct witness *witness, int64_t *budget)
+bool cone_snapshot_prepare(struct cone_snapshot *snapshot, int64_t *budget)
 {
-	if (!take_view(witness))
-		realms_work(witness->state.realm->sight, budget);
-	return take_view(witness);
+	if (!take_view(snapshot))
+		wall_indexes_work(snapshot->pose.walls->indexes, budget);
+	return take_view(snapshot);
 }

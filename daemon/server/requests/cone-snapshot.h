@@ -4,15 +4,15 @@
 #include "daemon/scene/sight/cone.h"
 #include "daemon/scene/sight/wall.h"
 
-struct witness {
+struct cone_snapshot {
 	char name[LIMIT_NAME_BYTES + 1];
-	struct cone_state state;
+	struct cone_pose pose;
 	uint64_t edition;        /* of the index: the first that has every wall declared by then */
 	struct sight_view *view; /* once it is ready */
 };
 
-void witness_init(struct witness *witness, const struct cone *cone);
-void witness_finish(struct witness *witness);
+void cone_snapshot_init(struct cone_snapshot *snapshot, const struct cone *cone);
+void cone_snapshot_finish(struct cone_snapshot *snapshot);
 
-/* Helps the index along if need be, and returns whether the witness has its view. */
-bool witness_prepare(struct witness *witness, int64_t *budget);
+/* Helps the index along if need be, and returns whether the snapshot has its view. */
+bool cone_snapshot_prepare(struct cone_snapshot *snapshot, int64_t *budget);

@@ -5,7 +5,8 @@ int handle_device_list(struct call *call)
 {
 	struct input_report report;
 
-	for (size_t i = 0; call->input && input_report(call->input, i, &report); i++) {
+	for (size_t i = 0; call->services->input && input_report(call->services->input, i, &report);
+	     i++) {
 		struct buffer *fields = call_item(call);
 
 		field_text(fields, "name", report.name);

@@ -1,68 +1,61 @@
-/* A function for each request; call.h has the rules that they follow. */
+/* The handler of each request, which is in the file of its noun. call.h has the rules for them. */
 #pragma once
 
 #include "daemon/server/call.h"
 
-/* timers.c */
-int handle_timer_start(struct call *call);
-int handle_timer_add(struct call *call);
-int handle_timer_set(struct call *call);
-int handle_timer_pause(struct call *call);
-int handle_timer_cancel(struct call *call);
-int handle_timer_get(struct call *call);
-int handle_timer_list(struct call *call);
-int handle_timer_hold(struct call *call);
-int handle_timer_release(struct call *call);
-int handle_activity(struct call *call);
+/* clang-format off */
+#define HANDLERS(ROW) \
+	ROW(TIMER_START, handle_timer_start) \
+	ROW(TIMER_ADD, handle_timer_add) \
+	ROW(TIMER_SET, handle_timer_set) \
+	ROW(TIMER_PAUSE, handle_timer_pause) \
+	ROW(TIMER_RESUME, handle_timer_resume) \
+	ROW(TIMER_CANCEL, handle_timer_cancel) \
+	ROW(TIMER_GET, handle_timer_get) \
+	ROW(TIMER_LIST, handle_timer_list) \
+	ROW(TIMER_HOLD, handle_timer_hold) \
+	ROW(TIMER_RELEASE, handle_timer_release) \
+	ROW(TIMER_WAIT, handle_timer_wait) \
+	ROW(IMAGE_SET, handle_image_set) \
+	ROW(IMAGE_REMOVE, handle_image_remove) \
+	ROW(IMAGE_LIST, handle_image_list) \
+	ROW(POINTER_MOVE, handle_pointer_move) \
+	ROW(POINTER_SET, handle_pointer_set) \
+	ROW(POINTER_GET, handle_pointer_get) \
+	ROW(POINTER_LIST, handle_pointer_list) \
+	ROW(POINTER_REMOVE, handle_pointer_remove) \
+	ROW(DEVICE_LIST, handle_device_list) \
+	ROW(ACTIVITY, handle_activity) \
+	ROW(CONE_SET, handle_cone_set) \
+	ROW(CONE_GET, handle_cone_get) \
+	ROW(CONE_LIST, handle_cone_list) \
+	ROW(CONE_REMOVE, handle_cone_remove) \
+	ROW(CONE_REGION, handle_cone_region) \
+	ROW(WALL_SET, handle_wall_set) \
+	ROW(WALL_ADD, handle_wall_add) \
+	ROW(WALL_LIST, handle_wall_list) \
+	ROW(WALL_REMOVE, handle_wall_remove) \
+	ROW(TARGET_SET, handle_target_set) \
+	ROW(TARGET_LIST, handle_target_list) \
+	ROW(TARGET_REMOVE, handle_target_remove) \
+	ROW(SEES, handle_sees) \
+	ROW(SPACE_SET, handle_space_set) \
+	ROW(SPACE_LIST, handle_space_list) \
+	ROW(SPACE_REMOVE, handle_space_remove) \
+	ROW(WATCH, handle_watch) \
+	ROW(BEGIN, handle_begin) \
+	ROW(COMMIT, handle_commit) \
+	ROW(CLEAR, handle_clear) \
+	ROW(STATUS, handle_status) \
+	ROW(SNAPSHOT, handle_snapshot) \
+	ROW(CLOCK_ADVANCE, handle_clock_advance) \
+	ROW(CLOCK_STEP, handle_clock_step) \
+	ROW(DISPLAY_OBJECTS, handle_display_objects) \
+	ROW(DISPLAY_LEND, handle_display_lend)
+/* clang-format on */
 
-struct timer;
-void write_timer_fields(struct buffer *fields, const struct timer *timer, int64_t now_ns);
+#define DECLARE_HANDLER(id, handler) int handler(struct call *call);
+HANDLERS(DECLARE_HANDLER)
 
-/* events.c */
-int handle_watch(struct call *call);
-int handle_timer_wait(struct call *call);
-
-/* session.c */
-int handle_begin(struct call *call);
-int handle_commit(struct call *call);
-
-/* scene.c */
-int handle_image_set(struct call *call);
-int handle_image_remove(struct call *call);
-int handle_image_list(struct call *call);
-int handle_space_set(struct call *call);
-int handle_space_remove(struct call *call);
-int handle_space_list(struct call *call);
-int handle_clear(struct call *call);
-int handle_snapshot(struct call *call);
-int handle_clock(struct call *call);
-
-/* pointers.c */
-int handle_pointer_move(struct call *call);
-int handle_pointer_set(struct call *call);
-int handle_pointer_get(struct call *call);
-int handle_pointer_list(struct call *call);
-int handle_pointer_remove(struct call *call);
-
-/* devices.c */
-int handle_device_list(struct call *call);
-
-/* sight*.c */
-int handle_cone_set(struct call *call);
-int handle_cone_get(struct call *call);
-int handle_cone_list(struct call *call);
-int handle_cone_remove(struct call *call);
-int handle_cone_region(struct call *call);
-int handle_wall_set(struct call *call);
-int handle_wall_add(struct call *call);
-int handle_wall_list(struct call *call);
-int handle_wall_remove(struct call *call);
-int handle_target_set(struct call *call);
-int handle_target_list(struct call *call);
-int handle_target_remove(struct call *call);
-int handle_sees(struct call *call);
-
-/* display.c */
-int handle_status(struct call *call);
-int handle_display_objects(struct call *call);
-int handle_display_lend(struct call *call);
+/* Runs the request's handler, and returns what it does. */
+int handle_request(struct call *call);

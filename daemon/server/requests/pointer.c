@@ -1,32 +1,26 @@
 #include "daemon/scene/pointer/pointer.h"
-#include "common/text.h"
 #include "daemon/server/requests/handlers.h"
-
-static const char *name_of(const struct call *call)
-{
-	return call->request->arguments[0].text;
-}
 
 int handle_pointer_move(struct call *call)
 {
-	return pointers_move(call->scene, name_of(call), call->request->arguments[1].point,
+	return pointers_move(call->scene, call_name(call), call->request->arguments[1].point,
 			     &call->request->options, call->client, &call->problem);
 }
 
 int handle_pointer_set(struct call *call)
 {
-	return pointers_set(call->scene, name_of(call), &call->request->options, call->client,
+	return pointers_set(call->scene, call_name(call), &call->request->options, call->client,
 			    &call->problem);
 }
 
 int handle_pointer_remove(struct call *call)
 {
-	return pointers_remove(call->scene, name_of(call), &call->problem);
+	return pointers_remove(call->scene, call_name(call), &call->problem);
 }
 
-static void describe(struct buffer *fields, const struct scene *scene,
-		     const struct pointer *pointer)
+static void describe(struct buffer *fields, const struct scene *scene, const void *object)
 {
+	const struct pointer *pointer = object;
 	struct goo_point position = pointer_position_in_space(scene, pointer);
 
 	field_text(fields, "name", pointer->object.name);
@@ -41,20 +35,10 @@ static void describe(struct buffer *fields, const struct scene *scene,
 
 int handle_pointer_get(struct call *call)
 {
-	const struct pointer *pointer = pointers_find(call->scene, name_of(call));
-
-	if (!pointer)
-		return problem_set(&call->problem, -ENOENT, "there is no pointer '%s'",
-				   name_of(call));
-	describe(call_ok(call), call->scene, pointer);
-	return 0;
+	return call_get(call, pointers_table(call->scene), describe);
 }
 
 int handle_pointer_list(struct call *call)
 {
-	FOR_EACH_OBJECT(const struct pointer, pointer, pointers_table(call->scene)) {
-		if (text_match(call_filter(call), pointer->object.name))
-			describe(call_item(call), call->scene, pointer);
-	}
-	return 0;
+	return call_list(call, pointers_table(call->scene), describe);
 }

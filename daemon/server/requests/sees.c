@@ -21,15 +21,15 @@ enum column {
 };
 
 struct sees_job {
-	struct witness *witnesses;
-	size_t witness_count;
-	size_t witness_capacity;
+	struct cone_snapshot *snapshots;
+	size_t snapshot_count;
+	size_t snapshot_capacity;
 	struct subject *subjects; /* for those arguments that are names */
 	size_t subject_count;
 	size_t subject_capacity;
 	bool explain;
 
-	size_t witness_index;
+	size_t snapshot_index;
 	size_t argument_index;
 	size_t subject_index;
 	bool probing;
@@ -86,10 +86,10 @@ static void record_verdict(struct sees_job *job, enum sight_verdict verdict, int
 	       name_wall ? sight_probe_blocker(&job->probe, budget) : NULL);
 }
 
-static void ask(struct sees_job *job, const struct witness *witness, const struct value *argument,
-		int64_t *budget)
+static void ask(struct sees_job *job, const struct cone_snapshot *snapshot,
+		const struct value *argument, int64_t *budget)
 {
-	const struct cone_state *cone = &witness->state;
+	const struct cone_pose *cone = &snapshot->pose;
 	struct sight_disc disc = {0};
 
 	*budget -= job->explain ? 4 : 1;
@@ -98,25 +98,26 @@ static void ask(struct sees_job *job, const struct witness *witness, const struc
 		disc.center.y = length_resolve(argument->point.y, cone->transform.height);
 	} else {
 		const struct subject *subject = &job->subjects[job->subject_index++];
-		if (!subject_locate(subject, cone->realm->object.name, &cone->transform, &disc)) {
+		if (!subject_locate(subject, cone->walls->object.name, &cone->transform, &disc)) {
 			record(job, false,
 			       subject->kind == SUBJECT_TARGET ? "other-space" : "hidden", NULL);
 			return;
 		}
 	}
 	record_verdict(job,
-		       sight_probe_start(&job->probe, witness->view, &cone->shape, disc, budget),
+		       sight_probe_start(&job->probe, snapshot->view, &cone->shape, disc, budget),
 		       budget);
 }
 
-static void write_answer(struct call *call, struct sees_job *job, const struct witness *witness)
+static void write_answer(struct call *call, struct sees_job *job,
+			 const struct cone_snapshot *snapshot)
 {
 	static const char *const keys[COLUMN_COUNT] = {"visible", "reason", "wall", "segment"};
 	bool listing = text_is_pattern(call->request->arguments[0].text);
 	struct buffer *fields = listing ? call_item(call) : call_ok(call);
 
 	if (listing)
-		field_text(fields, "cone", witness->name);
+		field_text(fields, "cone", snapshot->name);
 	for (size_t i = 0; i < (job->explain ? COLUMN_COUNT : 1); i++) {
 		struct buffer *column = &job->columns[i];
 		field_text(fields, keys[i], memory_check(column->failed ? NULL : column->data));
@@ -131,24 +132,24 @@ static int step(struct call *call, void *data)
 	struct sees_job *job = data;
 	int64_t budget = SIGHT_BUDGET_MS;
 
-	while (job->witness_index < job->witness_count) {
-		struct witness *witness = &job->witnesses[job->witness_index];
+	while (job->snapshot_index < job->snapshot_count) {
+		struct cone_snapshot *snapshot = &job->snapshots[job->snapshot_index];
 
-		if (budget <= 0 || !witness_prepare(witness, &budget))
+		if (budget <= 0 || !cone_snapshot_prepare(snapshot, &budget))
 			return CALL_AGAIN;
 		if (job->probing)
 			record_verdict(job, sight_probe_resume(&job->probe, &budget), &budget);
 		else
-			ask(job, witness, &request->arguments[1 + job->argument_index], &budget);
+			ask(job, snapshot, &request->arguments[1 + job->argument_index], &budget);
 		if (1 + job->argument_index < request->argument_count)
 			continue;
 
-		write_answer(call, job, witness);
+		write_answer(call, job, snapshot);
 		if (job->reply_bytes > REPLY_BYTES_MAX)
 			return problem_set(
 				&call->problem, -E2BIG,
 				"the answer is over 64 MiB: ask about fewer cones at once");
-		job->witness_index++;
+		job->snapshot_index++;
 		job->argument_index = 0;
 		job->subject_index = 0;
 	}
@@ -159,22 +160,22 @@ static void finish(void *data)
 {
 	struct sees_job *job = data;
 
-	for (size_t i = 0; i < job->witness_count; i++)
-		witness_finish(&job->witnesses[i]);
+	for (size_t i = 0; i < job->snapshot_count; i++)
+		cone_snapshot_finish(&job->snapshots[i]);
 	for (size_t i = 0; i < COLUMN_COUNT; i++)
 		buffer_finish(&job->columns[i]);
-	free(job->witnesses);
+	free(job->snapshots);
 	free(job->subjects);
 	free(job);
 }
 
-static int add_witness(void *cone, void *data)
+static int add_snapshot(void *cone, void *data)
 {
 	struct sees_job *job = data;
 
-	job->witnesses = memory_reserve(job->witnesses, &job->witness_capacity,
-					job->witness_count + 1, sizeof(*job->witnesses));
-	witness_init(&job->witnesses[job->witness_count++], cone);
+	job->snapshots = memory_reserve(job->snapshots, &job->snapshot_capacity,
+					job->snapshot_count + 1, sizeof(*job->snapshots));
+	cone_snapshot_init(&job->snapshots[job->snapshot_count++], cone);
 	return 0;
 }
 
@@ -194,8 +195,8 @@ int handle_sees(struct call *call)
 	memset(job, 0, offsetof(struct sees_job, probe));
 	job->explain = options_flag(&request->options, SEES_OPTION_EXPLAIN);
 
-	int error = object_table_each(cones_table(call->scene), request->arguments[0].text,
-				      add_witness, job, &call->problem);
+	int error = object_table_each(&cones_of(call->scene)->table, request->arguments[0].text,
+				      add_snapshot, job, &call->problem);
 	for (size_t i = 1; !error && i < request->argument_count; i++)
 		if (!is_point(&request->arguments[i]))
 			error = add_subject(call, job, request->arguments[i].text);

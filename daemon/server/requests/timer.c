@@ -1,15 +1,11 @@
 /* The requests on timers. */
-#include "daemon/scene/timer/timers.h"
-
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
+#include "daemon/memory.h"
+#include "daemon/scene/timer/timers.h"
 #include "daemon/server/requests/handlers.h"
-#include "daemon/server/server-private.h"
-
-static const char *subject(const struct call *call)
-{
-	return call->request->arguments[0].text;
-}
 
 /* To a millionth, but 0 only at the very start and 1 only at zero. */
 static void write_progress(struct buffer *fields, double progress)
@@ -27,9 +23,10 @@ static void write_progress(struct buffer *fields, double progress)
 	number_format_fixed(fields, millionths, decimals);
 }
 
-void write_timer_fields(struct buffer *fields, const struct timer *timer, int64_t now_ns)
+static void describe(struct buffer *fields, const struct scene *scene, const void *object)
 {
-	struct timer_view view = timer_view(timer, now_ns);
+	const struct timer *timer = object;
+	struct timer_view view = timer_view(timer, scene->now_ns);
 
 	field_text(fields, "name", timer->object.name);
 	field_text(fields, "state", timer_state_name(view.state));
@@ -47,7 +44,7 @@ void write_timer_fields(struct buffer *fields, const struct timer *timer, int64_
 
 int handle_timer_start(struct call *call)
 {
-	return timers_start(call->scene, subject(call), call->request->arguments[1].duration_ns,
+	return timers_start(call->scene, call_name(call), call->request->arguments[1].duration_ns,
 			    &call->request->options, call->client, &call->problem);
 }
 
@@ -59,7 +56,7 @@ int handle_timer_add(struct call *call)
 		.once = once ? once->text : NULL,
 	};
 
-	int error = timers_add(call->scene, subject(call), &addition, &call->problem);
+	int error = timers_add(call->scene, call_name(call), &addition, &call->problem);
 	if (error)
 		return error;
 	field_duration(call_ok(call), "added", addition.added_ns);
@@ -70,60 +67,125 @@ int handle_timer_add(struct call *call)
 
 int handle_timer_set(struct call *call)
 {
-	return timers_set(call->scene, subject(call), &call->request->options, call->client,
+	return timers_set(call->scene, call_name(call), &call->request->options, call->client,
 			  &call->problem);
 }
 
 int handle_timer_pause(struct call *call)
 {
-	return timers_pause(call->scene, subject(call), call->request->id == REQUEST_TIMER_PAUSE,
-			    &call->problem);
+	return timers_pause(call->scene, call_name(call), true, &call->problem);
+}
+
+int handle_timer_resume(struct call *call)
+{
+	return timers_pause(call->scene, call_name(call), false, &call->problem);
 }
 
 int handle_timer_cancel(struct call *call)
 {
-	return timers_cancel(call->scene, subject(call), &call->problem);
+	return timers_cancel(call->scene, call_name(call), &call->problem);
 }
 
 int handle_timer_get(struct call *call)
 {
-	const struct timer *timer =
-		object_table_require(timers_table(call->scene), subject(call), &call->problem);
-
-	if (!timer)
-		return -ENOENT;
-	write_timer_fields(call_ok(call), timer, call->scene->now_ns);
-	return 0;
-}
-
-static int list_timer(void *timer, void *data)
-{
-	struct call *call = data;
-
-	write_timer_fields(call_item(call), timer, call->scene->now_ns);
-	return 0;
+	return call_get(call, timers_table(call->scene), describe);
 }
 
 int handle_timer_list(struct call *call)
 {
-	object_table_each(timers_table(call->scene), call_filter(call), list_timer, call, NULL);
-	return 0;
+	return call_list(call, timers_table(call->scene), describe);
 }
 
 int handle_timer_hold(struct call *call)
 {
-	frame_loop_invalidate(call->server->frame_loop);
-	return timers_hold(call->scene, subject(call), call->client, &call->problem);
+	frame_loop_invalidate(call->services->frame_loop);
+	return timers_hold(call->scene, call_name(call), call->client, &call->problem);
 }
 
 int handle_timer_release(struct call *call)
 {
-	frame_loop_invalidate(call->server->frame_loop);
-	return timers_release(call->scene, subject(call), call->client, &call->problem);
+	frame_loop_invalidate(call->services->frame_loop);
+	return timers_release(call->scene, call_name(call), call->client, &call->problem);
 }
 
 int handle_activity(struct call *call)
 {
 	timers_activity(call->scene);
 	return 0;
+}
+
+struct wait {
+	struct call *call;
+	const char *name;
+	enum timer_state until;
+	bool reached;
+	bool cancelled;
+};
+
+static void tell_wait(void *data, const struct scene_event *event)
+{
+	struct wait *wait = data;
+
+	if (wait->reached || wait->cancelled || strcmp(wait->name, event->name) != 0)
+		return;
+	wait->reached =
+		strcmp(event->type,
+		       wait->until == TIMER_EXPIRED ? "timer.expired" : TIMER_EVENT_RUNNING) == 0;
+	wait->cancelled = strcmp(event->type, "timer.cancelled") == 0;
+	call_wake(wait->call);
+}
+
+static int step_wait(struct call *call, void *data)
+{
+	const struct wait *wait = data;
+	const struct timer *timer = object_table_find(timers_table(call->scene), wait->name);
+
+	if (wait->cancelled || (!timer && !wait->reached))
+		return problem_set(&call->problem, -ENOENT, "the timer '%s' was cancelled",
+				   wait->name);
+	if (wait->reached || timer_state(timer) == wait->until) {
+		if (timer)
+			describe(call_ok(call), call->scene, timer);
+		else
+			field_text(call_ok(call), "name", wait->name);
+		return 0;
+	}
+	if (call_timed_out(call))
+		return problem_set(&call->problem, -ETIME, "the timer '%s' is still %s", wait->name,
+				   timer_state_name(timer_state(timer)));
+	if (!call->connection->gone)
+		return CALL_WAIT;
+
+	/* The requests behind the wait were meant for after it. */
+	connection_abandon(call->connection);
+	return problem_set(&call->problem, -ETIME, "the client has gone");
+}
+
+static void finish_wait(void *data)
+{
+	struct wait *wait = data;
+
+	wait->call->subscription->waiter = NULL;
+	free(wait);
+}
+
+int handle_timer_wait(struct call *call)
+{
+	const char *name = call->request->arguments[0].text;
+	const struct value *until = options_get(&call->request->options, WAIT_OPTION_UNTIL);
+	const struct value *timeout = options_get(&call->request->options, WAIT_OPTION_TIMEOUT);
+
+	if (!object_table_require(timers_table(call->scene), name, &call->problem))
+		return -ENOENT;
+
+	struct wait *wait = memory_new(sizeof(*wait));
+	wait->call = call;
+	wait->name = name;
+	wait->until = until && until->choice == UNTIL_RUNNING ? TIMER_RUNNING : TIMER_EXPIRED;
+	call->subscription->waiter = tell_wait;
+	call->subscription->waiter_data = wait;
+	subscription_join(call->subscription, &call->services->subscriptions);
+	if (timeout)
+		call_set_timeout(call, timeout->duration_ns);
+	return call_continue(call, step_wait, finish_wait, wait);
 }

@@ -3,8 +3,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "daemon/scene/kinds.h"
 #include "daemon/scene/sight/cone.h"
-#include "daemon/scene/sight/sight.h"
 #include "daemon/scene/sight/target.h"
 #include "tests/bench/sight/bench.h"
 
@@ -132,7 +132,8 @@ static struct options options_at(int index, const struct option_table *table, co
 /* A larger scene repeats the usual one's places, so that ten times the pairs are in range. */
 static struct scene *scene_with(int cone_count, int target_count)
 {
-	struct scene *scene = scene_create(&(struct screen){1920, 1080, 1920, 1080, 0});
+	struct scene *scene =
+		scene_create(&(struct screen){1920, 1080, 1920, 1080, 0}, scene_kinds);
 	char name[16];
 
 	for (int i = 0; i < cone_count + target_count; i++) {

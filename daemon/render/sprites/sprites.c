@@ -1,11 +1,11 @@
-#include "daemon/render/sprites.h"
+#include "daemon/render/sprites/sprites.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "daemon/memory.h"
-#include "daemon/render/picture.h"
+#include "daemon/render/raster/picture.h"
 #include "daemon/render/text/typesetter.h"
 
 #define BUCKETS 256
@@ -202,7 +202,8 @@ bool sprite_read_tile(struct sprite *sprite, const struct canvas *canvas, struct
 		      const struct tile *tile, uint32_t pixels[TILE_AREA])
 {
 	if (!sprite->pixels && sprite->image) {
-		set_pixels(sprite, picture_from_image(sprite->image));
+		set_pixels(sprite, picture_from_rgba(sprite->image->rgba, sprite->image->width,
+						     sprite->image->height));
 	} else if (!sprite->pixels) {
 		sprite->pending = true;
 		make_label(sprite, &(int64_t){NEVER});

@@ -1,4 +1,4 @@
-#include "daemon/render/picture.h"
+#include "daemon/render/raster/picture.h"
 
 #include <stdlib.h>
 
@@ -12,13 +12,12 @@ pixman_image_t *picture_create(int width, int height)
 	return memory_check(pixman_image_create_bits(PIXMAN_a8r8g8b8, width, height, NULL, 0));
 }
 
-pixman_image_t *picture_from_image(const struct image *image)
+pixman_image_t *picture_from_rgba(const uint8_t *rgba, int width, int height)
 {
-	pixman_image_t *picture = picture_create(image->width, image->height);
+	pixman_image_t *picture = picture_create(width, height);
 	uint32_t *pixels = pixman_image_get_data(picture);
-	const uint8_t *rgba = image->rgba;
 
-	for (int i = 0; i < image->width * image->height; i++, rgba += 4)
+	for (int i = 0; i < width * height; i++, rgba += 4)
 		pixels[i] = pixel_from_color((uint32_t)rgba[0] << 24 | (uint32_t)rgba[1] << 16 |
 					     (uint32_t)rgba[2] << 8 | rgba[3]);
 	return picture;

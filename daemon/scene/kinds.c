@@ -1,0 +1,20 @@
+#include "daemon/scene/kinds.h"
+
+#include "daemon/scene/image.h"
+#include "daemon/scene/pointer/pointer.h"
+#include "daemon/scene/sight/cone.h"
+#include "daemon/scene/timer/timers.h"
+
+/* The order is that of their events. A kind may use those below it as it is made and destroyed. */
+/* clang-format off */
+const struct scene_kind *const scene_kinds[] = {
+	&timer_kind,
+	&pointer_kind,
+	&cone_kind,
+	&target_kind,
+	&wall_kind,
+	&image_kind,
+	&space_kind,
+	NULL,
+};
+/* clang-format on */

@@ -1,0 +1,17 @@
+/* A connection's input as requests: lines, payloads, batches, and answers that take steps. */
+#pragma once
+
+#include "daemon/server/ledger.h"
+
+/* What all sessions share. Set the first two, and zero the rest. */
+struct sessions {
+	struct services *services;
+	struct ledger *ledger;
+	uint64_t last_client;
+	size_t queued_bytes; /* of open batches, and of images on their way */
+};
+
+extern const struct connection_listener session_listener;
+
+/* It lasts as long as the connection, whose listener must be the one above. */
+void session_start(struct sessions *sessions, struct connection *connection);
