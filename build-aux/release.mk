@@ -1,6 +1,6 @@
 EXTRA_DIST += quickstart .ci .clang-format .clang-tidy ruff.toml debian docs \
 	build-aux/lint build-aux/lint-layout build-aux/run-tests build-aux/steps.sh tests/lint \
-	tests/release tests/cross-aarch64.sh
+	build-aux/build-tree tests/compat tests/release tests/threads tests/cross-aarch64.sh
 
 # Debian packages, in debs/, from the source as it would be released.
 debs:

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# What quickstart and run-tests share. The working directory is the top of the source.
+# What quickstart, run-tests and build-tree share. The working directory is the top of the source.
 
 logs=$PWD/build/logs
 mkdir -p "$logs"
@@ -60,10 +60,17 @@ need_packages() {
 	step "Installing them" packages install_packages "${missing[@]}"
 }
 
-# configure_tree FOLDER OPTION...: a tree that is configured already keeps its options.
+# configure_tree FOLDER OPTION...: a tree that is configured already keeps its options, and is
+# configured again only if it lacks one of these.
 configure_tree() {
+	local given=() option lacking=()
 	[ -x configure ] || autoreconf -i || return
-	[ -f "$1/Makefile" ] || (mkdir -p "$1" && cd "$1" && ../configure "${@:2}")
+	[ ! -f "$1/Makefile" ] || eval "given=($("$1/config.status" --config))"
+	for option in "${@:2}"; do
+		[[ " ${given[*]} " = *" $option "* ]] || lacking+=("$option")
+	done
+	[ -f "$1/Makefile" ] && ((${#lacking[@]} == 0)) && return
+	(mkdir -p "$1" && cd "$1" && ../configure "${given[@]}" "${lacking[@]}")
 }
 
 build_tree() { configure_tree "$@" && make -C "$1" -j"$(nproc)"; }

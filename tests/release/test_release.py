@@ -12,7 +12,8 @@ from PIL import Image
 TOP = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("OOZE_BUILD", TOP / "build")).resolve()
 # These builds test the build system; the other tiers test optimised code.
-QUICKLY = "CFLAGS=-O0"
+QUICKLY = ["CFLAGS=-O0", "--disable-dependency-tracking"]
+JOBS = f"-j{os.cpu_count()}"
 
 
 def run(*command, **options):
@@ -22,8 +23,8 @@ def run(*command, **options):
 
 
 def install(source, prefix):
-    run("./configure", f"--prefix={prefix}", QUICKLY, cwd=source)
-    run("make", "install", cwd=source)
+    run("./configure", f"--prefix={prefix}", *QUICKLY, cwd=source)
+    run("make", JOBS, "install", cwd=source)
     run("rm", "-rf", source)
 
 
@@ -48,8 +49,12 @@ def check_demo(prefix):
 
 @pytest.fixture(scope="module")
 def tarball():
-    """distcheck makes it, and then builds, tests, installs and uninstalls a copy."""
-    run("make", "-C", BUILD, "distcheck", "DISTCHECK_CONFIGURE_FLAGS=CFLAGS=-O1", "XZ_OPT=-1")
+    """distcheck makes it, and then builds, installs and uninstalls a copy.
+
+    It builds the unit tests too, but other tiers have run them.
+    """
+    settings = [f"DISTCHECK_CONFIGURE_FLAGS={' '.join(QUICKLY)}", "LOG_COMPILER=true", "XZ_OPT=-1"]
+    run("make", "-C", BUILD, JOBS, "distcheck", *settings)
     return max(BUILD.glob("ooze-*.tar.xz"), key=os.path.getmtime)
 
 
