@@ -1,4 +1,6 @@
 /* Cones whose work is cut short or falls together, which no client can bring about at will. */
+#include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "daemon/scene/sight/cone.h"
@@ -36,6 +38,56 @@ START_TEST(a_far_target_that_comes_near_as_the_cone_turns_is_seen)
 }
 END_TEST
 
+static void note_seen(void *seen, const struct scene_event *event)
+{
+	((bool *)seen)[strrchr(event->fields, '=')[1] - 'a'] =
+		strcmp(event->type, "sight.enter") == 0;
+}
+
+/* A cone remembers who is out of its range. That must never outlive a move of either. */
+START_TEST(events_agree_with_geometry_as_targets_cross_the_range_of_a_turning_cone)
+{
+	struct scene *scene = play_scene(640, 480);
+	struct sight_point places[6] = {{0, 0}};
+	bool seen[ARRAY_LENGTH(places)] = {false};
+	uint64_t seed = 7;
+	int sightings = 0;
+
+	scene->listener = note_seen;
+	scene->listener_data = seen;
+	play(scene, "cone set c at=200,200 range=100.5 fov=100 sweep=0:359 period=300ms");
+	for (int step = 0; step < 3000; step++) {
+		size_t moved = unit_random_below(&seed, 8 * ARRAY_LENGTH(places));
+		char at[32];
+
+		if (moved < ARRAY_LENGTH(places)) {
+			places[moved] = (struct sight_point){
+				100.25 + (double)unit_random_below(&seed, 200),
+				100.25 + (double)unit_random_below(&seed, 200)};
+			snprintf(at, sizeof(at), "at=%g,%g", places[moved].x, places[moved].y);
+			place_target(scene, (char[]){(char)('a' + moved), '\0'}, at);
+		} else if (step % 50 == 0) {
+			play(scene, "cone set c range=%d.5",
+			     60 + (int)unit_random_below(&seed, 60));
+		}
+		play_tick(scene);
+
+		struct sight_cone cone =
+			cone_pose(object_table_first(&cones_of(scene)->table)).shape;
+		for (size_t i = 0; i < ARRAY_LENGTH(places); i++) {
+			double dx = places[i].x - 200;
+			double dy = 200 - places[i].y;
+			double off = fabs(remainder(atan2(dy, dx) * 180 / M_PI - cone.facing, 360));
+
+			ck_assert_int_eq(seen[i], hypot(dx, dy) < cone.range && off <= 50);
+			sightings += seen[i];
+		}
+	}
+	ck_assert_int_gt(sightings, 1000);
+	scene_destroy(scene);
+}
+END_TEST
+
 START_TEST(the_turn_to_be_drawn_passes_on_from_a_cone_that_is_removed)
 {
 	struct scene *scene = play_scene(640, 480);
@@ -55,5 +107,7 @@ END_TEST
 void unit_register(TCase *tests)
 {
 	tcase_add_test(tests, a_far_target_that_comes_near_as_the_cone_turns_is_seen);
+	tcase_add_test(tests,
+		       events_agree_with_geometry_as_targets_cross_the_range_of_a_turning_cone);
 	tcase_add_test(tests, the_turn_to_be_drawn_passes_on_from_a_cone_that_is_removed);
 }
