@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "sight/view.h"
+#include "sight/index/view.h"
 
 #define SIGHT_AGENDA_HEAP_SIZE 256
 

@@ -9,7 +9,7 @@
  */
 #pragma once
 
-#include "sight/tree.h"
+#include "sight/index/tree.h"
 
 /* Past this many spans the wedge is narrowed, which keeps insertion cheap on any map. */
 #define SIGHT_HORIZON_SPANS 96

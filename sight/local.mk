@@ -6,16 +6,16 @@ sight_libsight_la_SOURCES = \
 	sight/exact.c sight/exact.h \
 	sight/geometry.h \
 	sight/horizon.c sight/horizon.h \
-	sight/index.c sight/index.h \
-	sight/lanes.h \
+	sight/index/index.c sight/index/index.h \
+	sight/index/lanes.h \
 	sight/probe.c sight/probe.h \
 	sight/region.c sight/region.h \
-	sight/run.c sight/run.h \
+	sight/index/run.c sight/index/run.h \
 	sight/scan.c sight/scan.h \
-	sight/search.c sight/search.h \
-	sight/search-avx2.c sight/search-vector.h \
-	sight/tree.c sight/tree.h \
-	sight/view.c sight/view.h
+	sight/index/search.c sight/index/search.h \
+	sight/index/search-avx2.c sight/index/search-vector.h \
+	sight/index/tree.c sight/index/tree.h \
+	sight/index/view.c sight/index/view.h
 sight_libsight_la_LIBADD = -lm
 
 # Points arrive in two registers. GCC would pair them up by way of the stack, which stalls the

@@ -2,7 +2,7 @@
 
 #include "sight/cone.h"
 #include "sight/exact.h"
-#include "sight/lanes.h"
+#include "sight/index/lanes.h"
 
 /* These keep the horizon's arithmetic finite, whatever the walls. */
 #define DEPTH_MIN 0x1p-400

@@ -7,7 +7,7 @@
 
 #include "sight/agenda.h"
 #include "sight/horizon.h"
-#include "sight/view.h"
+#include "sight/index/view.h"
 
 /* Axes from the eye, in which the quadrant being scanned is where x and y are positive. */
 struct sight_quadrant {

@@ -7,7 +7,7 @@
 
 #include "client/ooze-sight.h"
 #include "protocol/limit.h"
-#include "sight/index.h"
+#include "sight/index/index.h"
 #include "sight/probe.h"
 #include "sight/region.h"
 

@@ -6,7 +6,7 @@
 #include <sys/ioctl.h>
 
 #include "daemon/input/mirror.h"
-#include "daemon/input/node.h"
+#include "daemon/input/nodes/node.h"
 #include "daemon/log.h"
 #include "daemon/memory.h"
 #include "daemon/scene/pointer/pointer.h"

@@ -5,10 +5,10 @@
 #include <unistd.h>
 
 #include "daemon/input/forward.h"
-#include "daemon/input/hotplug.h"
 #include "daemon/input/lifecycle.h"
+#include "daemon/input/nodes/hotplug.h"
+#include "daemon/input/nodes/worker-jobs.h"
 #include "daemon/input/pointing.h"
-#include "daemon/input/worker-jobs.h"
 #include "daemon/memory.h"
 
 static size_t index_of(const struct input *input, const char *syspath)

@@ -7,7 +7,7 @@
 #include "daemon/input/actions.h"
 #include "daemon/input/forward.h"
 #include "daemon/input/mirror.h"
-#include "daemon/input/node.h"
+#include "daemon/input/nodes/node.h"
 #include "daemon/input/pointing.h"
 #include "daemon/input/raw.h"
 #include "daemon/log.h"

@@ -8,7 +8,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "daemon/input/access.h"
+#include "daemon/input/nodes/access.h"
 #include "daemon/log.h"
 #include "daemon/memory.h"
 

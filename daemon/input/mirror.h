@@ -3,7 +3,7 @@
 
 #include <libevdev/libevdev.h>
 
-#include "daemon/input/worker-jobs.h"
+#include "daemon/input/nodes/worker-jobs.h"
 #include "protocol/value.h"
 
 #define MIRROR_PORT "ooze/forward"

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "daemon/config/settings.h"
-#include "daemon/input/identity.h"
+#include "daemon/input/nodes/identity.h"
 
 #define DEFAULT_POINTER "main"
 

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 
 #include "daemon/input/actions.h"
-#include "daemon/input/node.h"
-#include "daemon/input/watch.h"
+#include "daemon/input/nodes/node.h"
+#include "daemon/input/nodes/watch.h"
 #include "daemon/log.h"
 #include "daemon/memory.h"
 

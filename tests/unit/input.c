@@ -1,8 +1,8 @@
 #include <string.h>
 
 #include "daemon/config/load.h"
+#include "daemon/input/nodes/worker-jobs.h"
 #include "daemon/input/policy.h"
-#include "daemon/input/worker-jobs.h"
 #include "protocol/limit.h"
 #include "tests/unit/unit.h"
 

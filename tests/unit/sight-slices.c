@@ -1,8 +1,8 @@
 /* Long jobs stop when their budget is spent, and give the same results however they are cut. */
-#include "sight/index.h"
+#include "sight/index/index.h"
+#include "sight/index/search.h"
 #include "sight/probe.h"
 #include "sight/region.h"
-#include "sight/search.h"
 #include "tests/unit/unit.h"
 
 #define RING_WALLS 20000

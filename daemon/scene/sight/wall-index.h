@@ -4,7 +4,7 @@
 #include <sys/queue.h>
 
 #include "daemon/scene/object-table.h"
-#include "sight/index.h"
+#include "sight/index/index.h"
 
 /* It lasts while a wall, a cone or a question holds it. */
 struct wall_index {

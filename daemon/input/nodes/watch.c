@@ -1,4 +1,4 @@
-#include "daemon/input/watch.h"
+#include "daemon/input/nodes/watch.h"
 
 #include <stdlib.h>
 

@@ -1,9 +1,9 @@
-#include "daemon/input/hotplug.h"
+#include "daemon/input/nodes/hotplug.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "daemon/input/watch.h"
+#include "daemon/input/nodes/watch.h"
 #include "daemon/log.h"
 #include "daemon/memory.h"
 

@@ -1,4 +1,4 @@
-#include "daemon/input/worker-jobs.h"
+#include "daemon/input/nodes/worker-jobs.h"
 
 #include <stdbool.h>
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 
 #include <uv.h>
 
-#include "daemon/input/identity.h"
+#include "daemon/input/nodes/identity.h"
 
 struct hotplug_listener {
 	/* Also called for a device that is known already, when it may have changed. */

@@ -2,8 +2,8 @@
  */
 #pragma once
 
-#include "sight/run.h"
-#include "sight/tree.h"
+#include "sight/index/run.h"
+#include "sight/index/tree.h"
 
 #define SIGHT_TREES_MAX 25 /* each is under half the size of the one before it */
 

@@ -1,7 +1,7 @@
 /* Looking for the walls that block a line. */
 #pragma once
 
-#include "sight/view.h"
+#include "sight/index/view.h"
 
 struct sight_search {
 	const struct sight_view *view;

@@ -3,8 +3,8 @@
 
 #include <libevdev/libevdev.h>
 
-#include "daemon/input/identity.h"
-#include "daemon/input/worker-jobs.h"
+#include "daemon/input/nodes/identity.h"
+#include "daemon/input/nodes/worker-jobs.h"
 
 struct node {
 	/* NULL, with a problem, if it could not be opened. */

@@ -1,4 +1,4 @@
-#include "sight/run.h"
+#include "sight/index/run.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "sight/index.h"
+#include "sight/index/index.h"
 
 #include <assert.h>
 #include <errno.h>

@@ -9,7 +9,7 @@
  */
 #pragma once
 
-#include "sight/view.h"
+#include "sight/index/view.h"
 
 struct sight_index {
 	struct sight_view *view; /* the latest edition that is complete */

@@ -1,8 +1,8 @@
 /* The search, eight children at a time. search.c checks the processor first. */
-#include "sight/search.h"
+#include "sight/index/search.h"
 
 #ifdef __x86_64__
 #define SIGHT_AVX2
 #define SEARCH_FUNCTION sight_search_avx2
-#include "sight/search-vector.h"
+#include "sight/index/search-vector.h"
 #endif

@@ -1,4 +1,4 @@
-#include "daemon/input/access.h"
+#include "daemon/input/nodes/access.h"
 
 #include <grp.h>
 #include <pwd.h>

@@ -2,7 +2,7 @@
  * The walk through the trees along a line: the body of a function that search.h declares.
  * Include search.h, define SEARCH_FUNCTION, and then include this once.
  */
-#include "sight/lanes.h"
+#include "sight/index/lanes.h"
 
 /* More than a product can lose by being too small for a float. */
 #define UNDERFLOW 0x1p-100F

@@ -1,4 +1,4 @@
-#include "sight/view.h"
+#include "sight/index/view.h"
 
 #include <stdlib.h>
 

@@ -1,4 +1,4 @@
-#include "sight/tree.h"
+#include "sight/index/tree.h"
 
 #include <errno.h>
 #include <stdlib.h>

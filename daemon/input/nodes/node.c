@@ -1,4 +1,4 @@
-#include "daemon/input/node.h"
+#include "daemon/input/nodes/node.h"
 
 #include <fcntl.h>
 #include <libinput.h>
@@ -8,7 +8,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "daemon/input/access.h"
+#include "daemon/input/nodes/access.h"
 #include "daemon/memory.h"
 
 bool node_has(const struct node *node, unsigned type, unsigned first, unsigned last)

@@ -1,4 +1,4 @@
-#include "daemon/input/identity.h"
+#include "daemon/input/nodes/identity.h"
 
 #include <fnmatch.h>
 #include <stdio.h>

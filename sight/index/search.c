@@ -1,11 +1,11 @@
-#include "sight/search.h"
+#include "sight/index/search.h"
 
 #include <string.h>
 
 #include "sight/exact.h"
 
 #define SEARCH_FUNCTION sight_search_narrow
-#include "sight/search-vector.h"
+#include "sight/index/search-vector.h"
 
 /* How far along the line a wall that blocks it is first met, from 0 to 1. */
 static double meeting_point(const struct sight_segment *wall, const struct sight_segment *line)
