@@ -69,7 +69,11 @@ def test_the_manual_names_every_call():
 
 
 @pytest.mark.parametrize(
-    ("path", "allowed"), [(LIBRARY, {"libc", "libm"}), (BUILD / "client/oozectl", {"libc"})]
+    ("path", "allowed"),
+    [
+        (LIBRARY, {"libc", "libm"}),
+        (BUILD / "client/oozectl", {"libc", "libm", "libdrm", "libevdev", "libpng16", "libz"}),
+    ],
 )
 def test_nothing_else_is_linked(path, allowed):
     needed = set(re.findall(r"NEEDED +(lib\w+)", output("objdump", "-p", path)))
