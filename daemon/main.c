@@ -82,11 +82,11 @@ static void after_input(void *data)
 	frame_loop_invalidate(&daemon->frame_loop);
 }
 
-static void on_button(void *data, const char *line)
+static void on_button(void *data, const char *button, const char *line)
 {
 	struct daemon *daemon = data;
 
-	server_request(daemon->server, line);
+	server_request(daemon->server, button, line);
 }
 
 static void reload(struct daemon *daemon)

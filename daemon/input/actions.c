@@ -149,7 +149,7 @@ void actions_key(struct device *device, unsigned code, bool down, int64_t time_u
 		if (binding->code != code || !binding_take(binding, down, time_us))
 			continue;
 		actions_finish(input);
-		input->listener.request(input->listener_data, binding->request);
+		input->listener.request(input->listener_data, binding->name, binding->request);
 	}
 }
 

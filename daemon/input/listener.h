@@ -6,5 +6,5 @@ struct input_listener {
 	void (*before)(void *data);
 	void (*after)(void *data);
 	/* A button was pressed. Never called between the two. */
-	void (*request)(void *data, const char *line);
+	void (*request)(void *data, const char *button, const char *line);
 };

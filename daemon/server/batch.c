@@ -120,6 +120,7 @@ int batch_run(const struct batch *batch, struct services *services, struct parse
 	int error = batch->fault.error;
 
 	call_init(&call, services, batch->client, reply);
+	call.caller = &batch->caller;
 	call.in_batch = batch->begun;
 	call.scene->undo_log.effort = 0;
 	if (error)

@@ -21,6 +21,7 @@ int parsed_line_parse(struct parsed_line *parsed, struct problem *problem);
 struct batch {
 	struct buffer steps;
 	uint64_t client;
+	struct caller caller;
 	bool begun;           /* by `begin` */
 	size_t line_number;   /* of the latest line since `begin` */
 	size_t bytes;         /* as they came */

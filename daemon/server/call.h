@@ -9,6 +9,7 @@
 #pragma once
 
 #include "daemon/frame-loop.h"
+#include "daemon/server/caller.h"
 #include "daemon/server/subscriptions.h"
 #include "daemon/store/store.h"
 #include "protocol/field.h"
@@ -27,6 +28,7 @@ struct call {
 	const struct request *request;
 	const uint8_t *payload; /* the bytes that followed the line */
 	uint64_t client;        /* what to record as the owner of something `owned` */
+	const struct caller *caller;
 	struct scene *scene;
 	struct output *output;
 	struct services *services;

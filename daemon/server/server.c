@@ -85,7 +85,7 @@ static bool accept_one(struct server *server)
 						? connection_create(connections, fd)
 						: NULL;
 	if (connection)
-		session_start(&server->sessions, connection);
+		session_start(&server->sessions, connection, caller_of_socket(fd, false));
 	else
 		turn_away(fd, "the daemon has as many connections as it can take");
 	return true;
@@ -177,9 +177,9 @@ void server_set_input(struct server *server, struct input *input)
 	server->services.input = input;
 }
 
-void server_request(struct server *server, const char *line)
+void server_request(struct server *server, const char *button, const char *line)
 {
-	struct batch batch = {0};
+	struct batch batch = {.caller = caller_of_button(button)};
 
 	frame_loop_sync(server->services.frame_loop);
 	batch_add(&batch, line, strlen(line), NULL, 0);

@@ -16,5 +16,5 @@ void server_destroy(struct server *server);
 /* The devices that `device list` reports, or NULL. */
 void server_set_input(struct server *server, struct input *input);
 
-/* Makes a request on nobody's behalf, as a button does. A failure is logged. */
-void server_request(struct server *server, const char *line);
+/* Makes a button's request. A failure is logged. */
+void server_request(struct server *server, const char *button, const char *line);

@@ -18,6 +18,7 @@ struct session {
 	struct sessions *sessions;
 	struct connection *connection;
 	uint64_t client;
+	struct caller caller;
 	bool skipping_line;
 	size_t skipping_bytes;
 	size_t awaited_bytes; /* a line and its payload, counted in the queued bytes */
@@ -90,6 +91,7 @@ static void ask(struct session *session)
 	struct call *call = &session->call;
 
 	call_init(call, session->sessions->services, session->client, &session->reply);
+	call->caller = &session->caller;
 	call->connection = session->connection;
 	call->subscription = &session->subscription;
 	call->request = &session->parsed.request;
@@ -103,6 +105,7 @@ static void apply_batch(struct session *session)
 {
 	session->sessions->queued_bytes -= session->batch.bytes;
 	session->batch.client = session->client;
+	session->batch.caller = session->caller;
 	session->connection->state = CONNECTION_QUEUED;
 	ledger_apply(session->sessions->ledger, &session->batch, session->connection);
 	batch_finish(&session->batch);
@@ -315,12 +318,13 @@ static void closed(void *data)
 
 const struct connection_listener session_listener = {work, closed};
 
-void session_start(struct sessions *sessions, struct connection *connection)
+void session_start(struct sessions *sessions, struct connection *connection, struct caller caller)
 {
 	struct session *session = memory_new(sizeof(*session));
 
 	session->sessions = sessions;
 	session->connection = session->subscription.connection = connection;
 	session->client = ++sessions->last_client;
+	session->caller = caller;
 	connection->data = session;
 }

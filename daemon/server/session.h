@@ -14,4 +14,4 @@ struct sessions {
 extern const struct connection_listener session_listener;
 
 /* It lasts as long as the connection, whose listener must be the one above. */
-void session_start(struct sessions *sessions, struct connection *connection);
+void session_start(struct sessions *sessions, struct connection *connection, struct caller caller);
