@@ -171,10 +171,9 @@ static int serve(struct daemon *daemon, struct problem *problem)
 
 	/* The socket comes first: a second daemon must give up before it touches the card. */
 	int error = listener_open(&daemon->listener, daemon->arguments.socket, problem);
-	if (!error)
-		error = output_create(&daemon->loop, &daemon->settings->display, &listener, daemon,
-				      &daemon->output, problem);
 	if (!error) {
+		daemon->output =
+			output_create(&daemon->loop, &daemon->settings->display, &listener, daemon);
 		start(daemon);
 		uv_run(&daemon->loop, UV_RUN_DEFAULT);
 		stop(daemon);

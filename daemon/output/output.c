@@ -3,49 +3,79 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "common/array.h"
 #include "daemon/handle.h"
 #include "daemon/log.h"
-#include "daemon/output/painter.h"
-#include "daemon/output/worker.h"
-#include "protocol/limit.h"
+#include "daemon/output/drm/drm.h"
+#include "daemon/output/headless.h"
 
-#define DEFAULT_PERIOD_NS (NS_PER_SECOND / 60)
-#define UNSEEN_PERIOD_NS (NS_PER_SECOND / 10)
+static const struct backend_ops *const backends[] = {
+	&drm_backend,
+	&headless_backend,
+};
 
 struct output {
 	struct output_listener listener;
 	void *data;
 	struct output_settings settings;
-	struct worker *worker; /* NULL when headless */
-	uv_async_t *doorbell;
-	struct painter painter;
-	struct report report;
+	uv_async_t *changed;
+	struct backend *backends[ARRAY_LENGTH(backends)];
+	struct backend *active;
+	bool has_presented; /* to the active backend */
+	struct report told; /* what the listener knows */
 	struct output_status status;
-	bool shown;
-	struct inspection *inspections;
-	uint64_t inspection_serial;
 };
 
-static void on_draw(void *data)
+struct backend *output_backend(const struct output *output, const struct backend_ops *ops)
 {
-	struct output *output = data;
+	struct backend *best = output->backends[0];
 
-	output->listener.frame(output->data);
+	for (size_t i = 0; i < ARRAY_LENGTH(backends); i++) {
+		if (backends[i] == ops)
+			return output->backends[i];
+		if (output->backends[i]->precedence > best->precedence)
+			best = output->backends[i];
+	}
+	return best;
 }
 
-static void on_flush(void *data)
+static void draw(struct backend *backend)
 {
-	struct output *output = data;
+	struct output *output = backend->changed->data;
 
-	if (output->worker)
-		worker_flush(output->worker);
+	if (backend == output->active)
+		output->listener.frame(output->data);
 }
 
-static void ring(void *data)
+static void read_blank(const struct frame *frame, pixman_box32_t box, uint32_t *out,
+		       ptrdiff_t stride)
 {
-	struct output *output = data;
+	for (int y = box.y1; y < box.y2; y++, out += stride)
+		memset(out, 0, (size_t)(box.x2 - box.x1) * sizeof *out);
+}
 
-	uv_async_send(output->doorbell);
+static void present_whole(struct backend *backend, struct frame frame)
+{
+	pixman_region32_t all;
+
+	pixman_region32_init_rect(&all, 0, 0, (unsigned)frame.columns, (unsigned)frame.rows);
+	frame.damage = &all;
+	backend->ops->present(backend, &frame);
+}
+
+static void hand_over(struct output *output, struct backend *next)
+{
+	const struct screen *screen = &output->active->report.layout.screen;
+	pixman_region32_t nothing;
+
+	pixman_region32_init(&nothing);
+	present_whole(output->active, (struct frame){.columns = screen->columns,
+						     .rows = screen->rows,
+						     .covered = &nothing,
+						     .read = read_blank});
+	output->active = next;
+	output->has_presented = false;
+	output_request_frame(output);
 }
 
 static void log_change(const struct report *report)
@@ -59,30 +89,15 @@ static void log_change(const struct report *report)
 		log_info("display: not visible, because %s", reason_detail(report->reason));
 }
 
-static void update_shown(struct output *output)
-{
-	pixman_box32_t *crop = &output->report.layout.crop;
-	pixman_region32_t *covered = &output->painter.covered;
-	bool shown = !layout_is_empty(&output->report.layout) &&
-		     pixman_region32_contains_rectangle(covered, crop) != PIXMAN_REGION_OUT;
-
-	if (output->worker && shown != output->shown)
-		worker_set_shown(output->worker, shown);
-	output->shown = shown;
-}
-
 /* Returns whether the status has changed. */
-static bool adopt_report(struct output *output, const struct report *report)
+static bool update_status(struct output *output)
 {
-	bool changed = report->route != output->report.route ||
-		       report->reason != output->report.reason ||
-		       !layout_equal(&report->layout, &output->report.layout);
-	bool unseen = report->reason != REASON_NONE && report->reason != REASON_HEADLESS &&
-		      report->reason != REASON_IDLE && report->reason != REASON_PENDING;
-	int64_t period_ns = report->period_ns ? report->period_ns : DEFAULT_PERIOD_NS;
+	const struct report *report = &output->active->report;
 
-	output->report = *report;
-	output->painter.pacer.period_ns = unseen ? UNSEEN_PERIOD_NS : period_ns;
+	if (report->route == output->told.route && report->reason == output->told.reason &&
+	    layout_equal(&report->layout, &output->told.layout))
+		return false;
+	output->told = *report;
 	output->status = (struct output_status){
 		.kind = route_name(report->route),
 		.visible = report->reason == REASON_NONE,
@@ -90,127 +105,69 @@ static bool adopt_report(struct output *output, const struct report *report)
 		.screen = report->layout.screen,
 		.rotate = report->layout.rotate,
 	};
-	update_shown(output);
-	if (changed)
-		log_change(report);
-	return changed;
-}
-
-static struct report report_without_display(const struct output *output)
-{
-	const struct output_settings *settings = &output->settings;
-
-	return (struct report){
-		.route = output->worker ? ROUTE_NONE : ROUTE_HEADLESS,
-		.reason = output->worker ? REASON_PENDING : REASON_HEADLESS,
-		.layout = layout_make(settings, settings->width, settings->height),
-	};
-}
-
-static bool take_news(struct output *output, struct news *news)
-{
-	if (output->worker)
-		return worker_take_news(output->worker, news);
-	*news = (struct news){.report = report_without_display(output), .inspected = UINT64_MAX};
+	log_change(report);
 	return true;
 }
 
-static void finish_inspections(struct output *output, uint64_t inspected)
+static void on_changed(uv_async_t *changed)
 {
-	for (struct inspection **link = &output->inspections; *link;) {
-		struct inspection *inspection = *link;
+	struct output *output = changed->data;
 
-		if (inspection->serial > inspected) {
-			link = &inspection->next;
-			continue;
-		}
-		*link = inspection->next;
-		inspection->done = true;
-		inspection->finished(inspection->data);
-	}
-}
-
-static void on_doorbell(uv_async_t *doorbell)
-{
-	struct output *output = doorbell->data;
-	struct news news;
-
-	if (!take_news(output, &news))
-		return;
-	if (news.surface_changed)
-		painter_set_surface(&output->painter, news.surface);
-	if (adopt_report(output, &news.report))
+	for (size_t i = 0; i < ARRAY_LENGTH(backends); i++)
+		if (backends[i]->dispatch)
+			backends[i]->dispatch(output->backends[i]);
+	if (output_backend(output, NULL) != output->active)
+		hand_over(output, output_backend(output, NULL));
+	if (update_status(output))
 		output->listener.changed(output->data);
-	finish_inspections(output, news.inspected);
 }
 
-static int start_worker(struct output *output)
+struct output *output_create(uv_loop_t *loop, const struct output_settings *settings,
+			     const struct output_listener *listener, void *data)
 {
-	if (output->worker || output->settings.kind == OUTPUT_HEADLESS)
-		return 0;
-	output->shown = false;
-	return worker_create(&output->settings, ring, output, &output->worker);
-}
-
-static void take_first_news(struct output *output)
-{
-	struct news news = {.report = report_without_display(output)};
-
-	if (output->worker) {
-		worker_await_start(output->worker);
-		worker_take_news(output->worker, &news);
-	}
-	painter_set_surface(&output->painter, news.surface);
-	adopt_report(output, &news.report);
-}
-
-int output_create(uv_loop_t *loop, const struct output_settings *settings,
-		  const struct output_listener *listener, void *data, struct output **created,
-		  struct problem *problem)
-{
-	static const struct painter_listener painter_listener = {on_draw, on_flush};
 	struct output *output = memory_new(sizeof *output);
 
-	output->listener = *listener;
-	output->data = data;
-	output->settings = *settings;
-	output->doorbell = memory_new(sizeof *output->doorbell);
-	uv_async_init(loop, output->doorbell, on_doorbell);
-	output->doorbell->data = output;
-	painter_init(&output->painter, loop, &painter_listener, output);
+	*output = (struct output){.listener = *listener, .data = data, .settings = *settings};
+	output->changed = memory_new(sizeof *output->changed);
+	uv_async_init(loop, output->changed, on_changed);
+	output->changed->data = output;
+	for (size_t i = 0; i < ARRAY_LENGTH(backends); i++) {
+		struct backend *backend = output->backends[i] = memory_new(backends[i]->size);
 
-	int error = start_worker(output);
-	if (error < 0) {
-		output_destroy(output);
-		return problem_set(problem, -E2BIG, "cannot start the display's thread: %s",
-				   strerror(-error));
+		*backend = (struct backend){.ops = backends[i],
+					    .loop = loop,
+					    .settings = &output->settings,
+					    .changed = output->changed,
+					    .draw = draw};
+		backend->ops->init(backend);
+		backend->ops->configure(backend);
+		if (backend->ops->start)
+			backend->ops->start(backend);
 	}
-	take_first_news(output);
-	*created = output;
-	return 0;
+	output->active = output_backend(output, NULL);
+	output->has_presented = true; /* a new backend shows nothing, so it needs no whole frame */
+	update_status(output);
+	return output;
 }
 
 void output_destroy(struct output *output)
 {
 	if (!output)
 		return;
-	painter_finish(&output->painter);
-	worker_destroy(output->worker);
-	handle_destroy(output->doorbell);
+	for (size_t i = 0; i < ARRAY_LENGTH(backends); i++) {
+		backends[i]->finish(output->backends[i]);
+		free(output->backends[i]);
+	}
+	handle_destroy(output->changed);
 	free(output);
 }
 
 void output_configure(struct output *output, const struct output_settings *settings)
 {
 	output->settings = *settings;
-	if (output->worker) {
-		worker_configure(output->worker, settings);
-		return;
-	}
-	int error = start_worker(output);
-	if (error < 0)
-		log_error("cannot start the display's thread: %s", strerror(-error));
-	ring(output);
+	for (size_t i = 0; i < ARRAY_LENGTH(backends); i++)
+		backends[i]->configure(output->backends[i]);
+	uv_async_send(output->changed);
 }
 
 const struct output_status *output_status(const struct output *output)
@@ -218,42 +175,32 @@ const struct output_status *output_status(const struct output *output)
 	return &output->status;
 }
 
-const struct report *output_report(const struct output *output)
-{
-	return &output->report;
-}
-
 void output_request_frame(struct output *output)
 {
-	painter_request_frame(&output->painter);
+	output->active->ops->request_frame(output->active);
 }
 
 void output_present(struct output *output, const struct frame *frame)
 {
-	painter_present(&output->painter, frame);
-	update_shown(output);
+	if (output->has_presented)
+		output->active->ops->present(output->active, frame);
+	else
+		present_whole(output->active, *frame);
+	output->has_presented = true;
 }
 
-void output_inspect(struct output *output, struct inspection *inspection, int lease)
+void inspection_begin(struct inspection *inspection, struct backend *backend)
 {
-	inspection->done = !output->worker;
-	if (inspection->done) {
-		if (lease >= 0)
-			close(lease);
-		return;
-	}
-	inspection->serial = ++output->inspection_serial;
-	inspection->next = output->inspections;
-	output->inspections = inspection;
-	worker_inspect(output->worker, inspection->serial, lease);
+	if (backend->ops->inspect)
+		backend->ops->inspect(backend, inspection);
+	else
+		inspection->done = true;
 }
 
-void output_forget_inspection(struct output *output, struct inspection *inspection)
+void inspection_end(struct inspection *inspection)
 {
-	struct inspection **link = &output->inspections;
-
-	while (*link && *link != inspection)
-		link = &(*link)->next;
-	if (*link)
-		*link = inspection->next;
+	if (!inspection->done)
+		LIST_REMOVE(inspection, link);
+	if (inspection->lease >= 0)
+		close(inspection->lease);
 }

@@ -1,14 +1,11 @@
 /*
- * Where frames go. Every call here is made on the loop's thread, and none but output_create() and
+ * Where frames go: to whichever backend has the best screen.
+ * Every call here is made on the loop's thread, and none but output_create() and
  * output_destroy() waits for a device.
  */
 #pragma once
 
-#include <uv.h>
-
-#include "daemon/output/report.h"
-#include "daemon/output/settings.h"
-#include "daemon/render/raster/frame.h"
+#include "daemon/output/backend.h"
 
 struct output;
 
@@ -30,9 +27,8 @@ struct output_listener {
  * Returns once the card is open and its master dropped, and the screen's size is known. Having no
  * display is no error: the status says so.
  */
-int output_create(uv_loop_t *loop, const struct output_settings *settings,
-		  const struct output_listener *listener, void *data, struct output **created,
-		  struct problem *problem);
+struct output *output_create(uv_loop_t *loop, const struct output_settings *settings,
+			     const struct output_listener *listener, void *data);
 
 /* Takes the overlay off the screen. The loop must run once more, to free the handles. */
 void output_destroy(struct output *output);
@@ -47,22 +43,11 @@ void output_request_frame(struct output *output);
 /* Must follow every draw, since the frame's pixels are read until the next one. */
 void output_present(struct output *output, const struct frame *frame);
 
-/* While nothing is shown nothing is polled, so the truth takes a fresh look at the hardware. */
-struct inspection {
-	void (*finished)(void *data);
-	void *data;
-	bool done;
+/* The backend that has these operations; with NULL, the active one. */
+struct backend *output_backend(const struct output *output, const struct backend_ops *ops);
 
-	uint64_t serial;
-	struct inspection *next;
-};
+/* Either sets `done` at once, or sets it later and calls finished(). */
+void inspection_begin(struct inspection *inspection, struct backend *backend);
 
-/*
- * Either sets `done` at once, or sets it later and calls finished(). `lease` is -1, or a lent DRM
- * lease to try first, which the output now owns.
- */
-void output_inspect(struct output *output, struct inspection *inspection, int lease);
-void output_forget_inspection(struct output *output, struct inspection *inspection);
-
-/* All that is known of the display. */
-const struct report *output_report(const struct output *output);
+/* Must follow, done or not. Closes a lease that nobody took. */
+void inspection_end(struct inspection *inspection);

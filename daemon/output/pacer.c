@@ -8,7 +8,6 @@
 #include <xf86drm.h>
 
 #include "daemon/handle.h"
-#include "protocol/limit.h"
 
 #define LOST_VBLANK_MS 100
 #define CATCH_UP_SHARE_OF_PERIOD 4
@@ -16,7 +15,8 @@
 void pacer_init(struct pacer *pacer, uv_loop_t *loop, void (*tick)(void *data, bool at_vblank),
 		void *data)
 {
-	*pacer = (struct pacer){.tick = tick, .data = data, .card = -1};
+	*pacer = (struct pacer){
+		.tick = tick, .data = data, .period_ns = PACER_DEFAULT_PERIOD_NS, .card = -1};
 	pacer->timer = handle_new_timer(loop, pacer);
 }
 

@@ -4,6 +4,10 @@
 #include <stdbool.h>
 #include <uv.h>
 
+#include "common/clock.h"
+
+#define PACER_DEFAULT_PERIOD_NS (NS_PER_SECOND / 60)
+
 struct pacer {
 	void (*tick)(void *data, bool at_vblank);
 	void *data;

@@ -1,11 +1,7 @@
-/*
- * A quick frame is drawn at vblank and copied at once, so it holds the newest input and is still
- * ahead of the beam. A slow one is drawn just before, and only copied at vblank.
- */
 #include "daemon/output/painter.h"
 
+#include "common/clock.h"
 #include "daemon/handle.h"
-#include "protocol/limit.h"
 
 #define QUICK_SHARE_OF_PERIOD 4
 #define RECHECK_MS 100
@@ -84,7 +80,7 @@ static void paint(struct painter *painter)
 	pixman_region32_clear(&painter->unpainted);
 	if (surface->needs_flush)
 		painter->listener->flush(painter->data);
-	if (surface->underlay)
+	if (surface->save_under)
 		plan_recheck(painter);
 }
 

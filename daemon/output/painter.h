@@ -1,4 +1,9 @@
-/* Decides when frames are drawn, and copies their damage to the surface at vblank. */
+/*
+ * Decides when frames are drawn, and copies their damage to the surface at vblank.
+ *
+ * A quick frame is drawn at vblank and copied at once, so it holds the newest input and is still
+ * ahead of the beam. A slow one is drawn just before, and only copied at vblank.
+ */
 #pragma once
 
 #include "daemon/output/pacer.h"

@@ -1,8 +1,32 @@
-/* What the display's thread knows, in a form that can be copied to the loop's. */
+/* What a backend knows of its screen. A report owns no memory, so it can cross threads. */
 #pragma once
 
 #include "daemon/output/layout.h"
-#include "daemon/output/reason.h"
+
+/* Why the overlay cannot be seen. */
+enum reason {
+	REASON_NONE,
+	REASON_HEADLESS,
+	REASON_NO_DEVICE,
+	REASON_NO_PERMISSION,
+	REASON_NO_SCREEN,
+	REASON_SCREEN_OFF,
+	REASON_NO_PICTURE,
+	REASON_NO_PROGRAM,
+	REASON_NO_FBDEV,
+	REASON_COVERED,
+	REASON_NO_PLANE,
+	REASON_PLANES_BUSY,
+	REASON_NO_MASTER,
+	REASON_NO_LEASE,
+	REASON_LEASE_FAILED,
+	REASON_REFUSED,
+	REASON_CONTESTED,
+	REASON_OCCUPIED,
+	REASON_CROPPED,
+	REASON_IDLE,
+	REASON_PENDING,
+};
 
 enum route {
 	ROUTE_NONE,
@@ -35,8 +59,9 @@ struct report {
 	uint32_t crtc_id;
 	uint32_t plane_id;
 	int overlay_count; /* the planes that could carry the overlay */
-	int lend_error;    /* what became of the last lease that was lent */
 };
 
+const char *reason_name(enum reason reason);   /* the word in `status`, which scripts rely on */
+const char *reason_detail(enum reason reason); /* the same for people, as a clause */
 const char *route_name(enum route route);
 const char *authority_name(enum authority authority);

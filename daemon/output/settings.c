@@ -32,6 +32,12 @@ void output_settings_init(struct output_settings *settings)
 	*settings = (struct output_settings){.width = 1920, .height = 1080};
 }
 
+bool output_settings_use_devices(const struct output_settings *settings)
+{
+	return settings->kind == OUTPUT_AUTO || settings->kind == OUTPUT_DRM ||
+	       settings->kind == OUTPUT_FBDEV || settings->kind == OUTPUT_PRIMARY;
+}
+
 static int set_name(char *name, size_t size, const char *text, struct problem *problem)
 {
 	if (strlen(text) >= size)

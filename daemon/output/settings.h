@@ -33,6 +33,9 @@ extern const char *const output_settings_keys[];
 
 void output_settings_init(struct output_settings *settings);
 
+/* Whether `output=` lets the daemon open cards and framebuffers. */
+bool output_settings_use_devices(const struct output_settings *settings);
+
 /* Parses one key, in any letter case. On failure `settings` is as it was. */
 int output_settings_set(struct output_settings *settings, const char *key, const char *text,
 			struct problem *problem);

@@ -30,7 +30,7 @@ void surface_destroy(struct surface *surface)
 {
 	if (!surface)
 		return;
-	underlay_destroy(surface->underlay);
+	save_under_destroy(surface->save_under);
 	munmap(surface->mapping, surface->mapping_size);
 	if (surface->card >= 0)
 		close(surface->card);
@@ -46,8 +46,8 @@ static uint8_t *pixel_at(const struct surface *surface, int x, int y)
 static bool paint_run(struct surface *surface, int x, int y, const uint32_t *source, ptrdiff_t step,
 		      int count)
 {
-	if (surface->underlay)
-		return underlay_blend(surface->underlay, x, y, source, step, count);
+	if (surface->save_under)
+		return save_under_blend(surface->save_under, x, y, source, step, count);
 
 	uint8_t *target = pixel_at(surface, x, y);
 	for (ptrdiff_t i = 0; i < count; i++)
@@ -82,7 +82,7 @@ static bool paint_box(struct surface *surface, const struct frame *frame, pixman
 {
 	bool repainted = false;
 
-	if (!surface->underlay && surface->layout.rotate == 0 && surface->stride % 4 == 0) {
+	if (!surface->save_under && surface->layout.rotate == 0 && surface->stride % 4 == 0) {
 		frame->read(frame, box, (void *)pixel_at(surface, box.x1, box.y1),
 			    (ptrdiff_t)surface->stride / 4);
 		return false;

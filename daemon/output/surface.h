@@ -4,18 +4,19 @@
  */
 #pragma once
 
+#include "daemon/output/fbdev/save-under.h"
 #include "daemon/output/layout.h"
-#include "daemon/output/underlay.h"
 #include "daemon/render/raster/frame.h"
 
 struct surface {
 	struct layout layout;
 	void *mapping;
 	size_t mapping_size;
-	uint8_t *pixels;           /* the top left of `area` */
-	size_t stride;             /* in bytes */
-	pixman_box32_t area;       /* in the device's pixels; holds the crop */
-	struct underlay *underlay; /* NULL for ARGB8888 memory of our own, which is never read */
+	uint8_t *pixels;     /* the top left of `area` */
+	size_t stride;       /* in bytes */
+	pixman_box32_t area; /* in the device's pixels; holds the crop */
+	struct save_under
+		*save_under; /* NULL for ARGB8888 memory of our own, which is never read */
 	bool needs_flush;
 	int card; /* a descriptor of its own to ask for vblanks on, or -1 */
 	uint32_t crtc_id;

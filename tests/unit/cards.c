@@ -2,8 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "daemon/output/commit.h"
-#include "daemon/output/overlay.h"
+#include "daemon/output/drm/overlay.h"
 #include "tests/unit/fake-card.h"
 #include "tests/unit/unit.h"
 
@@ -83,7 +82,7 @@ static void plug_in(const struct fake_card *card)
 static enum plane_state observe(void)
 {
 	struct layout layout = layout_make(&settings, 640, 320);
-	struct observation seen = {0};
+	struct display_state seen = {0};
 
 	devices_survey(&devices, &settings, true);
 	overlay_observe(&overlay, &devices, &layout, &seen);

@@ -23,13 +23,13 @@ tests_unit_input_SOURCES = tests/unit/input.c $(UNIT_SOURCES)
 tests_unit_input_LDADD = $(DAEMON_LIBS) $(CHECK_LIBS)
 tests_unit_input_DEPENDENCIES = daemon/libdaemon.a protocol/libprotocol.la sight/libsight.la
 
-check_PROGRAMS += tests/unit/cards tests/unit/keeper tests/unit/surface
-TESTS += tests/unit/cards tests/unit/keeper tests/unit/surface
+check_PROGRAMS += tests/unit/cards tests/unit/plane-policy tests/unit/surface
+TESTS += tests/unit/cards tests/unit/plane-policy tests/unit/surface
 tests_unit_cards_SOURCES = tests/unit/cards.c tests/unit/fake-card.c tests/unit/fake-card.h \
 	$(UNIT_SOURCES)
 tests_unit_cards_LDADD = $(DAEMON_LIBS) $(CHECK_LIBS)
-tests_unit_keeper_SOURCES = tests/unit/keeper.c $(UNIT_SOURCES)
-tests_unit_keeper_LDADD = $(DAEMON_LIBS) $(CHECK_LIBS)
+tests_unit_plane_policy_SOURCES = tests/unit/plane-policy.c $(UNIT_SOURCES)
+tests_unit_plane_policy_LDADD = $(DAEMON_LIBS) $(CHECK_LIBS)
 tests_unit_surface_SOURCES = tests/unit/surface.c daemon/lease/request.c $(UNIT_SOURCES)
 tests_unit_surface_LDADD = $(DAEMON_LIBS) $(CHECK_LIBS)
 

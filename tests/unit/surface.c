@@ -153,13 +153,14 @@ START_TEST(a_framebuffer_gets_the_right_colours_and_its_own_back)
 	for (size_t x = 0; x < 4; x++)
 		memcpy(&memory[1][x * bytes], formats[_i].blue, bytes);
 	memcpy(before, memory, sizeof memory);
-	struct underlay *underlay = underlay_create(*memory, STRIDE, 4, 2, &formats[_i].format);
+	struct save_under *save_under =
+		save_under_create(*memory, STRIDE, 4, 2, &formats[_i].format);
 	for (int repeat = 0; repeat < 3; repeat++)
-		ck_assert(!underlay_blend(underlay, 1, 1, overlay, 1, 3));
+		ck_assert(!save_under_blend(save_under, 1, 1, overlay, 1, 3));
 	ck_assert_mem_eq(&memory[1][bytes], formats[_i].red, bytes);
 	ck_assert_mem_eq(&memory[1][2 * bytes], formats[_i].mixed, bytes);
 	ck_assert_mem_eq(&memory[1][3 * bytes], formats[_i].blue, bytes);
-	underlay_destroy(underlay);
+	save_under_destroy(save_under);
 	ck_assert_mem_eq(memory, before, sizeof memory);
 }
 END_TEST
@@ -168,14 +169,14 @@ START_TEST(what_a_program_paints_meanwhile_becomes_the_background)
 {
 	const uint32_t black[] = {0xff000000, 0xff000000, 0xff000000};
 	uint32_t memory[] = {0x111111, 0x222222, 0x333333};
-	struct underlay *underlay =
-		underlay_create((uint8_t *)memory, sizeof memory, 3, 1, &formats[2].format);
+	struct save_under *save_under =
+		save_under_create((uint8_t *)memory, sizeof memory, 3, 1, &formats[2].format);
 
-	underlay_blend(underlay, 0, 0, black, 1, 3);
+	save_under_blend(save_under, 0, 0, black, 1, 3);
 	memory[0] = 0x000000;
-	ck_assert(underlay_blend(underlay, 0, 0, black, 1, 3));
+	ck_assert(save_under_blend(save_under, 0, 0, black, 1, 3));
 	memory[1] = 0x00ff00;
-	underlay_destroy(underlay);
+	save_under_destroy(save_under);
 	ck_assert_mem_eq(memory, ((uint32_t[]){0x000000, 0x00ff00, 0x333333}), sizeof memory);
 }
 END_TEST

@@ -79,6 +79,21 @@ def test_goo_sweep_and_cone_are_composed_above_kmscube(vm, ooze, first):
     assert cube.running
 
 
+def wait_for_smooth_play(game, is_under_way=lambda: True):
+    """A commit for each frame costs half the game's frames, all the time; the emulator costs
+    some, now and then. So this waits for one stretch of play that loses under a tenth."""
+    stretches = []
+
+    def is_smooth():
+        assert game.counts().busy == 0
+        game.machine.run("sleep 1")
+        stretches.append(counts := game.counts())
+        assert counts.busy == 0
+        return is_under_way() and counts.frames >= 30 and counts.missed < counts.frames / 10
+
+    game.machine.wait_for(is_smooth, ("the game to keep its frames", stretches))
+
+
 def test_the_game_loses_nothing_to_a_busy_stopped_or_killed_daemon(vm, ooze):
     game = Flipper(vm, mode="640x480")
     ooze.start()
@@ -98,12 +113,17 @@ def test_the_game_loses_nothing_to_a_busy_stopped_or_killed_daemon(vm, ooze):
     calls = set(re.findall(r"DRM_IOCTL_(\w+)", vm.get("/run/trace").decode()))
     assert "MODE_GETPLANE" in calls
     assert not calls & {"MODE_ATOMIC", "MODE_SETPLANE", "MODE_RMFB", "MODE_DIRTYFB", "SET_MASTER"}
-    assert game.counts().busy == 0
 
+    drawn = [ooze.json("status")["frames"]]
+
+    def has_drawn():
+        drawn.append(ooze.json("status")["frames"])
+        return drawn[-1] >= drawn[-2] + 30
+
+    wait_for_smooth_play(game, has_drawn)
     for number in signal.SIGSTOP, signal.SIGKILL:
-        vm.run(f"kill -{int(number)} {pid}; sleep 0.3")
-        assert game.counts().busy == 0
-        vm.wait_for(lambda: game.counts().frames)
+        vm.run(f"kill -{int(number)} {pid}")
+        wait_for_smooth_play(game)
     vm.wait_for_picture(lambda seen: (seen == flipper.COLOR).all(), "the game alone")
 
 

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "daemon/memory.h"
+#include "daemon/output/drm/drm.h"
 #include "daemon/output/output.h"
 #include "daemon/server/requests/handlers.h"
 #include "protocol/limit.h"
@@ -9,10 +10,13 @@
 /* Well within the 5 s after which a client gives up. */
 #define PATIENCE_NS (2 * NS_PER_SECOND)
 
+typedef int answer_function(struct call *call, const struct report *report,
+			    const struct inspection *inspection);
+
 struct question {
 	struct inspection inspection;
-	struct output *output;
-	int (*answer)(struct call *call, const struct report *report);
+	const struct backend_ops *ops; /* whom it is put to; NULL for the active backend */
+	answer_function *answer;
 };
 
 static void wake(void *call)
@@ -23,33 +27,32 @@ static void wake(void *call)
 static int step(struct call *call, void *data)
 {
 	const struct question *question = data;
-	struct report report = *output_report(call->output);
+	struct report report = output_backend(call->output, question->ops)->report;
 
 	if (!question->inspection.done) {
 		if (!call_timed_out(call))
 			return CALL_WAIT;
 		report.reason = REASON_PENDING;
 	}
-	return question->answer(call, &report);
+	return question->answer(call, &report, &question->inspection);
 }
 
 static void finish(void *data)
 {
 	struct question *question = data;
 
-	output_forget_inspection(question->output, &question->inspection);
+	inspection_end(&question->inspection);
 	free(question);
 }
 
-static int ask(struct call *call, int lease,
-	       int (*answer)(struct call *call, const struct report *report))
+static int ask(struct call *call, const struct backend_ops *ops, int lease, answer_function *answer)
 {
 	struct question *question = memory_new(sizeof *question);
 
-	question->inspection = (struct inspection){.finished = wake, .data = call};
-	question->output = call->output;
+	question->inspection = (struct inspection){.finished = wake, .data = call, .lease = lease};
+	question->ops = ops;
 	question->answer = answer;
-	output_inspect(call->output, &question->inspection, lease);
+	inspection_begin(&question->inspection, output_backend(call->output, ops));
 	if (!question->inspection.done)
 		call_set_timeout(call, PATIENCE_NS);
 	return call_continue(call, step, finish, question);
@@ -69,7 +72,8 @@ static void write_device(struct buffer *fields, const struct report *report)
 		field_text(fields, "framebuffer", report->framebuffer);
 }
 
-static int answer_status(struct call *call, const struct report *report)
+static int answer_status(struct call *call, const struct report *report,
+			 const struct inspection *inspection)
 {
 	const struct screen *screen = &report->layout.screen;
 	struct buffer *fields = call_ok(call);
@@ -90,10 +94,11 @@ static int answer_status(struct call *call, const struct report *report)
 
 int handle_status(struct call *call)
 {
-	return ask(call, -1, answer_status);
+	return ask(call, NULL, -1, answer_status);
 }
 
-static int answer_objects(struct call *call, const struct report *report)
+static int answer_objects(struct call *call, const struct report *report,
+			  const struct inspection *inspection)
 {
 	bool hopeless = report->reason == REASON_HEADLESS || report->reason == REASON_NO_DEVICE ||
 			report->reason == REASON_NO_PERMISSION ||
@@ -116,15 +121,18 @@ static int answer_objects(struct call *call, const struct report *report)
 
 int handle_display_objects(struct call *call)
 {
-	return ask(call, -1, answer_objects);
+	return ask(call, &drm_backend, -1, answer_objects);
 }
 
-static int answer_lend(struct call *call, const struct report *report)
+static int answer_lend(struct call *call, const struct report *report,
+		       const struct inspection *inspection)
 {
 	if (!*report->card)
 		return problem_set(&call->problem, -ENOENT, "the daemon has no card: %s",
 				   reason_detail(report->reason));
-	if (report->reason != REASON_PENDING && report->lend_error < 0)
+	if (inspection->lease >= 0)
+		return problem_set(&call->problem, -EBUSY, "the display is busy; lend it again");
+	if (inspection->lend_error < 0)
 		return problem_set(&call->problem, -EINVAL, "that is not a live lease of %s",
 				   report->card);
 	return 0;
@@ -137,5 +145,5 @@ int handle_display_lend(struct call *call)
 	if (lease < 0)
 		return problem_set(&call->problem, -EINVAL,
 				   "no descriptor came with 'display lend'");
-	return ask(call, lease, answer_lend);
+	return ask(call, &drm_backend, lease, answer_lend);
 }

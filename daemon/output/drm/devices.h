@@ -1,0 +1,29 @@
+/* Choosing the card, its fbdev and the connector, and keeping them open. */
+#pragma once
+
+#include "daemon/output/drm/console.h"
+#include "daemon/output/drm/plane-policy.h"
+
+/* All zeroes has none. */
+struct devices {
+	struct card *card;    /* NULL beside a bare framebuffer */
+	struct fbdev *fbdev;  /* NULL if the card has none */
+	enum reason obstacle; /* why there is neither */
+	struct console console;
+	struct head head;
+	bool head_had_program;
+	bool has_master;
+	enum content content;
+};
+
+/* Whether devices_open() would now choose otherwise. It opens nothing to find out. */
+bool devices_are_outdated(const struct devices *devices, const struct output_settings *settings);
+
+void devices_open(struct devices *devices, const struct output_settings *settings);
+void devices_close(struct devices *devices);
+
+/* Reads the head and what it shows. Unless `thorough`, it trusts that no connector has changed. */
+void devices_survey(struct devices *devices, const struct output_settings *settings, bool thorough);
+
+/* How well a card suits; 0 if not at all. */
+int devices_score_card(const struct sysfs_card *card, const struct output_settings *settings);

@@ -1,0 +1,137 @@
+#include "daemon/output/fbdev/save-under.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "daemon/memory.h"
+
+/* The overlay is absent where the two are equal. */
+struct cell {
+	uint32_t background;
+	uint32_t written;
+};
+
+struct save_under {
+	uint8_t *pixels;
+	size_t stride;
+	int width;
+	int height;
+	struct pixel_format format;
+	uint32_t color_mask;
+	struct cell *rows[]; /* each made when it is first drawn on */
+};
+
+static uint32_t channel_max(struct channel channel)
+{
+	return (UINT32_C(1) << channel.bits) - 1;
+}
+
+struct save_under *save_under_create(uint8_t *pixels, size_t stride, int width, int height,
+				     const struct pixel_format *format)
+{
+	struct save_under *save_under =
+		memory_new(sizeof *save_under + (size_t)height * sizeof(void *));
+
+	save_under->pixels = pixels;
+	save_under->stride = stride;
+	save_under->width = width;
+	save_under->height = height;
+	save_under->format = *format;
+	for (int i = 0; i < 3; i++)
+		save_under->color_mask |= channel_max(format->channels[i])
+					  << format->channels[i].shift;
+	return save_under;
+}
+
+void save_under_destroy(struct save_under *save_under)
+{
+	static const uint32_t transparent;
+
+	if (!save_under)
+		return;
+	for (int y = 0; y < save_under->height; y++) {
+		if (save_under->rows[y])
+			save_under_blend(save_under, 0, y, &transparent, 0, save_under->width);
+		free(save_under->rows[y]);
+	}
+	free(save_under);
+}
+
+static uint32_t load(const uint8_t *at, unsigned bytes)
+{
+	uint32_t whole;
+	uint16_t half;
+
+	if (bytes == 4) {
+		memcpy(&whole, at, sizeof whole);
+		return whole;
+	}
+	if (bytes == 2) {
+		memcpy(&half, at, sizeof half);
+		return half;
+	}
+	return at[0] | (uint32_t)at[1] << 8 | (uint32_t)at[2] << 16;
+}
+
+static void store(uint8_t *at, unsigned bytes, uint32_t value)
+{
+	if (bytes == 4)
+		memcpy(at, &value, 4);
+	else if (bytes == 2)
+		memcpy(at, &(uint16_t){(uint16_t)value}, 2);
+	else
+		memcpy(at,
+		       (uint8_t[]){(uint8_t)value, (uint8_t)(value >> 8), (uint8_t)(value >> 16)},
+		       3);
+}
+
+static uint32_t blend(const struct save_under *save_under, uint32_t source, uint32_t background)
+{
+	const struct channel *channels = save_under->format.channels;
+	uint32_t clear = 255 - (source >> 24);
+	uint32_t color = 0;
+
+	for (int i = 0; i < 3; i++) {
+		uint32_t max = channel_max(channels[i]);
+		uint32_t over = source >> 8 * i & 255;
+		uint32_t under = background >> channels[i].shift & max;
+		uint32_t level = (over * max + under * clear + 127) / 255;
+
+		color |= (level < max ? level : max) << channels[i].shift;
+	}
+	/*
+	 * A repaint in the very colour that we wrote would go unnoticed, and black and white are
+	 * what both sides draw most. So ours are one step of blue off.
+	 */
+	if (source >> 24 == 255 && (color == 0 || color == save_under->color_mask))
+		color ^= UINT32_C(1) << channels[0].shift;
+	return color | (background & ~save_under->color_mask);
+}
+
+bool save_under_blend(struct save_under *save_under, int x, int y, const uint32_t *source,
+		      ptrdiff_t step, int count)
+{
+	unsigned bytes = save_under->format.bytes;
+	uint8_t *at = save_under->pixels + (size_t)y * save_under->stride + (size_t)x * bytes;
+	bool repainted = false;
+
+	if (!save_under->rows[y])
+		save_under->rows[y] = memory_new((size_t)save_under->width * sizeof(struct cell));
+	for (ptrdiff_t i = 0; i < count; i++, at += bytes) {
+		struct cell *cell = &save_under->rows[y][x + i];
+		bool was_covered = cell->written != cell->background;
+		uint32_t over = source[i * step];
+
+		if (!over && !was_covered)
+			continue;
+		uint32_t found = load(at, bytes);
+		if (found != cell->written) {
+			repainted |= was_covered;
+			cell->background = found;
+		}
+		cell->written = over ? blend(save_under, over, cell->background) : cell->background;
+		if (cell->written != found)
+			store(at, bytes, cell->written);
+	}
+	return repainted;
+}

@@ -1,0 +1,33 @@
+/*
+ * Drawing into memory that another program draws into as well. For each pixel that the overlay
+ * covers, this keeps what was there and what was written: if the memory no longer holds what was
+ * written, the other program has painted, and that is the new background.
+ */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+struct pixel_format {
+	unsigned bytes; /* 2, 3 or 4, in the machine's order */
+	struct channel {
+		unsigned shift;
+		unsigned bits;
+	} channels[3]; /* blue, green, red */
+};
+
+struct save_under;
+
+struct save_under *save_under_create(uint8_t *pixels, size_t stride, int width, int height,
+				     const struct pixel_format *format);
+
+/* Puts the background back, wherever the overlay is still there. Takes NULL. */
+void save_under_destroy(struct save_under *save_under);
+
+/*
+ * Lays `count` premultiplied ARGB pixels, `step` apart, over the background from x,y rightwards.
+ * Returns whether the other program had painted over the overlay.
+ */
+bool save_under_blend(struct save_under *save_under, int x, int y, const uint32_t *source,
+		      ptrdiff_t step, int count);
