@@ -6,6 +6,7 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/output/pacer.c daemon/output/pacer.h \
 	daemon/output/painter.c daemon/output/painter.h \
 	daemon/output/report.c daemon/output/report.h \
+	daemon/output/save-under.c daemon/output/save-under.h \
 	daemon/output/settings.c daemon/output/settings.h \
 	daemon/output/surface.c daemon/output/surface.h
 

@@ -4,8 +4,8 @@
  */
 #pragma once
 
-#include "daemon/output/fbdev/save-under.h"
 #include "daemon/output/layout.h"
+#include "daemon/output/save-under.h"
 #include "daemon/render/raster/frame.h"
 
 struct surface {

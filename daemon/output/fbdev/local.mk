@@ -1,3 +1,1 @@
-daemon_libdaemon_a_SOURCES += \
-	daemon/output/fbdev/fbdev.c daemon/output/fbdev/fbdev.h \
-	daemon/output/fbdev/save-under.c daemon/output/fbdev/save-under.h
+daemon_libdaemon_a_SOURCES += daemon/output/fbdev/fbdev.c daemon/output/fbdev/fbdev.h

@@ -1,4 +1,4 @@
-#include "daemon/output/fbdev/save-under.h"
+#include "daemon/output/save-under.h"
 
 #include <stdlib.h>
 #include <string.h>
