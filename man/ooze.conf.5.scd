@@ -161,6 +161,11 @@ and the program on the screen still gets the press.
 	A press counts only if the switch had been open for this long. The default is
 	*25ms*. The unit is required.
 
+*virtual* = *yes*|*no*
+	With *no*, presses on virtual devices are ignored, such as the copies that a
+	remapper makes through uinput. The default is *yes*, because some GPIO
+	drivers make virtual devices too.
+
 # [style NAME]
 
 The keys are the options of *timer start* in *oozectl*(1), except *owned* and

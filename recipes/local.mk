@@ -5,4 +5,5 @@ nobase_dist_pkgdata_SCRIPTS = \
 
 nobase_dist_pkgdata_DATA = \
 	recipes/pay-to-play/ooze-pay-to-play.service \
+	recipes/pay-to-play/pay-to-play-batocera.conf \
 	recipes/pay-to-play/pay-to-play.conf

@@ -30,6 +30,7 @@ static const struct field button_fields[] = {
 	[BUTTON_OPTION_CODE] = {.name = "code", .type = VALUE_TEXT, .max = 64},
 	[BUTTON_OPTION_DEBOUNCE] = {.name = "debounce", .type = VALUE_DURATION},
 	[BUTTON_OPTION_REQUEST] = {.name = "request", .type = VALUE_TEXT, .max = LIMIT_LINE_BYTES},
+	[BUTTON_OPTION_VIRTUAL] = {.name = "virtual", .type = VALUE_BOOLEAN},
 };
 
 const struct option_table device_option_table = {device_fields, ARRAY_LENGTH(device_fields)};

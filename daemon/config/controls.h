@@ -24,6 +24,7 @@ enum button_option {
 	BUTTON_OPTION_CODE, /* integer: the kernel's code */
 	BUTTON_OPTION_DEBOUNCE,
 	BUTTON_OPTION_REQUEST,
+	BUTTON_OPTION_VIRTUAL,
 };
 
 extern const struct option_table device_option_table;

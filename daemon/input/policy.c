@@ -63,7 +63,10 @@ static bool button_is_on(const struct section *button, const struct sections *de
 {
 	const char *wanted = section_text(button, BUTTON_OPTION_DEVICE);
 	const struct section *named = wanted ? sections_find(devices, wanted) : NULL;
+	const struct value *virtual = options_get(&button->options, BUTTON_OPTION_VIRTUAL);
 
+	if (virtual && !virtual->boolean && identity_is_virtual(identity))
+		return false;
 	if (named)
 		wanted = section_text(named, DEVICE_OPTION_MATCH);
 	return !wanted || identity_matches(identity, wanted);

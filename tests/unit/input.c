@@ -64,6 +64,25 @@ START_TEST(a_button_names_its_device_by_section_or_pattern_or_not_at_all)
 }
 END_TEST
 
+START_TEST(virtual_no_ignores_uinput_but_not_usb_or_bluetooth)
+{
+	static const struct identity devices[] = {
+		{.syspath = "/sys/devices/virtual/input/input9/event9"},
+		{.syspath = "/sys/devices/pci0000:00/usb1/1-2/input/input3/event3"},
+		{.syspath =
+			 "/sys/devices/virtual/misc/uhid/0005:045E:0B13.0004/input/input7/event7"},
+	};
+
+	for (size_t i = 0; i < ARRAY_LENGTH(devices); i++) {
+		configure("[button any]\ncode=KEY_5\nrequest=activity\n"
+			  "[button real]\ncode=KEY_5\nrequest=activity\nvirtual=no\n",
+			  &devices[i], 0);
+		ck_assert_uint_eq(policy.binding_count, i == 0 ? 1 : 2);
+		ck_assert_str_eq(policy.bindings[0].name, "any");
+	}
+}
+END_TEST
+
 #define COIN "[button coin]\ncode=KEY_5\nrequest=activity\n"
 
 /* The switch chatters and comes to rest at `down`. Returns how many presses counted. */
@@ -147,6 +166,7 @@ void unit_register(TCase *tests)
 	tcase_add_test(tests, a_device_is_matched_by_name_id_or_port);
 	tcase_add_test(tests, the_last_matching_section_decides);
 	tcase_add_test(tests, a_button_names_its_device_by_section_or_pattern_or_not_at_all);
+	tcase_add_test(tests, virtual_no_ignores_uinput_but_not_usb_or_bluetooth);
 	tcase_add_test(tests, a_coin_counts_once_however_it_bounces_and_however_long_it_is_held);
 	tcase_add_test(tests, a_reload_in_mid_bounce_gives_no_second_press);
 	tcase_add_test(tests,

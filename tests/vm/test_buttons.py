@@ -3,9 +3,12 @@
 import json
 import random
 import signal
+from pathlib import Path
 
 from cabinet import Cabinet
 from devices import GAMEPAD, KEYBOARD, MOUSE, TOUCH_PANEL, Device, frame
+
+BATOCERA = Path(__file__).parents[2] / "recipes/pay-to-play/pay-to-play-batocera.conf"
 
 
 def coin_box(*codes, timer="", button=""):
@@ -69,6 +72,31 @@ def test_a_held_key_or_a_bouncing_switch_is_one_coin_and_no_key_is_published(vm,
     assert cabinet.saw_input()
     assert credit(cabinet) == 3
     assert "KEY_" not in ooze.journal() + watcher.output
+
+
+def test_a_virtual_copy_of_the_coin_key_gives_no_credit_with_virtual_no(
+    staged_build, boot, ooze_on
+):
+    machine = boot(devices=["virtio-keyboard-pci"])
+    config = coin_box("KEY_5")
+    cabinet = Cabinet(ooze_on(machine), config)
+    copy = cabinet.plug(KEYBOARD)
+
+    def buttons():
+        return {row["name"]: row["buttons"] for row in cabinet.rows() if row["buttons"]}
+
+    def insert_coin_and_copy():
+        before = credit(cabinet)
+        machine.qemu.monitor("send-key", keys=[{"type": "qcode", "data": "5"}])
+        machine.wait_for(lambda: credit(cabinet) > before, "the real coin")
+        copy.press("KEY_5")
+        return credit(cabinet) - before
+
+    machine.wait_for(lambda: len(buttons()) == 2, "both keyboards")
+    assert insert_coin_and_copy() == 2
+    cabinet.reload(config + BATOCERA.read_text().replace("[button coin]", "[button KEY_5]"))
+    machine.wait_for(lambda: buttons() == {"QEMU Virtio Keyboard": "KEY_5"}, "the reload")
+    assert insert_coin_and_copy() == 1
 
 
 def test_presses_survive_a_flooded_queue(ooze):

@@ -66,6 +66,13 @@ bool identity_read(struct identity *identity, struct udev_device *device)
 	return true;
 }
 
+bool identity_is_virtual(const struct identity *identity)
+{
+	static const char folder[] = "/sys/devices/virtual/input/";
+
+	return strncmp(identity->syspath, folder, strlen(folder)) == 0;
+}
+
 bool identity_matches(const struct identity *identity, const char *pattern)
 {
 	const char *texts[] = {identity->name, identity->id, identity->port, identity->udev_path};

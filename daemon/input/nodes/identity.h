@@ -25,5 +25,11 @@ struct identity {
 /* Returns false if it is not an event node. */
 bool identity_read(struct identity *identity, struct udev_device *device);
 
+/*
+ * Whether it has no hardware behind it, as far as the kernel knows: uinput's devices, and those of
+ * some GPIO drivers. A Bluetooth pad, under /sys/devices/virtual/misc/uhid, is real.
+ */
+bool identity_is_virtual(const struct identity *identity);
+
 /* Whether the pattern matches its name, vendor:product or port, in any letter case. */
 bool identity_matches(const struct identity *identity, const char *pattern);
