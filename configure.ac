@@ -23,6 +23,7 @@ PKG_CHECK_MODULES([UV], [libuv >= 1.34])
 PKG_CHECK_MODULES([PIXMAN], [pixman-1])
 PKG_CHECK_MODULES([INIH], [inih])
 PKG_CHECK_MODULES([PNG], [libpng zlib])
+PKG_CHECK_MODULES([JPEG], [libjpeg])
 AC_CHECK_HEADER([bsd/sys/tree.h], [], [AC_MSG_ERROR([the headers of libbsd were not found])])
 
 dnl OOZE_OPTIONAL(name, PREFIX, modules, what it gives)

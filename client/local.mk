@@ -16,6 +16,7 @@ client_libclient_la_SOURCES = \
 	client/lib/receive.c \
 	client/lib/request.c \
 	client/lib/timers.c \
+	client/lib/widgets.c \
 	client/lib/walls.c
 
 include_HEADERS += client/ooze.h client/ooze-sight.h
@@ -55,4 +56,5 @@ update-abi: client/libooze.la
 EXTRA_DIST += client/lib/libooze.abi
 
 include client/ctl/local.mk
+include client/pngview/local.mk
 include client/examples/heist/local.mk

@@ -1,5 +1,6 @@
 /*
- * libooze: timers, pointers and sight cones, drawn by oozed above a full-screen program.
+ * libooze: timers, text, pictures, pointers and sight cones, drawn by oozed above a full-screen
+ * program.
  *
  * Errors. A call that returns int returns a negative errno when it fails, and ooze_error() then has
  * a sentence that says why. Out-parameters are untouched on failure.
@@ -280,11 +281,49 @@ int ooze_timer_list(struct ooze *ooze, const char *pattern);
 /* Reads the reply to a get or a wait, or an item of the list. -EPROTO for other fields. */
 int ooze_fields_timer(const struct ooze_fields *fields, struct ooze_timer *timer);
 
-/* Stores an image for "icon": `width` * `height` * 4 bytes of RGBA, not premultiplied. */
+/* Stores an image for a picture or "icon": `width` * `height` * 4 bytes of straight RGBA. */
 int ooze_image_set(struct ooze *ooze, const char *name, int width, int height, const uint8_t *rgba,
 		   const struct ooze_option *options);
 int ooze_image_remove(struct ooze *ooze, const char *pattern);
 int ooze_image_list(struct ooze *ooze, const char *pattern);
+
+/* Text, pictures, boxes and gauges. A set creates one, or changes only what is given. */
+
+/* Where one lies, or would if it were shown, in the coordinates of its space. */
+struct ooze_widget {
+	double x; /* of its top left */
+	double y;
+	double width;
+	double height;
+	bool shown;
+};
+
+/* `words` are never markup. They, and `image`, may be NULL to leave them as they are. */
+int ooze_text_set(struct ooze *ooze, const char *pattern, const char *words,
+		  const struct ooze_option *options);
+int ooze_picture_set(struct ooze *ooze, const char *pattern, const char *image,
+		     const struct ooze_option *options);
+int ooze_box_set(struct ooze *ooze, const char *pattern, const struct ooze_option *options);
+int ooze_gauge_set(struct ooze *ooze, const char *pattern, double value,
+		   const struct ooze_option *options);
+
+int ooze_text_get(struct ooze *ooze, const char *name, struct ooze_widget *widget);
+int ooze_picture_get(struct ooze *ooze, const char *name, struct ooze_widget *widget);
+int ooze_box_get(struct ooze *ooze, const char *name, struct ooze_widget *widget);
+int ooze_gauge_get(struct ooze *ooze, const char *name, struct ooze_widget *widget);
+
+int ooze_text_list(struct ooze *ooze, const char *pattern);
+int ooze_picture_list(struct ooze *ooze, const char *pattern);
+int ooze_box_list(struct ooze *ooze, const char *pattern);
+int ooze_gauge_list(struct ooze *ooze, const char *pattern);
+
+int ooze_text_remove(struct ooze *ooze, const char *pattern);
+int ooze_picture_remove(struct ooze *ooze, const char *pattern);
+int ooze_box_remove(struct ooze *ooze, const char *pattern);
+int ooze_gauge_remove(struct ooze *ooze, const char *pattern);
+
+/* Reads the reply to a get, or an item of a list. -EPROTO for other fields. */
+int ooze_fields_widget(const struct ooze_fields *fields, struct ooze_widget *widget);
 
 /* Pointers */
 
@@ -365,6 +404,9 @@ int ooze_space_remove(struct ooze *ooze, const char *pattern);
 
 /* Removes the matching objects that are not persistent. */
 int ooze_clear(struct ooze *ooze, const char *pattern);
+
+/* Has the daemon read its configuration again. On an error, ooze_error() has the file and line. */
+int ooze_reload(struct ooze *ooze);
 
 /* The reply has the fields visible, reason, width, height and more. */
 int ooze_status(struct ooze *ooze);

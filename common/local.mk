@@ -15,3 +15,5 @@ common_libdrminfo_a_SOURCES = \
 	common/drm/holders.c common/drm/holders.h \
 	common/drm/planes.c common/drm/planes.h \
 	common/drm/sysfs.c common/drm/sysfs.h
+
+include common/image-file/local.mk

@@ -158,12 +158,39 @@ static unsigned edit_distance(const char *a, const char *b)
 	return cost[rows][columns];
 }
 
+/* Whether one is the other with a beginning or an ending left off. */
+static bool is_part(const char *word, const char *candidate)
+{
+	size_t length = strlen(candidate);
+
+	return (strlen(word) >= 3 && strcasestr(candidate, word)) ||
+	       (length >= 3 && strlen(word) > length && text_equal_span(word, length, candidate));
+}
+
 void nearest_offer(struct nearest *nearest, const char *candidate)
 {
 	unsigned distance = edit_distance(nearest->word, candidate);
 
+	if (is_part(nearest->word, candidate))
+		distance = least(distance, 2);
 	if (!nearest->best || distance < nearest->distance) {
 		nearest->best = candidate;
 		nearest->distance = distance;
 	}
+}
+
+const char *nearest_hint(struct nearest *nearest, const char *prefix)
+{
+	const char *word = nearest->word;
+	const char *best = nearest->best;
+
+	if (!best)
+		return "";
+
+	/* One edit in three letters is a slip. */
+	size_t length = strnlen(strlen(word) > strlen(best) ? word : best, COMPARED_BYTES);
+	if (nearest->distance > length / 3 && !is_part(word, best))
+		return "";
+	snprintf(nearest->hint, sizeof(nearest->hint), "; did you mean '%s%s'?", prefix, best);
+	return nearest->hint;
 }

@@ -28,6 +28,13 @@ struct nearest {
 	const char *word;
 	const char *best; /* NULL until something is offered */
 	unsigned distance;
+	char hint[128];
 };
 
 void nearest_offer(struct nearest *nearest, const char *candidate);
+
+/*
+ * "; did you mean 'BEST'?" with `prefix` before the word, or "" unless a slip of the fingers could
+ * explain the difference. It lasts as long as `nearest`.
+ */
+const char *nearest_hint(struct nearest *nearest, const char *prefix);

@@ -41,8 +41,8 @@ static int refuse(const char *word, struct problem *problem)
 
 	for (const struct option *option = known; option->name; option++)
 		nearest_offer(&nearest, option->name);
-	return problem_set(problem, -EINVAL, "unknown option '%s'; did you mean '--%s'?", word,
-			   nearest.best);
+	return problem_set(problem, -EINVAL, "unknown option '%s'%s", word,
+			   nearest_hint(&nearest, "--"));
 }
 
 static int take_clock(struct arguments *arguments, const char *text, struct problem *problem)

@@ -18,10 +18,22 @@ static int64_t clock_ns(const struct frame_loop *frame_loop)
 	       (odd_ns + STEPS_PER_SECOND - 1) / STEPS_PER_SECOND;
 }
 
+/* The date can be set at any time. Under the manual clock it is read once, and then moves with it.
+ */
+static void read_date(struct scene *scene, int64_t now_ns)
+{
+	struct timespec date;
+
+	clock_gettime(CLOCK_REALTIME, &date);
+	scene->date_offset_ns = date.tv_sec * NS_PER_SECOND + date.tv_nsec - now_ns;
+}
+
 void frame_loop_sync(struct frame_loop *frame_loop)
 {
 	int64_t now_ns = clock_ns(frame_loop);
 
+	if (!frame_loop->manual || frame_loop->scene->date_offset_ns == 0)
+		read_date(frame_loop->scene, now_ns);
 	frame_loop->changed |= scene_next_wake_ns(frame_loop->scene) <= now_ns;
 	scene_advance(frame_loop->scene, now_ns);
 }
@@ -64,6 +76,7 @@ int frame_loop_move_clock(struct frame_loop *frame_loop, int64_t duration_ns, in
 		return problem_set(problem, -EINVAL, "'clock' needs a daemon with --clock manual");
 	if (clock_ns(frame_loop) > MANUAL_CLOCK_LIMIT_NS)
 		return problem_set(problem, -E2BIG, "the manual clock stops at 100 years");
+	frame_loop_flush(frame_loop); /* a fade starts with the first frame that shows it */
 	frame_loop->advanced_ns += duration_ns;
 	frame_loop->steps += steps;
 	frame_loop_invalidate(frame_loop);

@@ -9,7 +9,8 @@ daemon_libdaemon_a_SOURCES = \
 	daemon/frame-loop.c daemon/frame-loop.h \
 	daemon/systemd.c daemon/systemd.h
 
-DAEMON_LIBS = daemon/libdaemon.a common/libdrminfo.a sight/libsight.la protocol/libprotocol.la \
+DAEMON_LIBS = daemon/libdaemon.a common/libdrminfo.a common/libimage-file.a \
+	sight/libsight.la protocol/libprotocol.la \
 	$(DRM_LIBS) $(INPUT_LIBS) $(EVDEV_LIBS) $(UV_LIBS) $(PIXMAN_LIBS) $(INIH_LIBS) \
 	$(FCFT_LIBS) $(SYSTEMD_LIBS) -lm -lpthread
 

@@ -89,24 +89,27 @@ static void on_button(void *data, const char *button, const char *line)
 	server_request(daemon->server, button, line);
 }
 
-static void reload(struct daemon *daemon)
+static int reload(void *data, struct problem *problem)
 {
+	struct daemon *daemon = data;
 	struct settings *old = daemon->settings;
-	struct problem problem;
+	int error = arguments_load_settings(&daemon->arguments, &daemon->settings, problem);
 
-	if (arguments_load_settings(&daemon->arguments, &daemon->settings, &problem)) {
-		log_error("configuration: %s; the old settings stay", problem.message);
-		return;
+	if (error) {
+		log_error("configuration: %s; the old settings stay", problem->message);
+		return error;
 	}
 	before_input(daemon);
 	sections_apply_looks(daemon->scene, daemon->settings);
 	sections_start_timers(daemon->scene, daemon->settings, old);
+	sections_show_widgets(daemon->scene, daemon->settings, old);
 	after_input(daemon);
 	output_configure(daemon->output, &daemon->settings->display);
 	if (daemon->input)
 		input_configure(daemon->input, daemon->settings);
 	settings_destroy(old);
 	log_info("the configuration is reloaded");
+	return 0;
 }
 
 static void on_signal(uv_signal_t *handle, int number)
@@ -114,7 +117,7 @@ static void on_signal(uv_signal_t *handle, int number)
 	struct daemon *daemon = handle->data;
 
 	if (number == SIGHUP)
-		reload(daemon);
+		reload(daemon, &(struct problem){0});
 	else
 		uv_stop(&daemon->loop);
 }
@@ -128,6 +131,7 @@ static void start(struct daemon *daemon)
 	sections_apply_looks(daemon->scene, daemon->settings);
 	daemon->store = store_create(&daemon->loop, daemon->arguments.state_dir, daemon->scene);
 	sections_start_timers(daemon->scene, daemon->settings, NULL);
+	sections_show_widgets(daemon->scene, daemon->settings, NULL);
 
 	frame_loop_init(&daemon->frame_loop, &daemon->loop, daemon->scene,
 			daemon->arguments.manual_clock);
@@ -135,6 +139,7 @@ static void start(struct daemon *daemon)
 	frame_loop_invalidate(&daemon->frame_loop);
 	daemon->server = server_create(&daemon->loop, daemon->listener.fd, &daemon->frame_loop,
 				       daemon->store);
+	server_set_reload(daemon->server, reload, daemon);
 	if (!daemon->arguments.no_input) {
 		daemon->input = input_create(&daemon->loop, daemon->scene, daemon->settings,
 					     &listener, daemon);

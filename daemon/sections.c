@@ -1,11 +1,40 @@
 #include "daemon/sections.h"
 
+#include <stdlib.h>
+
 #include "daemon/log.h"
 #include "daemon/scene/pointer/pointer.h"
 #include "daemon/scene/timer/timers.h"
+#include "daemon/scene/widget/widget.h"
 
-void sections_apply_looks(struct scene *scene, const struct settings *settings)
+/* An image that the configuration no longer names stays for as long as something shows it. */
+static void apply_images(struct scene *scene, struct configured_image *list)
 {
+	FOR_EACH_OBJECT(struct image, image, &images_of(scene)->table) {
+		if (!image->configured || configured_images_have(list, image->object.name))
+			continue;
+		image->configured = false;
+		image->temporary = true;
+		images_remove_if_unused(scene, image->object.name);
+	}
+	for (; list; list = list->next) {
+		struct dimensions size = {list->file.width, list->file.height};
+		struct problem problem;
+		struct image *image =
+			images_set(scene, list->name, size, list->file.rgba, &problem);
+
+		if (image)
+			image->configured = true;
+		else
+			log_error("configuration: %s", problem.message);
+		free(list->file.rgba);
+		list->file.rgba = NULL;
+	}
+}
+
+void sections_apply_looks(struct scene *scene, struct settings *settings)
+{
+	apply_images(scene, settings->images);
 	pointers_unconfigure(scene);
 	for (size_t i = 0; i < settings->pointers.count; i++) {
 		const struct section *section = &settings->pointers.items[i];
@@ -39,5 +68,48 @@ void sections_start_timers(struct scene *scene, const struct settings *settings,
 		scene_rollback(scene);
 		log_error("configuration: %s: [timer %s] cannot start: %s", section->origin,
 			  section->name, problem.message);
+	}
+}
+
+static const struct sections *widget_sections(const struct settings *settings,
+					      enum widget_kind kind)
+{
+	const struct sections *const lists[WIDGET_KIND_COUNT] = {
+		[WIDGET_BOX] = &settings->boxes,
+		[WIDGET_PICTURE] = &settings->pictures,
+		[WIDGET_GAUGE] = &settings->gauges,
+		[WIDGET_TEXT] = &settings->texts,
+	};
+
+	return lists[kind];
+}
+
+static void show_widget(struct scene *scene, enum widget_kind kind, const struct section *section)
+{
+	struct problem problem;
+
+	scene_begin(scene);
+	widgets_remove(scene, kind, section->name, NULL);
+	if (widgets_set(scene, kind, section->name, &section->options, 0, &problem) == 0) {
+		scene_commit(scene);
+		return;
+	}
+	scene_rollback(scene);
+	log_error("configuration: %s: [%s %s] cannot be shown: %s", section->origin,
+		  widget_types[kind]->object.noun, section->name, problem.message);
+}
+
+void sections_show_widgets(struct scene *scene, const struct settings *settings,
+			   const struct settings *old)
+{
+	for (enum widget_kind kind = 0; kind < WIDGET_KIND_COUNT; kind++) {
+		const struct sections *list = widget_sections(settings, kind);
+		const struct sections *before = old ? widget_sections(old, kind) : NULL;
+
+		for (size_t i = 0; before && i < before->count; i++)
+			if (!sections_find(list, before->items[i].name))
+				widgets_remove(scene, kind, before->items[i].name, NULL);
+		for (size_t i = 0; i < list->count; i++)
+			show_widget(scene, kind, &list->items[i]);
 	}
 }

@@ -1,12 +1,19 @@
-/* Gives the scene the configuration's [pointer], [style] and [timer] sections. */
+/* Gives the scene the configuration's sections, and the images that they name. */
 #pragma once
 
 #include "daemon/config/settings.h"
 #include "daemon/scene/scene.h"
 
-/* Replaces those of the settings before. The scene borrows from these until the next call. */
-void sections_apply_looks(struct scene *scene, const struct settings *settings);
+/*
+ * Replaces the pointers' looks, the styles and the images of the settings before. The scene borrows
+ * from these settings until the next call, and their pixels move into it.
+ */
+void sections_apply_looks(struct scene *scene, struct settings *settings);
 
 /* Starts the missing timers, but not those that `old`, if any, had too. A failure is logged. */
 void sections_start_timers(struct scene *scene, const struct settings *settings,
+			   const struct settings *old);
+
+/* Makes text, pictures, boxes and gauges anew, and removes those that only `old` had. */
+void sections_show_widgets(struct scene *scene, const struct settings *settings,
 			   const struct settings *old);

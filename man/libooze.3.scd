@@ -2,7 +2,7 @@ libooze(3)
 
 # NAME
 
-libooze - timers, pointers and sight cones above a full-screen program, from C
+libooze - timers, text, pictures and sight cones above a full-screen program, from C
 
 # SYNOPSIS
 
@@ -47,7 +47,7 @@ replies, events, *OOZE_CONNECTED* and *OOZE_DISCONNECTED*.
 *ooze_fields_count*(), *ooze_fields_key*(), *ooze_fields_value*(),
 *ooze_fields_text*(), *ooze_fields_number*(), *ooze_fields_flag*(),
 *ooze_fields_timer*(), *ooze_fields_pointer*(), *ooze_fields_cone*(),
-*ooze_fields_visible*().
+*ooze_fields_widget*(), *ooze_fields_visible*().
 
 ## Requests
 
@@ -63,6 +63,16 @@ Timers
 	*ooze_timer_get*(), *ooze_timer_list*(), *ooze_image_set*(),
 	*ooze_image_remove*(), *ooze_image_list*().
 
+Text, pictures, boxes and gauges
+	*ooze_text_set*(), *ooze_text_get*(), *ooze_text_list*(),
+	*ooze_text_remove*(),
+	*ooze_picture_set*(), *ooze_picture_get*(), *ooze_picture_list*(),
+	*ooze_picture_remove*(),
+	*ooze_box_set*(), *ooze_box_get*(), *ooze_box_list*(),
+	*ooze_box_remove*(),
+	*ooze_gauge_set*(), *ooze_gauge_get*(), *ooze_gauge_list*(),
+	*ooze_gauge_remove*().
+
 Pointers
 	*ooze_pointer_move*(), *ooze_pointer_set*(), *ooze_pointer_remove*(),
 	*ooze_pointer_get*(), *ooze_pointer_list*(), *ooze_activity*().
@@ -76,7 +86,7 @@ Sight
 
 The rest
 	*ooze_space_set*(), *ooze_space_remove*(), *ooze_clear*(), *ooze_status*(),
-	*ooze_snapshot*(), *ooze_lend_display*().
+	*ooze_snapshot*(), *ooze_reload*(), *ooze_lend_display*().
 
 ## Sight with no daemon
 

@@ -17,8 +17,8 @@ _FILE_ it reads _FILE_, which must exist, and _FILE.d/\*.conf_. A heading may
 appear again later, and the keys given there replace the earlier ones.
 
 *oozed --check-config* reports the first fault, with its file and line. SIGHUP
-reads everything again; if there is a fault, the daemon logs it and keeps the
-settings that it had.
+and *oozectl reload* read everything again. If there is a fault, the daemon logs it
+and keeps the settings that it had, and *reload* prints it.
 
 *--set* _SECTION.KEY=VALUE_ takes its value as it is, with no quoting and no
 comment. A section's name follows its kind after a dot:
@@ -168,8 +168,17 @@ and the program on the screen still gets the press.
 
 # [style NAME]
 
-The keys are the options of *timer start* in *oozectl*(1), except *owned* and
-*if-ready*. A timer takes them with *style=*_NAME_.
+The keys are the options of *timer start* in *oozectl*(1), except *owned*, *force*
+and *if-ready*, and these looks of the other kinds: *outline-color*, *width*,
+*justify*, *fit*, *smooth*, *radius*, *border*, *border-color* and
+*overflow-color*. A timer takes a style with *style=*_NAME_. Text, pictures, boxes
+and gauges do too, but take only the looks that they have. The styles *plain* and
+*classic* are built in; a section named *classic* replaces that one.
+
+*icon* = _FILE_
+	In any section, a PNG or a JPEG. It is a file if it ends in _.png_, _.jpg_ or
+	_.jpeg_, or begins with _/_, _./_ or _../_. A relative path starts from the
+	folder of the configuration file. The daemon's user must be able to read it.
 
 # [timer NAME]
 
@@ -180,8 +189,18 @@ others as they are. It takes the keys of a style, and:
 *duration* = _DURATION_
 	Required. It may be 0, for credit that a button adds to.
 
-It cannot have an *icon* or a *space*, even from its style, since clients make
-those after the daemon has started. Give them with *oozectl timer set*.
+It cannot have a *space*, or an *icon* that is not a file, even from its style,
+since clients make those after the daemon has started. Give them with *oozectl
+timer set*.
+
+# [text NAME], [picture NAME], [box NAME], [gauge NAME]
+
+Something that is shown from the start. The keys are the options of *text set* and
+its like in *oozectl*(1), except *owned* and *space*. A reload makes each anew, and
+removes those whose sections have gone. In place of *image*, a picture has:
+
+*file* = _FILE_
+	Required. A PNG or a JPEG, found as an *icon* is.
 
 # EXAMPLE
 

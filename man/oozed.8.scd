@@ -56,7 +56,8 @@ never opens a path that came over the socket, and never logs keystrokes.
 # SIGNALS
 
 *SIGHUP*
-	Read the configuration again. A bad file keeps the old settings.
+	Read the configuration again. A bad file keeps the old settings. *oozectl
+	reload* does the same, and says what is wrong.
 
 *SIGTERM*, *SIGINT*
 	Save the persistent timers, leave the screen, and exit.

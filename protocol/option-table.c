@@ -14,62 +14,179 @@
 #define OPTION(index, key, kind, ...)                                                              \
 	[index] = {.name = key, .type = VALUE_##kind, .help = __VA_ARGS__}
 
+#define SAME(index) (index)
+
 #define OWNED_HELP "remove it when this connection ends"
+#define FORCE_HELP "do it even to a protected timer"
+#define SIZE_HELP "96, 120x48, a share of the shorter side, or full"
 #define SPACE_HELP "the space that its coordinates are in"
 
 /* clang-format off */
-TABLE(timer,
-OPTION(TIMER_OPTION_IF_READY, "if-ready", BOOLEAN, "spend a charge, or fail with not-ready"),
-OPTION(TIMER_OPTION_IF_MISSING, "if-missing", BOOLEAN, "change nothing if the timer exists"),
-OPTION(TIMER_OPTION_PAUSED, "paused", BOOLEAN, "set the pause flag"),
-OPTION(TIMER_OPTION_CHARGES, "charges", INTEGER,
-	"how many uses it stores; one returns per duration (default 1)", .min = 1, .max = 1000),
-OPTION(TIMER_OPTION_RATE, "rate", NUMBER,
-	"the speed of its clock (default 1)", .min = 0, .max = 1000),
-OPTION(TIMER_OPTION_REPEAT, "repeat", BOOLEAN, "start again each time it expires"),
-OPTION(TIMER_OPTION_MAX, "max", DURATION, "the most that add can bring it to"),
-OPTION(TIMER_OPTION_PERSIST, "persist", BOOLEAN, "keep it on disk, through restarts and power cuts"),
-OPTION(TIMER_OPTION_OWNED, "owned", BOOLEAN, OWNED_HELP),
-OPTION(TIMER_OPTION_PROGRESS, "progress", NUMBER,
-	"make it a gauge that stands at this progress, from 0 to 1", .min = 0, .max = 1),
-OPTION(TIMER_OPTION_RESET_ON_INPUT, "reset-on-input", BOOLEAN, "start again on any input"),
-OPTION(TIMER_OPTION_ARM_ON_INPUT, "arm-on-input", BOOLEAN,
-	"wait, hidden, for input; input also starts it once it has expired"),
-OPTION(TIMER_OPTION_SHOW_LAST, "show-last", DURATION, "show it only when this much or less remains"),
-OPTION(TIMER_OPTION_AT, "at", PLACE,
-	"its centre: X,Y, or center (the default), top, top-right and so on"),
-OPTION(TIMER_OPTION_SIZE, "size", SIZE, "96, 120x48, or a share of the shorter side (default 20%)"),
-OPTION(TIMER_OPTION_SPACE, "space", NAME, SPACE_HELP),
-OPTION(TIMER_OPTION_FOLLOW, "follow", NAME, "the pointer that it stays on"),
-OPTION(TIMER_OPTION_Z, "z", INTEGER,
-	"higher is drawn above lower (default 0)", .min = -1e6, .max = 1e6),
-OPTION(TIMER_OPTION_HIDDEN, "hidden", BOOLEAN, "never draw it"),
-OPTION(TIMER_OPTION_KEEP, "keep", BOOLEAN, "go on showing it at zero"),
-OPTION(TIMER_OPTION_SHAPE, "shape", CHOICE,
-	"its outline", CHOICES("rect", "rounded", "circle", "ring", "bar")),
-OPTION(TIMER_OPTION_FILL, "fill", CHOICE,
-	"paint the time that remains, or the time that has passed", CHOICES("drain", "grow")),
-OPTION(TIMER_OPTION_DIRECTION, "direction", CHOICE,
-	"the way that the hand turns", CHOICES("cw", "ccw")),
-OPTION(TIMER_OPTION_START_ANGLE, "start-angle", ANGLE,
-	"where the hand starts (default 90, the top)"),
-OPTION(TIMER_OPTION_COLOR, "color", COLOR, "the colour of the sweep"),
-OPTION(TIMER_OPTION_BACKGROUND, "background", COLOR, "the colour behind the sweep"),
-OPTION(TIMER_OPTION_EDGE, "edge", COLOR, "the colour of the hand"),
-OPTION(TIMER_OPTION_ICON, "icon", NAME, "the image under the sweep"),
-OPTION(TIMER_OPTION_DIGITS, "digits", BOOLEAN, "show the time that remains (default yes)"),
-OPTION(TIMER_OPTION_LABEL, "label", TEXT, "a caption", .max = LIMIT_LABEL_BYTES),
-OPTION(TIMER_OPTION_EXPIRED_LABEL, "expired-label", TEXT,
-	"the caption at zero", .max = LIMIT_LABEL_BYTES),
-OPTION(TIMER_OPTION_WARN, "warn", DURATION,
-	"change colour, and emit timer.warning, when this much remains"),
-OPTION(TIMER_OPTION_FINISH, "finish", CHOICE,
-	"the effect when it expires", CHOICES("none", "flash", "pulse")),
-OPTION(TIMER_OPTION_STYLE, "style", NAME, "options from a [style] section, or plain"));
+#define PLACEMENT_OPTIONS(size_help) \
+OPTION(PLACEMENT_OPTION_AT, "at", PLACE, \
+	"where it is: X,Y, or center (the default), top, top-right and so on"), \
+OPTION(PLACEMENT_OPTION_SIZE, "size", SIZE, size_help), \
+OPTION(PLACEMENT_OPTION_SPACE, "space", NAME, SPACE_HELP), \
+OPTION(PLACEMENT_OPTION_FOLLOW, "follow", NAME, "the pointer that it stays on"), \
+OPTION(PLACEMENT_OPTION_Z, "z", INTEGER, \
+	"higher is drawn above lower (default 0)", .min = -1e6, .max = 1e6), \
+OPTION(PLACEMENT_OPTION_HIDDEN, "hidden", BOOLEAN, "never draw it"), \
+OPTION(PLACEMENT_OPTION_ALIGN, "align", CHOICE, \
+	"which point of it lies on an X,Y given to at (default center)", .choices = anchor_names), \
+OPTION(PLACEMENT_OPTION_OPACITY, "opacity", NUMBER, \
+	"from 0, invisible, to 1 (the default)", .min = 0, .max = 1), \
+OPTION(PLACEMENT_OPTION_FADE, "fade", DURATION, "fade in and out over this long"), \
+OPTION(PLACEMENT_OPTION_BLINK, "blink", DURATION, "be on for the first half of each such period"), \
+OPTION(PLACEMENT_OPTION_TIMER, "timer", NAME, "the timer that when, and a text's {time}, refer to"), \
+OPTION(PLACEMENT_OPTION_WHEN, "when", CHOICES, "show it only while that timer is in one of these states", \
+	CHOICES("running", "paused", "armed", "expired", "warning", "shown", "empty")), \
+OPTION(PLACEMENT_OPTION_STYLE, "style", NAME, "options from a [style] section, or plain or classic"), \
+OPTION(PLACEMENT_OPTION_OWNED, "owned", BOOLEAN, OWNED_HELP)
+
+#define FACE_OPTIONS(INDEX) \
+OPTION(INDEX(TIMER_OPTION_SHAPE), "shape", CHOICE, \
+	"its outline", CHOICES("rect", "rounded", "circle", "ring", "bar")), \
+OPTION(INDEX(TIMER_OPTION_FILL), "fill", CHOICE, \
+	"paint the part that remains, or the part that has passed", CHOICES("drain", "grow")), \
+OPTION(INDEX(TIMER_OPTION_DIRECTION), "direction", CHOICE, \
+	"the way that the hand turns", CHOICES("cw", "ccw")), \
+OPTION(INDEX(TIMER_OPTION_START_ANGLE), "start-angle", ANGLE, \
+	"where the hand starts (default 90, the top)"), \
+OPTION(INDEX(TIMER_OPTION_COLOR), "color", COLOR, "the colour of the sweep"), \
+OPTION(INDEX(TIMER_OPTION_BACKGROUND), "background", COLOR, "the colour behind the sweep"), \
+OPTION(INDEX(TIMER_OPTION_EDGE), "edge", COLOR, "the colour of the hand"), \
+OPTION(INDEX(TIMER_OPTION_ICON), "icon", NAME, "the image under the sweep"), \
+OPTION(INDEX(TIMER_OPTION_DIGITS), "digits", BOOLEAN, "show its digits (default yes)"), \
+OPTION(INDEX(TIMER_OPTION_FORMAT), "format", CHOICE, "how the digits are written", \
+	CHOICES("auto", "whole", "seconds", "days", "percent")), \
+OPTION(INDEX(TIMER_OPTION_LABEL), "label", TEXT, "a caption", .max = LIMIT_LABEL_BYTES), \
+FONT_OPTION(INDEX(TIMER_OPTION_FONT))
+
+#define TIMER_OPTIONS \
+PLACEMENT_OPTIONS(SIZE_HELP " (default 20%)"), \
+FACE_OPTIONS(SAME), \
+OPTION(TIMER_OPTION_EXPIRED_LABEL, "expired-label", TEXT, \
+	"the caption at zero", .max = LIMIT_LABEL_BYTES), \
+OPTION(TIMER_OPTION_WARN, "warn", DURATION, \
+	"change colour, and emit timer.warning, when this much remains"), \
+OPTION(TIMER_OPTION_FINISH, "finish", CHOICE, \
+	"the effect when it expires", CHOICES("none", "flash", "pulse")), \
+OPTION(TIMER_OPTION_KEEP, "keep", BOOLEAN, "go on showing it at zero"), \
+OPTION(TIMER_OPTION_SHOW_LAST, "show-last", DURATION, "show it only when this much or less remains"), \
+OPTION(TIMER_OPTION_IF_READY, "if-ready", BOOLEAN, "spend a charge, or fail with not-ready"), \
+OPTION(TIMER_OPTION_IF_MISSING, "if-missing", BOOLEAN, "change nothing if the timer exists"), \
+OPTION(TIMER_OPTION_PAUSED, "paused", BOOLEAN, "set the pause flag"), \
+OPTION(TIMER_OPTION_CHARGES, "charges", INTEGER, \
+	"how many uses it stores; one returns per duration (default 1)", .min = 1, .max = 1000), \
+OPTION(TIMER_OPTION_RATE, "rate", NUMBER, \
+	"the speed of its clock (default 1)", .min = 0, .max = 1000), \
+OPTION(TIMER_OPTION_REPEAT, "repeat", BOOLEAN, "start again each time it expires"), \
+OPTION(TIMER_OPTION_MAX, "max", DURATION, "the most that add can bring it to"), \
+OPTION(TIMER_OPTION_PERSIST, "persist", BOOLEAN, "keep it on disk, through restarts and power cuts"), \
+OPTION(TIMER_OPTION_PROTECTED, "protected", BOOLEAN, \
+	"deny whatever would take its credit away, unless that has force"), \
+OPTION(TIMER_OPTION_METERED, "metered", BOOLEAN, "count down only while a connection runs it"), \
+OPTION(TIMER_OPTION_FREE, "free", BOOLEAN, "free play: meter lets games run, and spends nothing"), \
+OPTION(TIMER_OPTION_FORCE, "force", BOOLEAN, FORCE_HELP), \
+OPTION(TIMER_OPTION_PROGRESS, "progress", NUMBER, \
+	"make it stand still at this progress, from 0 to 1", .min = 0, .max = 1), \
+OPTION(TIMER_OPTION_RESET_ON_INPUT, "reset-on-input", BOOLEAN, "start again on any input"), \
+OPTION(TIMER_OPTION_ARM_ON_INPUT, "arm-on-input", BOOLEAN, \
+	"wait, hidden, for input; input also starts it once it has expired")
+
+/* Those that stand in more than one table, at different indices. */
+#define FOR_OPTION(index) OPTION(index, "for", DURATION, \
+	"remove it this long after its last set; 0 never does")
+#define FONT_OPTION(index) OPTION(index, "font", TEXT, \
+	"a font's family and style, such as DejaVu Sans Bold", .max = LIMIT_FONT_BYTES)
+#define OUTLINE_COLOR_OPTION(index) OPTION(index, "outline-color", COLOR, \
+	"the colour around the letters")
+#define WIDTH_OPTION(index) OPTION(index, "width", DISTANCE, \
+	"wrap at this width; a share is of the screen's width")
+#define JUSTIFY_OPTION(index) OPTION(index, "justify", CHOICE, \
+	"how its lines are set", CHOICES("center", "left", "right"))
+#define FIT_OPTION(index) OPTION(index, "fit", CHOICE, \
+	"how the image fills a size of another shape", CHOICES("contain", "cover", "stretch"))
+#define SMOOTH_OPTION(index) OPTION(index, "smooth", BOOLEAN, \
+	"blend its pixels when it is scaled; no keeps them square")
+#define RADIUS_OPTION(index) OPTION(index, "radius", DISTANCE, "the radius of its corners")
+#define BORDER_OPTION(index) OPTION(index, "border", DISTANCE, \
+	"the width of a border, which lies inside the box")
+#define BORDER_COLOR_OPTION(index) OPTION(index, "border-color", COLOR, "the colour of the border")
+#define OVERFLOW_COLOR_OPTION(index) OPTION(index, "overflow-color", COLOR, \
+	"the colour of what is over max")
+#define PERIOD_OPTIONS \
+OPTION(TAKINGS_OPTION_SINCE, "since", TEXT, "from this date on, such as 2026-12-24", .max = 64), \
+OPTION(TAKINGS_OPTION_UNTIL, "until", TEXT, "up to this date", .max = 64)
+
+TABLE(timer, TIMER_OPTIONS);
+
+TABLE(text,
+PLACEMENT_OPTIONS("the font's size: 24, or a share of the shorter side (default 6%)"),
+OPTION(TEXT_OPTION_TEXT, "text", TEXT, "its words", .max = LIMIT_TEXT_BYTES),
+FONT_OPTION(TEXT_OPTION_FONT),
+OPTION(TEXT_OPTION_COLOR, "color", COLOR, "the colour of the letters"),
+OUTLINE_COLOR_OPTION(TEXT_OPTION_OUTLINE_COLOR),
+OPTION(TEXT_OPTION_BACKGROUND, "background", COLOR, "the colour of a plate behind the words"),
+WIDTH_OPTION(TEXT_OPTION_WIDTH),
+JUSTIFY_OPTION(TEXT_OPTION_JUSTIFY),
+OPTION(TEXT_OPTION_CLOCK, "clock", BOOLEAN, "the words are a strftime pattern, such as %H:%M"),
+FOR_OPTION(TEXT_OPTION_FOR));
+
+TABLE(picture,
+PLACEMENT_OPTIONS(SIZE_HELP " (default: the image's)"),
+OPTION(PICTURE_OPTION_IMAGE, "image", NAME, "the image that it shows"),
+FIT_OPTION(PICTURE_OPTION_FIT),
+SMOOTH_OPTION(PICTURE_OPTION_SMOOTH),
+FOR_OPTION(PICTURE_OPTION_FOR));
+
+TABLE(box,
+PLACEMENT_OPTIONS(SIZE_HELP),
+OPTION(BOX_OPTION_COLOR, "color", COLOR, "the colour that fills it"),
+RADIUS_OPTION(BOX_OPTION_RADIUS),
+BORDER_OPTION(BOX_OPTION_BORDER),
+BORDER_COLOR_OPTION(BOX_OPTION_BORDER_COLOR),
+FOR_OPTION(BOX_OPTION_FOR));
+
+TABLE(gauge,
+PLACEMENT_OPTIONS(SIZE_HELP),
+FACE_OPTIONS(GAUGE_LOOK),
+OPTION(GAUGE_OPTION_VALUE, "value", NUMBER, "what it reads", .min = 0, .max = 1e15),
+OPTION(GAUGE_OPTION_MAX, "max", NUMBER,
+	"the value at which it is full (default 100)", .min = 1e-6, .max = 1e15),
+OVERFLOW_COLOR_OPTION(GAUGE_OPTION_OVERFLOW_COLOR),
+FOR_OPTION(GAUGE_OPTION_FOR));
+
+TABLE(style,
+TIMER_OPTIONS,
+OUTLINE_COLOR_OPTION(STYLE_OPTION_OUTLINE_COLOR),
+WIDTH_OPTION(STYLE_OPTION_WIDTH),
+JUSTIFY_OPTION(STYLE_OPTION_JUSTIFY),
+FIT_OPTION(STYLE_OPTION_FIT),
+SMOOTH_OPTION(STYLE_OPTION_SMOOTH),
+RADIUS_OPTION(STYLE_OPTION_RADIUS),
+BORDER_OPTION(STYLE_OPTION_BORDER),
+BORDER_COLOR_OPTION(STYLE_OPTION_BORDER_COLOR),
+OVERFLOW_COLOR_OPTION(STYLE_OPTION_OVERFLOW_COLOR));
 
 TABLE(add,
 OPTION(ADD_OPTION_ONCE, "once", TEXT,
-	"an ID, such as a payment's; a repeated ID adds nothing", .max = LIMIT_ONCE_BYTES));
+	"an ID, such as a payment's; a repeated ID adds nothing", .max = LIMIT_ONCE_BYTES),
+OPTION(ADD_OPTION_VALUE, "value", TEXT, "what was paid, such as 0.50, for the takings", .max = 64),
+OPTION(ADD_OPTION_FORCE, "force", BOOLEAN, FORCE_HELP));
+
+TABLE(cancel,
+OPTION(CANCEL_OPTION_FORCE, "force", BOOLEAN, FORCE_HELP));
+
+TABLE(takings_list,
+PERIOD_OPTIONS,
+OPTION(TAKINGS_OPTION_AFTER, "after", INTEGER, "only rows whose id is higher", .min = 0, .max = 2e9),
+OPTION(TAKINGS_OPTION_LIMIT, "limit", INTEGER,
+	"at most this many rows; the reply says more=yes if there are others", .min = 1, .max = 50000));
+
+TABLE(takings_total,
+PERIOD_OPTIONS,
+OPTION(TAKINGS_OPTION_BY, "by", CHOICE, "give a total for each", CHOICES("day", "source")));
 
 TABLE(wait,
 OPTION(WAIT_OPTION_UNTIL, "until", CHOICE, "the state to wait for", CHOICES("expired", "running")),
@@ -78,7 +195,7 @@ OPTION(WAIT_OPTION_TIMEOUT, "timeout", DURATION, "give up after this long"));
 TABLE(image,
 OPTION(IMAGE_OPTION_OWNED, "owned", BOOLEAN, OWNED_HELP),
 OPTION(IMAGE_OPTION_TEMPORARY, "temporary", BOOLEAN,
-	"remove it when room is needed, if no timer shows it"));
+	"remove it when room is needed, if nothing shows it"));
 
 TABLE(space,
 OPTION(SPACE_OPTION_FIT, "fit", CHOICE,

@@ -25,8 +25,8 @@ static int refuse_key(const struct option_table *table, const char *key, size_t 
 	struct nearest nearest = {.word = word};
 	for (size_t i = 0; i < table->count; i++)
 		nearest_offer(&nearest, table->fields[i].name);
-	return problem_set(problem, -EINVAL, "unknown option '%s'; did you mean '%s'?", word,
-			   nearest.best);
+	return problem_set(problem, -EINVAL, "unknown option '%s'%s", word,
+			   nearest_hint(&nearest, ""));
 }
 
 static int set(struct options *options, const struct option_table *table, const char *key,

@@ -3,7 +3,7 @@
 
 #include "protocol/value.h"
 
-#define OPTIONS_MAX 40
+#define OPTIONS_MAX 64 /* as many as `given` has bits */
 
 struct option_table {
 	const struct field *fields;
@@ -39,8 +39,47 @@ int options_set(struct options *options, const struct option_table *table, const
 int options_set_word(struct options *options, const struct option_table *table, const char *word,
 		     struct problem *problem);
 
+/* The tables of timers, text, pictures, boxes and gauges all begin with these. */
+enum placement_option {
+	PLACEMENT_OPTION_AT,
+	PLACEMENT_OPTION_SIZE,
+	PLACEMENT_OPTION_SPACE,
+	PLACEMENT_OPTION_FOLLOW,
+	PLACEMENT_OPTION_Z,
+	PLACEMENT_OPTION_HIDDEN,
+	PLACEMENT_OPTION_ALIGN,
+	PLACEMENT_OPTION_OPACITY,
+	PLACEMENT_OPTION_FADE,
+	PLACEMENT_OPTION_BLINK,
+	PLACEMENT_OPTION_TIMER,
+	PLACEMENT_OPTION_WHEN,
+	PLACEMENT_OPTION_STYLE,
+	PLACEMENT_OPTION_OWNED,
+	PLACEMENT_OPTION_COUNT,
+};
+
+/* The bits of `when`. */
+enum timer_condition {
+	WHEN_RUNNING = 1 << 0,
+	WHEN_PAUSED = 1 << 1,
+	WHEN_ARMED = 1 << 2,
+	WHEN_EXPIRED = 1 << 3,
+	WHEN_WARNING = 1 << 4,
+	WHEN_SHOWN = 1 << 5,
+	WHEN_EMPTY = 1 << 6,
+};
+
 enum timer_option {
-	TIMER_OPTION_IF_READY,
+	TIMER_OPTION_AT = PLACEMENT_OPTION_AT,
+	TIMER_OPTION_SIZE = PLACEMENT_OPTION_SIZE,
+	TIMER_OPTION_SPACE = PLACEMENT_OPTION_SPACE,
+	TIMER_OPTION_FOLLOW = PLACEMENT_OPTION_FOLLOW,
+	TIMER_OPTION_Z = PLACEMENT_OPTION_Z,
+	TIMER_OPTION_HIDDEN = PLACEMENT_OPTION_HIDDEN,
+	TIMER_OPTION_STYLE = PLACEMENT_OPTION_STYLE,
+	TIMER_OPTION_OWNED = PLACEMENT_OPTION_OWNED,
+
+	TIMER_OPTION_IF_READY = PLACEMENT_OPTION_COUNT,
 	TIMER_OPTION_IF_MISSING,
 	TIMER_OPTION_PAUSED,
 	TIMER_OPTION_CHARGES,
@@ -48,18 +87,22 @@ enum timer_option {
 	TIMER_OPTION_REPEAT,
 	TIMER_OPTION_MAX,
 	TIMER_OPTION_PERSIST,
-	TIMER_OPTION_OWNED,
+	TIMER_OPTION_PROTECTED,
+	TIMER_OPTION_METERED,
+	TIMER_OPTION_FREE,
+	TIMER_OPTION_FORCE,
 	TIMER_OPTION_PROGRESS,
 	TIMER_OPTION_RESET_ON_INPUT,
 	TIMER_OPTION_ARM_ON_INPUT,
-	TIMER_OPTION_SHOW_LAST,
-	TIMER_OPTION_AT,
-	TIMER_OPTION_SIZE,
-	TIMER_OPTION_SPACE,
-	TIMER_OPTION_FOLLOW,
-	TIMER_OPTION_Z,
-	TIMER_OPTION_HIDDEN,
+
+	/* The looks that depend on the time that remains. */
+	TIMER_OPTION_EXPIRED_LABEL,
+	TIMER_OPTION_WARN,
+	TIMER_OPTION_FINISH,
 	TIMER_OPTION_KEEP,
+	TIMER_OPTION_SHOW_LAST,
+
+	/* The looks that gauges have too, in the same order. */
 	TIMER_OPTION_SHAPE,
 	TIMER_OPTION_FILL,
 	TIMER_OPTION_DIRECTION,
@@ -69,13 +112,19 @@ enum timer_option {
 	TIMER_OPTION_EDGE,
 	TIMER_OPTION_ICON,
 	TIMER_OPTION_DIGITS,
+	TIMER_OPTION_FORMAT,
 	TIMER_OPTION_LABEL,
-	TIMER_OPTION_EXPIRED_LABEL,
-	TIMER_OPTION_WARN,
-	TIMER_OPTION_FINISH,
-	TIMER_OPTION_STYLE,
+	TIMER_OPTION_FONT,
+
 	TIMER_OPTION_COUNT,
 };
+
+/* Whether an option only changes how, where or when a timer is drawn. */
+static inline bool timer_option_is_look(size_t index)
+{
+	return index < TIMER_OPTION_OWNED ||
+	       (index >= TIMER_OPTION_EXPIRED_LABEL && index < TIMER_OPTION_COUNT);
+}
 
 enum timer_shape {
 	SHAPE_RECT,
@@ -97,9 +146,94 @@ enum timer_finish {
 	FINISH_FLASH,
 	FINISH_PULSE
 };
+enum timer_format {
+	TIMER_FORMAT_AUTO,
+	TIMER_FORMAT_WHOLE,
+	TIMER_FORMAT_SECONDS,
+	TIMER_FORMAT_DAYS,
+	TIMER_FORMAT_PERCENT
+};
+
+enum text_option {
+	TEXT_OPTION_TEXT = PLACEMENT_OPTION_COUNT,
+	TEXT_OPTION_FONT,
+	TEXT_OPTION_COLOR,
+	TEXT_OPTION_OUTLINE_COLOR,
+	TEXT_OPTION_BACKGROUND,
+	TEXT_OPTION_WIDTH,
+	TEXT_OPTION_JUSTIFY,
+	TEXT_OPTION_CLOCK,
+	TEXT_OPTION_FOR,
+};
+enum text_justify {
+	JUSTIFY_CENTER,
+	JUSTIFY_LEFT,
+	JUSTIFY_RIGHT
+};
+
+enum picture_option {
+	PICTURE_OPTION_IMAGE = PLACEMENT_OPTION_COUNT,
+	PICTURE_OPTION_FIT,
+	PICTURE_OPTION_SMOOTH,
+	PICTURE_OPTION_FOR,
+};
+enum picture_fit {
+	PICTURE_FIT_CONTAIN,
+	PICTURE_FIT_COVER,
+	PICTURE_FIT_STRETCH
+};
+
+enum box_option {
+	BOX_OPTION_COLOR = PLACEMENT_OPTION_COUNT,
+	BOX_OPTION_RADIUS,
+	BOX_OPTION_BORDER,
+	BOX_OPTION_BORDER_COLOR,
+	BOX_OPTION_FOR,
+};
+
+enum gauge_option {
+	GAUGE_OPTION_VALUE = PLACEMENT_OPTION_COUNT,
+	GAUGE_OPTION_MAX,
+	GAUGE_OPTION_OVERFLOW_COLOR,
+	GAUGE_OPTION_FOR,
+	GAUGE_OPTION_LOOKS, /* the first of a timer's, from TIMER_OPTION_SHAPE on */
+};
+
+/* A gauge's index for one of those looks. */
+#define GAUGE_LOOK(timer_option) ((timer_option)-TIMER_OPTION_SHAPE + GAUGE_OPTION_LOOKS)
+
+/* A [style] section has a timer's options, and then the looks that only other kinds have. */
+enum style_option {
+	STYLE_OPTION_OUTLINE_COLOR = TIMER_OPTION_COUNT,
+	STYLE_OPTION_WIDTH,
+	STYLE_OPTION_JUSTIFY,
+	STYLE_OPTION_FIT,
+	STYLE_OPTION_SMOOTH,
+	STYLE_OPTION_RADIUS,
+	STYLE_OPTION_BORDER,
+	STYLE_OPTION_BORDER_COLOR,
+	STYLE_OPTION_OVERFLOW_COLOR,
+};
 
 enum add_option {
-	ADD_OPTION_ONCE
+	ADD_OPTION_ONCE,
+	ADD_OPTION_VALUE,
+	ADD_OPTION_FORCE
+};
+enum cancel_option {
+	CANCEL_OPTION_FORCE
+};
+enum takings_option {
+	TAKINGS_OPTION_SINCE,
+	TAKINGS_OPTION_UNTIL,
+	TAKINGS_OPTION_BY, /* of totals */
+
+	TAKINGS_OPTION_AFTER = TAKINGS_OPTION_BY, /* of lists */
+	TAKINGS_OPTION_LIMIT,
+};
+enum takings_by {
+	BY_DAY,
+	BY_SOURCE
 };
 enum wait_option {
 	WAIT_OPTION_UNTIL,
@@ -170,7 +304,15 @@ enum sees_option {
 };
 
 extern const struct option_table timer_option_table;
+extern const struct option_table text_option_table;
+extern const struct option_table picture_option_table;
+extern const struct option_table box_option_table;
+extern const struct option_table gauge_option_table;
+extern const struct option_table style_option_table;
 extern const struct option_table add_option_table;
+extern const struct option_table cancel_option_table;
+extern const struct option_table takings_list_option_table;
+extern const struct option_table takings_total_option_table;
 extern const struct option_table wait_option_table;
 extern const struct option_table image_option_table;
 extern const struct option_table space_option_table;

@@ -16,10 +16,18 @@
 		.arguments = {FILTER})
 
 /* clang-format off */
+#define WIDGET(id, noun, plural, what) \
+REQUEST(id##_SET, #noun " set", what, \
+	.flags = FLAG_SHOWS, .options = &noun##_option_table, .arguments = {SOME(#noun)}), \
+REQUEST(id##_GET, #noun " get", "read where a " #noun " is, and whether it is shown", \
+	.flags = FLAG_QUESTION, .arguments = {ONE(#noun)}), \
+LISTING(id##_LIST, #noun " list", "list the " plural), \
+REQUEST(id##_REMOVE, #noun " remove", "remove a " #noun, .arguments = {SOME(#noun)})
+
 const struct request_spec request_table[REQUEST_COUNT] = {
 REQUEST(TIMER_START, "timer start", "start or restart a timer",
 	.flags = FLAG_SHOWS, .options = &timer_option_table,
-	.arguments = {ONE("timer"), ARGUMENT("DURATION", DURATION, "such as 90, 2.5s, 3m or 1:30")}),
+	.arguments = {ONE("timer"), ARGUMENT("DURATION", DURATION, "such as 90, 2.5s, 3m or 1:30; oozectl also takes @17:30, until that time")}),
 REQUEST(TIMER_ADD, "timer add", "add time to a timer, or take some away",
 	.options = &add_option_table,
 	.arguments = {SOME("timer"),
@@ -45,6 +53,12 @@ REQUEST(IMAGE_SET, "image set", "store an image; W*H*4 bytes of straight RGBA fo
 		ARGUMENT("WxH", DIMENSIONS, "its size in pixels", .max = LIMIT_IMAGE_SIDE)}),
 REQUEST(IMAGE_REMOVE, "image remove", "remove an image", .arguments = {SOME("image")}),
 LISTING(IMAGE_LIST, "image list", "list the images"),
+
+WIDGET(TEXT, text, "texts", "show words, or change what is given; oozectl takes WORDS after the name"),
+WIDGET(PICTURE, picture, "pictures",
+	"show an image, or change what is given; oozectl takes a FILE, or -, after the name"),
+WIDGET(BOX, box, "boxes", "show a rectangle, or change what is given"),
+WIDGET(GAUGE, gauge, "gauges", "show a value, or change what is given; oozectl takes VALUE after the name"),
 
 REQUEST(POINTER_MOVE, "pointer move", "move a pointer, creating it if need be",
 	.flags = FLAG_SHOWS, .options = &pointer_option_table,
@@ -97,6 +111,8 @@ REQUEST(COMMIT, "commit", "make the queued requests, all or none, in one frame",
 	.flags = FLAG_CONTROL | FLAG_LISTING),
 REQUEST(CLEAR, "clear", "remove the matching objects that are not persistent",
 	.arguments = {FILTER}),
+REQUEST(RELOAD, "reload", "read the configuration again, or say what is wrong with it",
+	.flags = FLAG_CONTROL),
 REQUEST(STATUS, "status", "say whether the overlay is visible, and why not",
 	.flags = FLAG_QUESTION),
 REQUEST(SNAPSHOT, "snapshot", "fetch the overlay as it is now", .flags = FLAG_QUESTION),

@@ -64,8 +64,12 @@ static int refuse_verb(const char *noun, const char *verb, struct problem *probl
 	}
 	if (!verb)
 		return problem_set(problem, -EINVAL, "'%s' needs one of %s", noun, verbs);
-	return problem_set(problem, -EINVAL, "unknown request '%s %.64s'; did you mean '%s %s'?",
-			   noun, verb, noun, nearest.best);
+
+	char prefix[32];
+	snprintf(prefix, sizeof(prefix), "%s ", noun);
+	const char *hint = nearest_hint(&nearest, prefix);
+	return problem_set(problem, -EINVAL, "unknown request '%s %.64s'%s%s", noun, verb,
+			   *hint ? hint : "; there are ", *hint ? "" : verbs);
 }
 
 static int refuse_noun(const char *word, struct problem *problem)
@@ -78,8 +82,8 @@ static int refuse_noun(const char *word, struct problem *problem)
 		snprintf(nouns[i], sizeof(nouns[i]), "%.*s", (int)strcspn(name, " "), name);
 		nearest_offer(&nearest, nouns[i]);
 	}
-	return problem_set(problem, -EINVAL, "unknown request '%.64s'; did you mean '%s'?", word,
-			   nearest.best);
+	return problem_set(problem, -EINVAL, "unknown request '%.64s'%s", word,
+			   nearest_hint(&nearest, ""));
 }
 
 int request_find(char *const *words, size_t count, enum request_id *id, struct problem *problem)

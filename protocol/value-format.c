@@ -37,6 +37,15 @@ static void format_place(struct buffer *buffer, const struct place *place)
 		buffer_append_text(buffer, anchor_names[place->anchor - 1]);
 }
 
+static void format_choices(struct buffer *buffer, const char *const *choices, unsigned chosen)
+{
+	if (!chosen)
+		words_quote(buffer, "");
+	for (; chosen; chosen >>= 1, choices++)
+		if (chosen & 1)
+			buffer_printf(buffer, "%s%s", *choices, chosen > 1 ? "," : "");
+}
+
 void value_format(const struct field *field, const struct value *value, struct buffer *buffer)
 {
 	switch (field->type) {
@@ -67,7 +76,10 @@ void value_format(const struct field *field, const struct value *value, struct b
 		format_place(buffer, &value->place);
 		break;
 	case VALUE_SIZE:
-		format_pair(buffer, value->size.width, "x", value->size.height);
+		if (value->size.full)
+			buffer_append_text(buffer, "full");
+		else
+			format_pair(buffer, value->size.width, "x", value->size.height);
 		break;
 	case VALUE_DIMENSIONS:
 		buffer_printf(buffer, "%dx%d", value->dimensions.width, value->dimensions.height);
@@ -77,6 +89,9 @@ void value_format(const struct field *field, const struct value *value, struct b
 		break;
 	case VALUE_CHOICE:
 		buffer_append_text(buffer, field->choices[value->choice]);
+		break;
+	case VALUE_CHOICES:
+		format_choices(buffer, field->choices, value->chosen);
 		break;
 	case VALUE_NAME:
 	case VALUE_PATTERN:
@@ -98,7 +113,7 @@ const char *value_placeholder(enum value_type type)
 		[VALUE_DIMENSIONS] = "WxH",   [VALUE_COLOR] = "COLOR",
 		[VALUE_CHOICE] = "CHOICE",    [VALUE_NAME] = "NAME",
 		[VALUE_PATTERN] = "PATTERN",  [VALUE_TEXT] = "TEXT",
-		[VALUE_SUBJECT] = "X,Y|NAME",
+		[VALUE_SUBJECT] = "X,Y|NAME", [VALUE_CHOICES] = "A,B",
 	};
 
 	return placeholders[type];

@@ -1,5 +1,6 @@
 #include "protocol/value.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #include "common/text.h"
@@ -19,19 +20,21 @@ static int refuse(struct problem *problem, const char *text, const char *wanted)
 
 static int find_choice(const char *const *choices, const char *text)
 {
+	if (text_equal(text, "centre"))
+		text = "center";
 	for (int i = 0; choices[i]; i++)
 		if (text_equal(choices[i], text))
 			return i;
 	return -1;
 }
 
-static const char *nearest_choice(const char *const *choices, const char *text)
+static struct nearest nearest_choice(const char *const *choices, const char *text)
 {
 	struct nearest nearest = {.word = text};
 
 	for (; *choices; choices++)
 		nearest_offer(&nearest, *choices);
-	return nearest.best;
+	return nearest;
 }
 
 static int parse_boolean(const char *text, bool *boolean, struct problem *problem)
@@ -51,13 +54,31 @@ static int parse_choice(const struct field *field, const char *text, int *choice
 	if (*choice >= 0)
 		return 0;
 
+	struct nearest nearest = nearest_choice(field->choices, text);
 	struct buffer all = {0};
 	for (size_t i = 0; field->choices[i]; i++)
 		buffer_printf(&all, "%s%s", i ? "|" : "", field->choices[i]);
-	problem_set(problem, -EINVAL, "'%.64s' is not one of %s; did you mean '%s'?", text,
-		    all.failed ? "the choices" : all.data, nearest_choice(field->choices, text));
+	problem_set(problem, -EINVAL, "'%.64s' is not one of %s%s", text,
+		    all.failed ? "the choices" : all.data, nearest_hint(&nearest, ""));
 	buffer_finish(&all);
 	return -EINVAL;
+}
+
+static int parse_choices(const struct field *field, const char *text, unsigned *chosen,
+			 struct problem *problem)
+{
+	for (text += strspn(text, ", "); *text; text += strspn(text, ", ")) {
+		size_t length = strcspn(text, ", ");
+		char word[65];
+		int choice = 0;
+
+		snprintf(word, sizeof(word), "%.*s", (int)length, text);
+		if (parse_choice(field, word, &choice, problem) < 0)
+			return -EINVAL;
+		*chosen |= 1U << choice;
+		text += length;
+	}
+	return 0;
 }
 
 static int parse_number(const struct field *field, const char *text, double *number,
@@ -162,11 +183,11 @@ static int parse_place(const char *text, struct place *place, struct problem *pr
 	if (strchr(text, ','))
 		return parse_point(text, &place->point, problem);
 
-	int index = find_choice(anchor_names, text_equal(text, "centre") ? "center" : text);
+	int index = find_choice(anchor_names, text);
 	if (index < 0)
 		return problem_set(problem, -EINVAL,
 				   "'%.64s' is neither a point X,Y nor a place, such as '%s'", text,
-				   nearest_choice(anchor_names, text));
+				   nearest_choice(anchor_names, text).best);
 	int row = index / 3;
 	place->anchor = (enum anchor)(index + 1);
 	place->point = (struct point){{50.0 * (index % 3), true}, {50.0 * row, true}};
@@ -175,13 +196,18 @@ static int parse_place(const char *text, struct place *place, struct problem *pr
 
 static int parse_size(const char *text, struct size *size, struct problem *problem)
 {
+	if (text_equal(text, "full")) {
+		*size = (struct size){{100, true}, {100, true}, .full = true};
+		return 0;
+	}
+
 	const char *end = scan_length(text, true, &size->width);
 
 	size->height = size->width;
 	if (end && (*end == 'x' || *end == 'X'))
 		end = scan_length(end + 1, true, &size->height);
 	if (!end || *end || size->width.amount <= 0 || size->height.amount <= 0)
-		return refuse(problem, text, "a size above 0, such as 96, 120x48 or 12%");
+		return refuse(problem, text, "a size above 0, such as 96, 120x48, 12% or full");
 	return check_lengths(text, size->width, size->height, problem);
 }
 
@@ -273,6 +299,8 @@ static int parse(const struct field *field, const char *text, struct value *valu
 		return color_parse(text, &value->color, problem);
 	case VALUE_CHOICE:
 		return parse_choice(field, text, &value->choice, problem);
+	case VALUE_CHOICES:
+		return parse_choices(field, text, &value->chosen, problem);
 	case VALUE_NAME:
 		return *text == '\0' && is_option(field) ? 0 : check_name(text, false, problem);
 	case VALUE_PATTERN:

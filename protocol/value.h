@@ -17,6 +17,7 @@ struct point {
 struct size {
 	struct length width;
 	struct length height;
+	bool full; /* the whole screen or space; the lengths then read 100% */
 };
 
 /* After the first, in reading order: (anchor - 1) % 3 is the column, (anchor - 1) / 3 the row. */
@@ -67,6 +68,7 @@ enum value_type {
 	VALUE_DIMENSIONS, /* dimensions, each from 1 to the field's max */
 	VALUE_COLOR,      /* color */
 	VALUE_CHOICE,     /* choice: an index into the field's choices */
+	VALUE_CHOICES,    /* chosen: a bit for each of the choices in A,B; it may be empty */
 	VALUE_NAME,       /* text only; an option's may be empty, for "none" */
 	VALUE_PATTERN,    /* text only */
 	VALUE_TEXT,       /* text only, of at most the field's max bytes */
@@ -79,6 +81,7 @@ struct value {
 		bool boolean;
 		int integer;
 		int choice;
+		unsigned chosen;
 		double number;
 		int64_t duration_ns;
 		uint32_t color; /* 0xRRGGBBAA, not premultiplied */

@@ -57,8 +57,8 @@ static int refuse_option(const struct option_table *table, const char *word,
 	memcpy(key, word + 2, length < sizeof(key) ? length : sizeof(key) - 1);
 	offer_options(&nearest, table);
 	offer_options(&nearest, &global_option_table);
-	return problem_set(problem, -EINVAL, "unknown option '--%s'; did you mean '--%s'?", key,
-			   nearest.best);
+	return problem_set(problem, -EINVAL, "unknown option '--%s'%s", key,
+			   nearest_hint(&nearest, "--"));
 }
 
 int argument_read(char ***cursor, const struct option_table *table, struct argument *argument,
@@ -111,8 +111,16 @@ int arguments_parse(const struct context *context, struct arguments *arguments)
 		struct argument argument;
 		if (argument_read(&argv, command->options, &argument, &problem) < 0)
 			return complain_of(&problem);
-		if (!argument.option && count == most)
-			return refuse_usage(command, "unexpected", argument.text);
+		if (!argument.option && count == most) {
+			/* As in a request, an option may be written as on the socket: `for=2s`. */
+			const char *word = argument.text;
+			if (options_find(command->options, word, strcspn(word, "=")) < 0)
+				return refuse_usage(command, "unexpected", word);
+			if (options_set_word(&arguments->options, command->options, word,
+					     &problem) < 0)
+				return complain_of(&problem);
+			continue;
+		}
 		if (!argument.option)
 			arguments->operands[count++] = argument.text;
 		else if (options_set(&arguments->options, command->options, argument.option->name,

@@ -17,11 +17,16 @@ COMMAND(command_timer_hold, "timer hold",
 		{"NAME", VALUE_PATTERN, .help = "the timer's name, or a pattern with *"},
 		PROGRAM("always run; with none, the hold lasts until oozectl is ended")})
 
-COMMAND(command_image_set, "image set", "store an image, for timers to use as an icon",
+COMMAND(command_image_set, "image set", "store an image, for pictures to show or timers to use as an icon",
 	.arguments = {
 		{"NAME", VALUE_NAME, .help = "the image's name"},
-		TEXT("FILE.png|WxH", "a PNG file, or the size of the RGBA bytes on standard input")},
+		TEXT("FILE|WxH", "a PNG or a JPEG, or the size of the RGBA bytes on standard input")},
 	.options = &image_option_table)
+
+COMMAND(command_gauge_feed, "gauge feed",
+	"show each VALUE [STYLE] line of standard input, as wob does; --for is 1s unless given",
+	.arguments = {{"NAME", VALUE_NAME, .help = "the gauge's name"}},
+	.options = &gauge_option_table)
 
 COMMAND(command_watch, "watch", "print events as they happen, or run a command for each",
 	.flags = FLAG_QUESTION | FLAG_OPTIONAL,

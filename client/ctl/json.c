@@ -11,12 +11,13 @@
 #define DIGITS "0123456789"
 
 static const char number_keys[] =
-	" added area bytes charges clients columns duration facing fingers fov frames height holds"
-	" line period plane planes progress radius range remaining rotate rows segments timers"
-	" turn-rate uptime width x y ";
+	" added area bytes charges clients columns count duration facing fingers fov frames height"
+	" holds id line max period plane planes progress radius range remaining rotate rows runs"
+	" seconds segments timers turn-rate uptime value width wiped x y ";
 
 static const char boolean_keys[] =
-	" forward leased persist pressed repeated show shown tracking visible ";
+	" forward free leased metered more persist pressed protected repeated show shown stored"
+	" tracking visible ";
 
 static bool is_listed(const char *list, const char *key)
 {

@@ -12,10 +12,12 @@ client_oozectl_SOURCES = \
 	client/ctl/picture.c client/ctl/picture.h \
 	client/ctl/print.c client/ctl/print.h \
 	client/ctl/request.c client/ctl/request.h \
+	client/ctl/short-forms.c client/ctl/short-forms.h \
 	client/ctl/commands/batch.c \
 	client/ctl/commands/demo.c \
 	client/ctl/commands/device-watch.c \
 	client/ctl/commands/doctor.c \
+	client/ctl/commands/gauge-feed.c \
 	client/ctl/commands/image-set.c \
 	client/ctl/commands/record.c \
 	client/ctl/commands/relay.c \
@@ -37,7 +39,8 @@ client_oozectl_SOURCES = \
 	client/ctl/walls/wall-row.c client/ctl/walls/wall-row.h
 
 # Scripts run oozectl in loops, and each shared library slows every run.
-client_oozectl_LDADD = common/libdrminfo.a client/libclient.la sight/libsight.la \
+client_oozectl_LDADD = common/libdrminfo.a common/libimage-file.a \
+	client/libclient.la sight/libsight.la \
 	protocol/libprotocol.la $(PNG_LIBS) $(DRM_LIBS) $(EVDEV_LIBS) -lm
 
 bashcompletiondir = $(datadir)/bash-completion/completions

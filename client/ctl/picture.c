@@ -1,85 +1,48 @@
 #include "client/ctl/picture.h"
 
+#include <inttypes.h>
 #include <png.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "client/ctl/file.h"
-#include "protocol/limit.h"
+#include "common/digest.h"
 
-#define FILE_BYTES_MAX 268435456
-#define FILE_PIXELS_MAX 67108864
+_Static_assert(IMAGE_FILE_SIDE_MAX == LIMIT_IMAGE_SIDE, "the daemon must take what is decoded");
 
-/* The mean of a block of pixels, weighted by alpha so that clear ones lend no colour. */
-static void average(const struct picture *source, int left, int top, int side, uint8_t *out)
+int picture_load(const char *path, struct picture *picture)
 {
-	uint64_t sums[4] = {0};
-	uint64_t count = 0;
+	struct image_file file;
+	struct problem problem;
 
-	for (int y = top; y < top + side && y < source->height; y++) {
-		for (int x = left; x < left + side && x < source->width; x++, count++) {
-			const uint8_t *pixel = picture_pixel(source, x, y);
-			for (int channel = 0; channel < 3; channel++)
-				sums[channel] += (uint64_t)pixel[channel] * pixel[3];
-			sums[3] += pixel[3];
-		}
-	}
-	for (int channel = 0; channel < 3; channel++)
-		out[channel] = (uint8_t)(sums[3] ? (sums[channel] + sums[3] / 2) / sums[3] : 0);
-	out[3] = (uint8_t)(count ? (sums[3] + count / 2) / count : 0);
-}
-
-/* In place: a block is read before any pixel that lies in it is written. */
-static void shrink_to_limit(struct picture *picture)
-{
-	const struct picture source = *picture;
-	int longer = source.width > source.height ? source.width : source.height;
-	int side = (longer + LIMIT_IMAGE_SIDE - 1) / LIMIT_IMAGE_SIDE;
-	uint8_t *out = picture->rgba;
-
-	if (side == 1)
-		return;
-	picture->width = (source.width + side - 1) / side;
-	picture->height = (source.height + side - 1) / side;
-	for (int y = 0; y < picture->height; y++)
-		for (int x = 0; x < picture->width; x++, out += 4)
-			average(&source, x * side, y * side, side, out);
-}
-
-static int decode(const struct buffer *file, const char *path, struct picture *picture)
-{
-	png_image image = {.version = PNG_IMAGE_VERSION};
-
-	if (!png_image_begin_read_from_memory(&image, file->data, file->length))
-		return complain(STATUS_INVALID, "cannot read %s as a PNG: %s", path, image.message);
-	image.format = PNG_FORMAT_RGBA;
-	image.flags |= PNG_IMAGE_FLAG_16BIT_sRGB;
-
-	struct picture read = {(int)image.width, (int)image.height, NULL};
-	if ((uint64_t)image.width * image.height <= FILE_PIXELS_MAX)
-		read.rgba = malloc(picture_bytes(&read));
-	if (!read.rgba) {
-		png_image_free(&image);
-		return complain(STATUS_REFUSED, "%s is too large: %dx%d", path, read.width,
-				read.height);
-	}
-	if (!png_image_finish_read(&image, NULL, read.rgba, 0, NULL)) {
-		free(read.rgba);
-		return complain(STATUS_INVALID, "cannot read %s as a PNG: %s", path, image.message);
-	}
-	shrink_to_limit(&read);
-	*picture = read;
+	if (image_file_read(path, &file, &problem) < 0)
+		return complain_of(&problem);
+	*picture = (struct picture){file.width, file.height, file.rgba};
 	return STATUS_DONE;
 }
 
-int picture_load_icon(const char *path, struct picture *picture)
+int picture_upload(struct context *context, const char *path, const char *picture,
+		   char name[LIMIT_NAME_BYTES + 1])
 {
-	struct buffer file = {0};
-	int status = file_read(path, FILE_BYTES_MAX, &file);
+	const struct ooze_option temporary[] = {OOZE_FLAG("temporary"), OOZE_END};
+	struct picture read = {0};
+	int status = picture_load(path, &read);
 
 	if (status == STATUS_DONE)
-		status = decode(&file, file_title(path), picture);
-	buffer_finish(&file);
+		status = context_connect(context);
+	if (status == STATUS_DONE) {
+		uint64_t digest =
+			digest_bytes(read.rgba, picture_bytes(&read)) + (uint64_t)read.width;
+
+		if (picture)
+			digest ^= digest_bytes(picture, strlen(picture));
+		snprintf(name, LIMIT_NAME_BYTES + 1, "%s/%016" PRIx64, picture ? "picture" : "icon",
+			 digest);
+		int error = ooze_image_set(context->ooze, name, read.width, read.height, read.rgba,
+					   temporary);
+		status = error ? context_fail(context, error) : STATUS_DONE;
+	}
+	free(read.rgba);
 	return status;
 }
 

@@ -127,7 +127,7 @@ static bool is_optional(const char *key)
 }
 
 /* A change has been made by now. Called a failure, it would be made again: credit, twice. */
-static int check_field(const struct printer *printer)
+static int check_field(struct printer *printer)
 {
 	const char *field = printer->context->field;
 	bool question = printer->context->command->flags & FLAG_QUESTION;
@@ -138,7 +138,11 @@ static int check_field(const struct printer *printer)
 		return STATUS_DONE;
 	if (!printer->nearest.best)
 		return complain(status, "%sthe reply has no fields, so no '%s'", opening, field);
-	return complain(status, "%sthe reply has no field '%s'; did you mean '%s'?", opening, field,
+
+	const char *hint = nearest_hint(&printer->nearest, "");
+	if (*hint)
+		return complain(status, "%sthe reply has no field '%s'%s", opening, field, hint);
+	return complain(status, "%sthe reply has no field '%s', only such as '%s'", opening, field,
 			printer->nearest.best);
 }
 

@@ -91,3 +91,8 @@ int ooze_snapshot(struct ooze *ooze)
 {
 	return request_by_name(ooze, REQUEST_SNAPSHOT, NULL, NULL);
 }
+
+int ooze_reload(struct ooze *ooze)
+{
+	return request_by_name(ooze, REQUEST_RELOAD, NULL, NULL);
+}

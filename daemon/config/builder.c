@@ -15,6 +15,7 @@ struct section_kind {
 	size_t limit;
 	const struct option_table *table; /* NULL for [display], which has no name either */
 	int (*refine)(size_t index, struct value *value, struct problem *problem);
+	const char *extra_key; /* one that is not an option; its index is the table's count */
 };
 
 enum {
@@ -22,6 +23,10 @@ enum {
 	KIND_POINTER,
 	KIND_STYLE,
 	KIND_TIMER,
+	KIND_TEXT,
+	KIND_PICTURE,
+	KIND_BOX,
+	KIND_GAUGE,
 	KIND_DEVICE,
 	KIND_BUTTON,
 };
@@ -29,14 +34,21 @@ enum {
 #define LIST(member) offsetof(struct settings, member)
 
 static const struct section_kind kinds[] = {
-	[KIND_DISPLAY] = {"display", 0, 0, NULL, NULL},
-	[KIND_POINTER] = {"pointer", LIST(pointers), LIMIT_POINTERS, &pointer_option_table, NULL},
-	[KIND_STYLE] = {"style", LIST(styles), SECTIONS_MAX, &timer_option_table, NULL},
-	[KIND_TIMER] = {"timer", LIST(timers), LIMIT_TIMERS, &timer_option_table, NULL},
+	[KIND_DISPLAY] = {.name = "display"},
+	[KIND_POINTER] = {"pointer", LIST(pointers), LIMIT_POINTERS,
+			  .table = &pointer_option_table},
+	[KIND_STYLE] = {"style", LIST(styles), SECTIONS_MAX, .table = &style_option_table},
+	[KIND_TIMER] = {"timer", LIST(timers), LIMIT_TIMERS, &timer_option_table,
+			.extra_key = "duration"},
+	[KIND_TEXT] = {"text", LIST(texts), LIMIT_WIDGETS, .table = &text_option_table},
+	[KIND_PICTURE] = {"picture", LIST(pictures), LIMIT_WIDGETS, &picture_option_table,
+			  .extra_key = "file"},
+	[KIND_BOX] = {"box", LIST(boxes), LIMIT_WIDGETS, .table = &box_option_table},
+	[KIND_GAUGE] = {"gauge", LIST(gauges), LIMIT_WIDGETS, .table = &gauge_option_table},
 	[KIND_DEVICE] = {"device", LIST(devices), SECTIONS_MAX, &device_option_table,
-			 device_option_refine},
+			 .refine = device_option_refine},
 	[KIND_BUTTON] = {"button", LIST(buttons), SECTIONS_MAX, &button_option_table,
-			 button_option_refine},
+			 .refine = button_option_refine},
 };
 
 static const struct field name_field = {.name = "NAME", .type = VALUE_NAME};
@@ -48,14 +60,20 @@ void builder_init(struct builder *builder)
 	output_settings_init(&builder->settings->display);
 }
 
+static struct sections *list_of(struct settings *settings, const struct section_kind *kind)
+{
+	return (void *)((char *)settings + kind->offset);
+}
+
 static int open_named(struct builder *builder, const char *name, const char *origin,
 		      struct problem *problem)
 {
 	const struct section_kind *kind = builder->kind;
-	struct sections *list = (void *)((char *)builder->settings + kind->offset);
+	struct sections *list = list_of(builder->settings, kind);
 	const struct section *known = sections_find(list, name);
 	struct value unused;
 
+	builder->origin = settings_keep(builder->settings, origin);
 	if (known) {
 		builder->section = &list->items[known - list->items];
 		return 0;
@@ -73,7 +91,7 @@ static int open_named(struct builder *builder, const char *name, const char *ori
 	builder->section = &list->items[list->count++];
 	*builder->section = (struct section){
 		.name = settings_keep(builder->settings, name),
-		.origin = settings_keep(builder->settings, origin),
+		.origin = builder->origin,
 		.duration_ns = NO_DURATION,
 	};
 	return 0;
@@ -85,8 +103,8 @@ static int refuse_kind(const char *word, struct problem *problem)
 
 	for (size_t i = 0; i < ARRAY_LENGTH(kinds); i++)
 		nearest_offer(&nearest, kinds[i].name);
-	return problem_set(problem, -EINVAL, "unknown section '%.64s'; did you mean '%s'?", word,
-			   nearest.best);
+	return problem_set(problem, -EINVAL, "unknown section '%.64s'%s", word,
+			   nearest_hint(&nearest, ""));
 }
 
 static int take_section(void *data, const char *heading, const char *origin,
@@ -107,15 +125,14 @@ static int take_section(void *data, const char *heading, const char *origin,
 	return *name ? problem_set(problem, -EINVAL, "[display] takes no name") : 0;
 }
 
-/* The section's keys by index, ending in NULL. A timer's duration comes after its options. */
+/* The section's keys by index, ending in NULL. */
 static const char *key_name(const struct section_kind *kind, size_t index)
 {
 	if (!kind->table)
 		return output_settings_keys[index];
 	if (index < kind->table->count)
 		return kind->table->fields[index].name;
-	return kind == &kinds[KIND_TIMER] && index == kind->table->count ? duration_field.name
-									 : NULL;
+	return index == kind->table->count ? kind->extra_key : NULL;
 }
 
 static int find_key(const struct section_kind *kind, const char *key, size_t length)
@@ -136,8 +153,8 @@ static int refuse_key(const struct section_kind *kind, const char *key, struct p
 				   "'%.*s' must be followed by =", (int)first_word, key);
 	for (size_t i = 0; key_name(kind, i); i++)
 		nearest_offer(&nearest, key_name(kind, i));
-	return problem_set(problem, -EINVAL, "unknown key '%.64s' in [%s]; did you mean '%s'?", key,
-			   kind->name, nearest.best);
+	return problem_set(problem, -EINVAL, "unknown key '%.64s' in [%s]%s", key, kind->name,
+			   nearest_hint(&nearest, ""));
 }
 
 /* `match=Gun pointer=p1` would otherwise pass for a pattern. */
@@ -179,6 +196,22 @@ static int set_duration(struct section *section, const char *text, struct proble
 	return 0;
 }
 
+static int set_file(struct builder *builder, size_t index, const char *path,
+		    struct problem *problem)
+{
+	const char *name = NULL;
+
+	if (!path || *path == '\0')
+		return problem_set(problem, -EINVAL, "'file' needs the path of a PNG or a JPEG");
+
+	int error = configured_images_add(&builder->settings->images, builder->origin, path, &name,
+					  problem);
+	if (error)
+		return error;
+	return options_set(&builder->section->options, builder->kind->table,
+			   key_name(builder->kind, index), name, problem);
+}
+
 static int set_option(struct builder *builder, size_t index, const char *text,
 		      struct problem *problem)
 {
@@ -187,8 +220,13 @@ static int set_option(struct builder *builder, size_t index, const char *text,
 	const char *key = key_name(kind, index);
 	struct problem cause;
 
-	if (strcmp(key, "owned") == 0 || strcmp(key, "if-ready") == 0)
+	if (strcmp(key, "owned") == 0 || strcmp(key, "if-ready") == 0 || strcmp(key, "force") == 0)
 		return problem_set(problem, -EINVAL, "'%s' has a meaning only in a request", key);
+	if (strcmp(key, "image") == 0)
+		return problem_set(problem, -EINVAL, "a picture here names its file: file=PATH");
+	if (strcmp(key, "icon") == 0 && text && image_file_is_path(text))
+		return set_file(builder, index, text, problem);
+
 	int error = options_set(options, kind->table, key, text, problem);
 	if (error || !kind->refine)
 		return error;
@@ -202,6 +240,8 @@ static int set(struct builder *builder, size_t index, const char *text, struct p
 
 	if (!kind->table)
 		return set_display(builder->settings, key_name(kind, index), text, problem);
+	if (index == kind->table->count && kind == &kinds[KIND_PICTURE])
+		return set_file(builder, PICTURE_OPTION_IMAGE, text, problem);
 	if (index == kind->table->count)
 		return set_duration(builder->section, text, problem);
 	return set_option(builder, index, text, problem);
@@ -245,16 +285,24 @@ struct reader_sink builder_sink(struct builder *builder)
 	return (struct reader_sink){begin_file, take_section, take_key, builder};
 }
 
-static int require(const struct sections *list, const struct section_kind *kind, size_t index,
+static bool has_key(const struct section *section, const struct section_kind *kind, size_t index)
+{
+	if (index < kind->table->count)
+		return options_get(&section->options, index) != NULL;
+	return kind == &kinds[KIND_PICTURE]
+		       ? options_get(&section->options, PICTURE_OPTION_IMAGE) != NULL
+		       : section->duration_ns != NO_DURATION;
+}
+
+static int require(struct settings *settings, const struct section_kind *kind, size_t index,
 		   struct problem *problem)
 {
+	const struct sections *list = list_of(settings, kind);
+
 	for (size_t i = 0; i < list->count; i++) {
 		const struct section *section = &list->items[i];
-		bool given = index < kind->table->count
-				     ? options_get(&section->options, index) != NULL
-				     : section->duration_ns != NO_DURATION;
 
-		if (!given)
+		if (!has_key(section, kind, index))
 			return problem_set(problem, -EINVAL,
 					   "%s: [%s %s] needs %s=", section->origin, kind->name,
 					   section->name, key_name(kind, index));
@@ -270,13 +318,14 @@ static int find_base(const struct sections *styles, const struct section *sectio
 	bool none = !nearest.word || text_equal(nearest.word, "plain");
 
 	*base = none ? NULL : sections_find(styles, nearest.word);
-	if (none || *base)
+	if (none || *base || text_equal(nearest.word, "classic"))
 		return 0;
 	nearest_offer(&nearest, "plain");
+	nearest_offer(&nearest, "classic");
 	for (size_t i = 0; i < styles->count; i++)
 		nearest_offer(&nearest, styles->items[i].name);
-	return problem_set(problem, -EINVAL, "%s: there is no [style %s]; did you mean '%s'?",
-			   section->origin, nearest.word, nearest.best);
+	return problem_set(problem, -EINVAL, "%s: there is no [style %s]%s", section->origin,
+			   nearest.word, nearest_hint(&nearest, ""));
 }
 
 static int check_bases(const struct sections *styles, const struct sections *list,
@@ -297,38 +346,80 @@ static int check_bases(const struct sections *styles, const struct sections *lis
 	return 0;
 }
 
-/* Clients make images and spaces, so a timer that needs one could not start with the daemon. */
-static int forbid(const struct settings *settings, size_t index, struct problem *problem)
+/* The section that gives one its option: itself, or one of its styles. NULL if none does. */
+static const struct section *find_giver(const struct settings *settings,
+					const struct section *section, size_t index)
 {
-	for (size_t i = 0; i < settings->timers.count; i++) {
-		const struct section *timer = &settings->timers.items[i];
-		const struct section *giver = timer;
+	while (section && !options_get(&section->options, index))
+		find_base(&settings->styles, section, &section, NULL);
+	return section && section_text(section, index) ? section : NULL;
+}
 
-		while (giver && !options_get(&giver->options, index))
-			find_base(&settings->styles, giver, &giver, NULL);
-		if (giver && section_text(giver, index))
+/* Clients make spaces and named images, so what needs one could not start with the daemon. */
+static int forbid(const struct settings *settings, const struct section_kind *kind,
+		  const struct section *section, const char *key, struct problem *problem)
+{
+	int own = options_find(kind->table, key, strlen(key));
+	size_t index = (size_t)options_find(&style_option_table, key, strlen(key));
+	const struct section *giver = section;
+
+	if (own < 0)
+		return 0;
+	if (options_get(&section->options, (size_t)own)) {
+		index = (size_t)own;
+	} else {
+		find_base(&settings->styles, section, &giver, NULL);
+		giver = find_giver(settings, giver, index);
+	}
+
+	const char *name = giver ? section_text(giver, index) : NULL;
+	bool icon = strcmp(key, "icon") == 0;
+	if (!name || (icon && configured_images_have(settings->images, name)))
+		return 0;
+	return problem_set(problem, -EINVAL,
+			   "%s: [%s %s] starts before a client can make its %s; "
+			   "give it that with 'oozectl %s set'%s",
+			   giver->origin, kind->name, section->name, key, kind->name,
+			   icon ? ", or name a .png or .jpg file" : "");
+}
+
+/* For the kinds that are drawn, whose tables begin with the options of placement. */
+static int check_drawn(struct settings *settings, const struct section_kind *kind,
+		       struct problem *problem)
+{
+	const struct sections *list = list_of(settings, kind);
+	bool timer = kind == &kinds[KIND_TIMER];
+
+	if (check_bases(&settings->styles, list, problem))
+		return -EINVAL;
+	for (size_t i = 0; i < list->count; i++) {
+		const struct section *section = &list->items[i];
+
+		if (forbid(settings, kind, section, "icon", problem) ||
+		    forbid(settings, kind, section, "space", problem))
+			return -EINVAL;
+		if (!timer && find_giver(settings, section, PLACEMENT_OPTION_WHEN) &&
+		    !find_giver(settings, section, PLACEMENT_OPTION_TIMER))
 			return problem_set(problem, -EINVAL,
-					   "%s: [timer %s] starts before a client can make its %s; "
-					   "give it that with 'oozectl timer set'",
-					   giver->origin, timer->name,
-					   timer_option_table.fields[index].name);
+					   "%s: [%s %s] has when=, so it needs timer=",
+					   section->origin, kind->name, section->name);
 	}
 	return 0;
 }
 
 int builder_check(const struct builder *builder, struct problem *problem)
 {
-	const struct settings *settings = builder->settings;
+	struct settings *settings = builder->settings;
 
-	if (require(&settings->timers, &kinds[KIND_TIMER], TIMER_OPTION_COUNT, problem) ||
-	    require(&settings->devices, &kinds[KIND_DEVICE], DEVICE_OPTION_MATCH, problem) ||
-	    require(&settings->buttons, &kinds[KIND_BUTTON], BUTTON_OPTION_CODE, problem) ||
-	    require(&settings->buttons, &kinds[KIND_BUTTON], BUTTON_OPTION_REQUEST, problem))
+	if (require(settings, &kinds[KIND_TIMER], timer_option_table.count, problem) ||
+	    require(settings, &kinds[KIND_PICTURE], picture_option_table.count, problem) ||
+	    require(settings, &kinds[KIND_DEVICE], DEVICE_OPTION_MATCH, problem) ||
+	    require(settings, &kinds[KIND_BUTTON], BUTTON_OPTION_CODE, problem) ||
+	    require(settings, &kinds[KIND_BUTTON], BUTTON_OPTION_REQUEST, problem) ||
+	    check_bases(&settings->styles, &settings->styles, problem))
 		return -EINVAL;
-	if (check_bases(&settings->styles, &settings->styles, problem) ||
-	    check_bases(&settings->styles, &settings->timers, problem) ||
-	    forbid(settings, TIMER_OPTION_ICON, problem) ||
-	    forbid(settings, TIMER_OPTION_SPACE, problem))
-		return -EINVAL;
+	for (size_t kind = KIND_TIMER; kind <= KIND_GAUGE; kind++)
+		if (check_drawn(settings, &kinds[kind], problem))
+			return -EINVAL;
 	return 0;
 }

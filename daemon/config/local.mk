@@ -3,6 +3,7 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/config/calibration.c daemon/config/calibration.h \
 	daemon/config/controls.c daemon/config/controls.h \
 	daemon/config/files.c \
+	daemon/config/images.c daemon/config/images.h \
 	daemon/config/load.c daemon/config/load.h \
 	daemon/config/reader.c daemon/config/reader.h \
 	daemon/config/settings.c daemon/config/settings.h

@@ -15,8 +15,8 @@ char *settings_keep(struct settings *settings, const char *text)
 	size_t size = strlen(text) + 1;
 	struct kept_text *kept = memory_new(sizeof(*kept) + size);
 
-	kept->next = settings->texts;
-	settings->texts = kept;
+	kept->next = settings->kept;
+	settings->kept = kept;
 	return memcpy(kept->text, text, size);
 }
 
@@ -24,17 +24,22 @@ void settings_destroy(struct settings *settings)
 {
 	if (!settings)
 		return;
-	while (settings->texts) {
-		struct kept_text *kept = settings->texts;
+	while (settings->kept) {
+		struct kept_text *kept = settings->kept;
 
-		settings->texts = kept->next;
+		settings->kept = kept->next;
 		free(kept);
 	}
 	free(settings->pointers.items);
 	free(settings->styles.items);
 	free(settings->timers.items);
+	free(settings->texts.items);
+	free(settings->pictures.items);
+	free(settings->boxes.items);
+	free(settings->gauges.items);
 	free(settings->devices.items);
 	free(settings->buttons.items);
+	configured_images_destroy(settings->images);
 	free(settings);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "daemon/config/controls.h"
+#include "daemon/config/images.h"
 #include "daemon/output/settings.h"
 
 #define SETTINGS_DEFAULT_PATH SYSCONFDIR "/ooze/ooze.conf"
@@ -10,7 +11,7 @@
 struct section {
 	const char *name;
 	const char *origin;     /* where it first appeared, as FILE:LINE */
-	struct options options; /* by the pointer, timer, device or button table */
+	struct options options; /* by its kind's table */
 	int64_t duration_ns;    /* a timer's */
 };
 
@@ -26,9 +27,14 @@ struct settings {
 	struct sections pointers;
 	struct sections styles;
 	struct sections timers;
+	struct sections texts;
+	struct sections pictures;
+	struct sections boxes;
+	struct sections gauges;
 	struct sections devices;
 	struct sections buttons;
-	struct kept_text *texts;
+	struct configured_image *images; /* which `icon` and `image` then name */
+	struct kept_text *kept;
 };
 
 /* Copies `text`, to be freed with the settings. */

@@ -184,6 +184,5 @@ int output_settings_set(struct output_settings *settings, const char *key, const
 			*settings = changed;
 		return error;
 	}
-	return problem_set(problem, -EINVAL, "unknown key '%s'; did you mean '%s'?", key,
-			   nearest.best);
+	return problem_set(problem, -EINVAL, "unknown key '%s'%s", key, nearest_hint(&nearest, ""));
 }

@@ -52,11 +52,30 @@ static bool has_room(const struct images *images, size_t bytes)
 	       images->bytes + bytes <= LIMIT_IMAGE_TOTAL_BYTES;
 }
 
+static bool is_unused(const struct images *images, const struct image *image)
+{
+	return image->temporary && !image->configured &&
+	       !object_table_find(&images->references, image->object.name);
+}
+
+void images_remove_if_unused(struct scene *scene, const char *name)
+{
+	struct image *image = object_table_find(&images_of(scene)->table, name);
+
+	if (image && is_unused(images_of(scene), image))
+		remove_image(images_of(scene), image);
+}
+
+static int refuse_configured(const char *name, struct problem *problem)
+{
+	return problem_set(problem, -EACCES, "the image '%s' is a file of the configuration", name);
+}
+
 static void remove_unused(struct images *images)
 {
 	images->table.undo_log->effort += EFFORT_LOOK * images->table.count;
 	FOR_EACH_OBJECT(struct image, image, &images->table)
-		if (image->temporary && !object_table_find(&images->references, image->object.name))
+		if (is_unused(images, image))
 			remove_image(images, image);
 }
 
@@ -66,14 +85,21 @@ struct image *images_set(struct scene *scene, const char *name, struct dimension
 	struct images *images = images_of(scene);
 	struct image *image = object_table_find(&images->table, name);
 
+	if (image && image->configured) {
+		if (image->width == size.width && image->height == size.height &&
+		    memcmp(image->rgba, rgba, image_bytes(size)) == 0)
+			return image;
+		refuse_configured(name, problem);
+		return NULL;
+	}
 	if (image)
 		remove_image(images, image);
 	if (!has_room(images, image_bytes(size)))
 		remove_unused(images);
 	if (!has_room(images, image_bytes(size))) {
 		problem_set(problem, -E2BIG,
-			    "there is no room for '%s': the limit is %d images, and 64 MiB in all",
-			    name, LIMIT_IMAGES);
+			    "there is no room for '%s': the limit is %d images, and %d MiB in all",
+			    name, LIMIT_IMAGES, LIMIT_IMAGE_TOTAL_BYTES >> 20);
 		return NULL;
 	}
 
@@ -92,7 +118,7 @@ static int remove_unless_stored(void *object, void *data)
 	struct image *image = object;
 	struct images *images = data;
 
-	if (!references_are_stored(&images->references, image->object.name))
+	if (!image->configured && !references_are_stored(&images->references, image->object.name))
 		remove_image(images, image);
 	return 0;
 }
@@ -100,7 +126,11 @@ static int remove_unless_stored(void *object, void *data)
 int images_remove(struct scene *scene, const char *pattern, struct problem *problem)
 {
 	struct images *images = images_of(scene);
-	int error = references_allow_removal(&images->references, &images->table, pattern, problem);
+	const struct image *named = object_table_find(&images->table, pattern);
+	int error = named && named->configured
+			    ? refuse_configured(pattern, problem)
+			    : references_allow_removal(&images->references, &images->table, pattern,
+						       problem);
 
 	return error ? error
 		     : object_table_each(&images->table, pattern, remove_unless_stored, images,

@@ -12,6 +12,7 @@ struct image {
 	uint8_t *rgba;   /* straight alpha, rows without padding; never changes */
 	uint64_t digest; /* of the pixels */
 	bool temporary;  /* it goes when room is needed, if nothing refers to it */
+	bool configured; /* it is a file of the configuration, which no client can remove */
 };
 
 struct images {
@@ -32,9 +33,12 @@ static inline size_t image_bytes(struct dimensions size)
 	return (size_t)size.width * (size_t)size.height * 4;
 }
 
-/* Copies the pixels. The caller may then set the owner and `temporary`. NULL means limit. */
+/* Copies the pixels. The caller may then set the owner and `temporary`. NULL has a problem. */
 struct image *images_set(struct scene *scene, const char *name, struct dimensions size,
 			 const uint8_t *rgba, struct problem *problem);
 
-/* Leaves an image that is stored, and refuses it by name. */
+/* Leaves an image that is stored or configured, and refuses it by name. */
 int images_remove(struct scene *scene, const char *pattern, struct problem *problem);
+
+/* Removes a temporary image now, if nothing refers to it. */
+void images_remove_if_unused(struct scene *scene, const char *name);

@@ -4,11 +4,14 @@
 #include "daemon/scene/pointer/pointer.h"
 #include "daemon/scene/sight/cone.h"
 #include "daemon/scene/timer/timers.h"
+#include "daemon/scene/widget/widget.h"
 
 /* The order is that of their events. A kind may use those below it as it is made and destroyed. */
 /* clang-format off */
 const struct scene_kind *const scene_kinds[] = {
 	&timer_kind,
+	&presence_kind,
+	&widgets_kind,
 	&pointer_kind,
 	&cone_kind,
 	&target_kind,

@@ -2,6 +2,7 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/scene/image.c daemon/scene/image.h \
 	daemon/scene/kinds.c daemon/scene/kinds.h \
 	daemon/scene/object-table.c daemon/scene/object-table.h \
+	daemon/scene/option-slots.c daemon/scene/option-slots.h \
 	daemon/scene/placement.c daemon/scene/placement.h \
 	daemon/scene/pointer/goo.c daemon/scene/pointer/goo.h \
 	daemon/scene/pointer/look.c daemon/scene/pointer/look.h \
@@ -23,3 +24,5 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/scene/timer/timer.c daemon/scene/timer/timer.h \
 	daemon/scene/timer/timers.c daemon/scene/timer/timers.h \
 	daemon/scene/undo-log.c daemon/scene/undo-log.h
+
+include daemon/scene/widget/local.mk

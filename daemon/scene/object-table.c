@@ -117,8 +117,9 @@ void *object_table_insert(struct object_table *table, const char *name, struct p
 	static const struct undo_action action = {undo_insert, NULL};
 
 	if (table->count >= table->type->limit) {
-		problem_set(problem, -E2BIG, "there is no room for '%s': the limit is %zu %ss",
-			    name, table->type->limit, table->type->noun);
+		problem_set(problem, -E2BIG, "there is no room for '%s': the limit is %zu %s%s",
+			    name, table->type->limit, table->type->noun,
+			    strchr(table->type->noun, '\0')[-1] == 'x' ? "es" : "s");
 		return NULL;
 	}
 

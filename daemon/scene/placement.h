@@ -1,29 +1,45 @@
-/* Where an object lies. Any kind embeds this; the renderer's looks/place.h puts it on the screen.
- */
+/* Where an object lies, and when it shows. Any kind that is drawn embeds this. */
 #pragma once
 
 #include "daemon/scene/space.h"
 
+/* Plain data. `space` is empty for the screen's. `follow` replaces `at` while it names something.
+ */
 struct placement {
+	uint64_t
+		given; /* a bit for each enum placement_option that it keeps, and that was chosen */
+
 	struct place at; /* those at one anchor of one space may line up */
+	int align;       /* enum anchor: the point of the object that lies on a point */
 	struct size size;
-	char space[LIMIT_NAME_BYTES + 1]; /* empty for the screen's */
-	char follow[LIMIT_NAME_BYTES +
-		    1]; /* what it stays on, in place of `at`, while that exists */
+	char space[LIMIT_NAME_BYTES + 1];
+	char follow[LIMIT_NAME_BYTES + 1];
 	int z;
+
 	bool hidden;
+	double opacity;
+	int64_t fade_ns;
+	int64_t blink_ns;
+	char timer[LIMIT_NAME_BYTES + 1];
+	unsigned when; /* any of these must hold of that timer; 0 for always */
 };
 
-#define PLACE_CENTER                                                                               \
-	{                                                                                          \
-		ANCHOR_CENTER,                                                                     \
-		{                                                                                  \
-			{50, true},                                                                \
-			{                                                                          \
-				50, true                                                           \
-			}                                                                          \
-		}                                                                                  \
-	}
+/* clang-format off */
+#define PLACE_CENTER {ANCHOR_CENTER, {{50, true}, {50, true}}}
+/* clang-format on */
+
+void placement_init(struct placement *placement);
+
+/* Takes over those given, from any table that begins with the options of placement. */
+void placement_apply(struct placement *placement, const struct options *options);
+
+/* Appends the fields that bring a fresh placement to the same state. */
+void placement_format(const struct placement *placement, struct buffer *buffer);
+
+static inline bool placement_given(const struct placement *placement, enum placement_option option)
+{
+	return placement->given >> option & 1;
+}
 
 struct space_point {
 	double x;

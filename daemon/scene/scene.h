@@ -37,7 +37,8 @@ struct scene_kind {
 
 struct scene {
 
-	int64_t now_ns; /* starts at 0 */
+	int64_t now_ns;         /* starts at 0 */
+	int64_t date_offset_ns; /* added to that, it gives the time since 1970 */
 	struct screen screen;
 	struct undo_log undo_log;
 	const struct scene_kind *const *kinds;

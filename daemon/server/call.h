@@ -20,6 +20,8 @@ struct services {
 	struct frame_loop *frame_loop;
 	struct store *store;
 	struct input *input; /* NULL with --no-input */
+	int (*reload)(void *data, struct problem *problem);
+	void *reload_data;
 	struct connections connections;
 	struct subscriptions subscriptions;
 };

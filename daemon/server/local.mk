@@ -14,12 +14,14 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/server/requests/handlers.c daemon/server/requests/handlers.h \
 	daemon/server/requests/image.c \
 	daemon/server/requests/pointer.c \
+	daemon/server/requests/reload.c \
 	daemon/server/requests/scene.c \
 	daemon/server/requests/sees.c \
 	daemon/server/requests/space.c \
 	daemon/server/requests/target.c \
 	daemon/server/requests/timer.c \
 	daemon/server/requests/wall.c \
+	daemon/server/requests/widget.c \
 	daemon/server/server.c daemon/server/server.h \
 	daemon/server/session.c daemon/server/session.h \
 	daemon/server/subscriptions.c daemon/server/subscriptions.h

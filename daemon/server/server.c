@@ -172,6 +172,13 @@ void server_destroy(struct server *server)
 	free(server);
 }
 
+void server_set_reload(struct server *server, int (*reload)(void *data, struct problem *problem),
+		       void *data)
+{
+	server->services.reload = reload;
+	server->services.reload_data = data;
+}
+
 void server_set_input(struct server *server, struct input *input)
 {
 	server->services.input = input;

@@ -16,5 +16,9 @@ void server_destroy(struct server *server);
 /* The devices that `device list` reports, or NULL. */
 void server_set_input(struct server *server, struct input *input);
 
+/* What the request `reload` calls. */
+void server_set_reload(struct server *server, int (*reload)(void *data, struct problem *problem),
+		       void *data);
+
 /* Makes a button's request. A failure is logged. */
 void server_request(struct server *server, const char *button, const char *line);

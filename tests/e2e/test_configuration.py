@@ -67,7 +67,7 @@ def test_check_config_says_where_the_fault_is(tmp_path, drop_in, arguments, mess
 @pytest.mark.parametrize(
     ("rest", "message"),
     [
-        ("icon=coin.png", ":1: [timer t] starts before a client can make its icon"),
+        ("icon=coin", ":1: [timer t] starts before a client can make its icon"),
         ("style=a\n[style a]\nspace=game", ":4: [timer t] starts before a client can make its sp"),
         ("style=a\n[style a]\nstyle=plian", ":4: there is no [style plian]; did you mean 'plain'"),
         ("style=a\n[style a]\nstyle=b\n[style b]\nstyle=a", "is based on itself"),

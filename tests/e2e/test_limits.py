@@ -149,11 +149,11 @@ def test_there_may_be_a_million_walls(daemon):
     assert daemon.ok("sees c 4000,5.5 5,7.5")["visible"] == "1,0"
 
 
-def test_images_may_be_1024_square_and_64_mib_in_all(daemon):
-    def put(name, size="1024x1024", count=4 * MIB, options=""):
+def test_images_may_be_4096_wide_and_128_mib_in_all(daemon):
+    def put(name, size="4096x512", count=8 * MIB, options=""):
         return daemon.ask(f"image set {name} {size} {options}\n".encode() + bytes(count)).code
 
-    assert put("wide", "1025x1", 4100) == "limit"
+    assert put("wide", "4097x1", 16388) == "limit"
     assert {put(f"i{n}") for n in range(16)} == {"ok"}
     assert put("more", "1x1", 4) == "limit"
     refused = "image remove i*", b"image set more 1x1\nRGBA", "timer add nobody 1"

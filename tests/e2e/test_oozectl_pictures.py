@@ -34,7 +34,7 @@ def test_image_set_takes_a_file_or_bytes(daemon, tmp_path):
     assert daemon.ctl("image", "set", "short", "2x1", input="rgba").returncode == 2
     assert [(row["width"], row["height"]) for row in daemon.ok("image list").rows] == [
         ("2", "1"),
-        ("684", "4"),
+        ("2050", "10"),
     ]
     assert daemon.ctl("timer", "start", "a", "1", "--icon", "wide").returncode == 0
 

@@ -146,7 +146,7 @@ START_TEST(a_request_that_could_be_misread_is_not_sent)
 	ck_assert_int_eq(ooze_request(ooze, "status\nstatus", NULL), -EINVAL);
 	ck_assert_int_eq(ooze_request(ooze, "# no reply would come", NULL), -EINVAL);
 	ck_assert_int_eq(ooze_request(ooze, "IMAGE set a 1x1", NULL), -EINVAL);
-	ck_assert_int_eq(ooze_image_set(ooze, "a", 1025, 1, (const uint8_t *)"", NULL), -E2BIG);
+	ck_assert_int_eq(ooze_image_set(ooze, "a", 4097, 1, (const uint8_t *)"", NULL), -E2BIG);
 	ck_assert_int_eq(ooze_image_set(ooze, "a", -1, 1, (const uint8_t *)"", NULL), -EINVAL);
 	ck_assert_int_eq(ooze_wall_set(ooze, "a", NULL, 5000, OOZE_WALL_CLOSED, NULL), -EINVAL);
 	ck_assert_int_eq(ooze_sees_points(ooze, "a", NULL, 3, NULL), -EINVAL);

@@ -86,7 +86,7 @@ static const struct {
 	{"pointer move a 10000001,0", -E2BIG, "1e7"},
 	{"cone set a fov=361", -EINVAL, "0 to 360"},
 	{"wall set a 1,1 2,2 clsed", -EINVAL, "did you mean 'closed'"},
-	{"image set a 1025x1", -E2BIG, "1024x1024"},
+	{"image set a 4097x1", -E2BIG, "4096x4096"},
 };
 
 START_TEST(a_refusal_names_the_word)

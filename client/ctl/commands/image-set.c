@@ -26,7 +26,7 @@ static int load_operand(const char *word, struct picture *picture)
 		value_parse(&request_table[REQUEST_IMAGE_SET].arguments[1], word, &size, &problem);
 
 	if (error == -EINVAL)
-		return picture_load_icon(word, picture);
+		return picture_load(word, picture);
 	return error ? complain_of(&problem) : load_raw(size.dimensions, picture);
 }
 

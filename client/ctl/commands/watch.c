@@ -42,8 +42,8 @@ static int add_types(struct watch *watch, const char *list)
 		for (size_t i = 0; event_types[i]; i++)
 			nearest_offer(&nearest, event_types[i]);
 		if (!types_matching(type))
-			return complain(STATUS_INVALID, "unknown event '%s'; did you mean '%s'?",
-					type, nearest.best);
+			return complain(STATUS_INVALID, "unknown event '%s'%s", type,
+					nearest_hint(&nearest, ""));
 		watch->types |= types_matching(type);
 	} while (*list++);
 	return STATUS_DONE;

@@ -55,7 +55,7 @@ static void offer_values(const struct position *position, const struct field *op
 {
 	const char *placeholder = catalogue_placeholder(option);
 
-	if (option->type == VALUE_CHOICE)
+	if (option->choices)
 		offer_list(position, option->choices);
 	else if (option->type == VALUE_BOOLEAN)
 		offer_list(position, (const char *const[]){"yes", "no", NULL});
@@ -63,8 +63,9 @@ static void offer_values(const struct position *position, const struct field *op
 		offer_list(position, anchor_names);
 	else if (strcmp(option->name, "event") == 0)
 		offer_list(position, event_types);
-	else if (strcmp(option->name, "space") == 0)
-		offer_names(position, "space");
+	else if (strcmp(option->name, "space") == 0 || strcmp(option->name, "timer") == 0 ||
+		 strcmp(option->name, "image") == 0)
+		offer_names(position, option->name);
 	else if (strcmp(option->name, "follow") == 0)
 		offer_names(position, "pointer");
 	else if (strcmp(option->name, "track") == 0)
@@ -115,6 +116,10 @@ static void offer_operands(const struct position *position)
 
 	if (command == &request_table[REQUEST_SEES]) {
 		offer_names(position, position->operand_count ? "target" : "cone");
+		return;
+	}
+	if (command == &request_table[REQUEST_PICTURE_SET] && position->operand_count == 1) {
+		puts(":files");
 		return;
 	}
 	if (position->operand_count >= request_spec_argument_count(command)) {

@@ -129,8 +129,12 @@ static int refuse_verb(const char *noun, const char *verb)
 	}
 	if (!verb)
 		return complain(STATUS_INVALID, "'%s' needs one of: %s", noun, verbs);
-	return complain(STATUS_INVALID, "unknown command '%s %s'; did you mean '%s %s'?", noun,
-			verb, noun, nearest.best);
+
+	char prefix[32];
+	snprintf(prefix, sizeof(prefix), "%s ", noun);
+	const char *hint = nearest_hint(&nearest, prefix);
+	return complain(STATUS_INVALID, "unknown command '%s %s'%s%s", noun, verb,
+			*hint ? hint : "; there are: ", *hint ? "" : verbs);
 }
 
 static int refuse_noun(const char *word)
@@ -144,8 +148,10 @@ static int refuse_noun(const char *word)
 			 (int)strcspn(command->name, " "), command->name);
 		nearest_offer(&nearest, nouns[count++]);
 	}
-	return complain(STATUS_INVALID, "unknown command '%s'; did you mean '%s'?", word,
-			nearest.best);
+
+	const char *hint = nearest_hint(&nearest, "");
+	return complain(STATUS_INVALID, "unknown command '%s'%s", word,
+			*hint ? hint : "; 'oozectl --help' lists them");
 }
 
 int help_refuse(char *const *words, size_t count)

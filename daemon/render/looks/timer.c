@@ -30,7 +30,7 @@ static struct spot size_of(const struct timer_options *options, const struct spa
 	struct size size = options->placement.size;
 
 	if (options->shape == SHAPE_BAR && !timer_options_given(options, TIMER_OPTION_SIZE))
-		size = (struct size){{48, true}, {7, true}};
+		size = (struct size){.width = {48, true}, .height = {7, true}};
 	return (struct spot){side_of(size.width, space->scale_x, space),
 			     side_of(size.height, space->scale_y, space)};
 }

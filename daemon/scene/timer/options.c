@@ -28,12 +28,8 @@ static const struct slot slots[TIMER_OPTION_COUNT] = {
 	SLOT(RESET_ON_INPUT, reset_on_input),
 	SLOT(ARM_ON_INPUT, arm_on_input),
 	SLOT(SHOW_LAST, show_last_ns),
-	SLOT(AT, placement.at),
-	SLOT(SIZE, placement.size),
-	SLOT(SPACE, placement.space),
-	SLOT(FOLLOW, placement.follow),
-	SLOT(Z, placement.z),
-	SLOT(HIDDEN, placement.hidden),
+	SLOT(FORMAT, format),
+	SLOT(FONT, font),
 	SLOT(KEEP, keep),
 	SLOT(SHAPE, shape),
 	SLOT(FILL, fill),
@@ -64,10 +60,10 @@ void timer_options_init(struct timer_options *kept)
 	*kept = (struct timer_options){
 		.charges = 1,
 		.rate = 1,
-		.placement = {.at = PLACE_CENTER, .size = {{20, true}, {20, true}}},
 		.start_angle = 90,
 		.digits = true,
 	};
+	placement_init(&kept->placement);
 }
 
 void timer_options_apply(struct timer_options *kept, const struct options *options)
@@ -85,8 +81,12 @@ void timer_options_apply(struct timer_options *kept, const struct options *optio
 	}
 
 	const struct value *style = options_get(options, TIMER_OPTION_STYLE);
-	if (style)
+	if (style) {
 		kept->plain = text_equal(style->text, "plain");
+		kept->classic = text_equal(style->text, "classic");
+	}
+	placement_apply(&kept->placement, options);
+	kept->given |= kept->placement.given;
 }
 
 void timer_options_format(const struct timer_options *kept, struct buffer *buffer)
@@ -94,15 +94,16 @@ void timer_options_format(const struct timer_options *kept, struct buffer *buffe
 	for (size_t i = 0; i < TIMER_OPTION_COUNT; i++) {
 		const char *member = (const char *)kept + slots[i].offset;
 		struct value value = {.text = member};
-		if (!timer_options_given(kept, (enum timer_option)i))
+		if (!timer_options_given(kept, (enum timer_option)i) || slots[i].size == 0)
 			continue;
 		if (!is_text(i))
 			memcpy((char *)&value + VALUE_OFFSET, member, slots[i].size);
 		field_key(buffer, timer_option_table.fields[i].name);
 		value_format(&timer_option_table.fields[i], &value, buffer);
 	}
-	if (kept->plain)
-		field_text(buffer, "style", "plain");
+	placement_format(&kept->placement, buffer);
+	if (kept->plain || kept->classic)
+		field_text(buffer, "style", kept->plain ? "plain" : "classic");
 }
 
 struct style {
@@ -133,15 +134,16 @@ static const struct options *find_style(const struct styles *styles, const char 
 			return styles->items[i].options;
 
 	nearest_offer(&nearest, "plain");
+	nearest_offer(&nearest, "classic");
 	for (size_t i = 0; i < styles->count; i++)
 		nearest_offer(&nearest, styles->items[i].name);
-	problem_set(problem, -EINVAL, "unknown style '%s'; did you mean '%s'?", name, nearest.best);
+	problem_set(problem, -EINVAL, "unknown style '%s'%s", name, nearest_hint(&nearest, ""));
 	return NULL;
 }
 
 static void add_missing(struct options *options, const struct options *more)
 {
-	for (size_t i = 0; i < TIMER_OPTION_COUNT; i++)
+	for (size_t i = 0; i < OPTIONS_MAX; i++)
 		if (options_get(more, i) && !options_get(options, i))
 			options->values[i] = more->values[i];
 	options->given |= more->given;
@@ -155,14 +157,17 @@ int styles_expand(const struct styles *styles, const struct options *options,
 		add_missing(expanded, options);
 
 		const struct value *style = options_get(options, TIMER_OPTION_STYLE);
-		if (!style)
+		if (!style) {
+			/* A user's own style may be called classic, and is not the built-in one. */
+			expanded->values[TIMER_OPTION_STYLE].text = "";
 			return 0;
+		}
 		expanded->values[TIMER_OPTION_STYLE] = *style;
 		if (style->text[0] == '\0' || text_equal(style->text, "plain"))
 			return 0;
 		options = find_style(styles, style->text, problem);
 		if (!options)
-			return -EINVAL;
+			return text_equal(style->text, "classic") ? 0 : -EINVAL;
 		if (depth >= styles->count)
 			return problem_set(problem, -EINVAL, "style '%s' is based on itself",
 					   style->text);

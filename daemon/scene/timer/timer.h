@@ -36,11 +36,14 @@ struct timer_options {
 
 	char icon[LIMIT_NAME_BYTES + 1]; /* an image's name; the image may have been removed */
 	bool digits;
+	int format; /* enum timer_format */
+	char font[LIMIT_FONT_BYTES + 1];
 	char label[LIMIT_LABEL_BYTES + 1];
 	char expired_label[LIMIT_LABEL_BYTES + 1];
 	int64_t warn_ns; /* 0 for none */
 	int finish;      /* enum timer_finish */
 	bool plain;      /* the sweep in `color` and nothing else */
+	bool classic;
 };
 
 static inline bool timer_options_given(const struct timer_options *options, enum timer_option which)

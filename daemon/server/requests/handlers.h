@@ -19,6 +19,22 @@
 	ROW(IMAGE_SET, handle_image_set) \
 	ROW(IMAGE_REMOVE, handle_image_remove) \
 	ROW(IMAGE_LIST, handle_image_list) \
+	ROW(TEXT_SET, handle_widget_set) \
+	ROW(TEXT_GET, handle_widget_get) \
+	ROW(TEXT_LIST, handle_widget_list) \
+	ROW(TEXT_REMOVE, handle_widget_remove) \
+	ROW(PICTURE_SET, handle_widget_set) \
+	ROW(PICTURE_GET, handle_widget_get) \
+	ROW(PICTURE_LIST, handle_widget_list) \
+	ROW(PICTURE_REMOVE, handle_widget_remove) \
+	ROW(BOX_SET, handle_widget_set) \
+	ROW(BOX_GET, handle_widget_get) \
+	ROW(BOX_LIST, handle_widget_list) \
+	ROW(BOX_REMOVE, handle_widget_remove) \
+	ROW(GAUGE_SET, handle_widget_set) \
+	ROW(GAUGE_GET, handle_widget_get) \
+	ROW(GAUGE_LIST, handle_widget_list) \
+	ROW(GAUGE_REMOVE, handle_widget_remove) \
 	ROW(POINTER_MOVE, handle_pointer_move) \
 	ROW(POINTER_SET, handle_pointer_set) \
 	ROW(POINTER_GET, handle_pointer_get) \
@@ -46,6 +62,7 @@
 	ROW(BEGIN, handle_begin) \
 	ROW(COMMIT, handle_commit) \
 	ROW(CLEAR, handle_clear) \
+	ROW(RELOAD, handle_reload) \
 	ROW(STATUS, handle_status) \
 	ROW(SNAPSHOT, handle_snapshot) \
 	ROW(CLOCK_ADVANCE, handle_clock_advance) \

@@ -12,7 +12,7 @@ int handle_image_set(struct call *call)
 		images_set(call->scene, request->arguments[0].text,
 			   request->arguments[1].dimensions, call->payload, &call->problem);
 	if (!image)
-		return -E2BIG;
+		return call->problem.error;
 	scene_set_owner(call->scene, &image->object,
 			options_get(&request->options, IMAGE_OPTION_OWNED), call->client);
 	image->temporary = options_flag(&request->options, IMAGE_OPTION_TEMPORARY);

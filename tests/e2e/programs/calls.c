@@ -98,6 +98,32 @@ static void pictures(void)
 	EXPECT(ooze_status(ooze) == 0 && answer("height") == 480);
 }
 
+static void widgets(void)
+{
+	const struct ooze_option hidden[] = {OOZE_FLAG("hidden"), OOZE_END};
+	const char *words = "a \"b\"\n size=3";
+
+	EXPECT(ooze_image_set(ooze, "dot", 1, 1, (const uint8_t *)"rgba", NULL) == 0);
+	EXPECT(ooze_text_set(ooze, "t", words, NULL) == 0 &&
+	       ooze_text_set(ooze, "t", NULL, hidden) == 0);
+	EXPECT(ooze_picture_set(ooze, "p", NULL, NULL) == -EINVAL);
+	EXPECT(ooze_picture_set(ooze, "p", "dot", NULL) == 0 && ooze_box_set(ooze, "b", NULL) == 0);
+	EXPECT(ooze_gauge_set(ooze, "g", 12.5, NULL) == 0 &&
+	       ooze_gauge_set(ooze, "g", NAN, NULL) == -EINVAL);
+
+	EXPECT(ooze_text_get(ooze, "t", NULL) == 0);
+	EXPECT(strcmp(ooze_fields_text(ooze_message_fields(ooze_reply(ooze)), "text"), words) == 0);
+	EXPECT(ooze_gauge_get(ooze, "g", NULL) == 0 && answer("value") == 12.5);
+	EXPECT(ooze_picture_get(ooze, "p", NULL) == 0 && ooze_box_get(ooze, "b", NULL) == 0);
+
+	EXPECT(listed(ooze_text_list(ooze, NULL)) == 1 && ooze_text_remove(ooze, "t") == 0);
+	EXPECT(listed(ooze_picture_list(ooze, "p*")) == 1 && ooze_picture_remove(ooze, "p") == 0);
+	EXPECT(listed(ooze_box_list(ooze, NULL)) == 1 && ooze_box_remove(ooze, "b") == 0);
+	EXPECT(listed(ooze_gauge_list(ooze, NULL)) == 1 && ooze_gauge_remove(ooze, "g") == 0);
+	EXPECT(ooze_box_get(ooze, "b", NULL) == -ENOENT && ooze_image_remove(ooze, "dot") == 0);
+	EXPECT(ooze_reload(ooze) == 0);
+}
+
 static void cones(void)
 {
 	const struct ooze_cone cone = {{0.1, 1.0 / 3}, 0, 90, 100};
@@ -178,6 +204,7 @@ int main(void)
 	ooze_set_timeout(ooze, -1);
 	timers();
 	pictures();
+	widgets();
 	cones();
 	many_points();
 	long_batch();

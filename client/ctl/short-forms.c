@@ -1,0 +1,176 @@
+#include "client/ctl/short-forms.h"
+
+#include <stdio.h>
+#include <time.h>
+
+#include "client/ctl/arguments.h"
+#include "client/ctl/picture.h"
+#include "common/text.h"
+
+static void drop_words(char **first, char **end)
+{
+	while ((*first++ = *end++))
+		continue;
+}
+
+/* The option that an operand is, if it is written as on the socket: `at=top`, or `hidden`. */
+static const struct field *as_option(const struct option_table *table, const char *word)
+{
+	size_t length = strcspn(word, "=");
+	int index = options_find(table, word, length);
+
+	return index >= 0 && (word[length] || table->fields[index].type == VALUE_BOOLEAN)
+		       ? &table->fields[index]
+		       : NULL;
+}
+
+/* A path need not be a valid name, so `--icon FILE` goes before the words are parsed. */
+static void take_icon_file(struct short_forms *forms, const struct option_table *table, char **argv)
+{
+	const struct field *icon = argument_option(table, "--icon");
+
+	for (char **cursor = argv; icon && *cursor;) {
+		char **first = cursor;
+		struct argument argument;
+
+		if (argument_read(&cursor, table, &argument, NULL) < 0)
+			continue;
+		if (!argument.option && as_option(table, argument.text) == icon)
+			argument = (struct argument){icon, strchr(argument.text, '=') + 1};
+		if (argument.option != icon || !image_file_is_path(argument.text))
+			continue;
+		forms->file_option = icon;
+		forms->file = argument.text;
+		drop_words(first, cursor);
+		cursor = first;
+	}
+}
+
+/*
+ * Where the operand after the name is, or NULL if there is none or `option` is given in full. If
+ * `any_word`, one that could be a flag will do when there is no other: a text may read "hidden".
+ */
+static char **find_second(const struct option_table *table, const struct field *option,
+			  bool any_word, char **argv)
+{
+	char **second = NULL;
+	char **flag = NULL;
+	bool named = false;
+
+	for (char **cursor = argv; *cursor;) {
+		char **word = cursor;
+		struct argument argument;
+
+		if (argument_read(&cursor, table, &argument, NULL) < 0)
+			return NULL;
+		if (!argument.option && !named && !strchr(*word, '=')) {
+			named = true;
+			continue;
+		}
+
+		const struct field *given =
+			argument.option ? argument.option : as_option(table, *word);
+		if (given && given == option)
+			return NULL;
+		if (!given && !second &&
+		    (any_word || !option || !strchr(*word, '=') || image_file_is_path(*word)))
+			second = word;
+		if (given && !argument.option && !flag && !strchr(*word, '='))
+			flag = word;
+	}
+	return second || !any_word ? second : flag;
+}
+
+static const char *take_second(const struct option_table *table, size_t index, char **argv)
+{
+	char **second =
+		find_second(table, &table->fields[index], table == &text_option_table, argv);
+	const char *word = second ? *second : NULL;
+
+	if (second)
+		drop_words(second, second + 1);
+	return word;
+}
+
+/* 17:30, 17:30:15, 17.30, 5:30pm or 5pm. */
+static bool parse_time_of_day(const char *text, struct tm *local)
+{
+	static const char *const patterns[] = {"%H:%M",    "%H:%M:%S",    "%H.%M",
+					       "%I:%M %p", "%I:%M:%S %p", "%I %p"};
+
+	for (size_t i = 0; i < ARRAY_LENGTH(patterns); i++) {
+		local->tm_min = 0;
+		local->tm_sec = 0;
+
+		const char *end = strptime(text, patterns[i], local);
+		if (end && *end == '\0')
+			return true;
+	}
+	return false;
+}
+
+/* The date decides, not a count of hours: a day on which the clocks change has 23 or 25. */
+static int take_time_of_day(struct short_forms *forms, char **argv)
+{
+	char **word = find_second(&timer_option_table, NULL, false, argv);
+	struct timespec now;
+	struct tm today;
+
+	if (!word || **word != '@')
+		return STATUS_DONE;
+	clock_gettime(CLOCK_REALTIME, &now);
+	localtime_r(&now.tv_sec, &today);
+	if (!parse_time_of_day(*word + 1, &today))
+		return complain(STATUS_INVALID,
+				"'%.64s' is not a time of day, such as @17:30 or @5:30pm", *word);
+
+	time_t end = now.tv_sec;
+	for (int days = 0; days < 3 && end <= now.tv_sec; days++) {
+		struct tm day = today;
+
+		day.tm_mday += days;
+		day.tm_isdst = -1;
+		end = mktime(&day);
+	}
+	snprintf(forms->duration, sizeof(forms->duration), "%lldms",
+		 (long long)(end - now.tv_sec) * 1000 - now.tv_nsec / NS_PER_MS);
+	*word = forms->duration;
+	return STATUS_DONE;
+}
+
+int short_forms_take(struct short_forms *forms, const struct request_spec *command, char **argv)
+{
+	const struct option_table *table = command->options;
+
+	take_icon_file(forms, table, argv);
+	if (table == &text_option_table || table == &gauge_option_table) {
+		size_t index = table == &text_option_table ? TEXT_OPTION_TEXT : GAUGE_OPTION_VALUE;
+
+		forms->option = &table->fields[index];
+		forms->value = take_second(table, index, argv);
+	}
+	if (table == &picture_option_table) {
+		forms->file_option = &table->fields[PICTURE_OPTION_IMAGE];
+		forms->file = take_second(table, PICTURE_OPTION_IMAGE, argv);
+	}
+	return strcmp(command->name, "timer start") == 0 ? take_time_of_day(forms, argv)
+							 : STATUS_DONE;
+}
+
+int short_forms_apply(struct short_forms *forms, struct context *context, struct request *request)
+{
+	const struct option_table *table = request->spec->options;
+	struct problem problem;
+
+	if (forms->value &&
+	    options_set(&request->options, table, forms->option->name, forms->value, &problem) < 0)
+		return complain_of(&problem);
+	if (!forms->file)
+		return STATUS_DONE;
+
+	const char *user = table == &picture_option_table ? request->arguments[0].text : NULL;
+	int status = picture_upload(context, forms->file, user, forms->image);
+	if (status == STATUS_DONE)
+		options_set(&request->options, table, forms->file_option->name, forms->image, NULL);
+	return status;
+}

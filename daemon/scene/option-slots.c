@@ -1,0 +1,46 @@
+#include "daemon/scene/option-slots.h"
+
+#include "protocol/field.h"
+
+#define VALUE_OFFSET offsetof(struct value, boolean)
+
+static bool is_text(const struct field *field)
+{
+	return field->type == VALUE_NAME || field->type == VALUE_TEXT;
+}
+
+uint64_t option_slots_keep(const struct option_slot *slots, const struct option_table *table,
+			   void *kept, const struct options *options)
+{
+	uint64_t given = 0;
+
+	for (const struct option_slot *slot = slots; slot->size; slot++) {
+		const struct value *value = options_get(options, slot->option);
+		char *member = (char *)kept + slot->offset;
+
+		if (!value)
+			continue;
+		if (is_text(&table->fields[slot->option]))
+			strncpy(member, value->text, slot->size - 1);
+		else
+			memcpy(member, (const char *)value + VALUE_OFFSET, slot->size);
+		given |= UINT64_C(1) << slot->option;
+	}
+	return given;
+}
+
+void option_slots_format(const struct option_slot *slots, const struct option_table *table,
+			 const void *kept, uint64_t given, struct buffer *buffer)
+{
+	for (const struct option_slot *slot = slots; slot->size; slot++) {
+		const struct field *field = &table->fields[slot->option];
+		struct value value = {.text = (const char *)kept + slot->offset};
+
+		if (!(given >> slot->option & 1))
+			continue;
+		if (!is_text(field))
+			memcpy((char *)&value + VALUE_OFFSET, value.text, slot->size);
+		field_key(buffer, field->name);
+		value_format(field, &value, buffer);
+	}
+}

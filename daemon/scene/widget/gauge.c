@@ -1,0 +1,103 @@
+#include "daemon/scene/widget/gauge.h"
+
+#include <math.h>
+#include <stdio.h>
+
+#include "daemon/scene/timer/options.h"
+#include "protocol/field.h"
+
+#define SLOT(option, member) OPTION_SLOT(GAUGE_OPTION_##option, struct gauge_widget, member)
+
+static const struct option_slot slots[] = {
+	SLOT(VALUE, value),
+	SLOT(MAX, max),
+	SLOT(OVERFLOW_COLOR, overflow_color),
+	SLOT(FOR, widget.for_ns),
+	{0},
+};
+
+static void init(struct widget *widget)
+{
+	struct gauge_widget *gauge = (struct gauge_widget *)widget;
+
+	timer_options_init(&gauge->options);
+	gauge->options.shape = SHAPE_BAR;
+	gauge->options.fill = FILL_GROW;
+	gauge->max = 100;
+}
+
+static int apply(struct widget *widget, const struct options *options, struct problem *problem)
+{
+	struct gauge_widget *gauge = (struct gauge_widget *)widget;
+	struct options looks = *options;
+
+	looks.given &= (UINT64_C(1) << PLACEMENT_OPTION_COUNT) - 1;
+	for (size_t i = TIMER_OPTION_SHAPE; i < TIMER_OPTION_COUNT; i++) {
+		looks.values[i] = options->values[GAUGE_LOOK(i)];
+		looks.given |= (options->given >> GAUGE_LOOK(i) & 1) << i;
+	}
+	timer_options_apply(&gauge->options, &looks);
+	return 0;
+}
+
+/* Per cent, unless the format asks for the value itself. It reads 0% or 100% only when it is. */
+static void write_digits(const struct gauge_widget *gauge, char *text, size_t size)
+{
+	int format = gauge->options.format;
+	double percent = round(gauge->value * 100 / gauge->max);
+
+	if (percent == 0 && gauge->value > 0)
+		percent = 1;
+	if (percent == 100 && gauge->value < gauge->max)
+		percent = 99;
+	if (format == TIMER_FORMAT_AUTO || format == TIMER_FORMAT_PERCENT)
+		snprintf(text, size, "%d%%", (int)fmin(percent, 99999));
+	else
+		snprintf(text, size, "%lld", llround(fmin(gauge->value, 999999999999999)));
+}
+
+static void view_gauge(const struct scene *scene, const struct widget *widget,
+		       struct widget_view *view)
+{
+	const struct gauge_widget *gauge = (const struct gauge_widget *)widget;
+	double share = gauge->value / gauge->max;
+
+	view->overflow = fmin(fmax(share - 1, 0), 1);
+	view->gauge = (struct timer_view){
+		.state = TIMER_RUNNING,
+		.shown = view->shown,
+		.gauge = true,
+		.progress = fmin(share, 1),
+		.remaining_ns = NS_PER_SECOND,
+		.duration_ns = NS_PER_SECOND,
+		.charges = 1,
+		.label = gauge->options.label,
+		.finish_age_ns = -1,
+		.next_change_ns = NEVER,
+	};
+	write_digits(gauge, view->gauge.text, sizeof(view->gauge.text));
+}
+
+static void describe(const struct widget *widget, const struct widget_view *view,
+		     struct buffer *fields)
+{
+	const struct gauge_widget *gauge = (const struct gauge_widget *)widget;
+
+	field_number(fields, "value", gauge->value);
+	field_number(fields, "max", gauge->max);
+	field_text(fields, "text", view->gauge.text);
+	if (*view->gauge.label)
+		field_text(fields, "label", view->gauge.label);
+}
+
+const struct widget_type gauge_type = {
+	.object = {"gauge", sizeof(struct gauge_widget), .limit = LIMIT_WIDGETS},
+	.options = &gauge_option_table,
+	.slots = slots,
+	.placement_offset = offsetof(struct gauge_widget, options.placement),
+	.image_offset = offsetof(struct gauge_widget, options.icon),
+	.init = init,
+	.apply = apply,
+	.view = view_gauge,
+	.describe = describe,
+};

@@ -1,0 +1,45 @@
+#include "daemon/scene/widget/picture.h"
+
+#include "protocol/field.h"
+
+#define SLOT(option, member) OPTION_SLOT(PICTURE_OPTION_##option, struct picture_widget, member)
+
+static const struct option_slot slots[] = {
+	SLOT(IMAGE, image), SLOT(FIT, fit), SLOT(SMOOTH, smooth), SLOT(FOR, widget.for_ns), {0},
+};
+
+static int apply(struct widget *widget, const struct options *options, struct problem *problem)
+{
+	const struct picture_widget *picture = (struct picture_widget *)widget;
+
+	if (*picture->image == '\0')
+		return problem_set(problem, -EINVAL, "the picture '%s' needs an image: image=NAME",
+				   widget->object.name);
+	return 0;
+}
+
+static void view_picture(const struct scene *scene, const struct widget *widget,
+			 struct widget_view *view)
+{
+	const struct picture_widget *picture = (const struct picture_widget *)widget;
+
+	view->image = object_table_find(&images_of(scene)->table, picture->image);
+	view->shown &= view->image != NULL;
+}
+
+static void describe(const struct widget *widget, const struct widget_view *view,
+		     struct buffer *fields)
+{
+	field_text(fields, "image", ((const struct picture_widget *)widget)->image);
+}
+
+const struct widget_type picture_type = {
+	.object = {"picture", sizeof(struct picture_widget), .limit = LIMIT_WIDGETS},
+	.options = &picture_option_table,
+	.slots = slots,
+	.placement_offset = offsetof(struct picture_widget, placement),
+	.image_offset = offsetof(struct picture_widget, image),
+	.apply = apply,
+	.view = view_picture,
+	.describe = describe,
+};

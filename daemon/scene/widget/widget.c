@@ -1,0 +1,355 @@
+/*
+ * A widget that is removed is gone at once, for every request. If it has a fade, a copy of it stays
+ * behind in a second table until it has faded out, and a new widget of that name takes over from
+ * the copy. Widgets and copies alike hold a reference to their image.
+ */
+#include "daemon/scene/widget/widget.h"
+
+#include <stdlib.h>
+
+#include "common/text.h"
+#include "daemon/memory.h"
+#include "daemon/scene/timer/timers.h"
+
+const struct widget_type *const widget_types[WIDGET_KIND_COUNT] = {
+	[WIDGET_BOX] = &box_type,
+	[WIDGET_PICTURE] = &picture_type,
+	[WIDGET_GAUGE] = &gauge_type,
+	[WIDGET_TEXT] = &text_type,
+};
+
+struct widgets {
+	struct object_table tables[WIDGET_KIND_COUNT];
+	struct object_table leaving[WIDGET_KIND_COUNT];
+	int64_t wake_ns; /* no later than any `end_ns` */
+};
+
+static void *create(struct scene *scene)
+{
+	struct widgets *widgets = memory_new(sizeof(*widgets));
+
+	for (size_t i = 0; i < WIDGET_KIND_COUNT; i++) {
+		object_table_init(&widgets->tables[i], &widget_types[i]->object, &scene->undo_log);
+		object_table_init(&widgets->leaving[i], &widget_types[i]->object, &scene->undo_log);
+	}
+	widgets->wake_ns = NEVER;
+	return widgets;
+}
+
+static void destroy(void *state)
+{
+	struct widgets *widgets = state;
+
+	for (size_t i = 0; i < WIDGET_KIND_COUNT; i++) {
+		object_table_finish(&widgets->tables[i]);
+		object_table_finish(&widgets->leaving[i]);
+	}
+	free(widgets);
+}
+
+static struct widgets *widgets_of(const struct scene *scene)
+{
+	return scene_state(scene, &widgets_kind);
+}
+
+struct object_table *widgets_table(const struct scene *scene, enum widget_kind kind)
+{
+	return &widgets_of(scene)->tables[kind];
+}
+
+static const char *image_name(const struct widget *widget)
+{
+	size_t offset = widget_types[widget->kind]->image_offset;
+
+	return offset ? (const char *)widget + offset : "";
+}
+
+/* A picture's image can be large, so a temporary one does not wait until room is needed. */
+static void release_image(struct scene *scene, enum widget_kind kind, const char *name)
+{
+	references_change(&images_of(scene)->references, name, -1, false);
+	if (kind == WIDGET_PICTURE)
+		images_remove_if_unused(scene, name);
+}
+
+static void discard(struct scene *scene, struct object_table *table, struct widget *widget)
+{
+	release_image(scene, widget->kind, image_name(widget));
+	object_table_remove(table, widget);
+}
+
+static void leave_copy(struct scene *scene, const struct widget *widget, int64_t at_ns)
+{
+	const struct widget_type *type = widget_types[widget->kind];
+	const struct placement *placement = widget_placement(widget);
+	struct widgets *widgets = widgets_of(scene);
+	struct fade fade = widget->fade;
+
+	fade.due_ns = 0;
+	fade_update(&fade, placement, false, at_ns);
+	if (!fade_is_present(&fade))
+		return;
+
+	struct widget *copy =
+		object_table_insert(&widgets->leaving[widget->kind], widget->object.name, NULL);
+	if (!copy)
+		return;
+	memcpy(&copy->object + 1, &widget->object + 1, type->object.size - sizeof(struct object));
+	copy->object.serial = widget->object.serial;
+	copy->fade = fade;
+	copy->end_ns = at_ns + placement->fade_ns;
+	if (type->copied)
+		type->copied(copy);
+	lower_time(&widgets->wake_ns, copy->end_ns);
+	references_change(&images_of(scene)->references, image_name(copy), 1, false);
+}
+
+static int remove_one(void *object, void *data)
+{
+	struct widget *widget = object;
+	struct scene *scene = data;
+
+	leave_copy(scene, widget, widget->end_ns < scene->now_ns ? widget->end_ns : scene->now_ns);
+	discard(scene, widgets_table(scene, widget->kind), widget);
+	return 0;
+}
+
+int widgets_remove(struct scene *scene, enum widget_kind kind, const char *pattern,
+		   struct problem *problem)
+{
+	return object_table_each(widgets_table(scene, kind), pattern, remove_one, scene, problem);
+}
+
+/* What a `set` carries to each widget that it matches. */
+struct change {
+	struct scene *scene;
+	struct options options; /* with what their style adds */
+	uint64_t owner;
+	struct problem *problem;
+};
+
+/* A style is written for timers, so its looks are matched to this kind's options by name. */
+static int add_style(struct change *change, const struct option_table *table)
+{
+	struct options *options = &change->options;
+	const struct value *name = options_get(options, PLACEMENT_OPTION_STYLE);
+
+	if (!name)
+		return 0;
+
+	struct options named = {.given = UINT64_C(1) << PLACEMENT_OPTION_STYLE};
+	struct options style;
+	named.values[PLACEMENT_OPTION_STYLE] = *name;
+	int error = styles_expand(timers_styles(change->scene), &named, &style, change->problem);
+	if (error)
+		return error;
+
+	options->given &= ~named.given;
+	for (size_t i = 0; i < style_option_table.count; i++) {
+		const char *key = style_option_table.fields[i].name;
+		bool is_look = timer_option_is_look(i) || i >= TIMER_OPTION_COUNT;
+		int index = options_get(&style, i) && is_look
+				    ? options_find(table, key, strlen(key))
+				    : -1;
+
+		if (index < 0 || options_get(options, (size_t)index))
+			continue;
+		options->values[index] = style.values[i];
+		options->given |= UINT64_C(1) << index;
+	}
+	return 0;
+}
+
+static int check(const struct change *change, const struct widget *widget)
+{
+	const struct placement *placement = widget_placement(widget);
+
+	if (placement->when && *placement->timer == '\0')
+		return problem_set(change->problem, -EINVAL,
+				   "'when' needs the timer that it is about: timer=NAME");
+	return 0;
+}
+
+static int set_one(void *object, void *data)
+{
+	struct widget *widget = object;
+	const struct change *change = data;
+	const struct options *options = &change->options;
+	const struct value *style = options_get(options, PLACEMENT_OPTION_STYLE);
+	const struct widget_type *type = widget_types[widget->kind];
+	struct scene *scene = change->scene;
+	char old_image[LIMIT_NAME_BYTES + 1];
+
+	object_table_edit(widgets_table(scene, widget->kind), widget);
+	memcpy(old_image, image_name(widget), strlen(image_name(widget)) + 1);
+	placement_apply((struct placement *)widget_placement(widget), options);
+	option_slots_keep(type->slots, type->options, widget, options);
+	widget->given |= options->given;
+	if (style) {
+		widget->plain = text_equal(style->text, "plain");
+		widget->classic = text_equal(style->text, "classic");
+	}
+	scene_set_owner(scene, &widget->object, options_get(options, PLACEMENT_OPTION_OWNED),
+			change->owner);
+	widget->end_ns = widget->for_ns > 0 ? scene->now_ns + widget->for_ns : NEVER;
+	lower_time(&widgets_of(scene)->wake_ns, widget->end_ns);
+
+	int error = type->apply ? type->apply(widget, options, change->problem) : 0;
+	const char *image = image_name(widget);
+	if (!error && *image && strcmp(image, old_image) != 0 &&
+	    !object_table_require(&images_of(scene)->table, image, change->problem))
+		error = -ENOENT;
+	references_change(&images_of(scene)->references, image, 1, false);
+	release_image(scene, widget->kind, old_image);
+	return error ? error : check(change, widget);
+}
+
+static int set_new(struct change *change, enum widget_kind kind, const char *name)
+{
+	struct widgets *widgets = widgets_of(change->scene);
+	struct widget *widget = object_table_insert(&widgets->tables[kind], name, change->problem);
+	struct widget *copy = object_table_find(&widgets->leaving[kind], name);
+
+	if (!widget)
+		return -E2BIG;
+	widget->kind = kind;
+	placement_init((struct placement *)widget_placement(widget));
+	if (widget_types[kind]->init)
+		widget_types[kind]->init(widget);
+
+	int error = set_one(widget, change);
+	if (copy) {
+		widget->fade = copy->fade;
+		discard(change->scene, &widgets->leaving[kind], copy);
+	}
+	return error;
+}
+
+int widgets_set(struct scene *scene, enum widget_kind kind, const char *pattern,
+		const struct options *options, uint64_t owner, struct problem *problem)
+{
+	struct object_table *table = widgets_table(scene, kind);
+	struct change change = {scene, *options, owner, problem};
+	int error = add_style(&change, widget_types[kind]->options);
+
+	if (!error)
+		error = spaces_choose(scene, options_get(&change.options, PLACEMENT_OPTION_SPACE),
+				      NULL, problem);
+	if (error)
+		return error;
+	if (!text_is_pattern(pattern) && !object_table_find(table, pattern))
+		return set_new(&change, kind, pattern);
+	return object_table_each(table, pattern, set_one, &change, problem);
+}
+
+static struct widget_view view_as(const struct scene *scene, const struct widget *widget, bool on)
+{
+	struct widget_view view = {
+		.shown = on,
+		.opacity = fade_opacity(&widget->fade, widget_placement(widget)),
+		.next_change_ns = NEVER,
+	};
+
+	if (widget_types[widget->kind]->view)
+		widget_types[widget->kind]->view(scene, widget, &view);
+	return view;
+}
+
+static bool is_on(const struct scene *scene, const struct widget *widget, int64_t *change_ns)
+{
+	const struct placement *placement = widget_placement(widget);
+
+	return !placement->hidden && presence_when_holds(scene, placement, change_ns);
+}
+
+struct widget_view widget_view(const struct scene *scene, const struct widget *widget)
+{
+	return view_as(scene, widget, is_on(scene, widget, &(int64_t){NEVER}));
+}
+
+struct visitor {
+	void (*visit)(const struct widget *widget, const struct widget_view *view, void *data);
+	void *data;
+	int64_t next_ns;
+};
+
+static void show(const struct scene *scene, struct widget *widget, bool on, struct visitor *visitor)
+{
+	fade_update(&widget->fade, widget_placement(widget), on, scene->now_ns);
+	if (!fade_is_present(&widget->fade))
+		return;
+
+	struct widget_view view = view_as(scene, widget, on);
+	if (widget->kind == WIDGET_PICTURE && !view.image)
+		return;
+	visitor->visit(widget, &view, visitor->data);
+	lower_time(&visitor->next_ns, view.next_change_ns);
+	lower_time(&visitor->next_ns, fade_next_change_ns(&widget->fade));
+}
+
+int64_t widgets_each_shown(const struct scene *scene,
+			   void (*visit)(const struct widget *widget,
+					 const struct widget_view *view, void *data),
+			   void *data)
+{
+	struct widgets *widgets = widgets_of(scene);
+	struct visitor visitor = {visit, data, NEVER};
+
+	for (size_t i = 0; i < WIDGET_KIND_COUNT; i++) {
+		FOR_EACH_OBJECT(struct widget, widget, &widgets->tables[i]) {
+			int64_t due_ns = NEVER;
+
+			show(scene, widget, is_on(scene, widget, &due_ns), &visitor);
+			widget->fade.due_ns = due_ns;
+			lower_time(&visitor.next_ns, due_ns);
+		}
+		FOR_EACH_OBJECT(struct widget, copy, &widgets->leaving[i])
+			show(scene, copy, false, &visitor);
+	}
+	return visitor.next_ns;
+}
+
+static int64_t next_wake_ns(const struct scene *scene)
+{
+	return widgets_of(scene)->wake_ns;
+}
+
+static void advance(struct scene *scene, int64_t from_ns)
+{
+	struct widgets *widgets = widgets_of(scene);
+	int64_t wake_ns = NEVER;
+
+	if (widgets->wake_ns > scene->now_ns)
+		return;
+	for (size_t i = 0; i < WIDGET_KIND_COUNT; i++) {
+		FOR_EACH_OBJECT(struct widget, widget, &widgets->tables[i]) {
+			if (widget->end_ns <= scene->now_ns)
+				remove_one(widget, scene);
+			else
+				lower_time(&wake_ns, widget->end_ns);
+		}
+		FOR_EACH_OBJECT(struct widget, copy, &widgets->leaving[i]) {
+			if (copy->end_ns <= scene->now_ns)
+				discard(scene, &widgets->leaving[i], copy);
+			else
+				lower_time(&wake_ns, copy->end_ns);
+		}
+	}
+	widgets->wake_ns = wake_ns;
+}
+
+static void clear(struct scene *scene, const char *pattern)
+{
+	for (enum widget_kind kind = 0; kind < WIDGET_KIND_COUNT; kind++)
+		widgets_remove(scene, kind, pattern, NULL);
+}
+
+static void drop_owner(struct scene *scene, uint64_t owner)
+{
+	for (enum widget_kind kind = 0; kind < WIDGET_KIND_COUNT; kind++)
+		object_table_each_owned(widgets_table(scene, kind), owner, remove_one, scene);
+}
+
+const struct scene_kind widgets_kind = {
+	create, destroy, advance, next_wake_ns, .clear = clear, .drop_owner = drop_owner,
+};

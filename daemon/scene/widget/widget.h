@@ -1,0 +1,39 @@
+/* The scene's text, pictures, boxes and gauges, and the requests on them. */
+#pragma once
+
+#include "daemon/scene/widget/box.h"
+#include "daemon/scene/widget/gauge.h"
+#include "daemon/scene/widget/picture.h"
+#include "daemon/scene/widget/text.h"
+
+/* One row of the table of kinds serves all four. */
+extern const struct scene_kind widgets_kind;
+
+extern const struct widget_type *const widget_types[WIDGET_KIND_COUNT];
+
+/* Of that kind's struct. Serials are unique only within one table. */
+struct object_table *widgets_table(const struct scene *scene, enum widget_kind kind);
+
+/* Creates a widget, or changes the options given. A pattern changes its matches, and creates none.
+ */
+int widgets_set(struct scene *scene, enum widget_kind kind, const char *pattern,
+		const struct options *options, uint64_t owner, struct problem *problem);
+int widgets_remove(struct scene *scene, enum widget_kind kind, const char *pattern,
+		   struct problem *problem);
+
+static inline const struct placement *widget_placement(const struct widget *widget)
+{
+	return (const void *)((const char *)widget + widget_types[widget->kind]->placement_offset);
+}
+
+/* Its opacity is as of the last frame. */
+struct widget_view widget_view(const struct scene *scene, const struct widget *widget);
+
+/*
+ * Visits what is on show, with an opacity of 0 in the dark half of a blink, and what is fading out,
+ * even if it has been removed. Returns when any of it next changes, or NEVER.
+ */
+int64_t widgets_each_shown(const struct scene *scene,
+			   void (*visit)(const struct widget *widget,
+					 const struct widget_view *view, void *data),
+			   void *data);
