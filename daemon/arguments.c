@@ -19,6 +19,7 @@ const char arguments_help[] =
 	"  --check-config           check the configuration, and exit\n"
 	"  --set SECTION.KEY=VALUE  override one setting; may be repeated\n"
 	"  --socket PATH            default: $OOZE_SOCKET, else " DEFAULT_SOCKET_PATH "\n"
+	"  --draw-socket PATH       also listen there, for clients that may not touch credit\n"
 	"  --state-dir DIR          keep persistent timers in DIR, not " DEFAULT_STATE_DIR "\n"
 	"  --output KIND            auto (the default), drm, fbdev, primary or headless\n"
 	"  --size WxH               the screen's size while there is no display\n"
@@ -27,12 +28,19 @@ const char arguments_help[] =
 	"  --help, --version\n";
 
 static const struct option known[] = {
-	{"config", required_argument, NULL, 'c'},    {"check-config", no_argument, NULL, 'k'},
-	{"set", required_argument, NULL, 'e'},       {"socket", required_argument, NULL, 's'},
-	{"state-dir", required_argument, NULL, 'd'}, {"output", required_argument, NULL, 'o'},
-	{"size", required_argument, NULL, 'z'},      {"no-input", no_argument, NULL, 'n'},
-	{"clock", required_argument, NULL, 't'},     {"help", no_argument, NULL, 'h'},
-	{"version", no_argument, NULL, 'v'},         {0},
+	{"config", required_argument, NULL, 'c'},
+	{"check-config", no_argument, NULL, 'k'},
+	{"set", required_argument, NULL, 'e'},
+	{"socket", required_argument, NULL, 's'},
+	{"state-dir", required_argument, NULL, 'd'},
+	{"output", required_argument, NULL, 'o'},
+	{"size", required_argument, NULL, 'z'},
+	{"no-input", no_argument, NULL, 'n'},
+	{"clock", required_argument, NULL, 't'},
+	{"help", no_argument, NULL, 'h'},
+	{"version", no_argument, NULL, 'v'},
+	{"draw-socket", required_argument, NULL, 'w'},
+	{0},
 };
 
 static int refuse(const char *word, struct problem *problem)
@@ -72,6 +80,9 @@ static int take(struct arguments *arguments, int letter, const char *word, struc
 		return 0;
 	case 's':
 		arguments->socket = optarg;
+		return 0;
+	case 'w':
+		arguments->draw_socket = optarg;
 		return 0;
 	case 'd':
 		arguments->state_dir = optarg;

@@ -9,6 +9,7 @@ struct arguments {
 	const char **overrides;
 	size_t override_count;
 	const char *socket;
+	const char *draw_socket; /* NULL for the default */
 	const char *state_dir;
 	const char *output;
 	const char *size;

@@ -30,7 +30,7 @@ struct daemon {
 	uv_loop_t loop;
 	uv_signal_t signals[ARRAY_LENGTH(handled_signals)];
 	uv_timer_t watchdog;
-	struct listener listener;
+	struct listeners listeners;
 	struct output *output;
 	struct scene *scene;
 	struct frame_loop frame_loop;
@@ -137,8 +137,8 @@ static void start(struct daemon *daemon)
 			daemon->arguments.manual_clock);
 	daemon->frame_loop.output = daemon->output;
 	frame_loop_invalidate(&daemon->frame_loop);
-	daemon->server = server_create(&daemon->loop, daemon->listener.fd, &daemon->frame_loop,
-				       daemon->store);
+	daemon->server = server_create(&daemon->loop, &daemon->listeners, &daemon->frame_loop,
+				       daemon->store, &daemon->settings);
 	server_set_reload(daemon->server, reload, daemon);
 	if (!daemon->arguments.no_input) {
 		daemon->input = input_create(&daemon->loop, daemon->scene, daemon->settings,
@@ -175,7 +175,8 @@ static int serve(struct daemon *daemon, struct problem *problem)
 	}
 
 	/* The socket comes first: a second daemon must give up before it touches the card. */
-	int error = listener_open(&daemon->listener, daemon->arguments.socket, problem);
+	int error = listeners_open(&daemon->listeners, daemon->arguments.socket,
+				   daemon->arguments.draw_socket, problem);
 	if (!error) {
 		daemon->output =
 			output_create(&daemon->loop, &daemon->settings->display, &listener, daemon);
@@ -187,7 +188,7 @@ static int serve(struct daemon *daemon, struct problem *problem)
 	for (size_t i = 0; i < ARRAY_LENGTH(handled_signals); i++)
 		uv_close((uv_handle_t *)&daemon->signals[i], NULL);
 	uv_run(&daemon->loop, UV_RUN_DEFAULT);
-	listener_close(&daemon->listener);
+	listeners_close(&daemon->listeners);
 	scene_destroy(daemon->scene);
 	return error;
 }

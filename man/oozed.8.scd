@@ -32,6 +32,10 @@ never opens a path that came over the socket, and never logs keystrokes.
 	Listen on _PATH_. A stale socket there is replaced; one that another daemon
 	is serving is refused. A socket passed by systemd comes first.
 
+*--draw-socket* _PATH_
+	Also listen on _PATH_, for clients that may draw but never change credit.
+	Beside the default socket there is always one, _/run/ooze/draw.sock_.
+
 *--state-dir* _DIR_
 	Keep persistent timers in _DIR_.
 
@@ -70,6 +74,10 @@ never opens a path that came over the socket, and never logs keystrokes.
 	and again whenever it ends. To restart it when it hangs too, add
 	*WatchdogSec=30s* with *systemctl edit oozed*.
 
+*oozed-draw.socket*
+	The draw socket, for the group *ooze-draw*. It starts and stops with
+	*oozed.socket*.
+
 *ooze-lease.socket*, *ooze-lease@.service*
 	The helper that gets the daemon a plane above a program that knows nothing
 	of ooze. It is off until *systemctl enable --now ooze-lease.socket*.
@@ -80,6 +88,13 @@ daemon.
 # SECURITY
 
 Every member of the group *ooze* may make any request, and so grant credit.
+
+Members of *ooze-draw* use the draw socket. There, *takings*, *storage*,
+*reload* and *clock* are denied, and so is anything that would create, change,
+hold or run a persistent timer; *activity* passes those by. Timers of the
+configuration, and those named _NAME_*/continue*, can only be read, or held if
+they are idle timers. Its clients together get half of each limit on objects,
+and 128 connections of their own.
 
 The daemon can read keyboards, and with a lease it can read and blank the
 screen. In the group *ooze-uinput*, which a device with *forward* needs, it can

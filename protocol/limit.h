@@ -5,6 +5,10 @@
 #include "common/clock.h"
 
 #define DEFAULT_SOCKET_PATH "/run/ooze/ooze.sock"
+#define DRAW_SOCKET_PATH "/run/ooze/draw.sock"
+
+/* The part of a limit that the clients of the draw socket may use, all together. */
+#define DRAW_SHARE(limit) ((limit) / 2)
 
 #define LIMIT_LINE_BYTES 65536 /* without the line's ending */
 #define LIMIT_BATCH_BYTES 16777216

@@ -3,7 +3,7 @@ unitdir = $(prefix)/lib/systemd/system
 sysusersdir = $(prefix)/lib/sysusers.d
 udevrulesdir = $(prefix)/lib/udev/rules.d
 
-dist_unit_DATA = systemd/oozed.socket systemd/ooze-lease.socket
+dist_unit_DATA = systemd/oozed.socket systemd/oozed-draw.socket systemd/ooze-lease.socket
 unit_DATA = systemd/oozed.service systemd/ooze-lease@.service
 dist_sysusers_DATA = systemd/ooze.conf
 dist_udevrules_DATA = systemd/60-ooze-uinput.rules

@@ -66,14 +66,29 @@ static int create_socket(void)
 	return moved;
 }
 
+/* Whoever may not open the default socket may still be let in to draw. Returns an errno, or 0. */
+static int connect_socket(int fd, const struct sockaddr_un *address)
+{
+	static const struct sockaddr_un draw = {AF_UNIX, DRAW_SOCKET_PATH};
+
+	if (connect(fd, (const struct sockaddr *)address, sizeof(*address)) == 0)
+		return 0;
+	if (errno != EACCES || strcmp(address->sun_path, DEFAULT_SOCKET_PATH) != 0)
+		return errno;
+	if (connect(fd, (const struct sockaddr *)&draw, sizeof(draw)) == 0)
+		return 0;
+	return errno == EAGAIN ? EAGAIN : EACCES;
+}
+
 int link_open(struct ooze *ooze)
 {
 	int fd = create_socket();
 
 	if (fd < 0)
 		return refuse_link(ooze, errno);
-	if (connect(fd, (const struct sockaddr *)&ooze->address, sizeof(ooze->address)) < 0) {
-		int cause = errno;
+
+	int cause = connect_socket(fd, &ooze->address);
+	if (cause) {
 		close(fd);
 		return refuse_link(ooze, cause);
 	}

@@ -37,7 +37,7 @@ void object_table_clear(struct object_table *table)
 		RB_REMOVE(object_tree, &table->objects, object);
 		destroy(table, object);
 	}
-	table->count = 0;
+	table->count = table->guest_count = 0;
 }
 
 void object_table_finish(struct object_table *table)
@@ -96,6 +96,7 @@ static void attach(void *target, void *object)
 
 	RB_INSERT(object_tree, &table->objects, object);
 	table->count++;
+	table->guest_count += ((struct object *)object)->by_guest;
 	table->revision++;
 }
 
@@ -103,6 +104,7 @@ static void detach(struct object_table *table, struct object *object)
 {
 	RB_REMOVE(object_tree, &table->objects, object);
 	table->count--;
+	table->guest_count -= object->by_guest;
 	table->revision++;
 }
 
@@ -123,7 +125,15 @@ void *object_table_insert(struct object_table *table, const char *name, struct p
 		return NULL;
 	}
 
+	if (table->undo_log->by_guest && table->guest_count >= DRAW_SHARE(table->type->limit)) {
+		problem_set(problem, -E2BIG,
+			    "there is no room for '%s': the draw socket's share is %zu %ss", name,
+			    DRAW_SHARE(table->type->limit), table->type->noun);
+		return NULL;
+	}
+
 	struct object *object = memory_new(table->type->size);
+	object->by_guest = table->undo_log->by_guest;
 	memcpy(object->name, name, strnlen(name, LIMIT_NAME_BYTES));
 	object->serial = ++table->last_serial;
 	attach(table, object);

@@ -14,6 +14,7 @@ struct object {
 	char name[LIMIT_NAME_BYTES + 1];
 	uint64_t owner;  /* the connection that it ends with, or 0 */
 	uint64_t serial; /* rises in order of creation, and is never used again */
+	bool by_guest;   /* a client of the draw socket created it */
 	size_t saved_at; /* the table's own: where the undo log has its copy */
 };
 
@@ -30,6 +31,7 @@ struct object_table {
 	struct undo_log *undo_log;
 	RB_HEAD(object_tree, object) objects;
 	size_t count;
+	size_t guest_count;
 
 	uint64_t last_serial;
 	uint64_t revision; /* rises with each insertion, edit and removal, and their undoing */

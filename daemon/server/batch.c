@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "daemon/memory.h"
-#include "daemon/server/requests/handlers.h"
+#include "daemon/server/draw-access.h"
 
 /* As much as 256 patterns that each match every timer. */
 #define BATCH_EFFORT_MAX ((size_t)256 * LIMIT_TIMERS * EFFORT_VISIT)
@@ -84,7 +84,7 @@ static int run_step(struct call *call, struct parsed_line *parsed, const struct 
 
 	call->request = &parsed->request;
 	call->payload = step->payload_size ? (const uint8_t *)line + step->length : NULL;
-	return handle_request(call);
+	return draw_access_handle(call);
 }
 
 /* In a batch each request's `ok` becomes an item, and `not-ready` skips just its own. */

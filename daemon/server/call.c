@@ -140,5 +140,7 @@ void server_status_fields(const struct call *call, struct buffer *fields)
 	field_duration(fields, "uptime", call->scene->now_ns);
 	field_text(fields, "storage", store_status(services->store));
 	field_integer(fields, "timers", (int64_t)timers_table(call->scene)->count);
-	field_integer(fields, "clients", (int64_t)services->connections.all.count);
+	field_integer(
+		fields, "clients",
+		(int64_t)(services->connections.all.count + services->draw_connections.all.count));
 }

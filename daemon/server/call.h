@@ -22,7 +22,10 @@ struct services {
 	struct input *input; /* NULL with --no-input */
 	int (*reload)(void *data, struct problem *problem);
 	void *reload_data;
+	struct settings *const *settings;
 	struct connections connections;
+	struct connections draw_connections;
+	uint64_t last_client;
 	struct subscriptions subscriptions;
 };
 

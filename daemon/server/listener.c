@@ -21,16 +21,23 @@
 #include "daemon/memory.h"
 #include "protocol/limit.h"
 
-#define CLIENT_GROUP "ooze"
-
-static int inherited_socket(void)
+/* oozed-draw.socket names its descriptor. */
+static void inherit_sockets(struct listeners *listeners)
 {
 #ifdef HAVE_SYSTEMD
-	if (sd_listen_fds(1) == 1 &&
-	    sd_is_socket_unix(SD_LISTEN_FDS_START, SOCK_STREAM, 1, NULL, 0) > 0)
-		return SD_LISTEN_FDS_START;
+	char **names = NULL;
+	int count = sd_listen_fds_with_names(1, &names);
+
+	for (int i = 0; i < count; i++) {
+		struct listener *listener =
+			strcmp(names[i], "draw") == 0 ? &listeners->draw : &listeners->full;
+
+		if (sd_is_socket_unix(SD_LISTEN_FDS_START + i, SOCK_STREAM, 1, NULL, 0) > 0)
+			listener->fd = SD_LISTEN_FDS_START + i;
+		free(names[i]);
+	}
+	free((void *)names);
 #endif
-	return -1;
 }
 
 static int fail(struct problem *problem, const char *path)
@@ -81,17 +88,17 @@ static int remove_stale(const struct sockaddr_un *address, struct problem *probl
 	return cause != ECONNREFUSED || unlink(path) < 0 ? fail(problem, path) : 0;
 }
 
-static void give_to_group(const char *path)
+static void give_to_group(const char *path, const char *name)
 {
-	const struct group *group = getgrnam(CLIENT_GROUP);
+	const struct group *group = getgrnam(name);
 
 	if (group && lchown(path, (uid_t)-1, group->gr_gid) < 0 &&
-	    strcmp(path, DEFAULT_SOCKET_PATH) == 0)
-		log_warning("cannot give %s to the group " CLIENT_GROUP ": %s", path,
-			    strerror(errno));
+	    (strcmp(path, DEFAULT_SOCKET_PATH) == 0 || strcmp(path, DRAW_SOCKET_PATH) == 0))
+		log_warning("cannot give %s to the group %s: %s", path, name, strerror(errno));
 }
 
-static int make_socket(struct listener *listener, const char *path, struct problem *problem)
+static int make_socket(struct listener *listener, const char *path, const char *group,
+		       struct problem *problem)
 {
 	struct sockaddr_un address = {.sun_family = AF_UNIX};
 
@@ -116,21 +123,11 @@ static int make_socket(struct listener *listener, const char *path, struct probl
 	if (error || listen(listener->fd, SOMAXCONN) < 0)
 		return fail(problem, path);
 	listener->path = memory_copy_text(path);
-	give_to_group(path);
+	give_to_group(path, group);
 	return 0;
 }
 
-int listener_open(struct listener *listener, const char *path, struct problem *problem)
-{
-	*listener = (struct listener){.fd = inherited_socket(), .lock_fd = -1};
-
-	int error = listener->fd < 0 ? make_socket(listener, path, problem) : 0;
-	if (error)
-		listener_close(listener);
-	return error;
-}
-
-void listener_close(struct listener *listener)
+static void listener_close(struct listener *listener)
 {
 	if (listener->path)
 		unlink(listener->path);
@@ -140,4 +137,29 @@ void listener_close(struct listener *listener)
 		close(listener->lock_fd);
 	free(listener->path);
 	*listener = (struct listener){.fd = -1, .lock_fd = -1};
+}
+
+int listeners_open(struct listeners *listeners, const char *path, const char *draw_path,
+		   struct problem *problem)
+{
+	int error = 0;
+
+	listeners->full = listeners->draw = (struct listener){.fd = -1, .lock_fd = -1};
+	inherit_sockets(listeners);
+	if (listeners->full.fd < 0) {
+		error = make_socket(&listeners->full, path, "ooze", problem);
+		if (!draw_path && strcmp(path, DEFAULT_SOCKET_PATH) == 0)
+			draw_path = DRAW_SOCKET_PATH;
+	}
+	if (!error && draw_path && listeners->draw.fd < 0)
+		error = make_socket(&listeners->draw, draw_path, "ooze-draw", problem);
+	if (error)
+		listeners_close(listeners);
+	return error;
+}
+
+void listeners_close(struct listeners *listeners)
+{
+	listener_close(&listeners->full);
+	listener_close(&listeners->draw);
 }

@@ -1,4 +1,4 @@
-/* The listening socket: handed over by systemd, or made here. */
+/* The listening sockets: handed over by systemd, or made here. */
 #pragma once
 
 #include "common/problem.h"
@@ -9,6 +9,15 @@ struct listener {
 	char *path; /* NULL if the socket is systemd's */
 };
 
-/* A stale socket file is replaced. One that another daemon answers on is refused. */
-int listener_open(struct listener *listener, const char *path, struct problem *problem);
-void listener_close(struct listener *listener);
+struct listeners {
+	struct listener full;
+	struct listener draw; /* its `fd` is -1 if there is none */
+};
+
+/*
+ * A stale socket file is replaced. One that another daemon answers on is refused. With no
+ * `draw_path`, there is a draw socket only beside the default socket.
+ */
+int listeners_open(struct listeners *listeners, const char *path, const char *draw_path,
+		   struct problem *problem);
+void listeners_close(struct listeners *listeners);

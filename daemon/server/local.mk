@@ -3,6 +3,7 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/server/call.c daemon/server/call.h \
 	daemon/server/caller.c daemon/server/caller.h \
 	daemon/server/connection.c daemon/server/connection.h \
+	daemon/server/draw-access.c daemon/server/draw-access.h \
 	daemon/server/ledger.c daemon/server/ledger.h \
 	daemon/server/listener.c daemon/server/listener.h \
 	daemon/server/requests/cone-region.c \

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <unistd.h>
@@ -18,16 +19,22 @@ enum {
 	ACCEPTS_PER_TURN = 32,
 };
 
-struct server {
-	struct services services;
-	struct ledger ledger;
+/* A listening socket, with the connections that came through it. */
+struct entrance {
 	struct sessions sessions;
-
+	bool draws_only;
 	int listening_fd;
 	int spare_fd; /* given up to refuse a connection when no descriptor is left */
 	size_t connection_limit;
-	uv_poll_t *accepting;
+	uv_poll_t *accepting; /* NULL if there is no such socket */
 	uv_timer_t *relisten;
+};
+
+struct server {
+	struct services services;
+	struct ledger ledger;
+	struct entrance full;
+	struct entrance draw;
 };
 
 static void turn_away(int fd, const char *why)
@@ -49,43 +56,44 @@ static void on_connection(uv_poll_t *accepting, int status, int events);
 
 static void on_relisten(uv_timer_t *relisten)
 {
-	struct server *server = relisten->data;
+	struct entrance *entrance = relisten->data;
 
-	uv_poll_start(server->accepting, UV_READABLE, on_connection);
+	uv_poll_start(entrance->accepting, UV_READABLE, on_connection);
 }
 
 /* A connection that cannot be accepted stays pending, and would keep the loop spinning. */
-static void survive_exhaustion(struct server *server)
+static void survive_exhaustion(struct entrance *entrance)
 {
-	if (server->spare_fd >= 0)
-		close(server->spare_fd);
+	if (entrance->spare_fd >= 0)
+		close(entrance->spare_fd);
 
-	int fd = accept4(server->listening_fd, NULL, NULL, SOCK_CLOEXEC);
+	int fd = accept4(entrance->listening_fd, NULL, NULL, SOCK_CLOEXEC);
 	if (fd >= 0) {
 		turn_away(fd, "the daemon has no file descriptor left");
 	} else {
-		uv_poll_stop(server->accepting);
-		uv_timer_start(server->relisten, on_relisten, RELISTEN_MS, 0);
+		uv_poll_stop(entrance->accepting);
+		uv_timer_start(entrance->relisten, on_relisten, RELISTEN_MS, 0);
 	}
-	server->spare_fd = fcntl(server->listening_fd, F_DUPFD_CLOEXEC, 0);
+	entrance->spare_fd = fcntl(entrance->listening_fd, F_DUPFD_CLOEXEC, 0);
 }
 
-static bool accept_one(struct server *server)
+static bool accept_one(struct entrance *entrance)
 {
-	int fd = accept4(server->listening_fd, NULL, NULL, SOCK_CLOEXEC | SOCK_NONBLOCK);
+	int fd = accept4(entrance->listening_fd, NULL, NULL, SOCK_CLOEXEC | SOCK_NONBLOCK);
 
 	if (fd < 0) {
 		if (errno != EAGAIN && errno != EINTR && errno != ECONNABORTED)
-			survive_exhaustion(server);
+			survive_exhaustion(entrance);
 		return false;
 	}
 
-	struct connections *connections = &server->services.connections;
-	struct connection *connection = connections->all.count < server->connection_limit
+	struct connections *connections = entrance->sessions.connections;
+	struct connection *connection = connections->all.count < entrance->connection_limit
 						? connection_create(connections, fd)
 						: NULL;
 	if (connection)
-		session_start(&server->sessions, connection, caller_of_socket(fd, false));
+		session_start(&entrance->sessions, connection,
+			      caller_of_socket(fd, entrance->draws_only));
 	else
 		turn_away(fd, "the daemon has as many connections as it can take");
 	return true;
@@ -98,22 +106,48 @@ static void on_connection(uv_poll_t *accepting, int status, int events)
 		;
 }
 
-/* Each connection can hold two descriptors; none may take those that credit depends on. */
-static size_t find_connection_limit(void)
+/* No connection may take the descriptors that credit depends on. */
+static void find_connection_limits(struct server *server, bool has_draw_socket)
 {
-	const rlim_t wanted = 2 * LIMIT_CONNECTIONS + RESERVED_FDS;
-	struct rlimit limit = {wanted, wanted};
+	struct rlimit limit = {RLIM_INFINITY, RLIM_INFINITY};
 
-	if (getrlimit(RLIMIT_NOFILE, &limit) < 0 || limit.rlim_cur >= wanted)
-		return LIMIT_CONNECTIONS;
-
-	size_t spare = limit.rlim_cur > 2 * RESERVED_FDS ? limit.rlim_cur - RESERVED_FDS
+	getrlimit(RLIMIT_NOFILE, &limit);
+	rlim_t spare = limit.rlim_cur > 2 * RESERVED_FDS ? limit.rlim_cur - RESERVED_FDS
 							 : limit.rlim_cur / 2;
-	if (spare >= LIMIT_CONNECTIONS)
-		return LIMIT_CONNECTIONS;
-	log_warning("configuration: the limit on open files leaves room for %zu connections",
-		    spare);
-	return spare;
+	rlim_t draw = has_draw_socket ? MIN(DRAW_SHARE(LIMIT_CONNECTIONS), spare / 6) : 0;
+	server->draw.connection_limit = (size_t)draw;
+
+	/* Each of those can hold a second descriptor, which it has sent. */
+	server->full.connection_limit = (size_t)MIN(LIMIT_CONNECTIONS, spare - 2 * draw);
+	if (server->full.connection_limit < LIMIT_CONNECTIONS)
+		log_warning(
+			"configuration: the limit on open files leaves room for %zu connections",
+			server->full.connection_limit);
+}
+
+static void entrance_open(struct entrance *entrance, uv_loop_t *loop, struct sessions sessions,
+			  int listening_fd)
+{
+	entrance->sessions = sessions;
+	connections_init(sessions.connections, loop, &session_listener);
+	if (listening_fd < 0)
+		return;
+	entrance->listening_fd = listening_fd;
+	entrance->spare_fd = fcntl(listening_fd, F_DUPFD_CLOEXEC, 0);
+	entrance->accepting = memory_new(sizeof(uv_poll_t));
+	uv_poll_init(loop, entrance->accepting, listening_fd);
+	entrance->accepting->data = entrance;
+	entrance->relisten = handle_new_timer(loop, entrance);
+	on_relisten(entrance->relisten);
+}
+
+static void entrance_close(struct entrance *entrance)
+{
+	connections_stop(entrance->sessions.connections);
+	if (entrance->accepting && entrance->spare_fd >= 0)
+		close(entrance->spare_fd);
+	handle_destroy(entrance->accepting);
+	handle_destroy(entrance->relisten);
 }
 
 static int64_t tend(void *data)
@@ -123,27 +157,25 @@ static int64_t tend(void *data)
 	return ledger_tend(&server->ledger);
 }
 
-struct server *server_create(uv_loop_t *loop, int listening_fd, struct frame_loop *frame_loop,
-			     struct store *store)
+struct server *server_create(uv_loop_t *loop, const struct listeners *listeners,
+			     struct frame_loop *frame_loop, struct store *store,
+			     struct settings *const *settings)
 {
 	struct server *server = memory_new(sizeof(*server));
 
-	server->services = (struct services){.frame_loop = frame_loop, .store = store};
-	connections_init(&server->services.connections, loop, &session_listener);
+	server->services =
+		(struct services){.frame_loop = frame_loop, .store = store, .settings = settings};
+
 	TAILQ_INIT(&server->services.subscriptions);
 	server->ledger = (struct ledger){.services = &server->services, .scene = frame_loop->scene};
-	server->sessions =
-		(struct sessions){.services = &server->services, .ledger = &server->ledger};
-	server->listening_fd = listening_fd;
-	server->spare_fd = fcntl(listening_fd, F_DUPFD_CLOEXEC, 0);
-	server->connection_limit = find_connection_limit();
+	server->draw.draws_only = true;
+	find_connection_limits(server, listeners->draw.fd >= 0);
 
-	server->accepting = memory_new(sizeof(uv_poll_t));
-	server->relisten = memory_new(sizeof(uv_timer_t));
-	uv_poll_init(loop, server->accepting, listening_fd);
-	uv_timer_init(loop, server->relisten);
-	server->accepting->data = server->relisten->data = server;
-	on_relisten(server->relisten);
+	struct sessions sessions = {&server->services, &server->ledger,
+				    .connections = &server->services.connections};
+	entrance_open(&server->full, loop, sessions, listeners->full.fd);
+	sessions.connections = &server->services.draw_connections;
+	entrance_open(&server->draw, loop, sessions, listeners->draw.fd);
 
 	frame_loop->scene->listener = subscriptions_publish;
 	frame_loop->scene->listener_data = &server->services.subscriptions;
@@ -158,17 +190,15 @@ void server_destroy(struct server *server)
 		return;
 
 	struct frame_loop *frame_loop = server->services.frame_loop;
-	uv_loop_t *loop = server->accepting->loop;
+	uv_loop_t *loop = server->full.accepting->loop;
 	frame_loop->before_sleep = NULL;
-	handle_destroy(server->accepting);
-	handle_destroy(server->relisten);
-	connections_stop(&server->services.connections);
+	entrance_close(&server->full);
+	entrance_close(&server->draw);
 	ledger_finish(&server->ledger, loop);
 
 	frame_loop->scene->listener = NULL;
 	connections_finish(&server->services.connections);
-	if (server->spare_fd >= 0)
-		close(server->spare_fd);
+	connections_finish(&server->services.draw_connections);
 	free(server);
 }
 

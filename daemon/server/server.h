@@ -2,13 +2,16 @@
 #pragma once
 
 #include "daemon/frame-loop.h"
+#include "daemon/server/listener.h"
 #include "daemon/store/store.h"
 
 struct input;
+struct settings;
 
-/* Borrows the listening socket, the frame loop and the store. */
-struct server *server_create(uv_loop_t *loop, int listening_fd, struct frame_loop *frame_loop,
-			     struct store *store);
+/* Borrows them all. `settings` leads to whichever are in force. */
+struct server *server_create(uv_loop_t *loop, const struct listeners *listeners,
+			     struct frame_loop *frame_loop, struct store *store,
+			     struct settings *const *settings);
 
 /* Runs the loop until what was asked for, and the timers as they stand, are on disk. */
 void server_destroy(struct server *server);

@@ -5,11 +5,12 @@
 #include <string.h>
 
 #include "daemon/memory.h"
-#include "daemon/server/requests/handlers.h"
+#include "daemon/server/draw-access.h"
 
 /*
- * Limits on all connections together, so that 256 of them cannot exhaust a small machine: for open
- * batches and images on their way, and for unread replies, of which one may be larger by itself.
+ * Limits on a socket's connections together, so that 256 of them cannot exhaust a small machine:
+ * for open batches and images on their way, and for unread replies, of which one may be larger by
+ * itself.
  */
 #define SERVER_QUEUED_BYTES ((size_t)64 << 20)
 #define SERVER_UNREAD_BYTES ((size_t)128 << 20)
@@ -65,7 +66,7 @@ static bool crowds_out_others(const struct session *session)
 	if (session->reply.length <= LIMIT_UNREAD_BYTES)
 		return false;
 
-	size_t unread = connections_unread(&session->sessions->services->connections);
+	size_t unread = connections_unread(session->sessions->connections);
 	return unread > SERVER_UNREAD_BYTES / 2 &&
 	       unread + session->reply.length > SERVER_UNREAD_BYTES;
 }
@@ -98,7 +99,7 @@ static void ask(struct session *session)
 
 	int result = parsed_line_parse(&session->parsed, &call->problem);
 	session->batch.begun = result == 0 && call->request->id == REQUEST_BEGIN;
-	proceed(session, result ? result : handle_request(call));
+	proceed(session, result ? result : draw_access_handle(call));
 }
 
 static void apply_batch(struct session *session)
@@ -324,7 +325,7 @@ void session_start(struct sessions *sessions, struct connection *connection, str
 
 	session->sessions = sessions;
 	session->connection = session->subscription.connection = connection;
-	session->client = ++sessions->last_client;
+	session->client = ++sessions->services->last_client;
 	session->caller = caller;
 	connection->data = session;
 }

@@ -3,11 +3,11 @@
 
 #include "daemon/server/ledger.h"
 
-/* What all sessions share. Set the first two, and zero the rest. */
+/* What the sessions of one socket share. Set the first three, and zero the rest. */
 struct sessions {
 	struct services *services;
 	struct ledger *ledger;
-	uint64_t last_client;
+	struct connections *connections;
 	size_t queued_bytes; /* of open batches, and of images on their way */
 };
 

@@ -10,7 +10,7 @@ from qemu import BUILD
 
 CONFIG = "/etc/ooze/ooze.conf"
 SOCKET = "/run/ooze/ooze.sock"
-UNITS = "oozed.service oozed.socket ooze-lease.socket 'ooze-lease@*.service'"
+UNITS = "oozed.service oozed.socket oozed-draw.socket ooze-lease.socket 'ooze-lease@*.service'"
 
 
 @functools.cache

@@ -29,6 +29,18 @@ def test_only_the_group_may_use_the_socket(vm, ooze):
     assert ooze.field("state", "timer get tea") == "running"
 
 
+def test_a_member_of_ooze_draw_falls_back_on_the_draw_socket_which_starts_the_daemon(vm, ooze):
+    vm.run("systemctl start oozed.socket")
+    as_guest = "setpriv --reuid stranger --regid stranger --groups ooze-draw oozectl"
+    vm.run(f"{as_guest} timer start tea 3m")
+    ooze.ctl("timer start credit 1m --persist --paused")
+    refused = vm.run(f"{as_guest} timer add credit 1h", check=False)
+    assert refused.returncode == 5 and "draw socket" in refused.stderr
+    assert "60" in vm.run(f"{as_guest} --field remaining timer get credit").stdout
+    ooze.stop()
+    assert not vm.succeeds("test -e /run/ooze/draw.sock")
+
+
 def test_only_the_daemons_user_may_reach_the_lease_socket(vm, ooze):
     ooze.start()
     for user in "stranger", "member", "game":

@@ -677,6 +677,8 @@ void timers_activity(struct scene *scene)
 
 	scene->undo_log.effort += EFFORT_LOOK * timers->table.count;
 	FOR_EACH_OBJECT(struct timer, timer, &timers->table) {
+		if (timer->options.persist && scene->undo_log.by_guest)
+			continue;
 		if (!timer_is_idle(timer) || timer->gauge ||
 		    (!timer->options.reset_on_input && !has_stopped(timer)))
 			continue;
