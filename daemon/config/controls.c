@@ -91,10 +91,10 @@ static int parse_code(struct value *value, struct problem *problem)
 	for (unsigned code = 1; code < KEY_MAX; code++)
 		if (libevdev_event_code_get_name(EV_KEY, code))
 			nearest_offer(&nearest, libevdev_event_code_get_name(EV_KEY, code));
-	return problem_set(problem, -EINVAL,
-			   "'%s' is not a key or button; did you mean '%s'? 'oozectl device watch' "
-			   "prints the codes",
-			   value->text, nearest.best);
+	return problem_set(
+		problem, -EINVAL,
+		"'%s' is not a key or button ('oozectl device watch' prints the codes)%s",
+		value->text, nearest_hint(&nearest, ""));
 }
 
 /* A button has no connection: nothing to answer to, to own things or to send an image. */
