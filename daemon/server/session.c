@@ -15,6 +15,10 @@
 #define SERVER_QUEUED_BYTES ((size_t)64 << 20)
 #define SERVER_UNREAD_BYTES ((size_t)128 << 20)
 
+/* Images that no batch could hold are counted apart, so that one on its way refuses no batch. */
+#define SERVER_LARGE_IMAGE_BYTES                                                                   \
+	((size_t)LIMIT_IMAGE_SIDE * LIMIT_IMAGE_SIDE * 4 + LIMIT_LINE_BYTES + 2)
+
 struct session {
 	struct sessions *sessions;
 	struct connection *connection;
@@ -22,7 +26,7 @@ struct session {
 	struct caller caller;
 	bool skipping_line;
 	size_t skipping_bytes;
-	size_t awaited_bytes; /* a line and its payload, counted in the queued bytes */
+	size_t awaited_bytes; /* a line and its payload, counted in the sessions' bytes */
 	struct parsed_line parsed;
 	struct batch batch;
 	struct call call;
@@ -193,6 +197,11 @@ static int admit(struct session *session, struct line *line)
 		return 0;
 
 	size_t size = line->size + line->payload_size;
+	if (!batch->begun && size > LIMIT_BATCH_BYTES)
+		return session->sessions->large_image_bytes + size <= SERVER_LARGE_IMAGE_BYTES
+			       ? 0
+			       : problem_set(line->problem, -E2BIG,
+					     "another large image is on its way; try again");
 	if (batch->bytes + size > LIMIT_BATCH_BYTES)
 		return problem_set(line->problem, -E2BIG, "a batch may hold 16 MiB");
 	if (session->sessions->queued_bytes + session->sessions->ledger->queued_bytes + size >
@@ -202,9 +211,15 @@ static int admit(struct session *session, struct line *line)
 	return 0;
 }
 
+static size_t *count_for(struct sessions *sessions, size_t size)
+{
+	return size > LIMIT_BATCH_BYTES ? &sessions->large_image_bytes : &sessions->queued_bytes;
+}
+
 static void await_bytes(struct session *session, size_t size)
 {
-	session->sessions->queued_bytes += size - session->awaited_bytes;
+	*count_for(session->sessions, session->awaited_bytes) -= session->awaited_bytes;
+	*count_for(session->sessions, size) += size;
 	session->awaited_bytes = size;
 }
 

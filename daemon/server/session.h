@@ -8,7 +8,8 @@ struct sessions {
 	struct services *services;
 	struct ledger *ledger;
 	struct connections *connections;
-	size_t queued_bytes; /* of open batches, and of images on their way */
+	size_t queued_bytes;      /* of open batches, and of images on their way */
+	size_t large_image_bytes; /* of those on their way that are larger than a batch */
 };
 
 extern const struct connection_listener session_listener;
