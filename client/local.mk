@@ -8,7 +8,7 @@ client_libclient_la_SOURCES = \
 	client/lib/dispatch.c \
 	client/lib/exchange.c \
 	client/lib/internal.h \
-	client/lib/lend.c \
+	client/lib/lend.c client/lib/lend.h \
 	client/lib/link.c \
 	client/lib/message.c client/lib/message.h \
 	client/lib/objects.c \

@@ -13,6 +13,7 @@ common_libcommon_la_SOURCES = \
 noinst_LIBRARIES += common/libdrminfo.a
 common_libdrminfo_a_SOURCES = \
 	common/drm/holders.c common/drm/holders.h \
+	common/drm/master-lease.c common/drm/master-lease.h \
 	common/drm/planes.c common/drm/planes.h \
 	common/drm/sysfs.c common/drm/sysfs.h
 

@@ -18,7 +18,8 @@ _Noreturn void child_exec(char **command)
 
 int child_start(struct child *child, char **command)
 {
-	static const int handled[] = {SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2};
+	static const int handled[] = {SIGALRM, SIGCHLD, SIGHUP,  SIGINT,  SIGQUIT,
+				      SIGTERM, SIGUSR1, SIGUSR2, SIGWINCH};
 	sigset_t signals;
 	sigset_t original;
 
@@ -44,15 +45,25 @@ int child_start(struct child *child, char **command)
 	return error;
 }
 
+/*
+ * What the terminal sends reaches the child by itself, but for a hang-up, which goes to the
+ * session's leader alone. And what the child sends to its parent must not come back to it.
+ */
+static bool would_miss(const struct child *child, const struct signalfd_siginfo *signal)
+{
+	if (signal->ssi_code == SI_KERNEL)
+		return signal->ssi_signo == SIGALRM ||
+		       (signal->ssi_signo == SIGHUP && getsid(0) == getpid());
+	return signal->ssi_signo != SIGCHLD && (pid_t)signal->ssi_pid != child->pid;
+}
+
 int child_pass_signal(const struct child *child)
 {
 	struct signalfd_siginfo signal;
 
 	if (read(child->signal_fd, &signal, sizeof(signal)) != sizeof(signal))
 		return 0;
-
-	/* What the terminal sends reaches the child by itself. */
-	if (signal.ssi_signo != SIGCHLD && signal.ssi_code != SI_KERNEL)
+	if (would_miss(child, &signal))
 		kill(child->pid, (int)signal.ssi_signo);
 	return (int)signal.ssi_signo;
 }

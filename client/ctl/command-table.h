@@ -57,6 +57,13 @@ COMMAND(command_batch, "batch", "make a file's requests, all or none, in one fra
 COMMAND(command_relay, "relay", "join standard input and output to the socket",
 	.flags = FLAG_QUESTION)
 
+COMMAND(command_run, "run", "run a program with the overlay above it, and exit as it does",
+	.arguments = {PROGRAM("a full-screen program, or whatever starts one")})
+
+COMMAND(command_selftest, "selftest",
+	"show a test pattern, count the program's frames, and print a report",
+	.flags = FLAG_QUESTION)
+
 COMMAND(command_doctor, "doctor", "explain who owns the screen, and what to do next",
 	.flags = FLAG_QUESTION)
 

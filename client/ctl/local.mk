@@ -11,6 +11,7 @@ client_oozectl_SOURCES = \
 	client/ctl/main.c \
 	client/ctl/picture.c client/ctl/picture.h \
 	client/ctl/print.c client/ctl/print.h \
+	client/ctl/process-tree.c client/ctl/process-tree.h \
 	client/ctl/request.c client/ctl/request.h \
 	client/ctl/short-forms.c client/ctl/short-forms.h \
 	client/ctl/commands/batch.c \
@@ -21,6 +22,8 @@ client_oozectl_SOURCES = \
 	client/ctl/commands/image-set.c \
 	client/ctl/commands/record.c \
 	client/ctl/commands/relay.c \
+	client/ctl/commands/run.c \
+	client/ctl/commands/selftest.c \
 	client/ctl/commands/snapshot.c \
 	client/ctl/commands/timer-hold.c \
 	client/ctl/commands/timer-wait.c \
@@ -29,12 +32,16 @@ client_oozectl_SOURCES = \
 	client/ctl/demo/icons.c client/ctl/demo/icons.h \
 	client/ctl/demo/scene.c client/ctl/demo/scene.h \
 	client/ctl/doctor/advice.c client/ctl/doctor/advice.h \
+	client/ctl/doctor/diagnosis.c client/ctl/doctor/diagnosis.h \
 	client/ctl/doctor/findings.c client/ctl/doctor/findings.h \
+	client/ctl/doctor/machine.c client/ctl/doctor/machine.h \
 	client/ctl/help/complete.c client/ctl/help/complete.h \
 	client/ctl/help/help.c client/ctl/help/help.h \
 	client/ctl/record/animation.c client/ctl/record/animation.h \
 	client/ctl/record/apng.c client/ctl/record/apng.h \
 	client/ctl/record/backdrop.c client/ctl/record/backdrop.h \
+	client/ctl/run/lender.c client/ctl/run/lender.h \
+	client/ctl/selftest/frames.c client/ctl/selftest/frames.h \
 	client/ctl/walls/wall-file.c client/ctl/walls/wall-file.h \
 	client/ctl/walls/wall-row.c client/ctl/walls/wall-row.h
 

@@ -158,6 +158,17 @@ int print_pairs(const struct context *context, const struct pair *pairs, size_t 
 	return status == STATUS_DONE ? check_field(&printer) : status;
 }
 
+int print_report(const struct context *context, const struct pair *pairs, size_t count)
+{
+	struct buffer page = {0};
+
+	if (context->json || context->field)
+		return print_pairs(context, pairs, count);
+	for (size_t i = 0; i < count; i++)
+		buffer_printf(&page, "%-9s%s\n", pairs[i].key, pairs[i].value);
+	return print_buffer(&page);
+}
+
 int print_event(const struct context *context, const struct ooze_message *event)
 {
 	struct printer printer = printer_for(context);

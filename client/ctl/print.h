@@ -11,7 +11,10 @@ struct pair {
 /* Prints one line of fields, and flushes it. */
 int print_pairs(const struct context *context, const struct pair *pairs, size_t count);
 
-/* The same for an event, and for the last reply on `context->ooze`. */
+/* The same, but without --json or --field each pair gets a line, for a person to read. */
+int print_report(const struct context *context, const struct pair *pairs, size_t count);
+
+/* One line for an event, and the last reply on `context->ooze`. */
 int print_event(const struct context *context, const struct ooze_message *event);
 int print_reply(const struct context *context, bool listing);
 

@@ -241,7 +241,7 @@ def test_without_the_helper_only_a_program_that_lends_gets_the_overlay(vm, ooze)
     assert doctor.returncode == 1
     assert f"flipper (process {game.process.pid}, user game)" in doctor.stdout
     assert re.search(r"planes +overlay( \d+,){7} \d+; primary \d+; cursor \d+", doctor.stdout)
-    remedy = re.search(r"next +sudo (.*)", doctor.stdout)[1]
+    remedy = re.search(r"next +oozectl run -- .* sudo ([^,]*)", doctor.stdout)[1]
 
     game.process.kill()
     game = Flipper(vm, "root", mode="640x480", lend=1)

@@ -6,7 +6,7 @@ import signal
 
 import pytest
 from devices import KEYBOARD, Device
-from screens import box_of, count_planes_of, has_mark, show_mark
+from screens import box_of, count_planes_of, has_mark, show_mark, wait_for_status
 
 SDL = """
 import ctypes
@@ -62,12 +62,12 @@ class Program:
 
 PROGRAMS = {
     "sdl2": Program("SDL_VIDEODRIVER=kmsdrm python3 /run/file", file=SDL),
-    "retroarch": Program("retroarch -c /run/file -L /opt/test/bin/core.so", file=RETROARCH),
+    "retroarch": Program("$RUN retroarch -c /run/file -L /opt/test/bin/core.so", file=RETROARCH),
     "mpv": Program(
-        "mpv --no-config --vo=drm --drm-mode=640x480 --ao=null --really-quiet"
+        "$RUN mpv --no-config --vo=drm --drm-mode=640x480 --ao=null --really-quiet"
         " av://lavfi:testsrc=size=640x480:rate=2,hue=s=0"
     ),
-    "kmscube": Program("kmscube"),
+    "kmscube": Program("$RUN kmscube"),
     "weston": Program(
         "(until weston-simple-shm; do sleep 1; done) & chvt 2;"
         " weston --tty=2 --use-pixman --socket=wayland-0 --shell=kiosk-shell.so",
@@ -77,7 +77,7 @@ PROGRAMS = {
         "seatd -g video & until [ -S /run/seatd.sock ]; do sleep 0.1; done;"
         " chown game $XDG_RUNTIME_DIR; WLR_RENDERER=pixman WLR_LIBINPUT_NO_DEVICES=1"
         " WLR_XWAYLAND=/bin/false"  # cage insists that there is one, and never starts it
-        " exec setpriv --reuid game --regid game --init-groups cage weston-simple-shm",
+        " exec setpriv --reuid game --regid game --init-groups $RUN cage weston-simple-shm",
         "root",
     ),
     "xorg": Program(
@@ -86,6 +86,17 @@ PROGRAMS = {
         XORG,
     ),
 }
+# A login on the second VT, as a display manager makes it. The session needs no user manager.
+SWAY = Program(
+    "systemctl unmask --no-reload dbus.socket dbus.service systemd-logind.service;"
+    " systemctl mask user@.service getty@.service autovt@.service;"
+    " systemctl start dbus.socket systemd-logind; chvt 2;"
+    " exec systemd-run --wait --uid=game -p PAMName=login -p TTYPath=/dev/tty2 -p StandardInput=tty"
+    " -p StandardOutput=journal -E XDG_SEAT=seat0 -E XDG_VTNR=2 -E LIBSEAT_BACKEND=logind"
+    " -E WLR_RENDERER=pixman -E WLR_LIBINPUT_NO_DEVICES=1 $RUN sway -c /run/file",
+    "root",
+    "xwayland disable\noutput * mode 640x480\nexec weston-simple-shm\n",
+)
 # These take half a minute or more to start under emulation.
 if os.environ.get("OOZE_VM_SLOW_PROGRAMS"):
     PROGRAMS["qt"] = Program("QT_QPA_PLATFORM=eglfs qmlscene /run/file", file=QML)
@@ -101,10 +112,10 @@ def machine(staged_build, boot):
     return boot()
 
 
-def launch(machine, program):
+def launch(machine, program, run=""):
     machine.put("/run/file", program.file)
     machine.run(f"install -d -m 700 -o {program.user} /run/home")
-    env = {"HOME": "/run/home", "XDG_RUNTIME_DIR": "/run/home", "X_CLIENT": X_CLIENT}
+    env = {"HOME": "/run/home", "XDG_RUNTIME_DIR": "/run/home", "X_CLIENT": X_CLIENT, "RUN": run}
     return machine.spawn(program.command, program.user, env)
 
 
@@ -162,3 +173,35 @@ def test_the_overlay_returns_from_another_vt_with_no_input(machine, ooze_on):
         machine.run("chvt 2")
         wait_for_both(machine, process)
     assert ooze.journal().count("Started ooze-lease@") == 1
+
+
+def start_under_run(machine, ooze_on, program):
+    machine.run("sysctl kernel.yama.ptrace_scope=1")
+    ooze = ooze_on(machine).start(lease=False)
+    machine.run("usermod -aG ooze game")
+    show_mark(ooze)
+    process = launch(machine, program, "oozectl run --")
+    wait_for_both(machine, process)
+    wait_for_status(ooze, visible=True, authority="lent")
+    run = machine.run("grep -E '^(Uid|CapEff)' /proc/$(pgrep -x oozectl-run)/status").stdout
+    assert run.split() == ["Uid:", *["1000"] * 4, "CapEff:", "0" * 16]
+    return ooze, process
+
+
+@pytest.mark.parametrize("name", ["kmscube", "mpv", "retroarch", "cage"])
+def test_run_puts_the_overlay_above_a_program_with_no_privilege(machine, ooze_on, name):
+    _, process = start_under_run(machine, ooze_on, PROGRAMS[name])
+    assert "oozectl:" not in process.output
+
+
+def test_run_follows_a_compositor_under_logind_across_vts_and_restarts(machine, ooze_on):
+    ooze, process = start_under_run(machine, ooze_on, SWAY)
+    for restart in False, True:
+        machine.run("chvt 1")
+        wait_for_status(ooze, output="fbdev", visible=True)
+        if restart:
+            ooze.restart()
+            show_mark(ooze)
+        machine.run("chvt 2")
+        wait_for_both(machine, process)
+        wait_for_status(ooze, visible=True, authority="lent")

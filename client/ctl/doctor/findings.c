@@ -1,5 +1,6 @@
 #include "client/ctl/doctor/findings.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <pwd.h>
 #include <stdio.h>
@@ -9,6 +10,7 @@
 #include <xf86drm.h>
 #include <xf86drmMode.h>
 
+#include "client/ctl/doctor/machine.h"
 #include "common/drm/holders.h"
 #include "common/text.h"
 #include "protocol/lease.h"
@@ -78,15 +80,32 @@ static bool has_steady_master(int fbdev)
 	return fbdev_card_has_master(fbdev);
 }
 
+int findings_open_card(const struct findings *findings)
+{
+	int fbdev = findings->card ? open(findings->card->framebuffer, O_RDONLY | O_CLOEXEC) : -1;
+	if (fbdev < 0)
+		return findings->card ? -errno : -ENODEV;
+
+	bool steady = has_steady_master(fbdev);
+	close(fbdev);
+	if (!steady)
+		return -EAGAIN;
+
+	int card = open(findings->card->path, O_RDWR | O_CLOEXEC);
+	if (card < 0)
+		return -errno;
+	drmDropMaster(card);
+	drmSetClientCap(card, DRM_CLIENT_CAP_UNIVERSAL_PLANES, 1);
+	return card;
+}
+
 static void read_planes(struct findings *findings)
 {
 	const struct plane *ranked[PLANES_MAX];
-	int card = open(findings->card->path, O_RDWR | O_CLOEXEC);
+	int card = findings_open_card(findings);
 
 	if (card < 0)
 		return;
-	drmDropMaster(card);
-	drmSetClientCap(card, DRM_CLIENT_CAP_UNIVERSAL_PLANES, 1);
 	planes_read(card, &findings->planes);
 	close(card);
 	findings->has_planes = true;
@@ -102,7 +121,7 @@ static void examine_card(struct findings *findings)
 	if (fbdev < 0)
 		return;
 	findings->mastery = fbdev_card_has_master(fbdev) ? MASTER_PRESENT : MASTER_ABSENT;
-	if (findings->mastery == MASTER_PRESENT && has_steady_master(fbdev))
+	if (findings->mastery == MASTER_PRESENT)
 		read_planes(findings);
 	close(fbdev);
 }
@@ -113,6 +132,8 @@ void findings_gather(struct findings *findings, const char *path)
 	sysfs_read_cards(&findings->sysfs);
 	findings->card = choose_card(&findings->sysfs, path);
 	findings->has_helper = access(LEASE_SOCKET, F_OK) == 0;
+	findings->ptrace_scope = machine_ptrace_scope();
+	findings->can_run = findings->ptrace_scope < (geteuid() == 0 ? 3 : 2);
 	if (findings->card)
 		examine_card(findings);
 }

@@ -20,8 +20,13 @@ struct findings {
 	struct planes planes;
 	int overlay_count; /* -1 if unknown */
 	bool has_helper;
+	int ptrace_scope;
+	bool can_run; /* whether that lets this user's `oozectl run` lend */
 };
 
 /* Examines the card at `path`, or with NULL the likeliest. It never opens a card that is idle. */
 void findings_gather(struct findings *findings, const char *path);
 void findings_finish(struct findings *findings);
+
+/* Opens the card, with universal planes, if it has a steady master. Otherwise a negative errno. */
+int findings_open_card(const struct findings *findings);

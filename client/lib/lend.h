@@ -1,0 +1,14 @@
+/*
+ * The two halves of ooze_lend_display(), for `oozectl run`. It makes the lease in between from a
+ * borrowed descriptor, which it must not hold while it waits for the daemon.
+ */
+#pragma once
+
+#include "client/ooze.h"
+#include "protocol/lease.h"
+
+/* Asks which objects the daemon wants. Returns 1 if it has a lease already, 0, or an error. */
+int lend_ask(struct ooze *ooze, struct lease_request *wanted);
+
+/* Sends the lease, and closes it. */
+int lend_give(struct ooze *ooze, int lease);
