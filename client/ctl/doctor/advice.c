@@ -32,8 +32,13 @@ static const struct {
 		     "setuid: " ENABLE_HELPER ", " HELPER_WARNING},
 	{"lease-failed", "sudo journalctl -n 20 -u 'ooze-lease@*'   # it needs Linux 5.6, and "
 			 "kernel.yama.ptrace_scope below 3"},
-	{"refused", "set crop= in " CONFIGURATION ", since a smaller plane may fit" RELOAD},
-	{"contested", "tell the program to leave the planes that it does not use alone"},
+	{"refused", "set crop=auto in " CONFIGURATION ", since a smaller plane may fit" RELOAD},
+	{"contested", "use ooze-window in this session, or start the program without "
+		      "WLR_DRM_FORCE_LIBLIFTOFF=1"},
+	{"obscured", "tell the program to leave the topmost overlay plane free; for weston: "
+		     "WESTON_FORCE_RENDERER=1"},
+	{"self-refresh",
+	 "add amdgpu.dcdebugmask=0x600 to the kernel's command line, and restart the machine"},
 	{"occupied", "end the other program, or set output=auto in " CONFIGURATION RELOAD},
 	{"cropped", "correct crop= in " CONFIGURATION RELOAD},
 	{"denied", "sudo usermod -aG ooze \"$USER\"   # then log in again"},
