@@ -10,8 +10,7 @@
 #include "common/text.h"
 
 enum {
-	WINDOW_S = 60,
-	LINES_PER_WINDOW = 10
+	WINDOW_S = 60
 };
 
 /* Whether the site may write now; if so, also how many of its lines were left out before. */
@@ -26,7 +25,7 @@ static bool admit(struct log_site *site, unsigned *left_out)
 		site->window_start_s = now.tv_sec;
 		site->written = 0;
 	}
-	bool admitted = site->written < LINES_PER_WINDOW;
+	bool admitted = site->written < site->lines_per_minute;
 	*left_out = site->left_out;
 	site->written += admitted;
 	site->left_out = admitted ? 0 : site->left_out + 1;

@@ -15,6 +15,7 @@ enum log_level {
 
 struct log_site {
 	int64_t window_start_s;
+	unsigned lines_per_minute;
 	unsigned written;
 	unsigned left_out;
 };
@@ -22,12 +23,14 @@ struct log_site {
 void log_write(struct log_site *site, enum log_level level, const char *format, ...)
 	__attribute__((format(printf, 3, 4)));
 
-#define log_at(level, ...)                                                                         \
+/* For a place that has more to say in a minute of ordinary use. */
+#define log_up_to(lines, level, ...)                                                               \
 	({                                                                                         \
-		static struct log_site log_site_here;                                              \
+		static struct log_site log_site_here = {.lines_per_minute = (lines)};              \
 		log_write(&log_site_here, level, __VA_ARGS__);                                     \
 	})
 
+#define log_at(level, ...) log_up_to(10, level, __VA_ARGS__)
 #define log_error(...) log_at(LEVEL_ERROR, __VA_ARGS__)
 #define log_warning(...) log_at(LEVEL_WARNING, __VA_ARGS__)
 #define log_info(...) log_at(LEVEL_INFO, __VA_ARGS__)

@@ -48,6 +48,20 @@ void sections_apply_looks(struct scene *scene, struct settings *settings)
 	}
 }
 
+static void reconfigure_stored_timers(struct scene *scene, const struct settings *settings)
+{
+	FOR_EACH_OBJECT(struct timer, timer, timers_table(scene)) {
+		const struct section *section =
+			sections_find(&settings->timers, timer->object.name);
+		struct problem problem;
+
+		if (timer->options.persist &&
+		    timers_reconfigure(scene, timer, section ? &section->options : NULL, &problem))
+			log_warning("configuration: the timer '%s' stays as it was stored: %s",
+				    timer->object.name, problem.message);
+	}
+}
+
 /* Nobody is told of these, so they need not wait for the disk: a restart makes them again. */
 void sections_start_timers(struct scene *scene, const struct settings *settings,
 			   const struct settings *old)
@@ -69,6 +83,7 @@ void sections_start_timers(struct scene *scene, const struct settings *settings,
 		log_error("configuration: %s: [timer %s] cannot start: %s", section->origin,
 			  section->name, problem.message);
 	}
+	reconfigure_stored_timers(scene, settings);
 }
 
 static const struct sections *widget_sections(const struct settings *settings,

@@ -183,8 +183,9 @@ and gauges do too, but take only the looks that they have. The styles *plain* an
 # [timer NAME]
 
 A timer that the daemon starts with, unless a persistent one of that name has
-come back from disk. A reload starts the timers of new sections, and leaves the
-others as they are. It takes the keys of a style, and:
+come back from disk. A reload starts the timers of new sections. At a start or a
+reload, a persistent timer keeps its time, and takes the section's looks, *max*,
+*protected*, *metered* and *free*. The section takes the keys of a style, and:
 
 *duration* = _DURATION_
 	Required. It may be 0, for credit that a button adds to.

@@ -123,7 +123,8 @@ _/run/ooze/lease.sock_
 	The helper's socket.
 
 _/var/lib/ooze/_
-	Persistent timers and their icons.
+	Persistent timers and the takings, in the SQLite database _ooze.db_ and its
+	copy _mirror.db_. Read them, but do not write them.
 
 _/usr/share/ooze/recipes/_
 	Scripts for a museum kiosk, pay to play, and a four-player cabinet.

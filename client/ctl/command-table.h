@@ -41,6 +41,16 @@ COMMAND(command_snapshot, "snapshot", "save the overlay as it is now, with its t
 	.flags = FLAG_QUESTION,
 	.arguments = {TEXT("FILE.png", "where to write it; - is standard output")})
 
+COMMAND(command_takings_list, "takings list",
+	"list the coins, and the other changes to persistent timers",
+	.flags = FLAG_QUESTION | FLAG_OPTIONAL,
+	.arguments = {{"PATTERN", VALUE_PATTERN, .help = "only these timers; * stands for anything"}},
+	.options = OPTIONS(TEXT("since", "from this date on, such as 2026-12-24 or yesterday"),
+		TEXT("until", "up to the end of this date"),
+		{"after", VALUE_INTEGER, "only rows whose id is higher", .max = 2e9},
+		{"limit", VALUE_INTEGER, "at most this many rows", .min = 1, .max = 50000},
+		FLAG("csv", "write CSV, for a spreadsheet")))
+
 COMMAND(command_wall_load, "wall load", "replace a name's walls with those of a file",
 	.arguments = {
 		{"NAME", VALUE_NAME, .help = "the wall's name"},

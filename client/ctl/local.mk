@@ -25,6 +25,7 @@ client_oozectl_SOURCES = \
 	client/ctl/commands/run.c \
 	client/ctl/commands/selftest.c \
 	client/ctl/commands/snapshot.c \
+	client/ctl/commands/takings-list.c \
 	client/ctl/commands/timer-hold.c \
 	client/ctl/commands/timer-wait.c \
 	client/ctl/commands/wall-load.c \

@@ -86,7 +86,7 @@ int print_buffer(struct buffer *text)
 }
 
 /* A terminal would obey the control characters in someone else's label. Scripts get them whole. */
-static int print_text(struct buffer *text)
+int print_text(struct buffer *text)
 {
 	struct buffer tame = {0};
 
@@ -117,8 +117,9 @@ static int finish_line(struct printer *printer)
 /* Replies leave these out when they have nothing to say, so asking for one is no mistake. */
 static bool is_optional(const char *key)
 {
-	static const char *const keys[] = {"label", "period", "repeated", "space",
-					   "sweep", "track",  "tracking", "turn-rate"};
+	static const char *const keys[] = {"label", "more",     "once",     "period", "repeated",
+					   "space", "stored",   "value",    "wiped",  "sweep",
+					   "track", "tracking", "turn-rate"};
 
 	for (size_t i = 0; i < ARRAY_LENGTH(keys); i++)
 		if (text_equal(key, keys[i]))

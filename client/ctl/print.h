@@ -21,5 +21,8 @@ int print_reply(const struct context *context, bool listing);
 /* Writes the text as it is, and finishes the buffer. */
 int print_buffer(struct buffer *text);
 
+/* The same for lines of text, whose control characters a terminal gets as escapes. */
+int print_text(struct buffer *text);
+
 /* Returns 0 or a negative errno. */
 int write_all(int fd, const void *bytes, size_t size);

@@ -72,6 +72,18 @@ void warn_of_owned(void)
 	complain(0, "warning: what is owned ends with oozectl's connection, which is now");
 }
 
+static void warn_of_credit(const struct ooze_message *reply)
+{
+	const char *wiped = ooze_fields_text(ooze_message_fields(reply), "wiped");
+
+	if (wiped)
+		complain(0,
+			 "warning: that wiped %s s of stored credit; --protected would prevent it",
+			 wiped);
+	if (ooze_fields_text(ooze_message_fields(reply), "stored"))
+		complain(0, "warning: it is paused, but the disk has not taken that");
+}
+
 static int report(const struct context *context, const struct request *request)
 {
 	const struct ooze_message *reply = ooze_reply(context->ooze);
@@ -82,6 +94,11 @@ static int report(const struct context *context, const struct request *request)
 
 	if (status == STATUS_DONE && sees && !saw_something(reply))
 		return STATUS_NO;
+	warn_of_credit(reply);
+	if (request->id == REQUEST_TIMER_RUN)
+		complain(
+			0,
+			"warning: a run ends with oozectl's connection, which is now: see 'meter'");
 	if (request_is_owned(request))
 		warn_of_owned();
 	else if (request_shows(request))

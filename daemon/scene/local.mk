@@ -18,6 +18,7 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/scene/sight/wall-index.c daemon/scene/sight/wall-index.h \
 	daemon/scene/sight/wall.c daemon/scene/sight/wall.h \
 	daemon/scene/space.c daemon/scene/space.h \
+	daemon/scene/timer/journal.c daemon/scene/timer/journal.h \
 	daemon/scene/timer/once.c daemon/scene/timer/once.h \
 	daemon/scene/timer/options.c daemon/scene/timer/options.h \
 	daemon/scene/timer/schedule.c daemon/scene/timer/schedule.h \

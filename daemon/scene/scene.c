@@ -122,7 +122,6 @@ void scene_begin(struct scene *scene)
 	assert(!scene->undo_log.open);
 	scene->undo_log.open = true;
 	scene->needs_disk = false;
-	scene->meets_pinned = false;
 }
 
 void scene_commit(struct scene *scene)

@@ -50,9 +50,7 @@ struct scene {
 	void *listener_data;
 	struct buffer held_events;
 
-	/* Of this transaction. */
-	bool needs_disk;   /* it has changed something that is persistent */
-	bool meets_pinned; /* it names an object whose earlier changes are still on their way */
+	bool needs_disk; /* this transaction has changed something that is persistent */
 };
 
 /* `kinds` ends in NULL. They are created from the last back, and otherwise called in order. */

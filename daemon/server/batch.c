@@ -69,6 +69,28 @@ void batch_spoil(struct batch *batch, const struct problem *problem)
 	buffer_finish(&batch->steps);
 }
 
+/* Returns the line of the step at `*at`, and moves on to the next. */
+static const char *next_step(const struct batch *batch, size_t *at, struct step *step)
+{
+	const char *line = batch->steps.data + *at + sizeof(*step);
+
+	memcpy(step, batch->steps.data + *at, sizeof(*step));
+	*at += sizeof(*step) + step->length + step->payload_size;
+	return line;
+}
+
+void batch_each_line(const struct batch *batch, struct parsed_line *scratch,
+		     void (*visit)(struct parsed_line *line, void *data), void *data)
+{
+	for (size_t at = 0; at < batch->steps.length;) {
+		struct step step;
+		const char *line = next_step(batch, &at, &step);
+
+		if (parsed_line_split(scratch, line, step.length, NULL) == 0)
+			visit(scratch, data);
+	}
+}
+
 static int run_step(struct call *call, struct parsed_line *parsed, const struct step *step,
 		    const char *line)
 {
@@ -127,9 +149,8 @@ int batch_run(const struct batch *batch, struct services *services, struct parse
 		call.problem = batch->fault;
 	for (size_t at = 0; !error && at < batch->steps.length;) {
 		struct step step;
-		memcpy(&step, batch->steps.data + at, sizeof(step));
-		const char *line = batch->steps.data + at + sizeof(step);
-		at += sizeof(step) + step.length + step.payload_size;
+		const char *line = next_step(batch, &at, &step);
+
 		error = batch->begun ? run_batch_step(&call, scratch, &step, line)
 				     : run_step(&call, scratch, &step, line);
 	}

@@ -35,6 +35,10 @@ void batch_add(struct batch *batch, const char *line, size_t length, const void 
 /* Dooms a batch on account of its latest line, unless an earlier one has. */
 void batch_spoil(struct batch *batch, const struct problem *problem);
 
+/* Visits each line that is a known request, split but not yet parsed. */
+void batch_each_line(const struct batch *batch, struct parsed_line *scratch,
+		     void (*visit)(struct parsed_line *line, void *data), void *data);
+
 /*
  * Runs it inside the caller's transaction, which must be rolled back after a failure. Replaces
  * `reply` with the whole answer either way.

@@ -3,7 +3,7 @@
  * error that it gave to problem_set(&call->problem, ...). On an error the scene is rolled back and
  * only the error is sent. On success the closing `ok` is added, unless the handler began it.
  *
- * A handler that is neither a question nor a control may be run more than once for one request,
+ * A handler that is neither a question nor a control may be run twice for one request,
  * with a rollback between, so it touches nothing but the scene and the reply.
  */
 #pragma once

@@ -99,7 +99,7 @@ static void make_room_for_timer(struct call *call)
 		    (!first || timer->finished_ns < first->finished_ns))
 			first = timer;
 	if (first)
-		timers_cancel(call->scene, first->object.name, NULL);
+		timers_cancel(call->scene, first->object.name, true, NULL);
 }
 
 static size_t guest_image_bytes(struct scene *scene)

@@ -1,31 +1,47 @@
 /*
  * Makes changes, and puts those to persistent timers on disk first.
  *
- * A batch that needs the disk is rolled back and queued. All that are queued are then tried
- * together, the state that they lead to is written, and the trial is rolled back. Only once the
- * write has succeeded are they run for real and answered. So nothing is seen or acknowledged before
- * it is safe, a failed write changes nothing, and a crowd of coins shares one sync.
+ * A batch that turns out to need the disk is a trial: its rows are taken, and it is rolled back.
+ * Once they are synced it runs a second time, for real, and is answered. So nothing is seen or
+ * acknowledged before it is safe, and a failed write changes nothing.
+ *
+ * Meanwhile its timers are pinned. A batch that names a pinned timer waits, untried, so changes to
+ * one timer are made in order of arrival, and everything else goes on. That can alter what the
+ * second run does, as when a new timer has joined its pattern. The second run is what counts: the
+ * disk is corrected, and only then is the answer given.
  */
 #pragma once
 
+#include <sys/queue.h>
+
 #include "daemon/server/batch.h"
 
-/* All zeroes, but for the first two, is idle. */
+TAILQ_HEAD(entries, entry);
+
 struct ledger {
 	struct services *services;
 	struct scene *scene;
-	struct entry *first;
-	struct entry *last;
-	size_t waiting;
 	size_t queued_bytes;
-	size_t writing; /* how many of the first entries the write under way is for */
-	uint64_t props_revision;
+
+	/* The rest is private. */
+	struct entries queue; /* in order of arrival */
+	struct entries kept;  /* coins of buttons that the disk has refused */
+	size_t entry_count;
 	struct buffer reply;
 	struct parsed_line scratch;
+	int64_t retry_ns; /* of the first kept coin */
+	bool stopping;
 
-	int64_t checkpoint_ns; /* when running time is next written; 0 if it need not be */
-	bool rewrite;          /* the disk may hold something that was never made */
+	/* What the scene has, and the disk does not. */
+	struct debt {
+		bool everything;
+		struct buffer takings;
+	} owed, paying;
+	int64_t checkpoint_ns; /* when that, and running time, are next written; or NEVER */
+	bool checkpointing;
 };
+
+void ledger_init(struct ledger *ledger, struct services *services);
 
 /* Takes over the batch's content. The answer goes to the connection, or if NULL to the log. */
 void ledger_apply(struct ledger *ledger, struct batch *batch, struct connection *connection);

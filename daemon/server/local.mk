@@ -1,4 +1,5 @@
 daemon_libdaemon_a_SOURCES += \
+	daemon/server/audit.c daemon/server/audit.h \
 	daemon/server/batch.c daemon/server/batch.h \
 	daemon/server/call.c daemon/server/call.h \
 	daemon/server/caller.c daemon/server/caller.h \
@@ -19,6 +20,7 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/server/requests/scene.c \
 	daemon/server/requests/sees.c \
 	daemon/server/requests/space.c \
+	daemon/server/requests/takings.c \
 	daemon/server/requests/target.c \
 	daemon/server/requests/timer.c \
 	daemon/server/requests/wall.c \

@@ -167,7 +167,7 @@ struct server *server_create(uv_loop_t *loop, const struct listeners *listeners,
 		(struct services){.frame_loop = frame_loop, .store = store, .settings = settings};
 
 	TAILQ_INIT(&server->services.subscriptions);
-	server->ledger = (struct ledger){.services = &server->services, .scene = frame_loop->scene};
+	ledger_init(&server->ledger, &server->services);
 	server->draw.draws_only = true;
 	find_connection_limits(server, listeners->draw.fd >= 0);
 

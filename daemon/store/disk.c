@@ -3,16 +3,14 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define TEMPORARY_NAME "incoming"
-
-/* A new directory is lost in a power cut unless its parent is synced too. */
-static int sync_parent(int directory)
+int disk_sync_parent(int directory)
 {
 	int parent = openat(directory, "..", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 	if (parent < 0)
@@ -33,12 +31,9 @@ int disk_open(const char *path, bool create)
 	if (directory < 0)
 		return -errno;
 
-	int error = flock(directory, LOCK_EX | LOCK_NB) < 0 && errno == EWOULDBLOCK
-			    ? -EWOULDBLOCK
-			    : sync_parent(directory);
-	if (error) {
+	if (flock(directory, LOCK_EX | LOCK_NB) < 0 && errno == EWOULDBLOCK) {
 		close(directory);
-		return error;
+		return -EWOULDBLOCK;
 	}
 	return directory;
 }
@@ -65,7 +60,15 @@ int disk_read(int directory, const char *name, struct buffer *content)
 	return error;
 }
 
-static int write_and_sync(int fd, const char *content, size_t size)
+int disk_begin(int directory)
+{
+	unlinkat(directory, DISK_INCOMING, 0);
+
+	int fd = openat(directory, DISK_INCOMING, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0640);
+	return fd < 0 || close(fd) < 0 ? -errno : 0;
+}
+
+static int write_all(int fd, const char *content, size_t size)
 {
 	while (size > 0) {
 		ssize_t written = write(fd, content, size);
@@ -76,41 +79,89 @@ static int write_and_sync(int fd, const char *content, size_t size)
 		content += written;
 		size -= (size_t)written;
 	}
-	return fsync(fd) < 0 ? -errno : 0;
+	return 0;
 }
 
-int disk_replace(int directory, const char *name, const void *content, size_t size, bool *replaced)
+static int append_and_install(int directory, const char *name, const void *content, size_t size)
 {
-	int fd = openat(directory, TEMPORARY_NAME, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0640);
+	int fd = openat(directory, DISK_INCOMING, O_WRONLY | O_APPEND | O_CLOEXEC);
 	if (fd < 0)
 		return -errno;
 
-	int error = write_and_sync(fd, content, size);
+	int error = write_all(fd, content, size);
+	if (!error && fsync(fd) < 0)
+		error = -errno;
 	if (close(fd) < 0 && !error)
 		error = -errno;
-	if (!error && renameat(directory, TEMPORARY_NAME, directory, name) < 0)
+	if (!error && renameat(directory, DISK_INCOMING, directory, name) < 0)
 		error = -errno;
 	if (error) {
-		unlinkat(directory, TEMPORARY_NAME, 0);
+		unlinkat(directory, DISK_INCOMING, 0);
 		return error;
 	}
-	*replaced = true;
 	return fsync(directory) < 0 ? -errno : 0;
 }
 
+int disk_install(int directory, const char *name)
+{
+	return append_and_install(directory, name, NULL, 0);
+}
+
+int disk_replace(int directory, const char *name, const void *content, size_t size)
+{
+	int error = disk_begin(directory);
+
+	return error ? error : append_and_install(directory, name, content, size);
+}
+
+static int rename_if_there(int directory, const char *name, const char *new_name,
+			   const char *suffix)
+{
+	char from[NAME_MAX + 1];
+	char to[NAME_MAX + 1];
+
+	snprintf(from, sizeof(from), "%s%s", name, suffix);
+	snprintf(to, sizeof(to), "%s%s", new_name, suffix);
+	return renameat(directory, from, directory, to) < 0 && errno != ENOENT ? -errno : 0;
+}
+
+static bool exists(int directory, const char *name, const char *suffix)
+{
+	char whole[NAME_MAX + 1];
+	struct stat status;
+
+	snprintf(whole, sizeof(whole), "%s%s", name, suffix);
+	return fstatat(directory, whole, &status, AT_SYMLINK_NOFOLLOW) == 0;
+}
+
+/* The sync keeps an old log from ever being found beside the file that takes this one's place. */
 int disk_set_aside(int directory, const char *name, char *new_name, size_t size)
 {
-	struct stat status;
+	char index[NAME_MAX + 1];
 	unsigned number = 0;
 
 	do
 		snprintf(new_name, size, "%s.damaged-%u", name, ++number);
-	while (fstatat(directory, new_name, &status, AT_SYMLINK_NOFOLLOW) == 0);
-	return renameat(directory, name, directory, new_name) < 0 ? -errno : 0;
+	while (exists(directory, new_name, "") || exists(directory, new_name, "-wal"));
+
+	int error = rename_if_there(directory, name, new_name, "");
+	if (!error)
+		error = rename_if_there(directory, name, new_name, "-wal");
+	snprintf(index, sizeof(index), "%s-shm", name);
+	unlinkat(directory, index, 0);
+	return !error && fsync(directory) < 0 ? -errno : error;
 }
 
-void disk_sweep(int directory, const char *prefix, bool (*wanted)(const char *name, void *data),
-		void *data)
+int disk_open_folder(int directory, const char *name)
+{
+	if (mkdirat(directory, name, 0750) < 0 && errno != EEXIST)
+		return -errno;
+
+	int folder = openat(directory, name, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	return folder < 0 ? -errno : folder;
+}
+
+void disk_move_all(int directory, const char *prefix, const char *folder)
 {
 	int fd = openat(directory, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 	if (fd < 0)
@@ -120,9 +171,19 @@ void disk_sweep(int directory, const char *prefix, bool (*wanted)(const char *na
 		close(fd);
 		return;
 	}
-	for (struct dirent *entry = readdir(listing); entry; entry = readdir(listing))
-		if (strncmp(entry->d_name, prefix, strlen(prefix)) == 0 &&
-		    !wanted(entry->d_name, data))
-			unlinkat(directory, entry->d_name, 0);
+
+	int target = -1;
+	for (struct dirent *entry = readdir(listing); entry; entry = readdir(listing)) {
+		if (strncmp(entry->d_name, prefix, strlen(prefix)) != 0)
+			continue;
+		if (target < 0)
+			target = disk_open_folder(directory, folder);
+		if (target >= 0)
+			renameat(directory, entry->d_name, target, entry->d_name);
+	}
 	closedir(listing);
+	if (target >= 0) {
+		fsync(target);
+		close(target);
+	}
 }

@@ -1,4 +1,13 @@
 daemon_libdaemon_a_SOURCES += \
+	daemon/store/database.c daemon/store/database.h \
+	daemon/store/date.c daemon/store/date.h \
+	daemon/store/decimal.c daemon/store/decimal.h \
 	daemon/store/disk.c daemon/store/disk.h \
-	daemon/store/state-file.h daemon/store/state-read.c daemon/store/state-write.c \
-	daemon/store/store.c daemon/store/store.h
+	daemon/store/format-1.c daemon/store/format-1.h \
+	daemon/store/records.c daemon/store/records.h \
+	daemon/store/recovery.c daemon/store/recovery.h \
+	daemon/store/rows.c daemon/store/rows.h \
+	daemon/store/schema.c daemon/store/schema.h \
+	daemon/store/store.c daemon/store/store.h \
+	daemon/store/takings.c daemon/store/takings.h \
+	daemon/store/vault.c daemon/store/vault.h

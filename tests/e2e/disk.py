@@ -135,6 +135,15 @@ class Disk:
         everything = read_tree(state) if state.exists() else {}
         return [*(tree.get(state.name, {}) for tree in trees), everything]
 
+    def outcomes_during(self, action):
+        """Each different thing that a power cut during the action, or just after, could leave."""
+        outcomes = []
+        self.before_sync = lambda: outcomes.extend(self.outcomes())
+        action()
+        self.before_sync = lambda: None
+        outcomes += self.outcomes()
+        return [outcome for at, outcome in enumerate(outcomes) if outcome not in outcomes[:at]]
+
     def cut_power(self):
         """Ends the daemon, and leaves only what was synced."""
         self.daemon.kill()

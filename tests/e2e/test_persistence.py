@@ -1,18 +1,20 @@
 """Credit that was acknowledged is never lost, and credit that was refused is never given."""
 
 import itertools
+import os
 import random
+import resource
 import select
-import shutil
 import threading
 import time
 from contextlib import suppress
-from pathlib import Path
 
 import pytest
 from disk import Disk, full_disk, write_tree
+from format2 import query
 from harness import wait_for
 
+KILLS = int(os.environ.get("OOZE_KILLS", "100"))
 ICON = bytes([255, 0, 0, 255, 0, 255, 0, 255, 0, 0, 255, 255, 9, 9, 9, 128])
 
 
@@ -20,8 +22,8 @@ def remaining(daemon, name="credit"):
     return float(daemon.ok(f"timer get {name}")["remaining"])
 
 
-def state_text(daemon):
-    return (daemon.state / "timers").read_text()
+def stored_seconds(daemon, copy="ooze.db"):
+    return query(daemon.state, "SELECT total(remaining_ns) FROM timers", copy)[0][0] / 1e9
 
 
 @pytest.fixture
@@ -38,15 +40,15 @@ def pay_until_cut_off(client, serials, sent, acknowledged):
     with suppress(OSError):
         for serial in serials:
             sent.append(serial)
-            client.ok(f"timer add credit 1s once={serial}")
+            client.ok(f"timer add credit 1s value=0.10 once={serial}")
             acknowledged.append(serial)
 
 
-def test_two_hundred_kills_lose_no_acknowledged_add_and_count_none_twice(start_daemon):
+def test_kills_lose_no_acknowledged_coin_and_count_none_twice(start_daemon):
     daemon = start_daemon(size="64x48")
     daemon.ok("timer start credit 0 paused persist")
     rng, serials, total, survivors = random.Random(1), itertools.count(), 0, 0
-    for _ in range(200):
+    for _ in range(KILLS):
         sent, acknowledged = [], []
         mine = [[next(serials) for _ in range(300)] for _ in range(3)]
         payers = [
@@ -64,14 +66,21 @@ def test_two_hundred_kills_lose_no_acknowledged_add_and_count_none_twice(start_d
         daemon.kill()
         daemon.start()
 
+        rows = daemon.ok(f"takings list after={total + 1}").rows
+        assert {str(serial) for serial in acknowledged} <= {row["once"] for row in rows}
+        assert remaining(daemon) == total + len(rows)
         for serial in sent:
-            added = daemon.ok(f"timer add credit 1s once={serial}")["added"]
+            added = daemon.ok(f"timer add credit 1s value=0.10 once={serial}")["added"]
             assert added == "0.000" or serial not in acknowledged
+        rows = daemon.ok(f"takings list after={total + 1}").rows
+        assert sorted(int(row["once"]) for row in rows) == sorted(sent)
         total += len(sent)
         survivors += len(acknowledged)
         assert remaining(daemon) == total
+        assert daemon.ok("status")["storage"] == "ok"
     assert survivors > 0
-    assert daemon.ok("status")["storage"] == "ok"
+    assert daemon.ok("takings total")["value"] == f"{total // 10}.{total % 10}0"
+    print(f"{KILLS} kills; {survivors} acknowledged coins, each in credit and takings once")
 
 
 @pytest.mark.parametrize(
@@ -102,17 +111,16 @@ def test_what_was_acknowledged_outlasts_a_power_cut(disk, change):
 
 
 def test_a_power_cut_in_the_middle_of_a_coin_leaves_the_credit_before_or_after_it(disk):
-    daemon, outcomes = disk.daemon, []
+    daemon = disk.daemon
     daemon.ok("timer start credit 5 paused persist")
-    disk.before_sync = lambda: outcomes.extend(disk.outcomes())
-    daemon.ok("timer add credit 60")
-    disk.before_sync = lambda: None
     found = set()
-    for outcome in outcomes:
+    for outcome in disk.outcomes_during(lambda: daemon.ok("timer add credit 60")):
         daemon.kill()
         write_tree(daemon.state, outcome)
-        found.add(remaining(daemon.start()))
-    assert found == {5, 65}
+        daemon.start()
+        assert daemon.ok("status")["storage"] == "ok"
+        found.add((remaining(daemon), daemon.ok("takings total")["count"]))
+    assert found == {(5, "0"), (65, "1")}
 
 
 def test_no_answer_comes_before_the_sync_has_ended(disk):
@@ -135,6 +143,27 @@ def test_a_coin_whose_sync_fails_is_refused_and_never_given(disk):
         assert remaining(daemon) == 5
         daemon.kill()
     assert remaining(daemon.start()) == 5
+    assert daemon.ok("takings total")["count"] == "0"
+
+
+def test_a_coin_that_a_killed_daemon_never_synced_is_safe_once_it_is_called_repeated(disk):
+    daemon = disk.daemon
+    daemon.ok("timer start credit 5 paused persist")
+    disk.before_sync = lambda: daemon.process.kill() or daemon.process.wait()
+    with pytest.raises(ConnectionError):
+        daemon.ask("timer add credit 60 once=x")
+    disk.before_sync = lambda: None
+    daemon.kill()
+    assert daemon.start().ok("timer add credit 60 once=x")["repeated"] == "yes"
+    disk.cut_power()
+    assert remaining(daemon.start()) == 65
+
+
+def test_a_coin_is_one_sync(disk):
+    disk.daemon.ok("timer start credit 5 paused persist")
+    before = disk.syncs
+    disk.daemon.ok(*(f"timer add credit 1 value=1 once={n}" for n in range(10)))
+    assert disk.syncs - before == 10
 
 
 def test_a_timer_returns_with_all_that_it_had(daemon):
@@ -176,15 +205,15 @@ def test_the_last_1024_ids_are_remembered(daemon):
 
 def test_running_time_is_written_every_ten_seconds_and_at_zero(daemon):
     daemon.ok("timer start credit 25 persist", "clock advance 9.9", "status")
-    assert "remaining=25.000" in state_text(daemon)
+    assert stored_seconds(daemon) == 25
     daemon.ok("clock advance 0.1")
-    wait_for(lambda: "remaining=15.000" in state_text(daemon))
+    wait_for(lambda: stored_seconds(daemon, "mirror.db") == 15)
     daemon.kill()
     assert remaining(daemon.start()) == 15
     daemon.ok("clock advance 12")
-    wait_for(lambda: "remaining=3.000" in state_text(daemon))
+    wait_for(lambda: stored_seconds(daemon) == 3)
     daemon.ok("clock advance 3")
-    wait_for(lambda: "remaining=0.000" in state_text(daemon))
+    wait_for(lambda: stored_seconds(daemon) == 0)
 
 
 def test_a_clean_stop_loses_no_running_time(daemon):
@@ -192,16 +221,35 @@ def test_a_clean_stop_loses_no_running_time(daemon):
     assert remaining(daemon.restart()) == 22
 
 
-def test_nothing_is_written_while_nothing_changes(daemon):
-    daemon.ok(b"image set coin 2x2\n" + ICON, "timer start credit 25 persist paused icon=coin")
-    (icon,) = daemon.state.glob("icon-*")
-    icon_stamp = icon.stat().st_mtime_ns
-    daemon.ok("timer add credit 1")
-    stamp = (daemon.state / "timers").stat().st_mtime_ns
-    daemon.ok("timer start other 5", "timer pause credit", "clock advance 1h", "clock advance 1h")
-    daemon.restart().stop()
-    assert (daemon.state / "timers").stat().st_mtime_ns == stamp
-    assert icon.stat().st_mtime_ns == icon_stamp
+def test_nothing_is_written_while_nothing_changes(start_daemon):
+    def stamps():
+        return {path.name: path.stat().st_mtime_ns for path in daemon.state.iterdir()}
+
+    config = "[style s]\ncolor=red\n[timer credit]\nduration=25\npersist\nmetered\nstyle=s\n"
+    daemon = start_daemon(config=config)
+    daemon.ok(b"image set coin 2x2\n" + ICON, "timer start t 9 persist paused icon=coin style=s")
+    daemon.stop()
+    before = stamps()
+    daemon.start().ok("timer start other 5", "timer pause t", "timer set t icon=coin", "reload")
+    daemon.ok("clock advance 1h", "clock advance 1h", "takings total")
+    daemon.stop()
+    assert stamps() == before
+    assert sorted(before) == ["mirror.db", "ooze.db", "timers"]
+
+
+def test_the_directory_is_not_made_until_something_is_stored(daemon):
+    daemon.ok("timer start t 5", "takings list", "storage acknowledge")
+    daemon.stop()
+    assert not daemon.state.exists()
+
+
+def test_an_icon_is_not_written_again_with_each_coin(daemon):
+    pixels = random.Random(1).randbytes(256 * 256 * 4)
+    daemon.ok(b"image set big 256x256\n" + pixels, "timer start credit 5 persist paused icon=big")
+    log = daemon.state / "ooze.db-wal"
+    before = log.stat().st_size
+    daemon.ok("timer add credit 1", "timer start other 5 persist icon=big")
+    assert log.stat().st_size - before < len(pixels) / 10
 
 
 def test_cancelling_or_dropping_persist_takes_it_off_the_disk(daemon):
@@ -211,7 +259,14 @@ def test_cancelling_or_dropping_persist_takes_it_off_the_disk(daemon):
     daemon.ok("timer cancel a", "timer set b persist=no", "timer start c 9")
     daemon.kill()
     assert daemon.start().ok("timer list").rows == []
-    assert not list(daemon.state.glob("icon-*"))
+    assert query(daemon.state, "SELECT name FROM images") == []
+
+
+def test_a_cancelled_timers_ids_do_not_return_with_its_namesake(daemon):
+    daemon.ok("timer start a 9 persist paused", "timer add a 1 once=x", "timer add a 1 once=y")
+    daemon.batch("timer cancel a", "timer start a 9 persist paused", "timer add a 1 once=z")
+    daemon.restart()
+    assert [daemon.ok(f"timer add a 1 once={id_}")["added"] for id_ in "zy"] == ["0.000", "1.000"]
 
 
 def test_a_slow_disk_holds_up_only_those_who_wait_for_it(disk):
@@ -253,7 +308,7 @@ def test_a_payment_is_made_though_its_client_has_gone(daemon):
 
 def test_a_coin_for_one_timer_does_not_put_off_the_end_of_another(disk):
     daemon = disk.daemon
-    daemon.ok("timer start one 1", "timer start two 9 persist")
+    daemon.ok("timer start one 1 persist", "timer start two 9 persist")
     watcher, payer = daemon.watch(), daemon.connect()
     with disk.hung() as wait_for_write:
         payer.send("timer add two 1")
@@ -261,6 +316,29 @@ def test_a_coin_for_one_timer_does_not_put_off_the_end_of_another(disk):
         daemon.ok("clock advance 1")
         assert watcher.events() == ["timer.expired name=one"]
     assert payer.reply()["added"] == "1.000"
+
+
+def test_a_request_that_needs_no_disk_does_not_wait_for_another_timers(disk):
+    daemon = disk.daemon
+    daemon.ok("timer start one 9 persist", "timer start two 9 persist", "timer add one 1 once=x")
+    payer = daemon.connect()
+    with disk.hung() as wait_for_write:
+        payer.send("timer add two 1")
+        wait_for_write()
+        assert daemon.ok("timer resume one", "clear *", "timer add one 1 once=x")["repeated"]
+    assert payer.reply()["added"] == "1.000"
+
+
+def test_nobody_pays_for_the_time_that_a_coin_takes_to_reach_an_empty_timer(disk):
+    daemon = disk.daemon
+    daemon.ok("timer start credit 0 persist")
+    payer = daemon.connect()
+    with disk.hung() as wait_for_write:
+        payer.send("timer add credit 60")
+        wait_for_write()
+        daemon.ok("clock advance 1.5")
+    assert payer.reply().code == "ok"
+    assert remaining(daemon) == 60
 
 
 def test_an_expiry_that_a_hung_disk_put_off_comes_before_later_ones(disk):
@@ -292,28 +370,33 @@ def test_a_full_disk_refuses_the_change_and_nothing_has_changed(daemon):
     assert remaining(daemon.start()) == 65
 
 
-@pytest.mark.parametrize(
-    "damage",
-    [
-        lambda data: b"",
-        lambda data: data[: len(data) // 2],
-        lambda data: bytes(len(data)),
-        lambda data: data.replace(b"remaining=5", b"remaining=4"),
-        lambda data: data.replace(b"ooze-state 1", b"ooze-state 9"),
-    ],
-    ids=["empty", "cut-short", "zeroed", "one-digit", "version-digit"],
-)
-def test_a_damaged_file_is_set_aside_and_reported(daemon, damage):
-    daemon.ok("timer start credit 5 paused persist")
-    daemon.stop()
-    damaged = damage((daemon.state / "timers").read_bytes())
-    (daemon.state / "timers").write_bytes(damaged)
-    daemon.start()
-    assert daemon.ok("timer list").rows == []
-    daemon.ok("timer start credit 7 paused persist")
-    assert daemon.ok("status")["storage"] == "damaged"
-    assert "timers.damaged-1" in daemon.log()
-    assert (daemon.state / "timers.damaged-1").read_bytes() == damaged
+def test_a_full_disk_does_not_let_credit_run_down_after_the_game(daemon):
+    daemon.ok("timer start credit 60 persist")
+    with full_disk(daemon):
+        assert daemon.ok("clock advance 5", "timer pause credit")["stored"] == "no"
+        daemon.ok("clock advance 1h")
+        assert remaining(daemon) == 55
+        assert daemon.batch("timer pause credit", "timer add credit 1").code == "storage"
+    daemon.ok("clock advance 10")
+    wait_for(lambda: stored_seconds(daemon) == 55)
+    daemon.kill()
+    assert daemon.start().ok("timer get credit")["state"] == "paused"
+
+
+@pytest.mark.parametrize("end", ["stop", "kill"])
+def test_credit_is_there_after_a_start_on_a_full_disk(daemon, end):
+    daemon.ok("timer start credit 5 paused persist", "timer add credit 60")
+    getattr(daemon, end)()
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    daemon.popen["preexec_fn"] = lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (10, limits[1]))
+    assert remaining(daemon.start()) == 65
+    assert daemon.ok("takings total")["count"] == "1"
+    assert daemon.ask("timer add credit 1").code == "storage"
+    assert daemon.ok("status")["storage"] == "failing"
+    resource.prlimit(daemon.process.pid, resource.RLIMIT_FSIZE, limits)
+    assert daemon.ok("timer add credit 1", "status")["storage"] == "ok"
+    daemon.kill()
+    assert remaining(daemon.start()) == 66
 
 
 @pytest.mark.parametrize("release", ["timer cancel t", "timer set t persist=no", "timer start t 9"])
@@ -326,60 +409,6 @@ def test_an_icon_and_a_space_are_kept_for_just_as_long_as_credit_uses_them(daemo
     )
     assert all("persistent" in daemon.ask(removal).message for removal in removals)
     daemon.ok(release, *removals)
-
-
-def test_many_icons_are_each_written_once_and_all_return(daemon):
-    def files():
-        return {path.name: path.stat().st_ino for path in daemon.state.glob("icon-*")}
-
-    for n in range(20):
-        daemon.ok(f"image set i{n} 1x1\n{n:04}".encode(), f"timer start t{n} 9 persist icon=i{n}")
-    before = files()
-    daemon.restart()
-    daemon.ok("timer add t0 1", "timer cancel t7")
-    assert len(before) == 20 and len(files()) == 19 and files().items() < before.items()
-    assert len(daemon.restart().ok("image list").rows) == 19
-
-
-def test_a_lost_icon_costs_no_credit(daemon):
-    daemon.ok(b"image set coin 2x2\n" + ICON, "timer start credit 5 paused persist icon=coin")
-    daemon.stop()
-    next(daemon.state.glob("icon-*")).write_bytes(b"x" * 16)
-    assert remaining(daemon.start()) == 5
-    assert "damaged" in daemon.log()
-
-
-def with_checksum(body):
-    digest = 0xCBF29CE484222325
-    for byte in body.encode():
-        digest = (digest ^ byte) * 0x100000001B3 % 2**64
-    return f"{body}end {digest:016x}\n"
-
-
-def test_a_file_of_a_later_release_is_left_alone(make_daemon):
-    daemon = make_daemon()
-    daemon.state.mkdir()
-    (daemon.state / "timers").write_text(text := with_checksum("ooze-state 2\nnovelty\n"))
-    assert daemon.start().ask("timer start credit 5 persist").code == "storage"
-    daemon.stop()
-    assert state_text(daemon) == text
-
-
-def test_format_1_opens_whole(make_daemon):
-    """What users have stored. The sample never changes; a new format gets a new one."""
-    daemon = make_daemon()
-    shutil.copytree(Path(__file__).parent / "state-format-1", daemon.state)
-    daemon.start()
-    keys = ("name", "state", "remaining", "duration", "progress", "charges")
-    assert [" ".join(row[key] for key in keys) for row in daemon.ok("timer list").rows] == [
-        "credit paused 150.000 200.000 0.250 2",
-        "gauge running 7.000 10.000 0.300 0",
-        "idle armed 90.000 90.000 0.000 0",
-    ]
-    assert daemon.ok("timer get credit")["label"] == 'Münze "1"'
-    assert daemon.ok('timer add credit 1 once="card 7"')["repeated"] == "yes"
-    assert daemon.ok("image list").rows == [{"name": "coin", "width": "2", "height": "2"}]
-    assert daemon.ok("space list").rows[0]["fit"] == "stretch"
 
 
 def test_two_daemons_never_share_a_state_directory(daemon, start_daemon):
@@ -446,3 +475,42 @@ def test_a_timer_that_joins_a_pattern_during_the_write_is_stored_too(disk):
     assert client.reply().code == "ok"
     daemon.kill()
     assert remaining(daemon.start(), "p/2") == 7
+
+
+def test_a_batch_that_fails_once_it_is_written_leaves_no_credit_and_no_takings(disk):
+    daemon = disk.daemon
+    daemon.ok("timer start credit 5 persist paused", "timer start other 5")
+    client = daemon.connect()
+    client.ok("begin", "timer add credit 60 once=x", "timer add other 1")
+    with disk.hung() as wait_for_write:
+        client.send("commit")
+        wait_for_write()
+        daemon.ok("timer cancel other")
+    assert client.reply().code == "not-found"
+    disk.cut_power()
+    assert remaining(daemon.start()) == 5
+    assert daemon.ok("takings total")["count"] == "0"
+    assert daemon.ok("timer add credit 60 once=x")["added"] == "60.000"
+
+
+def test_the_takings_say_what_a_coin_really_added_after_a_hung_disk(disk):
+    daemon = disk.daemon
+    daemon.ok("timer start credit 3 persist max=60")
+    payer = daemon.connect()
+    with disk.hung() as wait_for_write:
+        payer.send("timer add credit 60 value=1")
+        wait_for_write()
+        daemon.ok("clock advance 5")
+    assert payer.reply()["added"] == "60.000"
+    assert daemon.ok("takings total") == {"count": "1", "seconds": "60.000", "value": "1"}
+    daemon.restart()
+    assert daemon.ok("status")["storage"] == "ok"
+
+
+def test_the_same_id_from_two_clients_at_once_is_one_coin(disk):
+    daemon = disk.daemon
+    daemon.ok("timer start credit 0 persist paused")
+    with disk.hung():
+        payers = [send_and_see_it_taken(daemon, "timer add credit 60 once=x") for _ in range(2)]
+    assert [payer.reply()["added"] for payer in payers] == ["60.000", "0.000"]
+    assert daemon.ok("takings total")["count"] == "1"

@@ -29,3 +29,4 @@ vm-tools: $(vm_tools)
 
 EXTRA_DIST += $(wildcard $(srcdir)/tests/vm/*.py) tests/vm/build-guest tests/vm/guest \
 	tests/vm/packages tests/vm/run
+EXTRA_DIST += tests/vm/small-guest

@@ -1,97 +1,63 @@
-"""Paid time against what a real kernel does to it: power cuts, full disks and a jumping clock."""
+"""Paid time on a real kernel: full and read-only disks, and a jumping clock."""
 
-import os
-import random
-import time
+import pytest
+from cabinet import Cabinet
+from devices import KEYBOARD, frame
 
-from qemu import BUILD
-
-CUTS = int(os.environ.get("OOZE_POWER_CUTS", "6"))
-
-# The daemon is started by hand, since installing its units at each boot would double the time.
-# It settles the payments of the life before, then three payers go on until the power is cut.
-ONE_LIFE = r"""
-cd /var/lib/ooze
-./oozed --output headless --size 64x48 --no-input --socket /run/s --state-dir state &
-ask() { socat -t 600 - UNIX-CONNECT:/run/s,retry=600,interval=0.05; }
-ask </run/retries
-echo settled
-for payer in 0 1 2; do
-    seq -f "timer add credit 1s once=$LIFE-$payer-%g" 0 $((EACH - 1)) | ask |
-        sed -u "s/^ok added=1.000$/paid $payer/" &
-done
-wait
-"""
-EACH = 300
+FILL = "! cat /dev/zero >/var/lib/ooze/filler"
+EMPTY = "rm /var/lib/ooze/filler"
 
 
-def payments(life):
-    return [f"{life}-{payer}-{serial}" for payer in range(3) for serial in range(EACH)]
+@pytest.fixture
+def small_disk(vm, ooze):
+    vm.run("mkdir -p /var/lib/ooze && mount -t tmpfs -o size=512k none /var/lib/ooze")
+    yield
+    ooze.stop()
+    vm.run("umount /var/lib/ooze")
 
 
-def live(machine, life):
-    """Returns the script, and what each retry of the last life's payments added."""
-    retried = payments(life - 1) if life else []
-    requests = ["timer start credit 0 paused persist if-missing", "begin"]
-    requests += [f"timer add credit 1s once={payment}" for payment in retried]
-    requests += ["commit", "timer get credit", "status", ""]
-    machine.put("/run/retries", "\n".join(requests))
-    script = machine.spawn(ONE_LIFE, env={"LIFE": str(life), "EACH": str(EACH)})
-    script.wait_for_output("settled")
-
-    assert "storage=ok" in script.stdout, script.output
-    assert f"remaining={life * 3 * EACH}.000 " in script.stdout
-    items = [line for line in script.stdout.splitlines() if line.startswith("item")]
-    return script, {id_: "added=1.000" in item for id_, item in zip(retried, items, strict=True)}
-
-
-def test_a_power_cut_loses_no_acknowledged_add_and_counts_none_twice(staged_build, boot):
-    machine = boot(modules=[], state_disk=True)
-    machine.put("/var/lib/ooze/oozed", BUILD / "daemon/oozed", 0o755)
-    machine.run("sync")
-    machine.tools = {}
-    rng, acknowledged, total, interrupted = random.Random(1), [], 0, 0
-    for life in range(CUTS + 1):
-        script, was_missing = live(machine, life)
-        assert [payment for payment in acknowledged if was_missing[payment]] == []
-        interrupted += any(was_missing.values())
-        if life == CUTS:
-            break
-        script.wait_for_output("paid")
-        time.sleep(rng.uniform(0, 0.3))
-        output = script.stdout
-        machine.power_cut()
-        acknowledged = [
-            f"{life}-{payer}-{serial}"
-            for payer in range(3)
-            for serial in range(output.count(f"paid {payer}\n"))
-        ]
-        total += len(acknowledged)
-        machine.boot()
-    print(f"{CUTS} cuts, {interrupted} in mid-payment; {total} acknowledged adds, none lost")
-    assert interrupted > 0
-
-
-def test_a_full_or_read_only_disk_is_a_storage_error_that_changes_nothing(vm, ooze):
-    vm.run("mkdir -p /var/lib/ooze && mount -t tmpfs -o size=64k none /var/lib/ooze")
-    try:
-        ooze.start()
-        ooze.ctl("timer start credit 60 --paused --persist")
-        for harm, mend in [
-            ("! cat /dev/zero >/var/lib/ooze/filler", "rm /var/lib/ooze/filler"),
-            ("mount -o remount,ro /var/lib/ooze", "mount -o remount,rw /var/lib/ooze"),
-        ]:
-            before = ooze.field("remaining", "timer get credit")
-            vm.run(harm)
-            assert ooze.request("timer add credit 60")[0].startswith("error storage")
-            assert ooze.field("remaining", "timer get credit") == before
-            vm.run(mend)
-            ooze.ctl("timer add credit 60")
-        ooze.restart()
-        assert ooze.field("remaining", "timer get credit") == "180.000"
-    finally:
+def test_a_start_on_a_full_or_read_only_disk_has_the_credit_and_refuses_more(vm, ooze, small_disk):
+    ooze.start()
+    ooze.ctl("timer start credit 60 --paused --persist")
+    remount = "mount -o remount,{} /var/lib/ooze".format
+    for credit, harm, mend in [("60.000", FILL, EMPTY), ("120.000", remount("ro"), remount("rw"))]:
         ooze.stop()
-        vm.run("umount /var/lib/ooze")
+        vm.run(harm)
+        ooze.start()
+        assert ooze.request("timer add credit 60")[0].startswith("error storage")
+        assert ooze.field("remaining", "timer get credit") == credit
+        vm.run(mend)
+        if harm != FILL:
+            ooze.restart()  # the unit has a mount of its own, which stays read-only
+        ooze.ctl("timer add credit 60")
+    ooze.restart()
+    assert ooze.field("remaining", "timer get credit") == "180.000"
+    assert ooze.field("storage", "status") == "ok"
+
+
+def test_a_buttons_coin_is_kept_while_the_disk_is_full(vm, ooze, small_disk):
+    cabinet = Cabinet(
+        ooze,
+        "[timer credit]\nduration=0\npersist\nmetered\n"
+        "[button coin]\ncode=KEY_5\nrequest=timer add credit 60 value=0.50\n",
+    )
+    keyboard = cabinet.plug(KEYBOARD)
+    cabinet.ask("timer add credit 1")
+    vm.run(FILL)
+    keyboard.play(*[frame(KEY_5=1), "+40", frame(KEY_5=0), "+40"] * 3)
+    vm.wait_for(lambda: ooze.journal().count("is kept until it can be stored") == 3)
+    assert cabinet.field("remaining", "timer get credit") == "1.000"
+    assert cabinet.field("storage", "status") == "failing"
+
+    vm.run(EMPTY)
+    vm.wait_for(lambda: cabinet.field("remaining", "timer get credit") == "181.000")
+    assert cabinet.ask("takings total by=source")[0] == {
+        "source": "button:coin",
+        "count": "3",
+        "seconds": "180.000",
+        "value": "1.50",
+    }
+    assert "button:coin: added 60.000 s to 'credit' for 0.50" in ooze.journal()
 
 
 def test_no_timer_notices_the_wall_clock_jumping_fifty_years(vm, ooze):

@@ -7,33 +7,37 @@
 #include "protocol/limit.h"
 
 struct once_list {
-	char *ids[LIMIT_ONCE_IDS]; /* a ring */
-	size_t added;
+	char *ids[LIMIT_ONCE_IDS]; /* a ring, with gaps only where the store has lost some */
+	int64_t count;
 };
 
-size_t once_list_count(const struct once_list *list)
+int64_t once_list_count(const struct once_list *list)
 {
-	if (!list)
-		return 0;
-	return list->added < LIMIT_ONCE_IDS ? list->added : LIMIT_ONCE_IDS;
+	return list ? list->count : 0;
 }
 
-const char *once_list_at(const struct once_list *list, size_t index)
+static bool is_remembered(const struct once_list *list, int64_t number)
 {
-	return list->ids[(list->added - once_list_count(list) + index) % LIMIT_ONCE_IDS];
+	return list && number >= 0 && number < list->count &&
+	       number >= list->count - LIMIT_ONCE_IDS;
+}
+
+const char *once_list_get(const struct once_list *list, int64_t number)
+{
+	return is_remembered(list, number) ? list->ids[number % LIMIT_ONCE_IDS] : NULL;
 }
 
 void once_list_destroy(struct once_list *list)
 {
-	for (size_t i = 0; i < once_list_count(list); i++)
+	for (int i = 0; i < LIMIT_ONCE_IDS && i < once_list_count(list); i++)
 		free(list->ids[i]);
 	free(list);
 }
 
 bool once_list_has(const struct once_list *list, const char *id)
 {
-	for (size_t i = 0; i < once_list_count(list); i++)
-		if (strcmp(list->ids[i], id) == 0)
+	for (int i = 0; i < LIMIT_ONCE_IDS && i < once_list_count(list); i++)
+		if (list->ids[i] && strcmp(list->ids[i], id) == 0)
 			return true;
 	return false;
 }
@@ -41,11 +45,11 @@ bool once_list_has(const struct once_list *list, const char *id)
 static void undo_add(void *target, void *forgotten)
 {
 	struct once_list *list = target;
-	char **slot = &list->ids[--list->added % LIMIT_ONCE_IDS];
+	char **slot = &list->ids[--list->count % LIMIT_ONCE_IDS];
 
 	free(*slot);
 	*slot = forgotten;
-	if (list->added == 0)
+	if (list->count == 0)
 		free(list);
 }
 
@@ -61,8 +65,24 @@ void once_list_add(struct once_list **list, const char *id, struct undo_log *und
 	if (!*list)
 		*list = memory_new(sizeof(**list));
 
-	char **slot = &(*list)->ids[(*list)->added++ % LIMIT_ONCE_IDS];
+	char **slot = &(*list)->ids[(*list)->count++ % LIMIT_ONCE_IDS];
 	char *forgotten = *slot;
 	*slot = memory_copy_text(id);
 	undo_log_record(undo_log, &action, *list, forgotten);
+}
+
+struct once_list *once_list_restore(int64_t count)
+{
+	if (count <= 0)
+		return NULL;
+
+	struct once_list *list = memory_new(sizeof(*list));
+	list->count = count;
+	return list;
+}
+
+void once_list_restore_id(struct once_list *list, int64_t number, const char *id)
+{
+	if (is_remembered(list, number) && !once_list_get(list, number))
+		list->ids[number % LIMIT_ONCE_IDS] = memory_copy_text(id);
 }

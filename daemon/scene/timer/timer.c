@@ -21,7 +21,8 @@ const char *timer_state_name(enum timer_state state)
 
 enum timer_state timer_state(const struct timer *timer)
 {
-	if (timer->paused || timer->holds > 0)
+	if (timer->paused || timer->holds > 0 || timer->options.free_play ||
+	    (timer->options.metered && timer->runs == 0))
 		return TIMER_PAUSED;
 	if (timer->armed)
 		return TIMER_ARMED;
@@ -71,22 +72,63 @@ static char *write_number(char *text, int number, int width, char after)
 	return text + length + 1;
 }
 
-/* Writes the digits, and returns the time remaining at which they next change. */
-static int64_t write_text(char *text, int64_t remaining_ns)
+/* A gauge reads how far it has come, and a timer how much is left. */
+static int64_t write_percent(char *text, const struct timer_view *view)
 {
-	int64_t unit_ns = remaining_ns <= TENTHS_FROM_NS ? NS_PER_TENTH : NS_PER_SECOND;
-	int count = (int)((remaining_ns + unit_ns - 1) / unit_ns);
+	int64_t duration_ns = view->duration_ns > 0 ? view->duration_ns : 1;
+	int64_t percent = view->gauge ? llround(view->progress * 100)
+				      : (view->remaining_ns * 100 + duration_ns - 1) / duration_ns;
 
-	if (count > 0 && unit_ns == NS_PER_TENTH) {
+	*write_number(text, (int)percent, 1, '%') = '\0';
+	return (percent - 1) * duration_ns / 100;
+}
+
+/* Writes the digits, and returns the time remaining at which they next change. */
+static int64_t write_text(struct timer_view *view, enum timer_format format)
+{
+	bool tenths = format == TIMER_FORMAT_AUTO && view->remaining_ns <= TENTHS_FROM_NS;
+	int64_t unit_ns = tenths ? NS_PER_TENTH : NS_PER_SECOND;
+	int count = (int)((view->remaining_ns + unit_ns - 1) / unit_ns);
+	bool days = format == TIMER_FORMAT_DAYS && count >= 86400;
+	char *text = view->text;
+
+	if (format == TIMER_FORMAT_PERCENT)
+		return write_percent(text, view);
+	if (format == TIMER_FORMAT_SECONDS) {
+		write_number(text, count, 1, '\0');
+	} else if (count > 0 && tenths) {
 		write_number(write_number(text, count / 10, 1, '.'), count % 10, 1, '\0');
 	} else {
+		if (days) {
+			text = write_number(text, count / 86400, 1, 'd');
+			*text++ = ' ';
+		}
 		if (count >= 3600)
-			text = write_number(text, count / 3600, 1, ':');
+			text = write_number(text, (days ? count % 86400 : count) / 3600, 1, ':');
 		if (count >= 60)
 			text = write_number(text, count / 60 % 60, count >= 3600 ? 2 : 1, ':');
 		write_number(text, count % 60, count >= 60 ? 2 : 1, '\0');
 	}
 	return (count - 1) * unit_ns;
+}
+
+/* How much time the whole sweep stands for: a timer with show-last appears full. */
+static int64_t sweep_ns(const struct timer *timer)
+{
+	int64_t last_ns = timer->options.show_last_ns;
+
+	return last_ns > 0 && last_ns < timer->duration_ns && !timer->options.plain
+		       ? last_ns
+		       : timer->duration_ns;
+}
+
+static double progress_of(const struct timer *timer, int64_t remaining_ns, int64_t whole_ns)
+{
+	if (timer->gauge)
+		return timer->gauge_progress;
+	if (remaining_ns == 0)
+		return 1;
+	return remaining_ns < whole_ns ? (double)(whole_ns - remaining_ns) / (double)whole_ns : 0;
 }
 
 /* Whether it may be shown, now or as its time passes. */
@@ -164,7 +206,8 @@ struct timer_view timer_view(const struct timer *timer, int64_t now_ns)
 		.state = timer_state(timer),
 		.warning = remaining_ns > 0 && remaining_ns <= options->warn_ns,
 		.gauge = timer->gauge,
-		.progress = 1,
+		.progress = progress_of(timer, remaining_ns, sweep_ns(timer)),
+		.whole_progress = progress_of(timer, remaining_ns, timer->duration_ns),
 		.remaining_ns = remaining_ns,
 		.duration_ns = timer->duration_ns,
 		.charges = timer->charges,
@@ -173,14 +216,10 @@ struct timer_view timer_view(const struct timer *timer, int64_t now_ns)
 		.finish_age_ns = finish_age_ns(timer, now_ns),
 	};
 
-	if (timer->gauge)
-		view.progress = timer->gauge_progress;
-	else if (remaining_ns > 0)
-		view.progress =
-			(double)(timer->duration_ns - remaining_ns) / (double)timer->duration_ns;
 	if (timer_is_ticking(timer))
-		view.progress_per_second = options->rate * 1e9 / (double)timer->duration_ns;
+		view.progress_per_second = options->rate * 1e9 / (double)sweep_ns(timer);
 	view.shown = is_shown(timer, &view);
-	view.next_change_ns = next_change_ns(timer, &view, write_text(view.text, remaining_ns));
+	view.next_change_ns =
+		next_change_ns(timer, &view, write_text(&view, (enum timer_format)options->format));
 	return view;
 }

@@ -13,12 +13,17 @@
 /* The options that a timer keeps. Plain data, so that it can be copied and compared. */
 struct timer_options {
 	uint64_t given; /* a bit for each enum timer_option that its client or its style chose */
+	uint64_t inherited;               /* those looks of `given` that follow the configuration */
+	char style[LIMIT_NAME_BYTES + 1]; /* the [style] that it was given, or empty */
 
 	int charges;
 	double rate;
 	bool repeat;
 	int64_t max_ns;
 	bool persist;
+	bool protected;
+	bool metered;
+	bool free_play;
 	bool reset_on_input;
 	bool arm_on_input;
 	int64_t show_last_ns; /* 0 for always */
@@ -43,7 +48,7 @@ struct timer_options {
 	int64_t warn_ns; /* 0 for none */
 	int finish;      /* enum timer_finish */
 	bool plain;      /* the sweep in `color` and nothing else */
-	bool classic;
+	bool classic;    /* flat colours */
 };
 
 static inline bool timer_options_given(const struct timer_options *options, enum timer_option which)
@@ -69,6 +74,8 @@ struct timer {
 	int charges;    /* ready to be spent */
 	unsigned holds; /* the connections that hold it */
 	struct hold *holders;
+	unsigned runs; /* the connections that run it */
+	uint64_t *runners;
 	bool paused;
 	bool armed;
 	bool expired; /* its arrival at zero has been announced */
@@ -87,7 +94,8 @@ struct timer_view {
 	bool shown; /* takes in hidden, armed, holds, show-last, keep and a playing finish effect */
 	bool warning;
 	bool gauge;
-	double progress;
+	double progress; /* of the sweep, which with show-last covers only that last part */
+	double whole_progress;
 	int64_t remaining_ns;
 	int64_t duration_ns;
 	int charges;

@@ -19,6 +19,10 @@
 /* A disk that hangs must not give free play. */
 #define PIN_LIMIT_NS (2 * NS_PER_SECOND)
 
+/* While a timer is run, the daemon wakes so often that a longer gap can only be a stall. */
+#define HEARTBEAT_NS (NS_PER_SECOND / 2)
+#define STALL_NS NS_PER_SECOND
+
 /* However often a timer expires, it flashes fewer than three times a second. */
 #define FINISH_GAP_NS (400 * NS_PER_MS)
 
@@ -34,6 +38,11 @@ struct hold {
 	uint64_t count;
 };
 
+struct pin {
+	struct object object;
+	int64_t asked_ns;
+};
+
 struct timers {
 	struct scene *scene;
 	struct object_table table;
@@ -42,9 +51,10 @@ struct timers {
 	struct schedule spent; /* those that may make room for another, by when they expired */
 
 	enum timers_drift drift;
-	struct object_table pinned; /* only names */
-	int64_t pinned_ns;
-	bool pins_changed; /* and `due` has yet to hear of it */
+	struct journal journal;
+	struct object_table pins;
+	int64_t asked_ns;
+	bool forgives_stalls;
 };
 
 static void finish_timer(void *object)
@@ -53,6 +63,7 @@ static void finish_timer(void *object)
 
 	once_list_destroy(timer->once);
 	free(timer->holders);
+	free(timer->runners);
 }
 
 static void *create(struct scene *scene)
@@ -60,14 +71,15 @@ static void *create(struct scene *scene)
 	static const struct object_type timer_type = {
 		"timer", sizeof(struct timer), LIMIT_TIMERS, finish_timer,
 		sizeof(struct timer) - offsetof(struct timer, appointment)};
-	static const struct object_type pin_type = {"pin", sizeof(struct object),
-						    .limit = SIZE_MAX};
+	static const struct object_type pin_type = {"pin", sizeof(struct pin), .limit = SIZE_MAX};
 	struct timers *timers = memory_new(sizeof(*timers));
 
 	timers->scene = scene;
 	timers->spent.by_name = true;
 	object_table_init(&timers->table, &timer_type, &scene->undo_log);
-	object_table_init(&timers->pinned, &pin_type, NULL);
+	object_table_init(&timers->pins, &pin_type, NULL);
+	journal_init(&timers->journal, &scene->undo_log);
+	timers->asked_ns = NEVER;
 	return timers;
 }
 
@@ -76,7 +88,8 @@ static void destroy(void *state)
 	struct timers *timers = state;
 
 	object_table_finish(&timers->table);
-	object_table_finish(&timers->pinned);
+	object_table_finish(&timers->pins);
+	journal_finish(&timers->journal);
 	styles_finish(&timers->styles);
 	free(timers);
 }
@@ -96,28 +109,48 @@ struct styles *timers_styles(const struct scene *scene)
 	return &timers_of(scene)->styles;
 }
 
-static bool timer_is_pinned(const struct timers *timers, const struct timer *timer)
+struct journal *timers_journal(const struct scene *scene)
 {
-	return object_table_find(&timers->pinned, timer->object.name) != NULL;
+	return &timers_of(scene)->journal;
 }
 
-/* When its next event may be announced. Once the pins have lapsed, that is when it happens. */
+static const struct pin *find_pin(const struct timers *timers, const struct timer *timer)
+{
+	return object_table_find(&timers->pins, timer->object.name);
+}
+
+/* When its next event may be announced. Once its pin has lapsed, that is when it happens. */
 static int64_t due_ns(const struct timers *timers, const struct timer *timer)
 {
+	const struct pin *pin = find_pin(timers, timer);
 	int64_t at_ns = timer_event_ns(timer);
-	int64_t lapse_ns = timers->pinned_ns + PIN_LIMIT_NS;
 
-	if (timer_is_pinned(timers, timer) && at_ns < lapse_ns && timers->scene->now_ns < lapse_ns)
-		return lapse_ns;
+	if (pin && at_ns < pin->asked_ns + PIN_LIMIT_NS &&
+	    timers->scene->now_ns < pin->asked_ns + PIN_LIMIT_NS)
+		return pin->asked_ns + PIN_LIMIT_NS;
 	return at_ns;
+}
+
+static bool is_watched_for_stalls(const struct timers *timers, const struct timer *timer)
+{
+	return timers->forgives_stalls && timer->runs > 0 && timer_is_ticking(timer);
+}
+
+static int64_t wake_ns(const struct timers *timers, const struct timer *timer)
+{
+	int64_t at_ns = due_ns(timers, timer);
+	int64_t beat_ns = timers->scene->now_ns + HEARTBEAT_NS;
+
+	return is_watched_for_stalls(timers, timer) && beat_ns < at_ns ? beat_ns : at_ns;
 }
 
 /* Of those that are spent, one that was restored as expired goes last. */
 static void reschedule(struct timers *timers, struct timer *timer)
 {
-	if (timer_state(timer) != TIMER_EXPIRED || timer->options.persist || timer_is_idle(timer))
+	if (timer_state(timer) != TIMER_EXPIRED || timer->options.persist ||
+	    timer->options.protected || timer_is_idle(timer))
 		schedule_set(&timers->due, &timer->appointment, &timer->object,
-			     due_ns(timers, timer));
+			     wake_ns(timers, timer));
 	else
 		schedule_set(&timers->spent, &timer->appointment, &timer->object,
 			     timer->finished_ns == NEVER ? NEVER - 1 : timer->finished_ns);
@@ -185,21 +218,33 @@ static void timer_emit(struct timers *timers, const struct timer *timer, const c
 	buffer_finish(&fields);
 }
 
-/* `stored` says that the change must reach the disk first, if the timer is persistent. */
-static enum timer_state timer_open(struct timers *timers, struct timer *timer, bool stored)
+static void touch(struct timers *timers, const struct timer *timer, bool pauses)
+{
+	timers->scene->needs_disk = true;
+	journal_touch(&timers->journal, timer, pauses);
+}
+
+enum cause {
+	CAUSE_PASSING, /* input, a hold or a run: the disk hears of it later */
+	CAUSE_REQUEST, /* it must reach the disk first, if the timer is persistent */
+	CAUSE_PAUSE,   /* the same, but it is made even if the disk fails */
+};
+
+/* A timer that stands still changes now, so that nobody pays for the wait for the disk. */
+static enum timer_state timer_open(struct timers *timers, struct timer *timer, enum cause cause)
 {
 	static const struct undo_action action = {undo_change, NULL};
 	struct scene *scene = timers->scene;
-	bool pinned = timer_is_pinned(timers, timer);
 	int64_t now_ns = scene->now_ns;
 
-	if (stored && pinned && now_ns < timers->pinned_ns + PIN_LIMIT_NS)
-		now_ns = timers->pinned_ns > timer->since_ns ? timers->pinned_ns : timer->since_ns;
+	if (cause != CAUSE_PASSING && timers->asked_ns < now_ns && timer_is_ticking(timer) &&
+	    (timer->options.persist || find_pin(timers, timer)))
+		now_ns = timers->asked_ns > timer->since_ns ? timers->asked_ns : timer->since_ns;
 
-	if (stored)
-		scene->needs_disk |= timer->options.persist || pinned;
-	else
+	if (cause == CAUSE_PASSING)
 		timer_note_drift(timers, timer, DRIFT_TIME);
+	else if (timer->options.persist)
+		touch(timers, timer, cause == CAUSE_PAUSE);
 	undo_log_record(&scene->undo_log, &action, timers, timer);
 	object_table_edit(&timers->table, timer);
 	timer->remaining_ns = timer_remaining_ns(timer, now_ns);
@@ -239,7 +284,7 @@ static void reach_zero(struct timers *timers, struct timer *timer)
 	if (timer->options.repeat && recharges)
 		timer_rewind(timer);
 	else
-		timer_note_drift(timers, timer, DRIFT_EXPIRY);
+		timer_note_drift(timers, timer, DRIFT_STOP);
 }
 
 static void timer_close(struct timers *timers, struct timer *timer, enum timer_state before)
@@ -268,9 +313,29 @@ static void timer_close(struct timers *timers, struct timer *timer, enum timer_s
 	reschedule(timers, timer);
 }
 
+/* The time that it has on the disk, or -1 if it is not persistent. */
+static int64_t stored_ns(const struct timer *timer)
+{
+	return timer->options.persist ? timer->remaining_ns : -1;
+}
+
+/* Adds a row to the takings, unless the timer was not stored before and is not now. */
+static void note_taking(struct timers *timers, const struct timer *timer, enum taking_kind kind,
+			int64_t before_ns, int64_t after_ns)
+{
+	struct taking taking = {kind, .timer = timer->object.name};
+
+	if (before_ns < 0 && after_ns < 0)
+		return;
+	taking.remaining_ns = after_ns < 0 ? 0 : after_ns;
+	taking.change_ns = taking.remaining_ns - (before_ns < 0 ? 0 : before_ns);
+	journal_note(&timers->journal, &taking);
+}
+
 static void timer_remove(struct timers *timers, struct timer *timer)
 {
-	timer_open(timers, timer, true);
+	timer_open(timers, timer, CAUSE_REQUEST);
+	note_taking(timers, timer, TAKING_CANCEL, stored_ns(timer), -1);
 	timer_emit(timers, timer, "timer.cancelled");
 	unschedule(timers, timer);
 	refer(timers, timer, -1);
@@ -303,14 +368,22 @@ static void make_next_event(struct timers *timers, struct timer *timer)
 
 static int64_t next_wake_ns(const struct scene *scene)
 {
-	struct timers *timers = timers_of(scene);
+	const struct appointment *first = schedule_first(&timers_of(scene)->due);
 
-	if (timers->pins_changed)
-		reschedule_named(timers, &timers->pinned);
-	timers->pins_changed = false;
-
-	const struct appointment *first = schedule_first(&timers->due);
 	return first ? first->at_ns : NEVER;
+}
+
+/* Whoever runs a timer freezes the game while the daemon is silent, so that time is not charged. */
+static void forgive_stall(struct timers *timers, int64_t from_ns)
+{
+	FOR_EACH_OBJECT(struct timer, timer, &timers->table) {
+		if (!is_watched_for_stalls(timers, timer))
+			continue;
+		object_table_edit(&timers->table, timer);
+		timer->remaining_ns = timer_remaining_ns(timer, from_ns);
+		timer->since_ns = timers->scene->now_ns;
+		reschedule(timers, timer);
+	}
 }
 
 static void advance(struct scene *scene, int64_t from_ns)
@@ -319,7 +392,9 @@ static void advance(struct scene *scene, int64_t from_ns)
 
 	if (next_wake_ns(scene) > scene->now_ns)
 		return;
-	reschedule_named(timers, &timers->pinned); /* the pins may have lapsed */
+	if (scene->now_ns - from_ns > STALL_NS)
+		forgive_stall(timers, from_ns);
+	reschedule_named(timers, &timers->pins); /* they may have lapsed */
 
 	size_t count = schedule_count_due(&timers->due, scene->now_ns);
 	int64_t rounds = count * ROUNDS_EACH > ROUNDS_IN_ALL ? (int64_t)(ROUNDS_IN_ALL / count)
@@ -327,23 +402,13 @@ static void advance(struct scene *scene, int64_t from_ns)
 	while (next_wake_ns(scene) <= scene->now_ns) {
 		struct timer *timer = (struct timer *)schedule_first(&timers->due)->object;
 
+		if (due_ns(timers, timer) > scene->now_ns) {
+			reschedule(timers, timer); /* it was only a heartbeat */
+			continue;
+		}
 		make_next_event(timers, timer);
 		skip_unannounced_rounds(timers, timer, rounds);
 	}
-}
-
-static int note_met(void *object, void *data)
-{
-	struct scene *scene = data;
-
-	scene->meets_pinned = true;
-	return -EALREADY;
-}
-
-static void note_pinned(struct scene *scene, const char *pattern)
-{
-	if (!scene->meets_pinned)
-		object_table_each(&timers_of(scene)->pinned, pattern, note_met, scene, NULL);
 }
 
 /* Requests. */
@@ -352,8 +417,10 @@ static void note_pinned(struct scene *scene, const char *pattern)
 struct change {
 	struct timers *timers;
 	struct problem *problem;
-	struct options options; /* with their style expanded */
+	const struct options *own;
+	struct options options; /* the same, with their style expanded */
 	uint64_t owner;
+	bool force;
 	bool paused;
 	struct addition *addition;
 };
@@ -361,14 +428,22 @@ struct change {
 static int change_each(struct scene *scene, const char *pattern,
 		       int (*visit)(void *timer, void *data), void *data, struct problem *problem)
 {
-	note_pinned(scene, pattern);
 	return object_table_each(timers_table(scene), pattern, visit, data, problem);
+}
+
+/* `deed` is what would be done to it. */
+static int require_force(const struct timer *timer, bool force, const char *deed,
+			 struct problem *problem)
+{
+	if (!timer->options.protected || force)
+		return 0;
+	return problem_set(problem, -EACCES, "the timer '%s' is protected: to %s it, add 'force'",
+			   timer->object.name, deed);
 }
 
 static int require_names(struct scene *scene, const struct options *options,
 			 struct problem *problem)
 {
-
 	const struct value *icon = options_get(options, TIMER_OPTION_ICON);
 
 	if (icon && icon->text[0] &&
@@ -406,13 +481,15 @@ static int apply(const struct change *change, struct timer *timer)
 	const struct value *owned = options_get(&change->options, TIMER_OPTION_OWNED);
 	const struct value *progress = options_get(&change->options, TIMER_OPTION_PROGRESS);
 
+	if (options_flag(&change->options, TIMER_OPTION_PERSIST))
+		touch(change->timers, timer, false);
 	refer(change->timers, timer, -1);
 	timer_options_apply(&timer->options, &change->options);
+	timer_options_note_style(&timer->options, change->own, &change->options);
 	refer(change->timers, timer, 1);
 	scene_set_owner(change->timers->scene, &timer->object, owned, change->owner);
 	if (progress)
 		set_gauge(timer, progress->number);
-	change->timers->scene->needs_disk |= timer->options.persist;
 	return check(timer, change->problem);
 }
 
@@ -444,10 +521,11 @@ static int refuse_not_ready(const struct scene *scene, const struct timer *timer
 
 static int start(const struct change *change, struct timer *timer, int64_t duration_ns)
 {
-	enum timer_state before = timer_open(change->timers, timer, true);
+	enum timer_state before = timer_open(change->timers, timer, CAUSE_REQUEST);
 	bool recharging = options_flag(&change->options, TIMER_OPTION_IF_READY) &&
 			  timer->remaining_ns > 0 && !timer->gauge;
 	int most = recharging ? timer->options.charges : 1;
+	int64_t before_ns = stored_ns(timer);
 
 	refer(change->timers, timer, -1);
 	timer_options_init(&timer->options);
@@ -466,6 +544,7 @@ static int start(const struct change *change, struct timer *timer, int64_t durat
 		return error;
 	carry_charges(timer, most);
 	timer->armed = timer->options.arm_on_input && !recharging;
+	note_taking(change->timers, timer, TAKING_START, before_ns, stored_ns(timer));
 	timer_emit(change->timers, timer, "timer.started");
 	timer_close(change->timers, timer, before);
 	return 0;
@@ -476,13 +555,17 @@ int timers_start(struct scene *scene, const char *name, int64_t duration_ns,
 {
 	struct timers *timers = timers_of(scene);
 	struct timer *timer = object_table_find(&timers->table, name);
-	struct change change = {.timers = timers, .problem = problem, .owner = owner};
+	struct change change = {
+		.timers = timers, .problem = problem, .own = options, .owner = owner};
 
-	note_pinned(scene, name);
 	int error = styles_expand(&timers->styles, options, &change.options, problem);
 	if (error || (timer && options_flag(&change.options, TIMER_OPTION_IF_MISSING)))
 		return error;
-	error = require_names(scene, &change.options, problem);
+	if (timer)
+		error = require_force(timer, options_flag(options, TIMER_OPTION_FORCE), "restart",
+				      problem);
+	if (!error)
+		error = require_names(scene, &change.options, problem);
 	if (error)
 		return error;
 	if (timer && timer->charges == 0 && options_flag(&change.options, TIMER_OPTION_IF_READY))
@@ -498,6 +581,32 @@ int timers_start(struct scene *scene, const char *name, int64_t duration_ns,
 	return start(&change, timer, duration_ns);
 }
 
+int timers_use(struct scene *scene, const char *name, struct problem *problem)
+{
+	struct timers *timers = timers_of(scene);
+	struct timer *timer = object_table_require(&timers->table, name, problem);
+
+	if (!timer)
+		return -ENOENT;
+	if (timer->options.protected)
+		return problem_set(problem, -EACCES,
+				   "the timer '%s' is protected, and a use would restart it", name);
+	if (timer->charges == 0)
+		return refuse_not_ready(scene, timer, problem);
+
+	enum timer_state before = timer_open(timers, timer, CAUSE_REQUEST);
+	int64_t before_ns = stored_ns(timer);
+	if (timer->remaining_ns > 0 && !timer->gauge)
+		timer->charges--;
+	else
+		timer_rewind(timer);
+	timer->gauge = timer->armed = false;
+	note_taking(timers, timer, TAKING_START, before_ns, stored_ns(timer));
+	timer_emit(timers, timer, "timer.started");
+	timer_close(timers, timer, before);
+	return timer->charges;
+}
+
 /* Resuming at zero announces the expiry again: a game that starts with no credit must stop. */
 static void set_paused(struct timers *timers, struct timer *timer, bool paused)
 {
@@ -508,19 +617,48 @@ static void set_paused(struct timers *timers, struct timer *timer, bool paused)
 		timer->expired = false;
 }
 
+/* For a change that stops or frees a timer, and leaves its pause flag alone. */
+static void emit_stop_or_go(struct timers *timers, const struct timer *timer,
+			    enum timer_state before)
+{
+	bool stopped = timer_state(timer) == TIMER_PAUSED;
+
+	if (stopped != (before == TIMER_PAUSED))
+		timer_emit(timers, timer, stopped ? "timer.paused" : "timer.resumed");
+}
+
+/* Whether any option is given that is not a look, nor `but`. */
+static bool goes_beyond_looks(const struct options *options, enum timer_option but)
+{
+	for (size_t i = 0; i < TIMER_OPTION_COUNT; i++)
+		if (options_get(options, i) && !timer_option_is_look(i) && i != but &&
+		    i != TIMER_OPTION_FORCE)
+			return true;
+	return false;
+}
+
 static int set_one(void *object, void *data)
 {
 	struct timer *timer = object;
 	const struct change *change = data;
 	const struct value *paused = options_get(&change->options, TIMER_OPTION_PAUSED);
-	enum timer_state before = timer_open(change->timers, timer, true);
-	int most = timer->options.charges;
 
+	if (timer->options.protected && goes_beyond_looks(&change->options, TIMER_OPTION_FREE) &&
+	    require_force(timer, change->force, "change more than the looks of", change->problem))
+		return -EACCES;
+
+	enum timer_state before = timer_open(change->timers, timer, CAUSE_REQUEST);
+	int64_t before_ns = stored_ns(timer);
+	int most = timer->options.charges;
 	int error = apply(change, timer);
 	if (error)
 		return error;
 	carry_charges(timer, most);
 	timer->armed &= timer->options.arm_on_input;
+	if (goes_beyond_looks(&change->options, TIMER_OPTION_FORCE))
+		note_taking(change->timers, timer, TAKING_SET, before_ns, stored_ns(timer));
+	if (!paused || paused->boolean == timer->paused)
+		emit_stop_or_go(change->timers, timer, before);
 	if (paused)
 		set_paused(change->timers, timer, paused->boolean);
 	timer_close(change->timers, timer, before);
@@ -530,7 +668,13 @@ static int set_one(void *object, void *data)
 int timers_set(struct scene *scene, const char *pattern, const struct options *options,
 	       uint64_t owner, struct problem *problem)
 {
-	struct change change = {.timers = timers_of(scene), .problem = problem, .owner = owner};
+	struct change change = {
+		.timers = timers_of(scene),
+		.problem = problem,
+		.own = options,
+		.owner = owner,
+		.force = options_flag(options, TIMER_OPTION_FORCE),
+	};
 
 	if (options_flag(options, TIMER_OPTION_IF_READY) ||
 	    options_flag(options, TIMER_OPTION_IF_MISSING))
@@ -543,15 +687,38 @@ int timers_set(struct scene *scene, const char *pattern, const struct options *o
 	return error ? error : change_each(scene, pattern, set_one, &change, problem);
 }
 
+int timers_reconfigure(struct scene *scene, struct timer *timer, const struct options *section,
+		       struct problem *problem)
+{
+	struct timers *timers = timers_of(scene);
+	const struct timer_options old = timer->options;
+	struct timer_options new = old;
+
+	int changed = timer_options_reconfigure(&new, &timers->styles, section, problem);
+	if (changed <= 0)
+		return changed;
+
+	enum timer_state before = timer_open(timers, timer, CAUSE_REQUEST);
+	refer(timers, timer, -1);
+	timer->options = new;
+	refer(timers, timer, 1);
+	if (new.max_ns != old.max_ns || new.protected != old.protected ||
+	    new.metered != old.metered || new.free_play != old.free_play)
+		note_taking(timers, timer, TAKING_SET, stored_ns(timer), stored_ns(timer));
+	emit_stop_or_go(timers, timer, before);
+	timer_close(timers, timer, before);
+	return 0;
+}
+
 static int pause_one(void *object, void *data)
 {
 	struct timer *timer = object;
 	const struct change *change = data;
+	enum cause cause = change->paused ? CAUSE_PAUSE : CAUSE_REQUEST;
 
-	/* What is on disk stays right if the flag does not change, so a full disk is no obstacle.
-	 */
-	enum timer_state before =
-		timer_open(change->timers, timer, timer->paused != change->paused);
+	/* What is on disk stays right if the flag does not change. */
+	enum timer_state before = timer_open(
+		change->timers, timer, timer->paused == change->paused ? CAUSE_PASSING : cause);
 	set_paused(change->timers, timer, change->paused);
 	timer_close(change->timers, timer, before);
 	return 0;
@@ -599,8 +766,11 @@ static int add_one(void *object, void *data)
 		addition->repeated = true;
 		return 0;
 	}
+	if (addition->amount_ns < 0 &&
+	    require_force(timer, addition->force, "take time from", change->problem))
+		return -EACCES;
 
-	enum timer_state before = timer_open(change->timers, timer, true);
+	enum timer_state before = timer_open(change->timers, timer, CAUSE_REQUEST);
 	int64_t added_ns = clamp_amount(timer, addition->amount_ns);
 	if (timer->remaining_ns + added_ns > LIMIT_DURATION_NS ||
 	    __builtin_add_overflow(addition->added_ns, added_ns, &addition->added_ns))
@@ -615,6 +785,12 @@ static int add_one(void *object, void *data)
 	if (timer->gauge)
 		timer->gauge_progress =
 			1 - (double)timer->remaining_ns / (double)timer->duration_ns;
+	if (timer->options.persist) {
+		journal_note(&change->timers->journal,
+			     &(struct taking){TAKING_ADD, added_ns, timer->remaining_ns,
+					      timer->object.name, addition->value, addition->once});
+		addition->value = NULL;
+	}
 	emit_added(scene, timer, added_ns);
 	timer_close(change->timers, timer, before);
 	return 0;
@@ -631,22 +807,32 @@ int timers_add(struct scene *scene, const char *pattern, struct addition *additi
 	return change_each(scene, pattern, add_one, &change, problem);
 }
 
-static int cancel_one(void *timer, void *timers)
+static int remove_one(void *timer, void *timers)
 {
 	timer_remove(timers, timer);
 	return 0;
 }
 
-int timers_cancel(struct scene *scene, const char *pattern, struct problem *problem)
+static int cancel_one(void *timer, void *data)
 {
-	return change_each(scene, pattern, cancel_one, timers_of(scene), problem);
+	const struct change *change = data;
+
+	int error = require_force(timer, change->force, "cancel", change->problem);
+	return error ? error : remove_one(timer, change->timers);
+}
+
+int timers_cancel(struct scene *scene, const char *pattern, bool force, struct problem *problem)
+{
+	struct change change = {.timers = timers_of(scene), .problem = problem, .force = force};
+
+	return change_each(scene, pattern, cancel_one, &change, problem);
 }
 
 static int clear_one(void *object, void *timers)
 {
 	struct timer *timer = object;
 
-	return timer->options.persist ? 0 : cancel_one(timer, timers);
+	return timer->options.persist || timer->options.protected ? 0 : remove_one(timer, timers);
 }
 
 static void clear(struct scene *scene, const char *pattern)
@@ -654,7 +840,7 @@ static void clear(struct scene *scene, const char *pattern)
 	object_table_each(timers_table(scene), pattern, clear_one, timers_of(scene), NULL);
 }
 
-/* Input and holds. Neither waits for the disk: holds end with the daemon. */
+/* Input, holds and runs. None waits for the disk: holds and runs end with the daemon. */
 
 static bool has_stopped(const struct timer *timer)
 {
@@ -683,7 +869,7 @@ void timers_activity(struct scene *scene)
 		    (!timer->options.reset_on_input && !has_stopped(timer)))
 			continue;
 		scene->undo_log.effort += EFFORT_VISIT;
-		enum timer_state before = timer_open(timers, timer, false);
+		enum timer_state before = timer_open(timers, timer, CAUSE_PASSING);
 		restart(timers, timer);
 		timer_close(timers, timer, before);
 	}
@@ -713,7 +899,7 @@ static int hold_one(void *object, void *data)
 		return 0;
 	}
 
-	enum timer_state before = timer_open(holding->timers, timer, false);
+	enum timer_state before = timer_open(holding->timers, timer, CAUSE_PASSING);
 	timer->holders = memory_resize(timer->holders, timer->holds + 1, sizeof(*timer->holders));
 	timer->holders[timer->holds++] = (struct hold){holding->holder, 1};
 	if (before != TIMER_PAUSED)
@@ -738,7 +924,7 @@ static bool restarts_on_release(const struct timer *timer)
 
 static void drop_hold(struct timers *timers, struct timer *timer, struct hold *hold)
 {
-	enum timer_state before = timer_open(timers, timer, false);
+	enum timer_state before = timer_open(timers, timer, CAUSE_PASSING);
 
 	*hold = timer->holders[--timer->holds];
 	if (timer_state(timer) != TIMER_PAUSED)
@@ -766,13 +952,62 @@ int timers_release(struct scene *scene, const char *pattern, uint64_t holder,
 	return object_table_each(timers_table(scene), pattern, release_one, &holding, problem);
 }
 
+static uint64_t *find_run(const struct timer *timer, uint64_t runner)
+{
+	for (unsigned i = 0; i < timer->runs; i++)
+		if (timer->runners[i] == runner)
+			return &timer->runners[i];
+	return NULL;
+}
+
+/* Like a resume, a run that finds no credit announces the expiry again. */
+int timers_run(struct scene *scene, const char *name, uint64_t runner, struct problem *problem)
+{
+	struct timers *timers = timers_of(scene);
+	struct timer *timer = object_table_require(&timers->table, name, problem);
+
+	if (!timer)
+		return -ENOENT;
+	if (find_run(timer, runner))
+		return 0;
+
+	enum timer_state before = timer_open(timers, timer, CAUSE_PASSING);
+	timer->runners = memory_resize(timer->runners, timer->runs + 1, sizeof(*timer->runners));
+	timer->runners[timer->runs++] = scene_note_owner(scene, runner);
+	if (before == TIMER_PAUSED && timer_state(timer) != TIMER_PAUSED)
+		timer->expired = false;
+	emit_stop_or_go(timers, timer, before);
+	timer_close(timers, timer, before);
+	return 0;
+}
+
+/* A cabinet is often switched off just after a game, so that game's time is written at once. */
+static void drop_run(struct timers *timers, struct timer *timer, uint64_t *run)
+{
+	enum timer_state before = timer_open(timers, timer, CAUSE_PASSING);
+
+	*run = timer->runners[--timer->runs];
+	timer_note_drift(timers, timer, DRIFT_STOP);
+	emit_stop_or_go(timers, timer, before);
+	timer_close(timers, timer, before);
+}
+
+void timers_forgive_stalls(struct scene *scene)
+{
+	timers_of(scene)->forgives_stalls = true;
+}
+
 static void drop_owner(struct scene *scene, uint64_t owner)
 {
 	struct timers *timers = timers_of(scene);
 
-	object_table_each_owned(&timers->table, owner, cancel_one, timers);
+	object_table_each_owned(&timers->table, owner, remove_one, timers);
 	FOR_EACH_OBJECT(struct timer, timer, &timers->table) {
+		uint64_t *run = find_run(timer, owner);
 		struct hold *hold = find_hold(timer, owner);
+
+		if (run)
+			drop_run(timers, timer, run);
 		if (hold)
 			drop_hold(timers, timer, hold);
 	}
@@ -805,15 +1040,6 @@ struct timer *timers_restore(struct scene *scene, const struct timer *stored,
 	return timer;
 }
 
-size_t timers_count_persistent(const struct scene *scene)
-{
-	size_t count = 0;
-
-	FOR_EACH_OBJECT(const struct timer, timer, timers_table(scene))
-		count += timer->options.persist;
-	return count;
-}
-
 enum timers_drift timers_drift(const struct scene *scene)
 {
 	return timers_of(scene)->drift;
@@ -827,29 +1053,68 @@ void timers_forget_drift(struct scene *scene)
 			timer_note_drift(timers_of(scene), timer, DRIFT_TIME);
 }
 
-void timers_pin(struct scene *scene)
-{
-	struct timers *timers = timers_of(scene);
+struct pinning {
+	struct timers *timers;
+	int64_t asked_ns;
+};
 
-	timers->pins_changed = true;
-	FOR_EACH_OBJECT(const struct timer, timer, &timers->table)
-		if (timer->options.persist && !timer_is_pinned(timers, timer))
-			object_table_insert(&timers->pinned, timer->object.name, NULL);
+static void pin_name(const struct pinning *pinning, const char *name)
+{
+	struct timers *timers = pinning->timers;
+
+	if (object_table_find(&timers->pins, name))
+		return;
+
+	struct pin *pin = object_table_insert(&timers->pins, name, NULL);
+	struct timer *timer = object_table_find(&timers->table, name);
+	pin->asked_ns = pinning->asked_ns;
+	if (timer)
+		reschedule(timers, timer);
 }
 
-void timers_pin_to(struct scene *scene, int64_t instant_ns)
+static int pin_if_persistent(void *object, void *pinning)
 {
-	timers_of(scene)->pinned_ns = instant_ns;
-	timers_of(scene)->pins_changed = true;
+	const struct timer *timer = object;
+
+	if (timer->options.persist)
+		pin_name(pinning, timer->object.name);
+	return 0;
 }
 
-void timers_unpin(struct scene *scene)
+void timers_pin(struct scene *scene, const char *name, int64_t asked_ns)
 {
-	struct object_table released = timers_of(scene)->pinned;
+	pin_name(&(struct pinning){timers_of(scene), asked_ns}, name);
+}
 
-	object_table_init(&timers_of(scene)->pinned, released.type, NULL);
+void timers_pin_persistent(struct scene *scene, const char *pattern, int64_t asked_ns)
+{
+	object_table_each(timers_table(scene), pattern, pin_if_persistent,
+			  &(struct pinning){timers_of(scene), asked_ns}, NULL);
+}
+
+void timers_unpin_all(struct scene *scene)
+{
+	struct object_table released = timers_of(scene)->pins;
+
+	object_table_init(&timers_of(scene)->pins, released.type, NULL);
 	reschedule_named(timers_of(scene), &released);
 	object_table_finish(&released);
+}
+
+static int stop_at_first(void *object, void *data)
+{
+	return -EALREADY;
+}
+
+bool timers_are_pinned(const struct scene *scene, const char *pattern)
+{
+	return object_table_each(&timers_of(scene)->pins, pattern, stop_at_first, NULL, NULL) ==
+	       -EALREADY;
+}
+
+void timers_count_from(struct scene *scene, int64_t asked_ns)
+{
+	timers_of(scene)->asked_ns = asked_ns;
 }
 
 const struct scene_kind timer_kind = {

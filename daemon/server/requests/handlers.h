@@ -16,6 +16,11 @@
 	ROW(TIMER_HOLD, handle_timer_hold) \
 	ROW(TIMER_RELEASE, handle_timer_release) \
 	ROW(TIMER_WAIT, handle_timer_wait) \
+	ROW(TIMER_USE, handle_timer_use) \
+	ROW(TIMER_RUN, handle_timer_run) \
+	ROW(TAKINGS_LIST, handle_takings_list) \
+	ROW(TAKINGS_TOTAL, handle_takings_total) \
+	ROW(STORAGE_ACKNOWLEDGE, handle_storage_acknowledge) \
 	ROW(IMAGE_SET, handle_image_set) \
 	ROW(IMAGE_REMOVE, handle_image_remove) \
 	ROW(IMAGE_LIST, handle_image_list) \

@@ -5,7 +5,9 @@
 
 #include "daemon/memory.h"
 #include "daemon/scene/timer/timers.h"
+#include "daemon/scene/widget/presence.h"
 #include "daemon/server/requests/handlers.h"
+#include "daemon/store/decimal.h"
 
 /* To a millionth, but 0 only at the very start and 1 only at zero. */
 static void write_progress(struct buffer *fields, double progress)
@@ -32,31 +34,85 @@ static void describe(struct buffer *fields, const struct scene *scene, const voi
 	field_text(fields, "state", timer_state_name(view.state));
 	field_duration(fields, "remaining", view.remaining_ns);
 	field_duration(fields, "duration", view.duration_ns);
-	write_progress(fields, view.progress);
+	write_progress(fields, view.whole_progress);
 	field_text(fields, "text", view.text);
 	field_integer(fields, "charges", view.charges);
-	field_boolean(fields, "shown", view.shown);
+	field_boolean(fields, "shown", view.shown && presence_condition_holds(scene, timer));
 	field_boolean(fields, "persist", timer->options.persist);
 	field_integer(fields, "holds", timer->holds);
+	field_boolean(fields, "protected", timer->options.protected);
+	field_boolean(fields, "metered", timer->options.metered);
+	field_boolean(fields, "free", timer->options.free_play);
+	field_integer(fields, "runs", timer->runs);
 	if (view.label[0])
 		field_text(fields, "label", view.label);
 }
 
+/* Call before a request that may take stored time away, and report_wipe() with its result. */
+static void watch_for_wipe(struct call *call)
+{
+	timers_journal(call->scene)->wiped_ns = 0;
+}
+
+static int report_wipe(struct call *call, int error)
+{
+	int64_t wiped_ns = timers_journal(call->scene)->wiped_ns;
+
+	if (!error && wiped_ns > 0)
+		field_duration(call_ok(call), "wiped", wiped_ns);
+	return error;
+}
+
 int handle_timer_start(struct call *call)
 {
-	return timers_start(call->scene, call_name(call), call->request->arguments[1].duration_ns,
-			    &call->request->options, call->client, &call->problem);
+	watch_for_wipe(call);
+	return report_wipe(call,
+			   timers_start(call->scene, call_name(call),
+					call->request->arguments[1].duration_ns,
+					&call->request->options, call->client, &call->problem));
+}
+
+int handle_timer_use(struct call *call)
+{
+	int charges = timers_use(call->scene, call_name(call), &call->problem);
+
+	if (charges < 0)
+		return charges;
+	field_integer(call_ok(call), "charges", charges);
+	return 0;
+}
+
+/* Writes it with a point, and as many places as it was given. */
+static int read_value(const struct value *value, struct buffer *text, struct problem *problem)
+{
+	struct decimal decimal;
+
+	if (!value)
+		return 0;
+	if (decimal_parse(value->text, &decimal, problem))
+		return -EINVAL;
+	decimal_format(decimal, text);
+	memory_check(text->failed ? NULL : text->data);
+	return 0;
 }
 
 int handle_timer_add(struct call *call)
 {
-	const struct value *once = options_get(&call->request->options, ADD_OPTION_ONCE);
+	const struct options *options = &call->request->options;
+	const struct value *once = options_get(options, ADD_OPTION_ONCE);
+	struct buffer value = {0};
+
+	if (read_value(options_get(options, ADD_OPTION_VALUE), &value, &call->problem))
+		return -EINVAL;
+
 	struct addition addition = {
 		.amount_ns = call->request->arguments[1].duration_ns,
 		.once = once ? once->text : NULL,
+		.value = value.data,
+		.force = options_flag(options, ADD_OPTION_FORCE),
 	};
-
 	int error = timers_add(call->scene, call_name(call), &addition, &call->problem);
+	buffer_finish(&value);
 	if (error)
 		return error;
 	field_duration(call_ok(call), "added", addition.added_ns);
@@ -67,8 +123,9 @@ int handle_timer_add(struct call *call)
 
 int handle_timer_set(struct call *call)
 {
-	return timers_set(call->scene, call_name(call), &call->request->options, call->client,
-			  &call->problem);
+	watch_for_wipe(call);
+	return report_wipe(call, timers_set(call->scene, call_name(call), &call->request->options,
+					    call->client, &call->problem));
 }
 
 int handle_timer_pause(struct call *call)
@@ -83,7 +140,11 @@ int handle_timer_resume(struct call *call)
 
 int handle_timer_cancel(struct call *call)
 {
-	return timers_cancel(call->scene, call_name(call), &call->problem);
+	bool force = options_flag(&call->request->options, CANCEL_OPTION_FORCE);
+
+	watch_for_wipe(call);
+	return report_wipe(call,
+			   timers_cancel(call->scene, call_name(call), force, &call->problem));
 }
 
 int handle_timer_get(struct call *call)
@@ -106,6 +167,12 @@ int handle_timer_release(struct call *call)
 {
 	frame_loop_invalidate(call->services->frame_loop);
 	return timers_release(call->scene, call_name(call), call->client, &call->problem);
+}
+
+int handle_timer_run(struct call *call)
+{
+	frame_loop_invalidate(call->services->frame_loop);
+	return timers_run(call->scene, call_name(call), call->client, &call->problem);
 }
 
 int handle_activity(struct call *call)

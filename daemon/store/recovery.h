@@ -1,0 +1,83 @@
+/*
+ * Finds out what a state directory holds, and makes it whole: at every start, and whenever its
+ * files change under the daemon. These calls block.
+ *
+ * A whole directory has the database, its mirror and the marker `timers`. Nothing that was found is
+ * ever overwritten: what is damaged is set aside. Each new file is made under another name and then
+ * renamed, so after a power cut at any point the next start does the same again.
+ */
+#pragma once
+
+#include "daemon/store/database.h"
+
+extern const char *const copy_file_names[COPY_COUNT];
+
+/* What `status` says until it is acknowledged. Each is a file of that name, which says why. */
+enum notice {
+	NOTICE_NONE,
+	NOTICE_RECOVERED, /* a file was damaged or missing, and no change is known to be lost */
+	NOTICE_DAMAGED,   /* something is lost */
+	NOTICE_COUNT
+};
+
+extern const char *const notice_names[NOTICE_COUNT];
+
+struct state_directory {
+	char *path;
+	char *paths[COPY_COUNT];
+	int fd;
+	enum notice notice;
+};
+
+/* Logs it, and leaves its file. */
+void notice_raise(struct state_directory *directory, enum notice notice, const char *format, ...)
+	__attribute__((format(printf, 3, 4)));
+int notice_clear(struct state_directory *directory);
+
+enum marker {
+	MARKER_MISSING,
+	MARKER_RIGHT,
+	MARKER_WRONG,
+	MARKER_FORMAT_1,
+};
+
+struct finding {
+	int error; /* 0 if the file is whole, -ENOENT, or as schema.h says */
+	struct problem problem;
+	struct head head;
+};
+
+struct survey {
+	enum marker marker;
+	struct finding copies[COPY_COUNT];
+	int best; /* the latest copy that is whole, or -1 */
+
+	/* Of format 1, if that is what counts. */
+	bool migrates;
+	bool mended;
+	int lost_icons;
+	struct buffer old_text;
+	struct buffer old_rows;
+};
+
+/* Only reads. Fails if the directory holds what must be left alone. Finish the survey either way.
+ */
+int survey_make(struct survey *survey, struct state_directory *directory, struct problem *problem);
+void survey_finish(struct survey *survey);
+
+/* Whether the directory has nothing of ours at all. */
+bool survey_is_empty(const struct survey *survey);
+
+/* Appends all rows but the takings, of format 1 or of the best copy. */
+int survey_read(const struct survey *survey, const struct state_directory *directory,
+		struct buffer *rows, struct problem *problem);
+
+/*
+ * Afterwards both copies are whole, though the mirror may be behind. `open` may be a connection to
+ * files that have gone, to be copied if nothing else is left.
+ */
+int recovery_repair(const struct survey *survey, struct state_directory *directory,
+		    struct database *open, struct problem *problem);
+
+/* Makes the mirror anew, when it is whole by itself but cannot follow the database. */
+int recovery_replace_mirror(struct state_directory *directory, struct problem *problem);
