@@ -11,6 +11,7 @@ client_libclient_la_SOURCES = \
 	client/lib/lend.c client/lib/lend.h \
 	client/lib/link.c \
 	client/lib/message.c client/lib/message.h \
+	client/lib/money.c \
 	client/lib/objects.c \
 	client/lib/poller.c \
 	client/lib/receive.c \

@@ -264,6 +264,16 @@ int ooze_timer_pause(struct ooze *ooze, const char *pattern);
 int ooze_timer_resume(struct ooze *ooze, const char *pattern);
 int ooze_timer_cancel(struct ooze *ooze, const char *pattern);
 
+/* The same with options: a protected timer needs "force". */
+int ooze_timer_cancel_with(struct ooze *ooze, const char *pattern,
+			   const struct ooze_option *options);
+
+/* Spends a charge of a timer that exists, and keeps its options. -EBUSY if it has none. */
+int ooze_timer_use(struct ooze *ooze, const char *name);
+
+/* Lets a "metered" timer count down, until the connection ends. */
+int ooze_timer_run(struct ooze *ooze, const char *name);
+
 /* Stops a timer until it is released or the connection ends. Holds are counted. */
 int ooze_timer_hold(struct ooze *ooze, const char *pattern);
 int ooze_timer_release(struct ooze *ooze, const char *pattern);
@@ -286,6 +296,43 @@ int ooze_image_set(struct ooze *ooze, const char *name, int width, int height, c
 		   const struct ooze_option *options);
 int ooze_image_remove(struct ooze *ooze, const char *pattern);
 int ooze_image_list(struct ooze *ooze, const char *pattern);
+
+/* Takings. Money is text, such as "0.50", so that it stays exact: give "value" as OOZE_TEXT. */
+
+/* One change to a persistent timer. Its texts are valid for as long as the message is. */
+struct ooze_taking {
+	int64_t id;
+	double seconds;
+	const char *time; /* ISO 8601, with its offset */
+	const char *timer;
+	const char *kind;   /* "add", "start", "cancel" or "set" */
+	const char *source; /* "button:NAME", "user:NAME" or "config" */
+	const char *value;  /* these two are NULL if it has none */
+	const char *once;
+};
+
+/* Of the adds. */
+struct ooze_total {
+	int64_t count;
+	double seconds;
+	char value[48];
+};
+
+/*
+ * The timers' `pattern` may be NULL, and the options are "since" and "until". A list that is cut
+ * short has the field more: ask again with "after" and the last ID. With "by", a total also has an
+ * item for each day or source.
+ */
+int ooze_takings_list(struct ooze *ooze, const char *pattern, const struct ooze_option *options);
+int ooze_takings_total(struct ooze *ooze, const char *pattern, const struct ooze_option *options,
+		       struct ooze_total *total);
+
+/* Read an item of the list; and the reply to a total, or one of its items. -EPROTO for others. */
+int ooze_fields_taking(const struct ooze_fields *fields, struct ooze_taking *taking);
+int ooze_fields_total(const struct ooze_fields *fields, struct ooze_total *total);
+
+/* Clears the status storage=recovered or storage=damaged. */
+int ooze_storage_acknowledge(struct ooze *ooze);
 
 /* Text, pictures, boxes and gauges. A set creates one, or changes only what is given. */
 

@@ -63,6 +63,11 @@ Timers
 	*ooze_timer_get*(), *ooze_timer_list*(), *ooze_image_set*(),
 	*ooze_image_remove*(), *ooze_image_list*().
 
+Charges and paid time
+	*ooze_timer_use*(), *ooze_timer_run*(), *ooze_timer_cancel_with*(),
+	*ooze_takings_list*(), *ooze_takings_total*(), *ooze_fields_taking*(),
+	*ooze_fields_total*(), *ooze_storage_acknowledge*().
+
 Text, pictures, boxes and gauges
 	*ooze_text_set*(), *ooze_text_get*(), *ooze_text_list*(),
 	*ooze_text_remove*(),

@@ -124,6 +124,41 @@ static void widgets(void)
 	EXPECT(ooze_reload(ooze) == 0);
 }
 
+static void money(void)
+{
+	const struct ooze_option paid[] = {OOZE_FLAG("persist"), OOZE_FLAG("protected"),
+					   OOZE_FLAG("metered"), OOZE_END};
+	const struct ooze_option coin[] = {OOZE_TEXT("value", "0.10"), OOZE_END};
+	const struct ooze_option by_source[] = {OOZE_TEXT("by", "source"), OOZE_END};
+	const struct ooze_option force[] = {OOZE_FLAG("force"), OOZE_END};
+	struct ooze_taking taking;
+	struct ooze_total total;
+
+	EXPECT(ooze_timer_start(ooze, "dash", 0, NULL) == 0 &&
+	       ooze_timer_add(ooze, "dash", 5, NULL) == 0);
+	EXPECT(ooze_timer_use(ooze, "dash") == -EBUSY &&
+	       ooze_request(ooze, "clock advance 5", NULL) == 0);
+	EXPECT(ooze_timer_use(ooze, "dash") == 0 && ooze_timer_cancel(ooze, "dash") == 0);
+
+	EXPECT(ooze_timer_start(ooze, "tea", 0, paid) == 0);
+	for (int i = 0; i < 3; i++)
+		EXPECT(ooze_timer_add(ooze, "tea", 60, coin) == 0);
+	EXPECT(tea().state == OOZE_TIMER_PAUSED);
+	EXPECT(ooze_timer_run(ooze, "tea") == 0 && tea().state == OOZE_TIMER_RUNNING);
+
+	EXPECT(listed(ooze_takings_list(ooze, "t*", NULL)) == 4);
+	EXPECT(ooze_fields_taking(ooze_message_item(ooze_reply(ooze), 3), &taking) == 0);
+	EXPECT(taking.id > 0 && taking.seconds == 60 && strcmp(taking.kind, "add") == 0);
+	EXPECT(strcmp(taking.value, "0.10") == 0 && !taking.once);
+	EXPECT(ooze_fields_total(ooze_message_item(ooze_reply(ooze), 3), &total) == -EPROTO);
+	EXPECT(listed(ooze_takings_total(ooze, NULL, by_source, &total)) == 1);
+	EXPECT(total.count == 3 && total.seconds == 180 && strcmp(total.value, "0.30") == 0);
+
+	EXPECT(ooze_timer_cancel(ooze, "tea") == -EACCES);
+	EXPECT(ooze_timer_cancel_with(ooze, "tea", force) == 0);
+	EXPECT(ooze_storage_acknowledge(ooze) == 0);
+}
+
 static void cones(void)
 {
 	const struct ooze_cone cone = {{0.1, 1.0 / 3}, 0, 90, 100};
@@ -205,6 +240,7 @@ int main(void)
 	timers();
 	pictures();
 	widgets();
+	money();
 	cones();
 	many_points();
 	long_batch();
