@@ -37,7 +37,9 @@ AC_DEFUN([OOZE_OPTIONAL], [
 	AS_IF([test "$with_$1" = yes], [AC_DEFINE([HAVE_$2], [1], [Built with $4.])])
 	AM_CONDITIONAL([HAVE_$2], [test "$with_$1" = yes])
 ])
-OOZE_OPTIONAL([fcft], [FCFT], [fcft >= 3.0 fribidi], [labels in installed fonts])
+AC_ARG_WITH([fcft], [AS_HELP_STRING([--without-fcft], [another name for --without-pango])],
+	[with_pango=${with_pango-$withval}])
+OOZE_OPTIONAL([pango], [PANGO], [pangocairo >= 1.50 fontconfig], [words in installed fonts])
 OOZE_OPTIONAL([systemd], [SYSTEMD], [libsystemd], [readiness, watchdog and socket activation])
 OOZE_OPTIONAL([check], [CHECK], [check >= 0.15], [the unit tests])
 
@@ -81,7 +83,7 @@ AC_MSG_NOTICE([
 
 	prefix            $prefix
 	configuration     $sysconfdir/ooze
-	fonts (fcft)      $with_fcft
+	fonts (Pango)     $with_pango
 	libsystemd        $with_systemd
 	unit tests        $with_check
 	manual pages      ${SCDOC:-no}

@@ -12,7 +12,7 @@ daemon_libdaemon_a_SOURCES = \
 DAEMON_LIBS = daemon/libdaemon.a common/libdrminfo.a common/libimage-file.a \
 	sight/libsight.la protocol/libprotocol.la \
 	$(DRM_LIBS) $(INPUT_LIBS) $(EVDEV_LIBS) $(UV_LIBS) $(PIXMAN_LIBS) $(INIH_LIBS) $(SQLITE_LIBS) \
-	$(FCFT_LIBS) $(SYSTEMD_LIBS) -lm -lpthread
+	$(SYSTEMD_LIBS) -lm -lpthread
 
 bin_PROGRAMS += daemon/oozed
 daemon_oozed_SOURCES = daemon/main.c

@@ -227,6 +227,7 @@ OPTION(CONE_OPTION_FOV, "fov", NUMBER, "the whole angle, from 0 to 360", .min = 
 OPTION(CONE_OPTION_RANGE, "range", DISTANCE, "how far it sees"),
 OPTION(CONE_OPTION_SHOW, "show", BOOLEAN, "draw it"),
 OPTION(CONE_OPTION_COLOR, "color", COLOR, "the colour that it is drawn in"),
+OPTION(CONE_OPTION_GLOW, "glow", BOOLEAN, "light its eye and its edge; the default with no color"),
 OPTION(CONE_OPTION_SWEEP, "sweep", SPAN, "turn from facing+A to facing+B and back"),
 OPTION(CONE_OPTION_PERIOD, "period", DURATION, "the time of one sweep, there and back"),
 OPTION(CONE_OPTION_TRACK, "track", NAME, "the target that it turns to while it sees it"),

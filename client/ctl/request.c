@@ -99,6 +99,8 @@ static int report(const struct context *context, const struct request *request)
 		complain(
 			0,
 			"warning: a run ends with oozectl's connection, which is now: see 'meter'");
+	if (ooze_fields_text(ooze_message_fields(reply), "warning"))
+		complain(0, "warning: %s", ooze_fields_text(ooze_message_fields(reply), "warning"));
 	if (request_is_owned(request))
 		warn_of_owned();
 	else if (request_shows(request))

@@ -1,21 +1,27 @@
 daemon_libdaemon_a_SOURCES += \
+	daemon/render/figures/bitmap.c daemon/render/figures/bitmap.h \
 	daemon/render/figures/blob.c daemon/render/figures/blob.h \
 	daemon/render/figures/face-shape.h \
 	daemon/render/figures/face.c daemon/render/figures/face.h \
 	daemon/render/figures/figures.c daemon/render/figures/figures.h \
-	daemon/render/figures/glyphs.c daemon/render/figures/glyphs.h \
 	daemon/render/figures/lettering.c daemon/render/figures/lettering.h \
 	daemon/render/figures/polygon.c daemon/render/figures/polygon.h \
 	daemon/render/figures/sweep.c daemon/render/figures/sweep.h \
+	daemon/render/looks/box.c daemon/render/looks/box.h \
 	daemon/render/looks/cone.c \
-	daemon/render/looks/line-up.c \
+	daemon/render/looks/line-up.c daemon/render/looks/line-up.h \
 	daemon/render/looks/looks.h \
-	daemon/render/looks/placed-timer.h \
+	daemon/render/looks/palette.h \
+	daemon/render/looks/picture.c daemon/render/looks/picture.h \
+	daemon/render/looks/place.c daemon/render/looks/place.h \
 	daemon/render/looks/pointer.c \
 	daemon/render/looks/sketch.h \
+	daemon/render/looks/stack.c daemon/render/looks/stack.h \
+	daemon/render/looks/text.c daemon/render/looks/text.h \
 	daemon/render/looks/timer-caption.c daemon/render/looks/timer-caption.h \
-	daemon/render/looks/timer-face.c \
-	daemon/render/looks/timer.c \
+	daemon/render/looks/timer-digits.c daemon/render/looks/timer-digits.h \
+	daemon/render/looks/timer-style.h \
+	daemon/render/looks/timer.c daemon/render/looks/timer.h \
 	daemon/render/raster/canvas.c daemon/render/raster/canvas.h \
 	daemon/render/raster/frame.h \
 	daemon/render/raster/geometry.h \
@@ -24,17 +30,24 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/render/raster/kernels-scalar.c \
 	daemon/render/raster/kernels-vector.h \
 	daemon/render/raster/kernels.c daemon/render/raster/kernels.h \
-	daemon/render/raster/picture.c daemon/render/raster/picture.h \
 	daemon/render/raster/spans.h \
 	daemon/render/raster/tile-pool.c daemon/render/raster/tile-pool.h \
 	daemon/render/raster/tile-set.c daemon/render/raster/tile-set.h \
 	daemon/render/renderer.c daemon/render/renderer.h \
+	daemon/render/sprites/scaling.c daemon/render/sprites/scaling.h \
 	daemon/render/sprites/sprites.c daemon/render/sprites/sprites.h \
+	daemon/render/sprites/job-thread.c daemon/render/sprites/job-thread.h \
+	daemon/render/text/block.c daemon/render/text/block.h \
+	daemon/render/text/capitals.c daemon/render/text/capitals.h \
 	daemon/render/text/fonts.h \
-	daemon/render/text/typesetter.c daemon/render/text/typesetter.h
+	daemon/render/text/glyphs.c daemon/render/text/glyphs.h \
+	daemon/render/text/typeset.c daemon/render/text/typeset.h
 
-if HAVE_FCFT
-daemon_libdaemon_a_SOURCES += daemon/render/text/fonts.c
+if HAVE_PANGO
+daemon_libdaemon_a_SOURCES += \
+	daemon/render/text/catalog.c daemon/render/text/catalog.h \
+	daemon/render/text/fonts.c \
+	daemon/render/text/pango.c daemon/render/text/pango.h
 else
 daemon_libdaemon_a_SOURCES += daemon/render/text/fonts-none.c
 endif

@@ -5,12 +5,15 @@
 
 #include "daemon/memory.h"
 #include "daemon/render/looks/looks.h"
+#include "daemon/render/looks/stack.h"
+#include "daemon/render/text/fonts.h"
 
-/* Enough for a few labels in a font that is open, and less than a frame. */
-#define LABEL_PATIENCE_NS (10 * NS_PER_MS)
+/* For workers: enough for a few lines in a font that is open, and less than a frame. */
+#define PATIENCE_NS (10 * NS_PER_MS)
+#define RETRY_NS (20 * NS_PER_MS)
 
 struct renderer {
-	int64_t label_patience_ns;
+	int64_t patience_ns;
 	const struct kernels *kernels;
 	struct canvas *canvas;
 	struct figures shown;
@@ -23,7 +26,7 @@ struct renderer *renderer_create(void)
 {
 	struct renderer *renderer = renderer_create_with(kernels_available(0));
 
-	renderer->label_patience_ns = LABEL_PATIENCE_NS;
+	renderer->patience_ns = PATIENCE_NS;
 	return renderer;
 }
 
@@ -32,7 +35,7 @@ struct renderer *renderer_create_with(const struct kernels *kernels)
 	struct renderer *renderer = memory_new(sizeof(*renderer));
 
 	renderer->kernels = kernels;
-	renderer->label_patience_ns = NEVER;
+	renderer->patience_ns = NEVER;
 	renderer->sketch.figures = &renderer->spare;
 	renderer->sketch.sprites = sprites_create();
 	renderer->next_change_ns = NEVER;
@@ -47,13 +50,13 @@ void renderer_destroy(struct renderer *renderer)
 	figures_finish(&renderer->shown);
 	figures_finish(&renderer->spare);
 	sprites_destroy(renderer->sketch.sprites);
-	free(renderer->sketch.timers);
+	free(renderer->sketch.placed);
 	free(renderer);
 }
 
 /* Leaves the scene's figures in `spare`. */
 static void sketch_scene(struct renderer *renderer, const struct scene *scene,
-			 const struct canvas *canvas)
+			 const struct canvas *canvas, int64_t patience_ns)
 {
 	struct sketch *sketch = &renderer->sketch;
 
@@ -61,8 +64,11 @@ static void sketch_scene(struct renderer *renderer, const struct scene *scene,
 	sketch->scene = scene;
 	sketch->scale = canvas->scale;
 	sketch->next_change_ns = NEVER;
+	sprites_begin(sketch->sprites, &scene->screen, patience_ns);
 #define CALL_LOOK(look) look(sketch);
 	LOOKS(CALL_LOOK)
+	if (sprites_are_late(sketch->sprites))
+		sketch_changes_at(sketch, scene->now_ns + RETRY_NS);
 }
 
 static void fit_canvas(struct renderer *renderer, const struct screen *screen)
@@ -81,8 +87,7 @@ static void fit_canvas(struct renderer *renderer, const struct screen *screen)
 const struct frame *renderer_draw(struct renderer *renderer, const struct scene *scene)
 {
 	fit_canvas(renderer, &scene->screen);
-	sprites_set_patience(renderer->sketch.sprites, renderer->label_patience_ns);
-	sketch_scene(renderer, scene, renderer->canvas);
+	sketch_scene(renderer, scene, renderer->canvas, renderer->patience_ns);
 	figures_draw(renderer->canvas, &renderer->shown, &renderer->spare);
 	canvas_settle(renderer->canvas);
 	sprites_sweep(renderer->sketch.sprites);
@@ -97,6 +102,34 @@ const struct frame *renderer_draw(struct renderer *renderer, const struct scene 
 int64_t renderer_next_change_ns(const struct renderer *renderer, const struct scene *scene)
 {
 	return renderer->next_change_ns;
+}
+
+bool renderer_locate(struct renderer *renderer, const struct scene *scene,
+		     const struct object *const *objects, size_t count, struct box *boxes)
+{
+	struct sketch *sketch = &renderer->sketch;
+
+	sketch->scene = scene;
+	sprites_begin(sketch->sprites, &scene->screen, renderer->patience_ns);
+	stack_locate(sketch, objects, count, boxes);
+	return !sprites_are_late(sketch->sprites);
+}
+
+bool renderer_load_fonts(struct renderer *renderer)
+{
+	return sprites_load_fonts(renderer->sketch.sprites);
+}
+
+bool renderer_is_loading_fonts(const struct renderer *renderer)
+{
+	return sprites_are_loading_fonts(renderer->sketch.sprites);
+}
+
+int renderer_check_words(const char *font, const char *words, struct problem *problem,
+			 struct problem *warning)
+{
+	warning->message[0] = '\0';
+	return fonts_are_loaded() ? fonts_check(font, words, problem, warning) : 0;
 }
 
 static void write_straight(uint8_t *rgba, const uint32_t *pixels, size_t count)
@@ -121,8 +154,7 @@ void renderer_snapshot(struct renderer *renderer, const struct scene *scene, uin
 	screen.rows = screen.height;
 
 	struct canvas *canvas = canvas_create(&screen, renderer->kernels);
-	sprites_set_patience(renderer->sketch.sprites, NEVER);
-	sketch_scene(renderer, scene, canvas);
+	sketch_scene(renderer, scene, canvas, NEVER);
 	figures_draw(canvas, &(struct figures){0}, &renderer->spare);
 	canvas_settle(canvas);
 	memset(rgba, 0, (size_t)screen.width * (size_t)screen.height * 4);

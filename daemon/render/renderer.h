@@ -2,19 +2,20 @@
 #pragma once
 
 #include "daemon/render/raster/frame.h"
+#include "daemon/render/raster/geometry.h"
 #include "daemon/scene/scene.h"
 
 struct renderer *renderer_create(void);
 void renderer_destroy(struct renderer *renderer);
 
-/* For comparing frames: it uses these kernels, and waits for labels however long they take. */
+/* For comparing frames: it uses these kernels, and waits for workers however long they take. */
 struct kernels;
 struct renderer *renderer_create_with(const struct kernels *kernels);
 
 /*
  * Draws the scene as it is now. The damage is empty if nothing has changed; it is the whole frame
- * the first time, and after the screen has changed size, when the last frame is freed. A label
- * whose font is slow to open is left out until it is ready.
+ * the first time, and after the screen has changed size, when the last frame is freed. Words or a
+ * picture that are slow to make stay as they were, or are left out, until they are ready.
  */
 const struct frame *renderer_draw(struct renderer *renderer, const struct scene *scene);
 
@@ -24,6 +25,25 @@ const struct frame *renderer_draw(struct renderer *renderer, const struct scene 
  */
 int64_t renderer_next_change_ns(const struct renderer *renderer, const struct scene *scene);
 
-/* Writes screen.width by screen.height straight RGBA pixels. It waits for labels, and leaves the
+/*
+ * Where texts, pictures, boxes and gauges are on the screen, or would be if they were shown. False
+ * while words are still being laid out: ask again soon.
+ */
+bool renderer_locate(struct renderer *renderer, const struct scene *scene,
+		     const struct object *const *objects, size_t count, struct box *boxes);
+
+/* Has the fonts loaded on another thread, if nothing has yet, and says whether they are ready. */
+bool renderer_load_fonts(struct renderer *renderer);
+bool renderer_is_loading_fonts(const struct renderer *renderer);
+
+/*
+ * -EINVAL for a font that is not installed; the empty name is the default font. Otherwise `warning`
+ * names the package to install if some of the words have no font. Until the fonts are ready, it
+ * finds no fault.
+ */
+int renderer_check_words(const char *font, const char *words, struct problem *problem,
+			 struct problem *warning);
+
+/* Writes screen.width by screen.height straight RGBA pixels. It waits for workers, and leaves the
  * frame as it is. */
 void renderer_snapshot(struct renderer *renderer, const struct scene *scene, uint8_t *rgba);

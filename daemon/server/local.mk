@@ -13,6 +13,7 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/server/requests/connection.c \
 	daemon/server/requests/device.c \
 	daemon/server/requests/display.c \
+	daemon/server/requests/fonts.c daemon/server/requests/fonts.h \
 	daemon/server/requests/handlers.c daemon/server/requests/handlers.h \
 	daemon/server/requests/image.c \
 	daemon/server/requests/pointer.c \

@@ -6,6 +6,7 @@
 
 #include "daemon/memory.h"
 #include "daemon/server/draw-access.h"
+#include "daemon/server/requests/fonts.h"
 
 /*
  * Limits on a socket's connections together, so that 256 of them cannot exhaust a small machine:
@@ -24,6 +25,7 @@ struct session {
 	struct connection *connection;
 	uint64_t client;
 	struct caller caller;
+	bool awaits_fonts; /* it sleeps, and then takes the same line again */
 	bool skipping_line;
 	size_t skipping_bytes;
 	size_t awaited_bytes; /* a line and its payload, counted in the sessions' bytes */
@@ -234,6 +236,13 @@ static size_t take_line(struct session *session, struct line *line, size_t avail
 	await_bytes(session, 0);
 	int error = admit(session, line);
 	size_t size = line->size + line->payload_size;
+	if (!error && line->spec &&
+	    fonts_hold_up(session->sessions->services, &session->parsed.words)) {
+		session->awaits_fonts = true;
+		session->connection->state = CONNECTION_SLEEPING;
+		connection_set_timeout(session->connection, 5 * NS_PER_MS);
+		return 0;
+	}
 	if (!error && size > available) {
 		if (!session->connection->input_ended) {
 			await_bytes(session, size);
@@ -293,6 +302,10 @@ static bool work(void *data)
 	struct session *session = data;
 	struct connection *connection = session->connection;
 
+	if (connection->state == CONNECTION_STEPPING && session->awaits_fonts) {
+		session->awaits_fonts = connection->timed_out = false;
+		connection->state = CONNECTION_IDLE;
+	}
 	if (connection->state == CONNECTION_STEPPING) {
 		frame_loop_sync(session->sessions->services->frame_loop);
 		proceed(session, session->call.step(&session->call, session->call.data));
@@ -304,6 +317,9 @@ static bool work(void *data)
 	size_t start = connection->input_start;
 	size_t available = connection->input.length - start;
 	size_t used = available ? use_input(session, connection->input.data + start, available) : 0;
+
+	if (session->awaits_fonts)
+		return false;
 
 	/* Unless it was abandoned meanwhile. */
 	if (connection->input_start == start)

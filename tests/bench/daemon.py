@@ -9,15 +9,19 @@ ANCHORS = ["top-left", "top", "top-right", "bottom-left", "bottom-right"]
 
 def memory():
     """The goo crosses the whole screen first, so that whatever it leaves resident is counted."""
-    for work, label in (("", ""), (", with labels", "label=Cooldown")):
+    for work, label, most in ("", "", 10), (", with labels and a text", "label=Cooldown", 16):
         with running() as daemon:
+            if label:
+                daemon.ok('text set line text="Touch to continue"')
             for index in range(10):
                 daemon.ok(f"timer start t{index} 90 at={ANCHORS[index % 5]} {label}")
             for y in range(0, 1080, 30):
                 for x in range(0, 1920, 60):
                     daemon.ok(f"pointer move main {x},{y}", "clock step 1")
             pss = memory_kib(daemon, "Pss") / 1024
-        row(f"Memory (PSS), with a goo and ten timers{work}", pss, "MiB", "10 MiB", pss <= 10)
+        row(
+            f"Memory (PSS), with a goo and ten timers{work}", pss, "MiB", f"{most} MiB", pss <= most
+        )
 
 
 def long_timer():

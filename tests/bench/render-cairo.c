@@ -1,13 +1,15 @@
 #include "tests/bench/render-cairo.h"
 
 #include <cairo/cairo.h>
+#include <endian.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "daemon/memory.h"
-#include "daemon/render/figures/glyphs.h"
-#include "daemon/render/looks/placed-timer.h"
+#include "daemon/render/looks/palette.h"
+#include "daemon/render/text/glyphs.h"
+#include "daemon/scene/image.h"
 #include "daemon/scene/pointer/pointer.h"
 #include "daemon/scene/sight/cone.h"
 #include "daemon/scene/timer/timers.h"
@@ -20,6 +22,7 @@ struct peer {
 	cairo_t *cairo;
 	struct box boxes[OBJECTS_MAX]; /* of the last frame */
 	size_t box_count;
+	cairo_surface_t *bezel; /* or NULL */
 	struct {
 		char text[TIMER_TEXT_SIZE];
 		cairo_surface_t *surface;
@@ -39,6 +42,7 @@ void peer_destroy(struct peer *peer)
 {
 	for (size_t i = 0; i < OBJECTS_MAX; i++)
 		cairo_surface_destroy(peer->digits[i].surface);
+	cairo_surface_destroy(peer->bezel);
 	cairo_destroy(peer->cairo);
 	cairo_surface_destroy(peer->surface);
 	free(peer);
@@ -182,13 +186,13 @@ static void draw_dressed_timer(struct peer *peer, const struct timer *timer,
 	double half = PEER_TIMER_SIZE / 2.0;
 
 	trace_shape(cairo, timer->options.shape, half);
-	fill(cairo, COLOR_PLATE);
+	fill(cairo, palette_classic.plate);
 	trace_shape(cairo, timer->options.shape, half - 0.5);
-	use_color(cairo, COLOR_RIM);
+	use_color(cairo, palette_classic.rim);
 	cairo_set_line_width(cairo, 1);
 	cairo_stroke(cairo);
 	trace_sweep(cairo, timer, view->progress, half - BEZEL);
-	fill(cairo, COLOR_SWEEP);
+	fill(cairo, palette_classic.sweep[0]);
 	if (strcmp(peer->digits[index].text, view->text) != 0) {
 		cairo_surface_destroy(peer->digits[index].surface);
 		peer->digits[index].surface = draw_digits(view->text, timer->options.shape);
@@ -215,12 +219,30 @@ static struct box draw_timer(struct peer *peer, const struct scene *scene,
 	return around(at.x.amount, at.y.amount, PEER_TIMER_SIZE / 2.0);
 }
 
+/* Premultiplies it once, and shows it. From then on it is what a box is cleared to. */
+static void take_bezel(struct peer *peer, const struct image *image)
+{
+	peer->bezel = cairo_image_surface_create(CAIRO_FORMAT_ARGB32, image->width, image->height);
+
+	uint32_t *pixels = (void *)cairo_image_surface_get_data(peer->bezel);
+	for (int i = 0; i < image->width * image->height; i++)
+		pixels[i] = pixel_from_color(be32toh(((const uint32_t *)(void *)image->rgba)[i]));
+	cairo_surface_mark_dirty(peer->bezel);
+	peer->boxes[peer->box_count++] =
+		(struct box){0, 0, (float)image->width, (float)image->height};
+}
+
 const uint32_t *peer_draw(struct peer *peer, const struct scene *scene)
 {
 	size_t cone_count = 0;
 	const struct shown_cone *cones = sight_shown_cones(scene, &cone_count);
+	const struct image *bezel = object_table_find(&images_of(scene)->table, "bezel");
 
-	cairo_set_operator(peer->cairo, CAIRO_OPERATOR_CLEAR);
+	if (bezel && !peer->bezel)
+		take_bezel(peer, bezel);
+	if (bezel)
+		cairo_set_source_surface(peer->cairo, peer->bezel, 0, 0);
+	cairo_set_operator(peer->cairo, bezel ? CAIRO_OPERATOR_SOURCE : CAIRO_OPERATOR_CLEAR);
 	for (; peer->box_count > 0; peer->box_count--) {
 		struct box box = peer->boxes[peer->box_count - 1];
 

@@ -1,7 +1,10 @@
 #include "tests/bench/render-scenes.h"
 
 #include <math.h>
+#include <stdlib.h>
 
+#include "daemon/memory.h"
+#include "daemon/scene/image.h"
 #include "tests/bench/render-cairo.h"
 #include "tests/unit/play.h"
 
@@ -23,6 +26,19 @@ static void lattice(int n, const struct screen *screen, int pitch, double *x, do
 	*y = (row + 0.5) * pitch + 3;
 }
 
+/* The worst case: it has no hole, and is translucent, so every tile beneath the goo is blended. */
+static void set_bezel(struct scene *scene)
+{
+	struct dimensions size = {scene->screen.width, scene->screen.height};
+	uint8_t *rgba = memory_new(image_bytes(size));
+
+	for (size_t i = 0; i < image_bytes(size); i++)
+		rgba[i] = (uint8_t)(i % 4 == 3 ? 200 : i % 251);
+	images_set(scene, "bezel", size, rgba, NULL);
+	free(rgba);
+	play(scene, "picture set bezel image=bezel");
+}
+
 struct scene *workload_start(const struct workload *workload)
 {
 	int zoom = workload->zoom;
@@ -37,15 +53,18 @@ struct scene *workload_start(const struct workload *workload)
 		     y + 40 * zoom * sin(i));
 	}
 	for (int i = workload->cones * workload->part, end = i + workload->cones; i < end; i++)
-		play(scene, "cone set c%d at=0,0 facing=0 fov=70 range=%d show", i,
-		     workload->cones_apart ? 180 : 400 * zoom);
+		play(scene, "cone set c%d at=0,0 facing=0 fov=70 range=%d show glow=%s", i,
+		     workload->cones_apart ? 180 : 400 * zoom, workload->new_looks ? "yes" : "no");
 	for (int i = workload->timers * workload->part, end = i + workload->timers; i < end; i++) {
 		lattice(i, &scene->screen, 144 * zoom, &x, &y);
-		play(scene, "timer start t%d %dms at=%f,%f size=%d shape=%s repeat", i,
-		     8000 + i % 16 * 1370, x, y, PEER_TIMER_SIZE * zoom, i % 2 ? "circle" : "rect");
+		play(scene, "timer start t%d %dms at=%f,%f size=%d shape=%s repeat %s", i,
+		     8000 + i % 16 * 1370, x, y, PEER_TIMER_SIZE * zoom, i % 2 ? "circle" : "rect",
+		     workload->new_looks ? "" : "style=classic");
 	}
 	for (int i = 0; i < workload->goos; i++)
 		play(scene, "pointer set p%d radius=%d outline=%d", i, 18 * zoom, 3 * zoom);
+	if (workload->bezel)
+		set_bezel(scene);
 	if (workload->sweep)
 		play(scene, "timer start s 2s repeat at=501,403 size=%d shape=%s style=plain %s",
 		     PEER_TIMER_SIZE, workload->sweep, "color=#000000b0");
@@ -76,5 +95,8 @@ void workload_step(const struct workload *workload, struct scene *scene, int fra
 	}
 	if (workload->sweep)
 		play(scene, "timer set s fill=%s", frame % 2 ? "grow" : "drain");
+	if (workload->text)
+		play(scene, "text set t at=bottom text=\"Starting again in %d seconds\"",
+		     1000 + frame);
 	play_tick(scene);
 }

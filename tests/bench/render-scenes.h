@@ -12,6 +12,9 @@ struct workload {
 	bool cones_apart; /* small enough not to overlap, which would be more work for each */
 	int walls;
 	const char *sweep; /* the shape of a plain sweep, every pixel of which changes each frame */
+	bool bezel;        /* a picture as large as the screen, with no two neighbours alike */
+	bool text;         /* a line of words that changes at each frame */
+	bool new_looks;    /* the default ones, in place of those that cairo draws too */
 	int part;          /* which run of that many timers and cones, out of a larger scene's */
 };
 

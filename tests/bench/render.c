@@ -6,6 +6,7 @@
 #include <time.h>
 
 #include "daemon/memory.h"
+#include "daemon/render/raster/kernels.h"
 #include "daemon/render/renderer.h"
 #include "tests/bench/render-cairo.h"
 #include "tests/bench/render-scenes.h"
@@ -28,11 +29,11 @@ struct run {
 	double round_us[ROUNDS];
 };
 
-static double cpu_us(void)
+static double cpu_us(clockid_t clock)
 {
 	struct timespec now;
 
-	clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+	clock_gettime(clock, &now);
 	return (double)now.tv_sec * 1e6 + (double)now.tv_nsec / 1e3;
 }
 
@@ -42,9 +43,10 @@ static struct run run_start(const struct workload *workload, bool by_peer)
 	size_t bytes =
 		(size_t)scene->screen.width * (size_t)scene->screen.height * sizeof(uint32_t);
 
-	return (struct run){
-		workload, scene, renderer_create(), memory_check(aligned_alloc(64, bytes)),
-		.peer = by_peer ? peer_create(scene->screen.width, scene->screen.height) : NULL};
+	return (struct run){workload, scene, renderer_create_with(kernels_available(0)),
+			    memory_check(aligned_alloc(64, bytes)),
+			    .peer = by_peer ? peer_create(scene->screen.width, scene->screen.height)
+					    : NULL};
 }
 
 static void run_finish(struct run *run)
@@ -69,15 +71,17 @@ static double run_frame_us(struct run *run)
 {
 	workload_step(run->workload, run->scene, run->frame++);
 
-	double start_us = cpu_us();
+	/* Words are laid out on another thread. */
+	clockid_t clock = run->workload->text ? CLOCK_PROCESS_CPUTIME_ID : CLOCK_THREAD_CPUTIME_ID;
+	double start_us = cpu_us(clock);
 	if (run->peer)
 		peer_draw(run->peer, run->scene);
 	else
 		run_draw(run);
 
 	/* The second reading tells how much of the first is the clock's own cost. */
-	double end_us = cpu_us();
-	return end_us - start_us - (cpu_us() - end_us);
+	double end_us = cpu_us(clock);
+	return end_us - start_us - (cpu_us(clock) - end_us);
 }
 
 /* The mean time to draw a frame of each, in turn. */
@@ -236,6 +240,19 @@ static void tenfold(const char *work, struct workload usual, const char *usual_n
 	beside_ten(work, &large, &usual);
 }
 
+static void changing_text(void)
+{
+	static const struct workload text = {1, .text = true};
+	struct run run = run_start(&text, false);
+
+	for (int round = 0; round < ROUNDS; round++)
+		run.round_us[round] = run_round(&run, 1);
+	printf("{\"work\": \"Changing a line of text at 1080p\", \"ours\": %.2f, \"unit\": \"µs\", "
+	       "\"target\": \"1 ms\", \"met\": %s}\n",
+	       median_us(&run), median_us(&run) <= 1000 ? "true" : "false");
+	run_finish(&run);
+}
+
 static double anonymous_kib(void)
 {
 	FILE *file = memory_check(fopen("/proc/self/smaps_rollup", "r"));
@@ -270,14 +287,20 @@ static double resident_mib(const struct workload *workload)
 int main(void)
 {
 	struct workload busy_4k = busy;
+	struct workload busy_new = busy;
 
 	busy_4k.zoom = 2;
+	busy_new.new_looks = true;
 	beside_cairo("One goo frame, trail stretched", &goo, 25);
 	beside_cairo("A 128 px square sweep, redrawn whole", &(struct workload){1, .sweep = "rect"},
 		     4);
 	beside_cairo("A 128 px round sweep, redrawn whole",
 		     &(struct workload){1, .sweep = "circle"}, 4);
 	beside_cairo("A busy 1080p frame", &busy, 10);
+	beside_cairo("One goo frame, over a full-screen picture",
+		     &(struct workload){1, .goos = 1, .bezel = true}, 10);
+	changing_text();
+	beside_usual("The busy frame in the default looks", busy_new, "classic", busy, 2);
 	beside_usual("The same goo on a 4K screen", (struct workload){1, 2, .goos = 1}, "1080p",
 		     goo, 1.2);
 	beside_usual("The busy frame at 4K", busy_4k, "1080p", busy, 4);

@@ -10,15 +10,20 @@ from PIL import Image
 
 FONTS = [
     Path("/usr/share/fonts/truetype/dejavu/DejaVuSans-Bold.ttf"),
+    Path("/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf"),
     Path("/usr/share/fonts/opentype/ipafont-gothic/ipag.ttf"),
+    Path("/usr/share/fonts/truetype/noto/NotoColorEmoji.ttf"),
 ]
+
+# Without this rule of fontconfig's, emoji are drawn at the one size that their font has.
+SCALE_BITMAP_FONTS = "/usr/share/fontconfig/conf.avail/10-scale-bitmap-fonts.conf"
 
 
 def needs_fonts():
-    if b"libfcft.so" not in OOZED.read_bytes():
-        pytest.skip("oozed was built without fcft")
+    if b"libpangocairo-1.0.so" not in OOZED.read_bytes():
+        pytest.skip("oozed was built without Pango")
     if not all(font.exists() for font in FONTS):
-        pytest.skip("needs Debian's fonts-dejavu-core and fonts-ipafont-gothic")
+        pytest.skip("needs Debian's fonts-dejavu-core, -ipafont-gothic and -noto-color-emoji")
 
 
 def font_environment(folder, fonts=FONTS):
@@ -26,7 +31,11 @@ def font_environment(folder, fonts=FONTS):
     for font in fonts:
         (folder / font.name).symlink_to(font)
     config = folder / "fonts.conf"
-    config.write_text(f"<fontconfig><dir>{folder}</dir><cachedir>{folder}</cachedir></fontconfig>")
+    config.write_text(
+        f"<fontconfig><dir>{folder}</dir><cachedir>{folder}</cachedir>"
+        "<alias><family>sans-serif</family><prefer><family>DejaVu Sans</family></prefer></alias>"
+        f"<include ignore_missing='yes'>{SCALE_BITMAP_FONTS}</include></fontconfig>"
+    )
     return os.environ | {"FONTCONFIG_FILE": str(config)}
 
 

@@ -1,13 +1,11 @@
-"""Where things are drawn, in what order, and with what fonts."""
+"""Where things are drawn, and in what order."""
 
-import os
 import random
-from pathlib import Path
 
 import numpy
 import pictures
 import pytest
-from harness import quote, wait_for
+from harness import quote
 from pictures import bounds, drawn
 
 RED, GREEN, BLUE = (255, 0, 0, 255), (0, 255, 0, 255), (0, 0, 255, 255)
@@ -138,73 +136,6 @@ def test_the_drawn_cone_agrees_with_what_it_sees(start_daemon):
         assert ((255, "1") in pairs) == (fov > 0 and reach > 0)
 
 
-def label_ink(daemon, text):
-    """The label's white pixels."""
-    daemon.ok(f"timer start t 1m size=200 at=320,120 label={quote(text)}")
-    ink = (daemon.snapshot()[222:] > 200).all(axis=2)
-    left, top, right, bottom = bounds(ink)
-    return ink[top:bottom, left:right]
-
-
-@pytest.fixture
-def with_fonts(start_daemon, tmp_path):
-    pictures.needs_fonts()
-    return start_daemon(env=pictures.font_environment(tmp_path))
-
-
-def test_arabic_is_joined_and_runs_from_right_to_left(with_fonts):
-    word = label_ink(with_fonts, "سلم")
-    assert word.any(axis=0).all()
-    line = label_ink(with_fonts, "سلم و 12")
-    assert numpy.array_equal(line[:, -word.shape[1] :].sum(axis=0), word.sum(axis=0))
-
-
-def test_a_label_too_wide_for_the_screen_shrinks_to_fit(with_fonts):
-    with_fonts.ok(f"timer start t 1m at=right label={'W' * 60}")
-    left, _, right, _ = drawn(with_fonts.snapshot())
-    assert 0 < left < 30
-    assert 610 < right < 640
-
-
-def test_fonts_are_loaded_only_for_a_label(with_fonts):
-    maps = Path(f"/proc/{with_fonts.process.pid}/maps")
-    with_fonts.ok("timer start t 1m charges=20")
-    with_fonts.snapshot()
-    assert "libfcft" not in maps.read_text()
-    label_ink(with_fonts, "Now")
-    assert "libfcft" in maps.read_text()
-
-
-def test_fonts_that_are_slow_to_load_hold_up_only_the_label(start_daemon, tmp_path):
-    pictures.needs_fonts()
-    environment = pictures.font_environment(tmp_path)
-    config = Path(environment["FONTCONFIG_FILE"])
-    real = config.rename(tmp_path / "real.conf")
-    os.mkfifo(config)
-    daemon = start_daemon(clock="real", env=environment)
-
-    def frames():
-        return int(daemon.ok("status")["frames"])
-
-    daemon.ok("timer start credit 1m paused label=Credit")
-    with config.open("w") as pipe:  # opens when fontconfig does, which then waits for the text
-        before = frames()
-        daemon.batch("timer add credit 1m", "pointer move p 9,9")
-        wait_for(lambda: frames() > before, "a frame without the label")
-        before = frames()
-        pipe.write(real.replace(config).read_text())
-    wait_for(lambda: frames() > before, "the label")
-
-
-def test_with_no_font_a_label_is_set_in_the_built_in_capitals(start_daemon, tmp_path):
-    environment = pictures.font_environment(tmp_path, fonts=[])
-    (tmp_path / "leaks").write_text("leak:FcFontSetCreate\n")  # fcft's, when it finds no font
-    daemon = start_daemon(env=environment | {"LSAN_OPTIONS": f"suppressions={tmp_path}/leaks"})
-    capitals = label_ink(daemon, "GRUSSE")
-    assert numpy.array_equal(label_ink(daemon, "Grüße"), capitals)
-    assert not numpy.array_equal(label_ink(daemon, "GRASSE"), capitals)
-
-
 def test_no_extreme_of_any_look_ends_the_daemon(start_daemon, tmp_path):
     daemon = start_daemon(size="100x60", env=pictures.font_environment(tmp_path))
     daemon.ok(b"image set i 3x1\n" + bytes(range(200, 212)))
@@ -212,18 +143,28 @@ def test_no_extreme_of_any_look_ends_the_daemon(start_daemon, tmp_path):
     pick = random.Random(1).choice
     labels = ["", "\n", "\n" * 40 + "x", "\u202e\u0301\t", "😀" * 64, "א(b" * 60]
     places = ["50,30", "-1e7,1e7", "0,0", "100,60", "100%,-100%"]
+    sizes = ["0.01", "1", "17", "1e7", "1e7x1", "16x1e7", "1000%", "5x40", "full"]
     for _ in range(120):
         space = f"space={pick(['', '', 'tiny', 'vast'])}"
         daemon.ok(
             f"timer start t{pick('12')} {pick(['1ms', '9s', '400d'])} {space} icon=i edge=red"
             f" at={pick([*places, 'left', 'center'])} label={quote(pick(labels))} finish=pulse"
-            f" size={pick(['0.01', '1', '17', '1e7', '1e7x1', '16x1e7', '1000%', '5x40'])}"
+            f" size={pick(sizes)}"
             f" shape={pick(['rect', 'rounded', 'circle', 'ring', 'bar'])} charges={pick('189')}"
             f" start-angle={pick(['90', '-1e6'])} rate={pick(['1', '0.001', '1000'])}",
             f"pointer move p {pick(places)} {space} radius={pick([0.5, 1024])} scale={pick('01')}"
             f" trail={pick([1, 256])} outline={pick([0, 256])} flow={pick([0.01, 1000])}",
             f"cone set c at={pick(places)} {space} range={pick(['1e-9', '50', '1e7'])} show"
             f" facing={pick(['0', '45.5'])} fov={pick(['1e-9', '180', '360'])}",
+            f"text set w text={quote(pick(labels))} at={pick(places)} {space}"
+            f" size={pick(['0.01', '9', '1e7', 'full'])} width={pick(['0.01', '50%', '1e7'])}"
+            f" background={pick(['red', '#0000'])} opacity={pick(['1', '0.5'])}",
+            f"picture set i image=i at={pick([*places, 'left'])} {space} size={pick(sizes)}"
+            f" fit={pick(['contain', 'cover', 'stretch'])} smooth={pick(['yes', 'no'])}",
+            f"box set b at={pick(places)} {space} size={pick(sizes)} radius={pick(['0', '1e7'])}"
+            f" border={pick(['0', '0.01', '1e7'])} opacity={pick(['1', '0.5'])}",
+            f"gauge set g value={pick(['0', '130', '1e7'])} at={pick([*places, 'left'])} {space}"
+            f" size={pick(sizes)} shape={pick(['rect', 'ring', 'bar'])} icon={pick(['i', ''])}",
             "clock step 2",
         )
         assert daemon.snapshot().shape == (60, 100, 4)

@@ -4,58 +4,82 @@ import os
 import re
 import shlex
 
+import numpy
 import pictures
 import pytest
 from harness import SOURCE
-from PIL import Image
+from PIL import Image, ImageColor
 
 PAGE = (SOURCE / "docs" / "gallery.md").read_text()
 FOLDER = SOURCE / "docs" / "gallery"
-ROW = re.compile(r'^\| !\[.*?\]\(gallery/(.+?)\.png "after (\S+?)(?: on (\S+))?"\) \| (.+)', re.M)
-LOOKS = {name: rest for name, *rest in ROW.findall(PAGE)}
-BACKGROUNDS = ["#f3efe6", "#1b1f2a"]
+PICTURE = r'!\[.*?\]\(gallery/(.+?)\.png "after (\S+?)(?: on (\S+))?(?: over (\S+))?"\)'
+LOOKS = {
+    name: (wait, screen, backdrop, row or block)
+    for name, wait, screen, backdrop, row, block in re.findall(
+        PICTURE + r"(?: \| (.+)|\n\n```sh\n([^`]+))", PAGE
+    )
+}
+INPUTS = {"bezel", "bolt", "dawn", "exhibit", "game", "heart"}
 
 
 def cropped(snapshot):
     left, top, right, bottom = snapshot.getchannel("A").getbbox()
-    margin = max(12, (220 - (right - left)) // 2)
+    margin = max(12, (200 - (right - left)) // 2)
     return snapshot.crop((left - margin, top - 12, right + margin, bottom + 12))
 
 
-def on_light_and_dark(picture):
-    sheet = Image.new("RGB", (2 * picture.width, picture.height))
-    for index, color in enumerate(BACKGROUNDS):
-        half = Image.alpha_composite(Image.new("RGBA", picture.size, color), picture)
-        sheet.paste(half, (index * picture.width, 0))
+def busy(size):
+    """Slanting stripes of light, dark and strong colours."""
+    colors = ["#f7f3e8", "#1c2340", "#e8553d", "#ffd24a", "#1f9e89", "#6fb7f0", "#7a3fa0"]
+    palette = numpy.array([ImageColor.getrgb(color) for color in colors], numpy.uint8)
+    y, x = numpy.indices(size[::-1])
+    return Image.fromarray(palette[(x + abs(y % 56 - 28)) // 14 % len(colors)]).convert("RGBA")
+
+
+def on_three_backgrounds(picture):
+    plain = [Image.new("RGBA", picture.size, color) for color in ("#f7f4ed", "#10131a")]
+    sheet = Image.new("RGB", (3 * picture.width, picture.height))
+    for index, background in enumerate([*plain, busy(picture.size)]):
+        sheet.paste(Image.alpha_composite(background, picture), (index * picture.width, 0))
     return sheet
 
 
 @pytest.mark.parametrize("name", LOOKS)
 def test_a_look_is_drawn_as_the_gallery_shows_it(start_daemon, tmp_path, name):
-    wait, screen, commands = LOOKS[name]
-    if "label " in commands:
+    wait, screen, backdrop, commands = LOOKS[name]
+    if "label " in commands or "text set" in commands:
         pictures.needs_fonts()
     daemon = start_daemon(size=screen or "1280x720", env=pictures.font_environment(tmp_path))
-    for command in re.findall(r"`oozectl (.+?)`", commands):
+    for command in re.findall(r"oozectl ([^`\n]+)", commands.replace("\\\n", "")):
         result = daemon.ctl(*shlex.split(command), cwd=FOLDER)
         assert result.returncode == 0, result.stderr
-    daemon.ok(f"clock advance {wait}")
 
-    snapshot = Image.fromarray(daemon.snapshot())
-    picture = on_light_and_dark(snapshot if screen else cropped(snapshot))
+    # The last second is apart, so that what a timer has brought on by then has faded in.
+    seconds = float(wait.removesuffix("s"))
+    daemon.ok(f"clock advance {max(seconds - 1, 0):.1f}s", f"clock advance {min(seconds, 1)}s")
+
+    picture = Image.fromarray(daemon.snapshot())
+    if backdrop:
+        beneath = Image.open(FOLDER / backdrop).convert("RGBA")
+        picture = Image.alpha_composite(beneath, picture).convert("RGB")
+    else:
+        picture = on_three_backgrounds(picture if screen else cropped(picture))
+    path = FOLDER / f"{name}.png"
     if os.environ.get("OOZE_UPDATE_GALLERY"):
-        picture.save(FOLDER / f"{name}.png", optimize=True)
-    pictures.assert_same_picture(picture, Image.open(FOLDER / f"{name}.png"), name)
+        path.parent.mkdir(exist_ok=True)
+        picture.save(path, optimize=True)
+    pictures.assert_same_picture(picture, Image.open(path), path.stem)
 
 
 def test_every_picture_of_the_gallery_is_pinned():
     assert len(LOOKS) == PAGE.count("![")
-    assert {path.stem for path in FOLDER.iterdir()} == {*LOOKS, "bolt", "heart"}
+    files = {str(path.relative_to(FOLDER).with_suffix("")) for path in FOLDER.rglob("*.png")}
+    assert files == {*LOOKS, *INPUTS}
 
 
 def test_a_picture_that_differs_by_one_pixel_fails_with_a_diff(tmp_path, monkeypatch):
     monkeypatch.setattr(pictures, "BUILD", tmp_path)
-    expected = Image.open(FOLDER / "ring.png")
+    expected = Image.open(FOLDER / "timers" / "ring.png")
     actual = expected.copy()
     actual.putpixel((5, 5), (255, 0, 0))
     with pytest.raises(pytest.fail.Exception, match="see "):

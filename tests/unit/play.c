@@ -11,6 +11,7 @@
 #include "daemon/scene/sight/cone.h"
 #include "daemon/scene/sight/wall.h"
 #include "daemon/scene/timer/timers.h"
+#include "daemon/scene/widget/widget.h"
 #include "protocol/request.h"
 
 struct scene *play_scene(int width, int height)
@@ -43,6 +44,14 @@ static int act(struct scene *scene, const struct request *request, struct proble
 	case REQUEST_SPACE_SET:
 		return spaces_set(scene, name, values[1].dimensions,
 				  options->given ? FIT_STRETCH : FIT_CONTAIN, problem);
+	case REQUEST_TEXT_SET:
+		return widgets_set(scene, WIDGET_TEXT, name, options, 1, problem);
+	case REQUEST_PICTURE_SET:
+		return widgets_set(scene, WIDGET_PICTURE, name, options, 1, problem);
+	case REQUEST_BOX_SET:
+		return widgets_set(scene, WIDGET_BOX, name, options, 1, problem);
+	case REQUEST_GAUGE_SET:
+		return widgets_set(scene, WIDGET_GAUGE, name, options, 1, problem);
 	case REQUEST_CLEAR:
 		scene_clear(scene, name);
 		return 0;

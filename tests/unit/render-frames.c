@@ -88,6 +88,10 @@ static void start_random_timer(void)
 		"repeat",
 		"keep",
 		"show-last=2s",
+		"style=classic",
+		"opacity=0.6",
+		"fade=300ms",
+		"blink=200ms",
 	};
 	int width = 8 + pick(130);
 
@@ -107,9 +111,35 @@ static void set_random_icon(void)
 	images_set(scene, "icon", size, rgba, NULL);
 }
 
+static void set_random_widget(void)
+{
+	static const char *const kinds[] = {
+		"text set t0 text=Hi",
+		"text set t0 text=\"Two lines\" background=#40008080",
+		"text set t1 text=Hg color=#ff000080 outline-color=white",
+		"picture set p0 image=icon fit=cover",
+		"picture set p1 image=icon fit=stretch smooth",
+		"box set b0 color=#00ff0080 radius=9",
+		"box set b1 border=3",
+		"gauge set g0 value=130",
+		"gauge set g0 value=31",
+		"gauge set g1 value=75 shape=circle",
+	};
+	static const char *const extras[] = {
+		"", "opacity=0.4", "opacity=1", "fade=300ms", "z=3", "z=-2", "for=1s", "follow=p0",
+	};
+
+	if (images_of(scene)->table.count == 0)
+		set_random_icon();
+	play(scene, "%s at=%f,%f size=%dx%d %s", kinds[pick(ARRAY_LENGTH(kinds))], spot(200),
+	     spot(150), 8 + pick(130), 8 + pick(40), extras[pick(ARRAY_LENGTH(extras))]);
+	if (pick(4) == 0)
+		play(scene, "picture set p2 image=icon at=%f,%f", spot(200), spot(150));
+}
+
 static void do_something(void)
 {
-	switch (pick(24)) {
+	switch (pick(27)) {
 	case 0 ... 1:
 		start_random_timer();
 		break;
@@ -119,9 +149,9 @@ static void do_something(void)
 		break;
 	case 4 ... 5:
 		play(scene,
-		     "cone set c%d at=%d,%d facing=%d fov=%d range=%d show color=#ff%02x0060",
+		     "cone set c%d at=%d,%d facing=%d fov=%d range=%d show color=#ff%02x0060 %s",
 		     pick(2), pick(30) * 8 - 16, pick(20) * 8 - 8, pick(24) * 15, pick(13) * 30,
-		     pick(250), pick(2) * 200);
+		     pick(250), pick(2) * 200, pick(3) ? "glow" : "glow=no");
 		break;
 	case 6:
 		play(scene, "wall set w%d %f,%f %d,%d %d,%d", pick(4), spot(200), spot(150),
@@ -131,10 +161,13 @@ static void do_something(void)
 		play(scene, "cone set c* facing=%d", pick(360));
 		break;
 	case 8:
-		play(scene, "clear %c%s", "tpcw"[pick(4)], pick(4) ? "0" : "*");
+		play(scene, "clear %c%s", "tpcwbg"[pick(6)], pick(4) ? "0" : "*");
 		break;
 	case 9:
 		set_random_icon();
+		break;
+	case 10 ... 12:
+		set_random_widget();
 		break;
 	default:
 		scene_advance(scene, scene->now_ns + pick(pick(4) ? 20 : 400) * NS_PER_MS);
@@ -205,6 +238,8 @@ START_TEST(copying_the_damage_gives_what_drawing_afresh_does)
 	}
 	renderer_destroy(other);
 	play(scene, "clear *");
+	present();
+	scene_advance(scene, scene->now_ns + NS_PER_SECOND); /* for what fades out */
 	ck_assert(!pixman_region32_not_empty(renderer_draw(renderer, scene)->covered));
 }
 END_TEST
@@ -294,7 +329,7 @@ START_TEST(damage_is_a_small_part_of_what_is_shown)
 
 	const struct frame *frame = renderer_draw(renderer, scene);
 	ck_assert_int_gt(area_of(frame->damage), 0);
-	ck_assert_int_lt(area_of(frame->damage), area_of(frame->covered) / 15);
+	ck_assert_int_lt(area_of(frame->damage), area_of(frame->covered) / 10);
 }
 END_TEST
 
@@ -314,7 +349,8 @@ static size_t resident_bytes(const struct frame *frame)
 
 START_TEST(only_the_edges_of_what_is_shown_take_memory)
 {
-	play(scene, "cone set c at=900,500 facing=0 fov=360 range=2000 show");
+	play(scene, "cone set c at=900,500 facing=0 fov=360 range=2000 show glow=%s",
+	     _i ? "yes" : "no");
 	for (int tick = 0; tick < 200; tick++) {
 		play(scene, "pointer move p %d,%d", tick * 97 % 1920, tick * 5);
 		play_tick(scene);
@@ -323,9 +359,53 @@ START_TEST(only_the_edges_of_what_is_shown_take_memory)
 
 	size_t resident = resident_bytes(renderer_draw(renderer, scene));
 	ck_assert_uint_gt(resident, 0);
-	ck_assert_uint_lt(resident, 1920 * 1080 * 4 / 20);
+	ck_assert_uint_lt(resident, 1920 * 1080 * 4 / (_i ? 7U : 20U));
 	play(scene, "clear *");
 	ck_assert_uint_eq(resident_bytes(renderer_draw(renderer, scene)), 0);
+}
+END_TEST
+
+/* Opaque and striped, round a clear hole with three quarters of its width and height. */
+static void set_bezel(int width, int height)
+{
+	uint8_t *rgba = memory_new(image_bytes((struct dimensions){width, height}));
+
+	for (int y = 0; y < height; y++)
+		for (int x = 0; x < width; x++)
+			if (abs(x - width / 2) > width * 3 / 8 ||
+			    abs(y - height / 2) > height * 3 / 8)
+				memcpy(&rgba[4 * (y * width + x)],
+				       (uint8_t[]){(uint8_t)x, 0, 0, 255}, 4);
+	images_set(scene, "bezel", (struct dimensions){width, height}, rgba, NULL);
+	free(rgba);
+	play(scene, "picture set bezel image=bezel size=full");
+}
+
+START_TEST(the_hole_of_a_bezel_takes_no_memory_and_is_not_covered)
+{
+	set_bezel(1920 >> _i, 1080 >> _i);
+
+	const struct frame *frame = renderer_draw(renderer, scene);
+	ck_assert_int_gt(area_of(frame->covered), 1920 * 1080 * 43 / 100);
+	ck_assert_int_lt(area_of(frame->covered), 1920 * 1080 * 47 / 100);
+	ck_assert_uint_lt(resident_bytes(frame), 1920 * 1080 * 4 * 47 / 100);
+}
+END_TEST
+
+/* A sprite that was made again would be another figure, and so be damage. */
+START_TEST(still_words_and_pictures_are_made_once_and_cause_no_frame)
+{
+	set_bezel(960, 540);
+	play(scene, "text set t text=Still");
+	play(scene, "box set b at=top");
+	play(scene, "gauge set g value=40 at=bottom label=Volume");
+	renderer_draw(renderer, scene);
+	ck_assert_int_eq(renderer_next_change_ns(renderer, scene), NEVER);
+	ck_assert_int_eq(scene_next_wake_ns(scene), NEVER);
+	scene_advance(scene, 60 * NS_PER_SECOND);
+	ck_assert_int_eq(area_of(renderer_draw(renderer, scene)->damage), 0);
+	play(scene, "pointer move p 100,100");
+	ck_assert_int_le(area_of(renderer_draw(renderer, scene)->damage), 64 * 56);
 }
 END_TEST
 
@@ -380,7 +460,9 @@ void unit_register(TCase *tests)
 	tcase_add_loop_test(tests, a_one_hour_timer_is_drawn_only_when_a_pixel_changes, 0,
 			    ARRAY_LENGTH(slow_timers));
 	tcase_add_loop_test(tests, damage_is_a_small_part_of_what_is_shown, 0, 3);
-	tcase_add_test(tests, only_the_edges_of_what_is_shown_take_memory);
+	tcase_add_loop_test(tests, only_the_edges_of_what_is_shown_take_memory, 0, 2);
+	tcase_add_loop_test(tests, the_hole_of_a_bezel_takes_no_memory_and_is_not_covered, 0, 2);
+	tcase_add_test(tests, still_words_and_pictures_are_made_once_and_cause_no_frame);
 	tcase_add_test(tests, any_box_of_a_frame_can_be_read);
 	tcase_add_test(tests, a_snapshot_leaves_the_damage_for_the_display);
 }

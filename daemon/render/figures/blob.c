@@ -149,7 +149,7 @@ static void blob_paint(struct canvas *canvas, const void *figure)
 
 struct blob_disc *blob_add(struct figures *figures, struct blob_look look, size_t count)
 {
-	static const struct figure_kind kind = {blob_mark, blob_paint};
+	static const struct figure_kind kind = {blob_mark, blob_paint, NULL};
 	struct blob *blob =
 		figures_add(figures, &kind, sizeof(*blob) + count * sizeof(struct blob_disc));
 

@@ -21,11 +21,12 @@ struct face {
 	uint16_t drains; /* the sweep is what the hand has yet to pass */
 	float start;     /* in turns, clockwise from the top */
 	uint32_t sweep_pixel;
+	uint32_t sweep_end_pixel; /* that it shades into, if it is not 0; both are then opaque */
 	uint32_t hand_pixel;
 	float hand_width;
 
 	/* The picture's own shape masks the sweep. */
-	uint32_t picture_hidden;
+	uint64_t picture_hidden;
 	struct sprite *picture;
 	uintptr_t picture_serial;
 

@@ -12,6 +12,7 @@ struct painter {
 	struct cut sweep;
 	struct cut hand[2];
 	uint32_t swept_pixel;
+	struct gradient gradient;
 
 	/* For the 64 columns of tiles from `first` on. */
 	int first;
@@ -54,8 +55,9 @@ struct contour contour_wall(struct contour contour, float thickness)
 	return contour;
 }
 
-static struct box face_box(const struct face *face)
+static struct box face_box(const void *figure)
 {
+	const struct face *face = figure;
 	struct spot half = contour_half_size(&face->contour);
 
 	return box_around(face->center, half.x + 0.5F, half.y + 0.5F);
@@ -112,6 +114,22 @@ static inline void paint_sweep(const struct painter *painter, const struct mask 
 		paint_flat(painter, shape, sweep == COVER_ALL ? swept : unswept);
 }
 
+static void paint_shaded(const struct painter *painter, const struct mask *shape, enum cover sweep)
+{
+	struct canvas *canvas = painter->canvas;
+	struct mask swept;
+
+	if (sweep == COVER_PART) {
+		canvas->kernels->cut(&painter->sweep, &painter->grid, shape, &swept);
+		canvas->kernels->paint_coat(
+			canvas_open(canvas, &painter->tile),
+			&(struct coat){shape, &swept, painter->face->background_pixel, 0});
+		shape = &swept;
+	}
+	canvas->kernels->paint_gradient(canvas_open(canvas, &painter->tile), &painter->gradient,
+					&painter->grid, shape, &mask_empty);
+}
+
 static void paint_picture(const struct painter *painter, const struct mask *shape, enum cover sweep)
 {
 	const struct face *face = painter->face;
@@ -152,6 +170,8 @@ static void paint_detail(const struct painter *painter, bool inside, enum cover 
 	}
 	if (face->picture)
 		paint_picture(painter, shape, sweep);
+	else if (face->sweep_end_pixel && sweep != COVER_NONE)
+		paint_shaded(painter, shape, sweep);
 	else
 		paint_sweep(painter, shape, sweep, face->background_pixel, painter->swept_pixel);
 	if (hand)
@@ -196,6 +216,8 @@ static void paint_row(struct painter *painter, int row, uint64_t tiles)
 					 : 0;
 	uint64_t plain = face->picture ? 0 : tiles & ~hand & (sweep.all | ~sweep.some);
 
+	if (face->sweep_end_pixel)
+		plain &= ~sweep.some;
 	painter->tile.row = row;
 	painter->grid.y = top;
 	paint_one_color(painter, plain & sweep.all, shape.all, painter->swept_pixel);
@@ -231,6 +253,18 @@ static void paint_word(struct painter *painter, struct tile_box box, int word)
 	}
 }
 
+/* Along a bar, and otherwise from the foot of the face to its top. */
+static struct gradient gradient_of(const struct face *face)
+{
+	struct spot half = contour_half_size(&face->contour);
+	float way = face->reversed && face->path != SWEEP_RADIAL ? -0.5F : 0.5F;
+	struct spot slope = {0, -way / half.y};
+
+	if (face->path == SWEEP_ACROSS)
+		slope = (struct spot){way / half.x, 0};
+	return (struct gradient){face->sweep_pixel, face->sweep_end_pixel, slope, 0.5F, false};
+}
+
 static void face_paint(struct canvas *canvas, const void *figure)
 {
 	const struct face *face = figure;
@@ -245,6 +279,8 @@ static void face_paint(struct canvas *canvas, const void *figure)
 		sweep_cut(face),
 		.swept_pixel = pixel_over(face->sweep_pixel, face->background_pixel),
 	};
+	if (face->sweep_end_pixel)
+		painter.gradient = gradient_of(face);
 	if (face->hand_pixel)
 		sweep_hand(face, painter.hand);
 	walk.box.top = walk.tile.row;
@@ -254,7 +290,7 @@ static void face_paint(struct canvas *canvas, const void *figure)
 
 void face_add(struct figures *figures, const struct face *face)
 {
-	static const struct figure_kind kind = {face_mark, face_paint};
+	static const struct figure_kind kind = {face_mark, face_paint, face_box};
 
 	if (face->contour.half_width <= 0 || face->contour.half_height <= 0)
 		return;

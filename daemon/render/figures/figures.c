@@ -38,7 +38,7 @@ void *figures_add(struct figures *figures, const struct figure_kind *kind, size_
 	figures->entries = memory_reserve(figures->entries, &figures->capacity, figures->count + 1,
 					  sizeof(*figures->entries));
 	figures->entries[figures->count++] =
-		(struct figure_entry){kind, figures->next_key++, offset, 0};
+		(struct figure_entry){kind, figures->next_key++, offset, 0, figures->opacity};
 	return memset(figures_grow(figures, size), 0, size);
 }
 
@@ -51,7 +51,8 @@ static size_t find(const struct figures *figures, size_t first, const struct fig
 {
 	for (size_t i = first; i < figures->count && i < first + LOOK_AHEAD; i++)
 		if (figures->entries[i].key == wanted->key &&
-		    figures->entries[i].kind == wanted->kind)
+		    figures->entries[i].kind == wanted->kind &&
+		    figures->entries[i].opacity == wanted->opacity)
 			return i;
 	return SIZE_MAX;
 }
@@ -85,11 +86,33 @@ static void mark_changes(struct canvas *canvas, const struct figures *before,
 	mark_gone(canvas, before, unpaired, before->count);
 }
 
+/* Paints the figures of one translucent subject, and returns the index after them. */
+static size_t paint_faded(struct canvas *canvas, const struct figures *figures, size_t first)
+{
+	const struct figure_entry *entries = figures->entries;
+	struct box bounds = entries[first].kind->bounds(figure_at(figures, first));
+	size_t end = first;
+
+	canvas_begin_layer(canvas);
+	for (; end < figures->count && entries[end].key >> 16 == entries[first].key >> 16; end++) {
+		entries[end].kind->paint(canvas, figure_at(figures, end));
+		bounds = box_union(bounds, entries[end].kind->bounds(figure_at(figures, end)));
+	}
+	canvas_end_layer(canvas, bounds, entries[first].opacity);
+	return end;
+}
+
 void figures_draw(struct canvas *canvas, const struct figures *before, const struct figures *after)
 {
 	mark_changes(canvas, before, after);
 	if (tile_box_empty(canvas->marked.bounds))
 		return;
-	for (size_t i = 0; i < after->count; i++)
-		after->entries[i].kind->paint(canvas, figure_at(after, i));
+	for (size_t i = 0; i < after->count;) {
+		if (after->entries[i].opacity < 255) {
+			i = paint_faded(canvas, after, i);
+		} else {
+			after->entries[i].kind->paint(canvas, figure_at(after, i));
+			i++;
+		}
+	}
 }

@@ -10,6 +10,8 @@ struct figure_kind {
 	/* Marks the tiles in which the two may differ. One of them may be NULL. */
 	void (*mark)(struct canvas *canvas, const void *before, const void *after);
 	void (*paint)(struct canvas *canvas, const void *figure);
+	/* Holds all that it paints. Only figures that can be translucent need it. */
+	struct box (*bounds)(const void *figure);
 };
 
 struct figure_entry {
@@ -17,6 +19,7 @@ struct figure_entry {
 	uint64_t key;
 	size_t offset;
 	size_t size;
+	uint8_t opacity;
 };
 
 /* All zeroes is empty. */
@@ -28,22 +31,26 @@ struct figures {
 	size_t used;
 	size_t room;
 	uint64_t next_key;
-};
-
-enum figure_layer {
-	LAYER_CONES,
-	LAYER_TIMERS,
-	LAYER_POINTERS,
+	uint8_t opacity;
 };
 
 void figures_finish(struct figures *figures);
 void figures_clear(struct figures *figures);
 
-/* Says what the next figures depict, so that they are compared with their former selves. */
-static inline void figures_begin(struct figures *figures, enum figure_layer layer, uint64_t serial,
-				 unsigned part)
+/*
+ * Says what the next figures depict, so that they are compared with their former selves. `subject`
+ * has 48 bits. Its figures fade as one picture, by an opacity from 0 to 255.
+ */
+static inline void figures_begin(struct figures *figures, uint64_t subject, uint8_t opacity)
 {
-	figures->next_key = (uint64_t)layer << 60 | serial << 16 | part << 8;
+	figures->next_key = subject << 16;
+	figures->opacity = opacity;
+}
+
+/* The same for a part of the subject, whose number of figures may change. */
+static inline void figures_begin_part(struct figures *figures, unsigned part)
+{
+	figures->next_key = figures->next_key >> 16 << 16 | part << 8;
 }
 
 /* Returns zeroed memory to describe a figure in, valid until the next call. */

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "daemon/render/figures/glyphs.h"
+#include "daemon/render/text/glyphs.h"
 #include "protocol/limit.h"
 
 /* How far a comma or a bracket reaches out of its cell, in heights. */
@@ -33,8 +33,10 @@ static struct box span_box(const struct lettering *lettering, float left, float 
 			    origin.y + (1 + OVERHANG) * height + reach};
 }
 
-static struct box whole_box(const struct lettering *lettering)
+static struct box whole_box(const void *figure)
 {
+	const struct lettering *lettering = figure;
+
 	return span_box(lettering, 0, lettering->width / lettering->look.height);
 }
 
@@ -133,7 +135,7 @@ static void lettering_paint(struct canvas *canvas, const void *figure)
 
 void lettering_add(struct figures *figures, struct lettering_look look, const char *text)
 {
-	static const struct figure_kind kind = {lettering_mark, lettering_paint};
+	static const struct figure_kind kind = {lettering_mark, lettering_paint, whole_box};
 	size_t size = strlen(text) + 1;
 	struct lettering *lettering = figures_add(figures, &kind, sizeof(*lettering) + size);
 

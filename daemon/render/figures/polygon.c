@@ -1,14 +1,18 @@
 /*
  * An edge changes the coverage of everything below it. Only the tiles that an edge crosses have
- * cells, in which that is noted; each of the others is all inside or all outside.
+ * cells, in which that is noted; each of the others is all inside or all outside. For a lit rim,
+ * each tile also has a list of the edges that come near it.
  */
 #include "daemon/render/figures/polygon.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
+#include "daemon/memory.h"
+
 struct polygon {
-	uint32_t pixel;
+	struct polygon_look look;
 	uint32_t count;
 	struct box bounds;
 	struct spot points[]; /* all on the screen; the last is the first again */
@@ -26,17 +30,25 @@ struct raster {
 	struct cells *cells;
 	uint32_t cell_count;
 	size_t cell_capacity;
+	uint32_t *near; /* for each tile, the number of its first link from 1, or 0; only if lit */
+	struct link {
+		uint32_t point; /* at which the edge ends */
+		uint32_t next;
+	} * links;
 };
 
+/* More edges than this in one tile leave no room between their rims. */
+#define RIM_STROKES_MAX 24
+
 /* Marks the tiles on an edge, and flips the first tile after it in each row that it crosses. */
-static void mark_edge(struct canvas *canvas, struct spot from, struct spot to)
+static void mark_edge(struct canvas *canvas, struct spot from, struct spot to, float rim)
 {
 	float down = canvas->scale.y / TILE_HEIGHT;
 	float across = canvas->scale.x / TILE_WIDTH;
 	int first = (int)(lesser(from.y, to.y) * down + 1);
 	int end = int_min((int)(greater(from.y, to.y) * down + 1), canvas->tiles.bottom);
 
-	canvas_mark_line(canvas, from, to, 0.02F);
+	canvas_mark_line(canvas, from, to, rim > 0 ? rim + 0.5F : 0.02F);
 	for (int row = first; row < end; row++) {
 		float share = between(((float)row / down - from.y) / (to.y - from.y), 0, 1);
 		int column = (int)((from.x + (to.x - from.x) * share) * across);
@@ -50,16 +62,18 @@ static void mark_outline(struct canvas *canvas, const struct polygon *polygon)
 	if (!polygon)
 		return;
 	for (uint32_t i = 1; i < polygon->count; i++)
-		mark_edge(canvas, polygon->points[i - 1], polygon->points[i]);
+		mark_edge(canvas, polygon->points[i - 1], polygon->points[i], polygon->look.rim);
 	tile_set_widen(&canvas->crossings, canvas_tiles_in(canvas, polygon->bounds));
 }
 
-static void mark_difference(struct canvas *canvas, const struct polygon *a, const struct polygon *b)
+static struct box glow_box(const struct polygon_look *look)
 {
-	mark_outline(canvas, a);
-	mark_outline(canvas, b);
-	tile_set_add_between(&canvas->marked, &canvas->crossings);
-	tile_set_clear(&canvas->crossings);
+	return box_around(look->glow_center, look->glow_radius.x, look->glow_radius.y);
+}
+
+static void mark_between(struct canvas *canvas, struct tile_box within)
+{
+	tile_set_add_between(&canvas->marked, &canvas->crossings, within);
 }
 
 static void polygon_mark(struct canvas *canvas, const void *before, const void *after)
@@ -67,11 +81,18 @@ static void polygon_mark(struct canvas *canvas, const void *before, const void *
 	const struct polygon *a = before;
 	const struct polygon *b = after;
 
-	if (a && b && a->pixel != b->pixel) {
-		mark_difference(canvas, a, NULL);
-		a = NULL;
+	mark_outline(canvas, a);
+	if (a && b && memcmp(before, after, offsetof(struct polygon_look, glow_center)) != 0) {
+		mark_between(canvas, canvas->tiles);
+		tile_set_clear(&canvas->crossings);
+	} else if (a && b && memcmp(before, after, sizeof(a->look)) != 0) {
+		struct box glows = box_union(glow_box(&a->look), glow_box(&b->look));
+
+		mark_between(canvas, canvas_tiles_in(canvas, glows));
 	}
-	mark_difference(canvas, a, b);
+	mark_outline(canvas, b);
+	mark_between(canvas, canvas->tiles);
+	tile_set_clear(&canvas->crossings);
 }
 
 static void reserve_cells(struct raster *raster, size_t count)
@@ -82,6 +103,7 @@ static void reserve_cells(struct raster *raster, size_t count)
 	raster->cell_capacity = count;
 	raster->carry = (float *)memory;
 	raster->slots = (uint32_t *)(raster->carry + raster->width);
+	raster->near = raster->slots + raster->width * raster->height / TILE_AREA;
 	raster->cells = (struct cells *)(memory + raster->header_size);
 }
 
@@ -129,8 +151,106 @@ static void deposit_edge(struct raster *raster, struct spot from, struct spot to
 	}
 }
 
-static void paint_row(struct raster *raster, int row, uint32_t pixel)
+/* Where the polygon runs off the screen, it has no edge to light. */
+static bool on_border(const struct screen *screen, struct spot from, struct spot to)
 {
+	return (from.x == to.x && (from.x == 0 || from.x == (float)screen->width)) ||
+	       (from.y == to.y && (from.y == 0 || from.y == (float)screen->height));
+}
+
+static void link_edges(struct raster *raster, const struct polygon *polygon)
+{
+	const struct canvas *canvas = raster->canvas;
+	int across = raster->width / TILE_WIDTH;
+	size_t capacity = 0;
+	uint32_t count = 0;
+
+	raster->links = memory_reserve(NULL, &capacity, 512, sizeof(*raster->links));
+	for (uint32_t i = 1; i < polygon->count; i++) {
+		struct canvas_line line = canvas_line(canvas, polygon->points[i - 1],
+						      polygon->points[i], polygon->look.rim + 0.5F);
+
+		line.tiles = tile_box_common(line.tiles, raster->tiles);
+		if (on_border(&canvas->screen, polygon->points[i - 1], polygon->points[i]))
+			continue;
+		for (int row = line.tiles.top; row < line.tiles.bottom; row++) {
+			struct tile_box span = canvas_line_row(canvas, &line, row);
+			uint32_t *near = raster->near + (row - raster->tiles.top) * across;
+
+			if (count + (size_t)across > capacity)
+				raster->links = memory_reserve(raster->links, &capacity,
+							       count + (size_t)across,
+							       sizeof(*raster->links));
+			for (int column = span.left; column < span.right; column++) {
+				raster->links[count] =
+					(struct link){i, near[column - raster->tiles.left]};
+				near[column - raster->tiles.left] = ++count;
+			}
+		}
+	}
+}
+
+static void find_rim(const struct raster *raster, const struct polygon *polygon, uint32_t link,
+		     const struct grid *grid, struct mask *rim, struct mask *edge)
+{
+	struct spot origin = polygon->look.glow_center;
+	struct stroke strokes[RIM_STROKES_MAX];
+	size_t count = 0;
+	float radii[2] = {polygon->look.rim, polygon->look.rim * 0.38F};
+
+	for (; link && count < RIM_STROKES_MAX; link = raster->links[link - 1].next) {
+		const struct spot *to = &polygon->points[raster->links[link - 1].point];
+		struct spot step = {to->x - to[-1].x, to->y - to[-1].y};
+		float length = sqrtf(step.x * step.x + step.y * step.y);
+
+		if (length > 0)
+			strokes[count++] =
+				(struct stroke){{to[-1].x - origin.x, to[-1].y - origin.y},
+						{step.x / length, step.y / length},
+						length};
+	}
+	raster->canvas->kernels->strokes(strokes, count, radii, grid, rim, edge);
+}
+
+/* Returns false if no light falls on the tile. */
+static bool paint_lit(const struct raster *raster, const struct polygon *polygon, int column,
+		      int row, const struct mask *mask)
+{
+	const struct polygon_look *look = &polygon->look;
+	struct canvas *canvas = raster->canvas;
+	struct tile tile = canvas_tile(canvas, column, row);
+	uint32_t link = raster->near[(row - raster->tiles.top) * (raster->width / TILE_WIDTH) +
+				     column - raster->tiles.left];
+	struct gradient glow = {look->pixel,
+				look->lit_pixel,
+				{1 / look->glow_radius.x, 1 / look->glow_radius.y},
+				look->glow,
+				true};
+	struct spot center = look->glow_center;
+	float x = (between(center.x, tile.centers.left, tile.centers.right) - center.x) *
+		  glow.slope.x;
+	float y = (between(center.y, tile.centers.top, tile.centers.bottom) - center.y) *
+		  glow.slope.y;
+	struct grid grid = canvas_grid(canvas, &tile, center);
+	struct mask rim;
+	struct mask edge;
+
+	/* The last twentieth of the glow is too faint to change a pixel. */
+	if (!link && x * x + y * y > 0.95F * 0.95F)
+		return false;
+	if (link)
+		find_rim(raster, polygon, link, &grid, &rim, &edge);
+	canvas->kernels->paint_gradient(canvas_open(canvas, &tile), &glow, &grid, mask,
+					link ? &rim : &mask_empty);
+	if (link)
+		canvas->kernels->paint_coat(canvas_open(canvas, &tile),
+					    &(struct coat){mask, &edge, 0, look->edge_pixel});
+	return true;
+}
+
+static void paint_row(struct raster *raster, int row, const struct polygon *polygon)
+{
+	uint32_t pixel = polygon->look.pixel;
 	struct canvas *canvas = raster->canvas;
 	int across = raster->width / TILE_WIDTH;
 	const uint32_t *slots = raster->slots + (ptrdiff_t)(row - raster->tiles.top) * across;
@@ -145,6 +265,9 @@ static void paint_row(struct raster *raster, int row, uint32_t pixel)
 			cover = canvas->kernels->resolve(&raster->cells[slots[i] - 1], carry,
 							 &mask);
 		if (cover == COVER_NONE || !tile_set_has(&canvas->marked, tile.column, row))
+			continue;
+		if (polygon->look.lit_pixel && paint_lit(raster, polygon, tile.column, row,
+							 cover == COVER_PART ? &mask : &mask_full))
 			continue;
 		if (cover == COVER_PART)
 			canvas->kernels->paint_flat(canvas_open(canvas, &tile), pixel, &mask);
@@ -188,14 +311,20 @@ static void polygon_paint(struct canvas *canvas, const void *figure)
 		return;
 	raster.width = (raster.tiles.right - raster.tiles.left) * TILE_WIDTH;
 	raster.height = (raster.tiles.bottom - raster.tiles.top) * TILE_HEIGHT;
-	raster.header_size = (size_t)(raster.width + raster.width * raster.height / TILE_AREA) * 4;
+
+	int tile_count = raster.width * raster.height / TILE_AREA;
+	raster.header_size =
+		(size_t)(raster.width + tile_count * (polygon->look.lit_pixel ? 2 : 1)) * 4;
 	reserve_cells(&raster, 64);
 	memset(raster.carry, 0, raster.header_size);
 	for (uint32_t i = 1; i < polygon->count; i++)
 		deposit_edge(&raster, to_raster(&raster, polygon->points[i - 1]),
 			     to_raster(&raster, polygon->points[i]));
+	if (polygon->look.lit_pixel)
+		link_edges(&raster, polygon);
 	for (int row = raster.tiles.top; row < raster.tiles.bottom; row++)
-		paint_row(&raster, row, polygon->pixel);
+		paint_row(&raster, row, polygon);
+	free(raster.links);
 }
 
 /* What lies off the screen is pressed flat against its border, which covers the same pixels. */
@@ -215,13 +344,13 @@ static void add_point(const struct polygon_pen *pen, double x, double y)
 }
 
 struct polygon_pen polygon_begin(struct figures *figures, const struct screen *screen,
-				 uint32_t pixel, double x, double y)
+				 const struct polygon_look *look, double x, double y)
 {
-	static const struct figure_kind kind = {polygon_mark, polygon_paint};
+	static const struct figure_kind kind = {polygon_mark, polygon_paint, NULL};
 	struct polygon_pen pen = {figures, screen->width, screen->height, x, y};
 	struct polygon *polygon = figures_add(figures, &kind, sizeof(*polygon));
 
-	polygon->pixel = pixel;
+	polygon->look = *look;
 	add_point(&pen, x, y);
 	return pen;
 }

@@ -8,6 +8,10 @@
 #define ARC_TOLERANCE 0.04
 #define ARC_CHORDS_MAX 16384
 
+/* Beyond its glow a cone is of one colour, which costs next to nothing to draw. */
+#define GLOW_OF_RANGE 0.7
+#define GLOW_OF_SCREEN 0.25F
+
 static void line_to(struct polygon_pen *pen, const struct shown_cone *cone,
 		    struct sight_point point)
 {
@@ -38,15 +42,47 @@ static void arc_towards(struct polygon_pen *pen, const struct shown_cone *cone,
 	}
 }
 
+/* Its colour, with the alpha multiplied. */
+static uint32_t pixel_at(const struct shown_cone *cone, float strength)
+{
+	uint32_t alpha = (uint32_t)between((float)(cone->color & 0xff) * strength, 1, 255);
+
+	return pixel_from_color((cone->color & ~0xffU) | alpha);
+}
+
+/* A beam: bright at the eye, faint farther out, and with a bright and a dark line where it ends. */
+static struct polygon_look look_of(const struct screen *screen, const struct shown_cone *cone)
+{
+	const struct space_transform *space = &cone->transform;
+	float shorter = (float)int_min(screen->width, screen->height);
+	double reach = cone->range * GLOW_OF_RANGE;
+
+	if (!cone->glow)
+		return (struct polygon_look){.pixel = pixel_from_color(cone->color)};
+	return (struct polygon_look){
+		.pixel = pixel_at(cone, 0.7F),
+		.lit_pixel = pixel_at(cone, 2.8F),
+		.edge_pixel = pixel_at(cone, 2) & 0xff000000,
+		.rim = greater(shorter / 270, 2),
+		.glow = 0.8F,
+		.glow_center = {(float)(cone->eye.x * space->scale_x + space->offset_x),
+				(float)(cone->eye.y * space->scale_y + space->offset_y)},
+		.glow_radius = {between((float)(reach * space->scale_x), 1,
+					shorter * GLOW_OF_SCREEN),
+				between((float)(reach * space->scale_y), 1,
+					shorter * GLOW_OF_SCREEN)},
+	};
+}
+
 static void sketch_cone(struct sketch *sketch, const struct shown_cone *cone)
 {
 	const struct space_transform *space = &cone->transform;
 	struct sight_point start = cone->fov < 360 ? cone->eye : cone->pieces[0].from;
+	struct polygon_look look = look_of(&sketch->scene->screen, cone);
 
-	figures_begin(sketch->figures, LAYER_CONES, cone->serial, 0);
+	figures_begin(sketch->figures, subject_of(LAYER_CONES, cone->serial), 255);
 
-	struct polygon_pen pen = polygon_begin(sketch->figures, &sketch->scene->screen,
-					       pixel_from_color(cone->color),
+	struct polygon_pen pen = polygon_begin(sketch->figures, &sketch->scene->screen, &look,
 					       start.x * space->scale_x + space->offset_x,
 					       start.y * space->scale_y + space->offset_y);
 	for (size_t i = 0; i < cone->piece_count; i++) {

@@ -1,7 +1,9 @@
 /*
- * Timers at one anchor stand in rows, in order of name, like words in a paragraph. At `left` and
- * `right` a row holds as few as will do, which makes a column.
+ * Timers and gauges at one anchor stand in rows, in order of name, like words in a paragraph. At
+ * `left` and `right` a row holds as few as will do, which makes a column.
  */
+#include "daemon/render/looks/line-up.h"
+
 #include <math.h>
 
 #include "daemon/render/looks/timer-caption.h"
@@ -10,7 +12,7 @@
 #define SHRINK_TRIES 40
 
 struct group {
-	struct placed_timer *timers;
+	struct placed *timers;
 	size_t count;
 	size_t per_row;
 	struct spot room;
@@ -24,7 +26,7 @@ struct row {
 	float caption;
 };
 
-static float cell_width(const struct placed_timer *placed)
+static float cell_width(const struct placed *placed)
 {
 	return greater(placed->size.x, placed->caption_size.x);
 }
@@ -35,7 +37,7 @@ static struct row measure_row(const struct group *group, size_t first)
 	float lowest = 0;
 
 	for (; row.end < group->count && row.end - first < group->per_row; row.end++) {
-		const struct placed_timer *placed = &group->timers[row.end];
+		const struct placed *placed = &group->timers[row.end];
 
 		if (row.end > first && row.width + group->gap + cell_width(placed) > group->room.x)
 			break;
@@ -83,7 +85,7 @@ static bool arrange(struct group *group, bool column)
 
 static void shrink(struct sketch *sketch, const struct group *group)
 {
-	for (struct placed_timer *placed = group->timers; placed < group->timers + group->count;
+	for (struct placed *placed = group->timers; placed < group->timers + group->count;
 	     placed++) {
 		placed->size.x = greater(floorf(placed->size.x * SHRINK_STEP), 1);
 		placed->size.y = greater(floorf(placed->size.y * SHRINK_STEP), 1);
@@ -93,7 +95,7 @@ static void shrink(struct sketch *sketch, const struct group *group)
 
 static void place_row(const struct group *group, size_t first, struct row row, struct spot corner)
 {
-	for (struct placed_timer *placed = group->timers + first; placed < group->timers + row.end;
+	for (struct placed *placed = group->timers + first; placed < group->timers + row.end;
 	     placed++) {
 		float left = corner.x + (cell_width(placed) - placed->size.x) / 2;
 		float top = corner.y + (row.height - placed->size.y) / 2;
@@ -104,7 +106,7 @@ static void place_row(const struct group *group, size_t first, struct row row, s
 	}
 }
 
-void timers_line_up(struct sketch *sketch, struct placed_timer *timers, size_t count)
+void line_up(struct sketch *sketch, struct placed *timers, size_t count)
 {
 	struct box area = timers->area;
 	int across = ((int)timers->anchor - 1) % 3;

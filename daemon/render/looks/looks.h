@@ -1,4 +1,7 @@
-/* The table of looks, from the bottom up. Each describes one kind of object as figures. */
+/*
+ * The table of looks, from the bottom up. Each describes some objects as figures.
+ * A kind that has a placement, and so a z, is a row of the table in stack.c instead.
+ */
 #pragma once
 
 #include "daemon/render/looks/sketch.h"
@@ -6,7 +9,7 @@
 /* clang-format off */
 #define LOOKS(ROW) \
 	ROW(sketch_cones) \
-	ROW(sketch_timers) \
+	ROW(sketch_stack) \
 	ROW(sketch_pointers)
 /* clang-format on */
 

@@ -60,7 +60,8 @@ void sketch_pointers(struct sketch *sketch)
 	FOR_EACH_OBJECT(const struct pointer, pointer, pointers_table(sketch->scene)) {
 		if (!pointer->visible)
 			continue;
-		figures_begin(sketch->figures, LAYER_POINTERS, pointer->object.serial, 0);
+		figures_begin(sketch->figures, subject_of(LAYER_POINTERS, pointer->object.serial),
+			      255);
 		if (pointer->finger_count == 0)
 			sketch_goo(sketch, pointer, &pointer->goo);
 		for (int finger = 0; finger < pointer->finger_count; finger++)

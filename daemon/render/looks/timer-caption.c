@@ -4,17 +4,16 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "daemon/render/figures/bitmap.h"
 #include "daemon/render/figures/face.h"
-#include "daemon/render/figures/glyphs.h"
 #include "daemon/render/figures/lettering.h"
+#include "daemon/render/looks/timer-style.h"
+#include "daemon/render/text/glyphs.h"
 
 #define PIPS_MAX 8
-#define LABEL_RETRY_NS (20 * NS_PER_MS)
-#define CAPITAL_HEIGHT 0.75F /* of the em */
-#define LINE_PITCH 1.33F
 
 /* Few sizes are used, since each is a font to load. */
-static int font_size(const struct placed_timer *placed)
+static int font_size(const struct placed *placed)
 {
 	static const int sizes[] = {10, 12, 14, 16, 20, 24, 28, 34, 42, 56, 72, 96, 128};
 	float wanted = 0.14F * sqrtf(placed->size.x * placed->size.y);
@@ -33,13 +32,13 @@ struct rows {
 	float charges;
 };
 
-static struct rows rows_of(const struct placed_timer *placed)
+static struct rows rows_of(const struct placed *placed)
 {
-	const struct timer_options *options = &placed->timer->options;
+	const struct timer_options *options = placed->options;
 	struct rows rows = {.em = (float)font_size(placed)};
 
 	rows.gap = roundf(rows.em * 0.3F);
-	if (placed->under_goo && options->digits)
+	if (timer_digits_stand_apart(placed) && options->digits)
 		rows.digits = rows.gap + roundf(rows.em * 1.8F);
 	if (options->charges > 1)
 		rows.charges =
@@ -47,156 +46,122 @@ static struct rows rows_of(const struct placed_timer *placed)
 	return rows;
 }
 
-/* Spells the next line in the built-in capitals, and says whether there was one. */
-static bool next_line(const char **text, char line[LIMIT_LABEL_BYTES + 1])
+/* The pill round a label's lines. */
+static struct spot label_padding(float em)
 {
-	size_t length = strcspn(*text, "\n");
-
-	if (!**text)
-		return false;
-	glyphs_spell(line, *text, length);
-	*text += length + ((*text)[length] != '\0');
-	return true;
+	return (struct spot){roundf(em * 0.65F), roundf(em * 0.22F)};
 }
 
-/* In ems. */
-static struct spot capitals_size(const char *text)
+static struct spot label_size(const struct placed *placed, float em)
 {
-	char line[LIMIT_LABEL_BYTES + 1];
-	struct spot size = {0, 0.3F};
-
-	while (next_line(&text, line)) {
-		size.x = greater(size.x, glyphs_width(line) * CAPITAL_HEIGHT + 0.3F);
-		size.y += LINE_PITCH;
-	}
-	return size;
-}
-
-static struct spot measure_label(struct sketch *sketch, struct placed_timer *placed, float em)
-{
-	struct spot limit = {greater(placed->area.right - placed->area.left - em, em),
-			     greater((placed->area.bottom - placed->area.top) / 2, em)};
-	struct sprite *label =
-		sprites_label(sketch->sprites, placed->view.label, (int)em, limit, sketch->scale);
-	struct spot size = label->size;
-
-	if (label->pending) {
-		sketch_changes_at(sketch, sketch->scene->now_ns + LABEL_RETRY_NS);
+	if (!placed->block)
 		return (struct spot){0, 0};
-	}
-	if (size.x > 0) {
-		placed->label = label;
-	} else {
-		size = capitals_size(placed->view.label);
-		float zoom = lesser(em, lesser(limit.x / size.x, limit.y / size.y));
-		size = (struct spot){size.x * zoom, size.y * zoom};
-	}
-	return (struct spot){size.x + em, size.y};
+	return (struct spot){placed->block->size.x + 2 * label_padding(em).x,
+			     placed->block->size.y + 2 * label_padding(em).y};
+}
+
+/* Each size is a sprite of its own, since a crowd tries several in every frame. */
+static struct sprite *set_label(struct sketch *sketch, const struct placed *placed, float em)
+{
+	struct spot area = box_size(placed->area);
+	struct block_style style = {
+		.em = em,
+		.room = {greater(area.x - 2 * label_padding(em).x, em), greater(area.y / 2, em)},
+		.justify = 0.5F,
+		.color = COLOR_TEXT,
+	};
+
+	strncpy(style.font, placed->options->font, sizeof(style.font) - 1);
+
+	struct sprite *label = sprites_words(sketch->sprites, placed_subject(placed), em, style,
+					     placed->view.label);
+	return label->serial ? label : NULL;
 }
 
 /* A caption would be larger than the timer, and no use to anyone. */
-static bool too_small(const struct placed_timer *placed)
+static bool too_small(const struct placed *placed)
 {
-	return placed->timer->options.plain || greater(placed->size.x, placed->size.y) < 12;
+	return placed->options->plain || greater(placed->size.x, placed->size.y) < 12;
 }
 
-void caption_measure(struct sketch *sketch, struct placed_timer *placed)
+void caption_measure(struct sketch *sketch, struct placed *placed)
 {
-	placed->label = NULL;
-	placed->label_size = placed->caption_size = (struct spot){0, 0};
+	placed->block = NULL;
+	placed->caption_size = (struct spot){0, 0};
 	if (too_small(placed))
 		return;
 
 	struct rows rows = rows_of(placed);
 	placed->caption_size.y = rows.digits + rows.charges;
 	if (placed->view.label[0]) {
-		placed->label_size = measure_label(sketch, placed, rows.em);
-		placed->caption_size.x = placed->label_size.x;
-		placed->caption_size.y += rows.gap + placed->label_size.y;
+		placed->block = set_label(sketch, placed, rows.em);
+		placed->caption_size.x = label_size(placed, rows.em).x;
+		placed->caption_size.y += rows.gap + label_size(placed, rows.em).y;
 	}
 }
 
-static void add_pill(struct sketch *sketch, struct spot center, struct spot size, float em,
-		     struct sprite *picture)
+static void add_pill(struct sketch *sketch, const struct placed *placed, struct spot center,
+		     struct spot size, float em)
 {
+	const struct palette *palette = timer_palette(placed);
 	struct contour pill = contour_box(size.x, size.y, em * 0.8F);
 
-	face_add(sketch->figures,
-		 &(struct face){center, pill, pixel_from_color(COLOR_PLATE), .picture = picture});
+	face_add_flat(sketch->figures, center, pill, pixel_from_color(palette->plate));
 	face_add_flat(sketch->figures, center, contour_wall(pill, greater(roundf(em / 20), 1)),
-		      pixel_from_color(COLOR_RIM));
+		      pixel_from_color(palette->rim));
 }
 
-static void add_line(struct sketch *sketch, struct spot center, float height, const char *text)
-{
-	lettering_add(
-		sketch->figures,
-		(struct lettering_look){center, height, .pixel = pixel_from_color(COLOR_TEXT)},
-		text);
-}
-
-static void add_number(struct sketch *sketch, struct spot center, float height, const char *text)
+static void add_number(struct sketch *sketch, const struct placed *placed, struct spot center,
+		       float height, const char *text)
 {
 	float digit = roundf(height * 0.6F);
 
-	add_pill(sketch, center, (struct spot){glyphs_width(text) * digit + height * 0.6F, height},
-		 height * 0.63F, NULL);
+	add_pill(sketch, placed, center,
+		 (struct spot){glyphs_width(text) * digit + height * 0.6F, height}, height * 0.63F);
 	center.y = roundf(center.y - digit / 2) + digit / 2;
-	add_line(sketch, center, digit, text);
+	lettering_add(sketch->figures,
+		      (struct lettering_look){center, digit, .pixel = pixel_from_color(COLOR_TEXT)},
+		      text);
 }
 
-static void add_charges(struct sketch *sketch, const struct placed_timer *placed,
-			struct spot center, float height)
+static void add_charges(struct sketch *sketch, const struct placed *placed, struct spot center,
+			float height)
 {
-	int total = placed->timer->options.charges;
+	const struct palette *palette = timer_palette(placed);
+	int total = placed->options->charges;
 	float pitch = lesser(height * 1.2F, placed->size.x / (float)total);
 	struct contour pip = contour_ellipse(lesser(height, pitch), lesser(height, pitch));
 
 	if (total > PIPS_MAX) {
 		char text[16];
 		snprintf(text, sizeof(text), "*%d", placed->view.charges);
-		add_number(sketch, center, height, text);
+		add_number(sketch, placed, center, height, text);
 		return;
 	}
 	for (int i = 0; i < total; i++) {
 		struct spot at = {center.x + pitch * ((float)i - (float)(total - 1) / 2), center.y};
-		uint32_t color = i < placed->view.charges ? placed_accent(placed) : COLOR_TRACK;
+		uint32_t color = i < placed->view.charges ? timer_accent(placed) : palette->track;
 
-		face_add_flat(sketch->figures, at, pip, pixel_from_color(COLOR_PLATE));
+		face_add_flat(sketch->figures, at, pip, pixel_from_color(palette->plate));
 		face_add_flat(sketch->figures, at, contour_inset(pip, greater(height * 0.16F, 1)),
 			      pixel_from_color(color));
 	}
 }
 
-static void add_capitals(struct sketch *sketch, const struct placed_timer *placed,
-			 struct spot center)
-{
-	const char *text = placed->view.label;
-	float em = placed->label_size.y / capitals_size(text).y;
-	char line[LIMIT_LABEL_BYTES + 1];
-
-	center.y += (0.3F + LINE_PITCH) * em / 2 - placed->label_size.y / 2;
-	while (next_line(&text, line)) {
-		add_line(sketch, center, em * CAPITAL_HEIGHT, line);
-		center.y += LINE_PITCH * em;
-	}
-}
-
-static void add_label(struct sketch *sketch, const struct placed_timer *placed, struct spot center,
+static void add_label(struct sketch *sketch, const struct placed *placed, struct spot center,
 		      float em)
 {
-	struct spot size = placed->label_size;
+	struct spot size = label_size(placed, em);
 	float width = (float)sketch->scene->screen.width;
 
 	if (placed->center.x >= 0 && placed->center.x <= width)
 		center.x = between(center.x, size.x / 2, width - size.x / 2);
 	center.y = roundf(center.y - size.y / 2) + size.y / 2;
-	add_pill(sketch, center, size, em, placed->label);
-	if (!placed->label)
-		add_capitals(sketch, placed, center);
+	add_pill(sketch, placed, center, size, em);
+	bitmap_add(sketch->figures, placed->block, center, sketch->scale);
 }
 
-void caption_add(struct sketch *sketch, const struct placed_timer *placed)
+void caption_add(struct sketch *sketch, const struct placed *placed)
 {
 	if (placed->caption_size.y == 0)
 		return;
@@ -210,16 +175,17 @@ void caption_add(struct sketch *sketch, const struct placed_timer *placed)
 	float x = placed->center.x;
 	float y = placed->center.y + way * (placed->size.y + rows.gap) / 2;
 
-	if (rows.digits > 0)
-		add_number(sketch, (struct spot){x, y + way * rows.digits / 2},
+	if (rows.digits > 0 && (placed->under_goo || timer_shows_digits(placed)))
+		add_number(sketch, placed, (struct spot){x, y + way * rows.digits / 2},
 			   rows.digits - rows.gap, placed->view.text);
 	y += way * rows.digits;
 	if (rows.charges > 0)
 		add_charges(sketch, placed, (struct spot){x, y + way * rows.charges / 2},
 			    rows.charges - rows.gap);
 	y += way * rows.charges;
-	if (placed->label_size.y > 0)
-		add_label(sketch, placed,
-			  (struct spot){x, y + way * (rows.gap + placed->label_size.y) / 2},
-			  rows.em);
+	if (placed->block)
+		add_label(
+			sketch, placed,
+			(struct spot){x, y + way * (rows.gap + label_size(placed, rows.em).y) / 2},
+			rows.em);
 }

@@ -1,9 +1,9 @@
 /* What stands under a timer: its digits if a goo is in their way, its charges, and its label. */
 #pragma once
 
-#include "daemon/render/looks/placed-timer.h"
+#include "daemon/render/looks/place.h"
 
 /* Sets the timer's `label` and `caption_size`, from its `size`. */
-void caption_measure(struct sketch *sketch, struct placed_timer *placed);
+void caption_measure(struct sketch *sketch, struct placed *placed);
 
-void caption_add(struct sketch *sketch, const struct placed_timer *placed);
+void caption_add(struct sketch *sketch, const struct placed *placed);

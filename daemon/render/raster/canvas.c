@@ -96,6 +96,9 @@ void canvas_destroy(struct canvas *canvas)
 		return;
 	tile_pool_finish(&canvas->pool);
 	free(canvas->states);
+	if (canvas->layer.states)
+		tile_pool_finish(&canvas->layer.pool);
+	free(canvas->layer.states);
 	tile_set_finish(&canvas->marked);
 	tile_set_finish(&canvas->crossings);
 	tile_set_finish(&canvas->changed);
@@ -114,27 +117,57 @@ void *canvas_scratch(struct canvas *canvas, size_t size)
 
 void canvas_mark_line(struct canvas *canvas, struct spot from, struct spot to, float reach)
 {
-	struct box bounds = box_union(box_around(from, reach, reach), box_around(to, reach, reach));
-	struct tile_box tiles = canvas_tiles_in(canvas, bounds);
-	float height = TILE_HEIGHT * canvas->pitch.y;
+	struct canvas_line line = canvas_line(canvas, from, to, reach);
 
-	if (tiles.bottom - tiles.top <= 1 || tiles.right - tiles.left <= 1 ||
-	    fabsf(to.y - from.y) < 1) {
-		tile_set_add(&canvas->marked, tiles);
+	if (line.fills_box) {
+		tile_set_add(&canvas->marked, line.tiles);
 		return;
 	}
+	for (int row = line.tiles.top; row < line.tiles.bottom; row++)
+		tile_set_add(&canvas->marked, canvas_line_row(canvas, &line, row));
+}
 
-	float slope = (to.x - from.x) / (to.y - from.y);
-	for (int row = tiles.top; row < tiles.bottom; row++) {
-		float upper = from.x + ((float)row * height - reach - from.y) * slope;
-		float lower = upper + (height + 2 * reach) * slope;
-		struct tile_box span = canvas_tiles_in(
-			canvas, (struct box){.left = lesser(upper, lower) - reach,
-					     .right = greater(upper, lower) + reach});
+static void swap_layer(struct canvas *canvas)
+{
+	struct layer other = canvas->layer;
 
-		span.top = row;
-		span.bottom = row + 1;
-		tile_set_add(&canvas->marked, tile_box_common(span, tiles));
+	canvas->layer = (struct layer){canvas->states, canvas->pool, true};
+	canvas->states = other.states;
+	canvas->pool = other.pool;
+}
+
+void canvas_begin_layer(struct canvas *canvas)
+{
+	size_t count = (size_t)canvas->tiles.right * (size_t)canvas->tiles.bottom;
+
+	if (!canvas->layer.states) {
+		canvas->layer.states = memory_new(count * sizeof(*canvas->states));
+		tile_pool_init(&canvas->layer.pool, count);
+	}
+	swap_layer(canvas);
+}
+
+void canvas_end_layer(struct canvas *canvas, struct box bounds, uint8_t opacity)
+{
+	struct layer *layer = &canvas->layer;
+	struct mask share;
+
+	swap_layer(canvas);
+	for (int i = 0; i < TILE_AREA; i++)
+		share.at[i] = (float)opacity / 255;
+	for (struct canvas_walk walk = canvas_walk(canvas, bounds); canvas_step(&walk);) {
+		struct tile_state *state =
+			&layer->states[walk.tile.row * canvas->tiles.right + walk.tile.column];
+
+		if (state->next == TILE_DETAILED)
+			canvas->kernels->paint_image(canvas_open(canvas, &walk.tile),
+						     tile_pool_pixels(&layer->pool, state->block),
+						     &share);
+		else
+			canvas_cover(canvas, &walk.tile, pixel_scale(state->next, opacity));
+		if (state->block)
+			tile_pool_give(&layer->pool, state->block);
+		*state = (struct tile_state){0};
 	}
 }
 
@@ -190,4 +223,7 @@ void canvas_settle(struct canvas *canvas)
 	tile_set_clear(&canvas->marked);
 	tile_set_clear(&canvas->changed);
 	tile_pool_trim(&canvas->pool);
+	if (!canvas->layer.used)
+		tile_pool_trim(&canvas->layer.pool);
+	canvas->layer.used = false;
 }

@@ -7,6 +7,8 @@
  */
 #pragma once
 
+#include <math.h>
+
 #include "daemon/render/raster/frame.h"
 #include "daemon/render/raster/kernels.h"
 #include "daemon/render/raster/tile-pool.h"
@@ -22,6 +24,11 @@ struct canvas {
 	struct tile_box tiles; /* all of them */
 	struct tile_state *states;
 	struct tile_pool pool;
+	struct layer {
+		struct tile_state *states; /* NULL until it is first needed */
+		struct tile_pool pool;
+		bool used; /* in this frame */
+	} layer;           /* changes places with the two above while it is painted on */
 	struct tile_set marked;
 	struct tile_set crossings; /* scratch, for polygons */
 	struct tile_set changed;
@@ -64,7 +71,41 @@ static inline void canvas_mark(struct canvas *canvas, struct box box)
 	tile_set_add(&canvas->marked, canvas_tiles_in(canvas, box));
 }
 
-/* Marks what is within `reach` of a segment. */
+/* The tiles that are within `reach` of a segment. */
+struct canvas_line {
+	struct tile_box tiles;
+	bool fills_box;
+	struct spot from;
+	float slope; /* across, for each unit down */
+	float reach;
+};
+
+static inline struct canvas_line canvas_line(const struct canvas *canvas, struct spot from,
+					     struct spot to, float reach)
+{
+	struct box bounds = box_union(box_around(from, reach, reach), box_around(to, reach, reach));
+	struct tile_box tiles = canvas_tiles_in(canvas, bounds);
+
+	if (tiles.bottom - tiles.top <= 1 || tiles.right - tiles.left <= 1 ||
+	    fabsf(to.y - from.y) < 1)
+		return (struct canvas_line){tiles, .fills_box = true};
+	return (struct canvas_line){tiles, false, from, (to.x - from.x) / (to.y - from.y), reach};
+}
+
+static inline struct tile_box canvas_line_row(const struct canvas *canvas,
+					      const struct canvas_line *line, int row)
+{
+	float height = TILE_HEIGHT * canvas->pitch.y;
+	float upper =
+		line->from.x + ((float)row * height - line->reach - line->from.y) * line->slope;
+	float lower = upper + (height + 2 * line->reach) * line->slope;
+	struct box across = {.left = lesser(upper, lower) - line->reach,
+			     .right = greater(upper, lower) + line->reach};
+	struct tile_box span = line->fills_box ? line->tiles : canvas_tiles_in(canvas, across);
+
+	return tile_box_common((struct tile_box){span.left, row, span.right, row + 1}, line->tiles);
+}
+
 void canvas_mark_line(struct canvas *canvas, struct spot from, struct spot to, float reach);
 
 /* Visits the marked tiles in a box: `for (walk = canvas_walk(...); canvas_step(&walk);)`. */
@@ -168,6 +209,13 @@ static inline void canvas_cover_tiles(struct canvas *canvas, int first, int row,
 				     pixel);
 	}
 }
+
+/*
+ * Between these two, painting goes to a clear layer, and must keep within `bounds`. The layer is
+ * then laid on the canvas as one picture, so that its parts do not show through one another.
+ */
+void canvas_begin_layer(struct canvas *canvas);
+void canvas_end_layer(struct canvas *canvas, struct box bounds, uint8_t opacity);
 
 /* Completes `frame`. */
 void canvas_settle(struct canvas *canvas);

@@ -44,6 +44,22 @@ static inline struct box box_union(struct box a, struct box b)
 			    greater(a.bottom, b.bottom)};
 }
 
+static inline struct box box_common(struct box a, struct box b)
+{
+	return (struct box){greater(a.left, b.left), greater(a.top, b.top),
+			    lesser(a.right, b.right), lesser(a.bottom, b.bottom)};
+}
+
+static inline struct spot box_center(struct box box)
+{
+	return (struct spot){(box.left + box.right) / 2, (box.top + box.bottom) / 2};
+}
+
+static inline struct spot box_size(struct box box)
+{
+	return (struct spot){box.right - box.left, box.bottom - box.top};
+}
+
 /* Each channel of `pixel` times `share` / 255, rounded. */
 static inline uint32_t pixel_scale(uint32_t pixel, uint32_t share)
 {

@@ -1,4 +1,5 @@
 /* The kernels one pixel at a time: the plain statement that the vector sets are tested against. */
+#include <endian.h>
 #include <math.h>
 
 #include "daemon/render/raster/kernels.h"
@@ -230,6 +231,33 @@ static void scalar_paint_image(struct paint_target target, const uint32_t *image
 		store(target, i, mix(image[i], weight_of(mask->at[i]), 0, 0));
 }
 
+static void scalar_paint_gradient(struct paint_target target, const struct gradient *gradient,
+				  const struct grid *grid, const struct mask *mask,
+				  const struct mask *least)
+{
+	for (int i = 0; i < TILE_AREA; i++) {
+		float x = grid_spot(grid, i).x * gradient->slope.x;
+		float y = grid_spot(grid, i).y * gradient->slope.y;
+		float share = saturate(x + (y + gradient->offset));
+
+		if (gradient->radial) {
+			float near = greater(1 - sqrtf(square_length(x, y)), 0);
+
+			share = near * near * gradient->offset;
+		}
+
+		uint32_t whole = weight_of(mask->at[i]);
+		uint32_t to = weight_of(greater(share, least->at[i]) * mask->at[i]);
+		store(target, i, mix(gradient->from, whole - to, gradient->to, to));
+	}
+}
+
+static void scalar_premultiply(uint32_t *tile)
+{
+	for (int i = 0; i < TILE_AREA; i++)
+		tile[i] = pixel_from_color(be32toh(tile[i]));
+}
+
 const struct kernels kernels_scalar = {
 	.name = "scalar",
 	.discs = scalar_discs,
@@ -245,4 +273,6 @@ const struct kernels kernels_scalar = {
 	.paint_contour = scalar_paint_contour,
 	.paint_coat = scalar_paint_coat,
 	.paint_image = scalar_paint_image,
+	.paint_gradient = scalar_paint_gradient,
+	.premultiply = scalar_premultiply,
 };

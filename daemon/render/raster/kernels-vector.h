@@ -444,16 +444,24 @@ HELPER pixels weighted(pixels value, channels weight)
 			     odd_channels(value) * weight + 128);
 }
 
-HELPER pixels coat_pixels(struct coat coat, ptrdiff_t row, int column)
+/* `part` of the `whole` coverage is the inner pixel's. */
+HELPER pixels mixed(uint32_t outer_pixel, uint32_t inner_pixel, floats whole, floats part)
 {
-	pixels outer = coat.outer_pixel + (pixels){0};
-	pixels inner = coat.inner_pixel + (pixels){0};
-	floats whole = FLOATS_AT(coat.outer->at, row, column);
-	channels in = weight_of(vector_min(FLOATS_AT(coat.inner->at, row, column), whole));
+	pixels outer = outer_pixel + (pixels){0};
+	pixels inner = inner_pixel + (pixels){0};
+	channels in = weight_of(part);
 	channels out = weight_of(whole) - in;
 
 	return join_channels(even_channels(outer) * out + even_channels(inner) * in + 128,
 			     odd_channels(outer) * out + odd_channels(inner) * in + 128);
+}
+
+HELPER pixels coat_pixels(struct coat coat, ptrdiff_t row, int column)
+{
+	floats whole = FLOATS_AT(coat.outer->at, row, column);
+
+	return mixed(coat.outer_pixel, coat.inner_pixel, whole,
+		     vector_min(FLOATS_AT(coat.inner->at, row, column), whole));
 }
 
 /* Writes `value`, which is in terms of `row` and `column`, over the target. */
@@ -541,6 +549,69 @@ KERNEL void vector_paint_image(struct paint_target target, const uint32_t *image
 	      weighted(PIXELS_AT(image, row, column), weight_of(FLOATS_AT(mask->at, row, column))));
 }
 
+/* `x` and `y` are the terms of a column and of a row: squared if it is radial. */
+HELPER pixels gradient_pixels(struct gradient gradient, floats x, float y, floats whole,
+			      floats least, bool radial)
+{
+	floats share = saturate(x + y);
+
+	if (radial) {
+		floats near = vector_max(1 - vector_sqrt(x + y), splat(0));
+
+		share = near * near * gradient.offset;
+	}
+	return mixed(gradient.from, gradient.to, whole, vector_max(share, least) * whole);
+}
+
+HELPER void paint_gradient(struct paint_target target, struct gradient gradient, struct grid grid,
+			   const struct mask *mask, const struct mask *least, bool radial)
+{
+	float xs[TILE_WIDTH];
+	float ys[TILE_HEIGHT];
+
+	FOR_COLUMNS(column) {
+		floats x = grid_x(grid, column) * gradient.slope.x;
+
+		FLOATS_AT(xs, 0, column) = radial ? x * x : x;
+	}
+	FOR_ROW_VECTORS(row) {
+		floats y = grid_y(grid, row) * gradient.slope.y;
+
+		FLOATS_AT(ys, 0, row) = radial ? y * y : y + gradient.offset;
+	}
+	PAINT(target, gradient_pixels(gradient, FLOATS_AT(xs, 0, column), ys[row],
+				      FLOATS_AT(mask->at, row, column),
+				      FLOATS_AT(least->at, row, column), radial));
+}
+
+KERNEL void vector_paint_gradient(struct paint_target target, const struct gradient *gradient,
+				  const struct grid *grid, const struct mask *mask,
+				  const struct mask *least)
+{
+	if (gradient->radial)
+		paint_gradient(target, *gradient, *grid, mask, least, true);
+	else
+		paint_gradient(target, *gradient, *grid, mask, least, false);
+}
+
+KERNEL void vector_premultiply(uint32_t *tile)
+{
+	FOR_PIXELS(row, column) {
+		pixels bytes = PIXELS_AT(tile, row, column);
+#if __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
+		pixels straight =
+			(bytes & 0xff00ff00) | (bytes << 16 & 0xff0000) | (bytes >> 16 & 0xff);
+#else
+		pixels straight = bytes >> 8 | bytes << 24;
+#endif
+		channels share = for_both_channels(straight >> 24);
+		channels even = even_channels(straight) * share + 128;
+		channels odd = odd_channels(straight | 0xff000000) * share + 128;
+
+		PIXELS_AT(tile, row, column) = join_channels(even + (even >> 8), odd + (odd >> 8));
+	}
+}
+
 const struct kernels KERNELS = {
 	.name = KERNELS_NAME,
 	.discs = vector_discs,
@@ -556,4 +627,6 @@ const struct kernels KERNELS = {
 	.paint_contour = vector_paint_contour,
 	.paint_coat = vector_paint_coat,
 	.paint_image = vector_paint_image,
+	.paint_gradient = vector_paint_gradient,
+	.premultiply = vector_premultiply,
 };

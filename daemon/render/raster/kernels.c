@@ -1,6 +1,7 @@
 #include "daemon/render/raster/kernels.h"
 
 const struct mask mask_full = {{[0 ... TILE_AREA - 1] = 1}};
+const struct mask mask_empty = {{0}};
 
 const struct kernels *kernels_available(size_t index)
 {

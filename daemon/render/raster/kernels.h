@@ -19,6 +19,7 @@ struct mask {
 };
 
 extern const struct mask mask_full;
+extern const struct mask mask_empty;
 
 enum cover {
 	COVER_NONE,
@@ -111,6 +112,18 @@ struct coat {
 	uint32_t inner_pixel;
 };
 
+/*
+ * From one pixel to another. The share of `to` is offset + slope . (x, y) or, if it is radial,
+ * offset * (1 - r)^2, where r is the length of (x, y) once each is multiplied by its slope.
+ */
+struct gradient {
+	uint32_t from;
+	uint32_t to;
+	struct spot slope;
+	float offset;
+	uint32_t radial;
+};
+
 /* A tile's pixels. Unless `blend` is set, what they hold is stale, and counts as clear. */
 struct paint_target {
 	uint32_t *pixels;
@@ -155,6 +168,12 @@ struct kernels {
 	void (*paint_coat)(struct paint_target target, const struct coat *coat);
 	void (*paint_image)(struct paint_target target, const uint32_t *image,
 			    const struct mask *mask);
+	/* No pixel takes a smaller share of the gradient's `to` than `least` gives it. */
+	void (*paint_gradient)(struct paint_target target, const struct gradient *gradient,
+			       const struct grid *grid, const struct mask *mask,
+			       const struct mask *least);
+	/* Turns a tile of straight R, G, B and A bytes into pixels. */
+	void (*premultiply)(uint32_t *tile);
 };
 
 extern const struct kernels kernels_scalar;

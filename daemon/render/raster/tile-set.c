@@ -44,19 +44,21 @@ void tile_set_add(struct tile_set *set, struct tile_box box)
 	}
 }
 
-void tile_set_add_between(struct tile_set *set, const struct tile_set *from)
+void tile_set_add_between(struct tile_set *set, const struct tile_set *from, struct tile_box within)
 {
-	if (tile_box_empty(from->bounds))
+	within = tile_box_common(within, from->bounds);
+	if (tile_box_empty(within))
 		return;
-	tile_set_widen(set, from->bounds);
-	for (int row = from->bounds.top; row < from->bounds.bottom; row++) {
+	tile_set_widen(set, within);
+	for (int row = within.top; row < within.bottom; row++) {
 		uint64_t carry = 0;
 
-		for (int i = 0; i < set->words_per_row; i++) {
+		for (int i = 0; i * 64 < within.right; i++) {
 			uint64_t parity = tile_set_row(from, row)[i] ^ carry;
 			for (int shift = 1; shift < 64; shift *= 2)
 				parity ^= parity << shift;
-			tile_set_row(set, row)[i] |= parity;
+			if (i >= within.left / 64)
+				tile_set_row(set, row)[i] |= parity & tile_box_bits(within, i);
 			carry = parity >> 63;
 		}
 	}

@@ -78,8 +78,9 @@ static inline void tile_set_flip(struct tile_set *set, int column, int row)
 /* The box must lie on the screen. */
 void tile_set_add(struct tile_set *set, struct tile_box box);
 
-/* Adds the tiles of `from` that are at or after an odd number of its others in their row. */
-void tile_set_add_between(struct tile_set *set, const struct tile_set *from);
+/* Adds the tiles of a box that are at or after an odd number of those of `from` in their row. */
+void tile_set_add_between(struct tile_set *set, const struct tile_set *from,
+			  struct tile_box within);
 
 /* The first column from `column` on whose bit is `wanted`, or at least `end` if there is none. */
 static inline int tile_set_find(const struct tile_set *set, int row, int column, int end,

@@ -1,18 +1,30 @@
-/* Without fcft, labels are set in the built-in capitals. */
+/* In a build without Pango, all words are set in the built-in capitals. */
 #include "daemon/render/text/fonts.h"
 
-#include <stddef.h>
-
-struct fonts *fonts_create(void)
-{
-	return NULL;
-}
-
-void fonts_destroy(struct fonts *fonts)
+void fonts_load(void)
 {
 }
 
-pixman_image_t *fonts_draw(struct fonts *fonts, const char *text, int size)
+bool fonts_are_loaded(void)
 {
-	return NULL;
+	return true;
+}
+
+int fonts_check(const char *font, const char *words, struct problem *problem,
+		struct problem *warning)
+{
+	bool beyond_latin_1 = false;
+
+	for (; *words; words++)
+		beyond_latin_1 |= (unsigned char)*words > 0xc3;
+	warning->message[0] = '\0';
+	if (font[0] || beyond_latin_1)
+		problem_set(warning, 0,
+			    "oozed was built without fonts, and has only Latin capitals");
+	return 0;
+}
+
+bool fonts_draw(const struct block_style *style, const char *words, struct block *block)
+{
+	return false;
 }

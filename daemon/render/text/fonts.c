@@ -1,229 +1,180 @@
 #include "daemon/render/text/fonts.h"
 
-#include <dlfcn.h>
-#include <fcft/fcft.h>
-#include <fribidi.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
+#include <errno.h>
+#include <pthread.h>
+#include <stdatomic.h>
 
-#include "daemon/log.h"
-#include "daemon/memory.h"
-#include "daemon/render/raster/picture.h"
-#include "daemon/render/raster/tile-set.h"
-#include "protocol/limit.h"
+#include "daemon/render/text/catalog.h"
 
-#define FONTS_KEPT 6
-#define LINES_MAX 16
-#define SIDE_MAX 16384
+static atomic_bool loaded;
+static const char *missing_package; /* without which no font can be had, or NULL */
 
-struct fonts {
-	bool tried;
-	bool usable;
-	bool hopeless; /* no font is installed, and each search for one leaks */
-	__typeof__(fcft_init) *init;
-	__typeof__(fcft_fini) *finish;
-	__typeof__(fcft_from_name) *open;
-	__typeof__(fcft_destroy) *close;
-	__typeof__(fcft_rasterize_text_run_utf32) *shape;
-	__typeof__(fcft_text_run_destroy) *free_run;
-	struct sized_font {
-		int size;
-		struct fcft_font *font;
-	} kept[FONTS_KEPT]; /* the latest first */
-};
+/* Pango's objects are for one thread at a time. */
+static pthread_mutex_t context_lock = PTHREAD_MUTEX_INITIALIZER;
+static PangoContext *context;
 
-/* A line's runs of one direction each, from left to right. */
-struct line {
-	struct fcft_text_run *runs[LIMIT_LABEL_BYTES];
-	size_t count;
-	int width;
-};
-
-/* fcft has one state for the process, and cannot be started twice. */
-static unsigned fcft_users;
-
-struct fonts *fonts_create(void)
+static void create_context(void)
 {
-	return memory_new(sizeof(struct fonts));
+	PangoFontMap *map = pango.pango_cairo_font_map_new();
+	cairo_font_options_t *options = pango.cairo_font_options_create();
+
+	/* Nobody knows what is beneath, or which way up the screen is: no coloured fringes. */
+	pango.cairo_font_options_set_antialias(options, CAIRO_ANTIALIAS_GRAY);
+	pango.cairo_font_options_set_hint_style(options, CAIRO_HINT_STYLE_SLIGHT);
+	context = pango.pango_font_map_create_context(map);
+	pango.pango_cairo_context_set_font_options(context, options);
+	pango.cairo_font_options_destroy(options);
+	pango.g_object_unref(map);
 }
 
-void fonts_destroy(struct fonts *fonts)
+static void load(void)
 {
-	if (!fonts)
-		return;
-	for (size_t i = 0; i < FONTS_KEPT && fonts->kept[i].font; i++)
-		fonts->close(fonts->kept[i].font);
-	if (fonts->usable && --fcft_users == 0)
-		fonts->finish();
-	free(fonts);
+	if (!pango_load())
+		missing_package = "libpangocairo-1.0-0";
+	else if (!catalog_load())
+		missing_package = "fonts-dejavu-core";
+	else
+		create_context();
+	loaded = true;
 }
 
-static bool load_library(struct fonts *fonts)
+void fonts_load(void)
 {
-	void *library = dlopen("libfcft.so.4", RTLD_NOW | RTLD_LOCAL);
+	static pthread_once_t once = PTHREAD_ONCE_INIT;
 
-	if (!library) {
-		log_warning("labels use the built-in capitals: %s", dlerror());
-		return false;
+	pthread_once(&once, load);
+}
+
+bool fonts_are_loaded(void)
+{
+	return loaded;
+}
+
+int fonts_check(const char *font, const char *words, struct problem *problem,
+		struct problem *warning)
+{
+	warning->message[0] = '\0';
+	if (missing_package && font[0])
+		return problem_set(
+			problem, -EINVAL,
+			"unknown font '%s': there are none; install %s, and restart oozed", font,
+			missing_package);
+	if (missing_package)
+		return problem_set(warning, 0,
+				   "there is no font, so words are in the built-in capitals; "
+				   "install %s, and restart oozed",
+				   missing_package);
+	if (font[0]) {
+		PangoFontDescription *description = catalog_describe(font, problem);
+
+		if (!description)
+			return -EINVAL;
+		pango.pango_font_description_free(description);
 	}
-	fonts->init = dlsym(library, "fcft_init");
-	fonts->finish = dlsym(library, "fcft_fini");
-	fonts->open = dlsym(library, "fcft_from_name");
-	fonts->close = dlsym(library, "fcft_destroy");
-	fonts->shape = dlsym(library, "fcft_rasterize_text_run_utf32");
-	fonts->free_run = dlsym(library, "fcft_text_run_destroy");
-	if (!fonts->init || !fonts->finish || !fonts->open || !fonts->close || !fonts->shape ||
-	    !fonts->free_run ||
-	    (fcft_users == 0 &&
-	     !fonts->init(FCFT_LOG_COLORIZE_NEVER, false, FCFT_LOG_CLASS_NONE))) {
-		log_warning("labels use the built-in capitals: fcft does not start");
-		return false;
-	}
-	fcft_users++;
-	return true;
+	catalog_check_coverage(words, warning);
+	return 0;
 }
 
-static struct fcft_font *open_font(const struct fonts *fonts, int size)
+static PangoLayout *lay_out(const struct block_style *style, const char *words)
 {
-	const char *names[] = {"sans-serif:weight=bold"};
-	char attributes[32];
+	PangoLayout *layout = pango.pango_layout_new(context);
+	PangoFontDescription *description = catalog_describe(style->font, NULL);
 
-	snprintf(attributes, sizeof(attributes), "pixelsize=%d", size);
+	/* Digits of one width, so that a clock does not jiggle. */
+	PangoAttrList *attributes =
+		pango.pango_attr_list_from_string("0 -1 font-features \"tnum\"");
 
-	struct fcft_font *font = fonts->open(1, names, attributes);
-	if (!font)
-		log_warning("labels use the built-in capitals: no font is installed");
-	return font;
+	if (!description)
+		description = catalog_describe("", NULL);
+	pango.pango_font_description_set_absolute_size(description, style->em * PANGO_SCALE);
+	pango.pango_layout_set_font_description(layout, description);
+	pango.pango_font_description_free(description);
+	pango.pango_layout_set_attributes(layout, attributes);
+	pango.pango_attr_list_unref(attributes);
+	pango.pango_layout_set_width(layout, (int)(style->room.x * PANGO_SCALE));
+	pango.pango_layout_set_height(layout, (int)(style->room.y * PANGO_SCALE));
+	pango.pango_layout_set_wrap(layout, PANGO_WRAP_WORD_CHAR);
+	pango.pango_layout_set_ellipsize(layout, PANGO_ELLIPSIZE_END);
+	pango.pango_layout_set_text(layout, words, -1);
+	return layout;
 }
 
-static struct fcft_font *font_of_size(struct fonts *fonts, int size)
+/* The width of the longest line, and how far any ink lies outside the lines. */
+static struct spot measure(PangoLayout *layout, float *overhang)
 {
-	size_t index = 0;
-
-	if (!fonts->tried)
-		fonts->usable = load_library(fonts);
-	fonts->tried = true;
-	if (!fonts->usable || fonts->hopeless)
-		return NULL;
-	while (index < FONTS_KEPT - 1 && fonts->kept[index].size != size)
-		index++;
-
-	struct sized_font found = fonts->kept[index];
-	if (found.size != size) {
-		struct fcft_font *font = open_font(fonts, size);
-		if (!font) {
-			fonts->hopeless = !fonts->kept[0].font;
-			return NULL;
-		}
-		if (found.font)
-			fonts->close(found.font);
-		found = (struct sized_font){size, font};
-	}
-	memmove(fonts->kept + 1, fonts->kept, index * sizeof(found));
-	fonts->kept[0] = found;
-	return found.font;
-}
-
-static void add_run(struct line *line, struct fcft_text_run *run)
-{
-	if (!run)
-		return;
-	line->runs[line->count++] = run;
-	for (size_t i = 0; i < run->count; i++)
-		line->width += run->glyphs[i]->advance.x;
-}
-
-static bool in_a_word(FriBidiChar character)
-{
-	FriBidiCharType type = fribidi_get_bidi_type(character);
-
-	return FRIBIDI_IS_LETTER(type) || type == FRIBIDI_TYPE_NSM || type == FRIBIDI_TYPE_BN;
-}
-
-/*
- * fcft shapes a word in either direction, but sets words from left to right. So FriBidi puts them
- * in order, and what runs from right to left is handed over a word at a time.
- */
-static void shape_line(const struct fonts *fonts, struct fcft_font *font, struct line *line,
-		       const char *text, size_t bytes)
-{
-	FriBidiChar characters[LIMIT_LABEL_BYTES + 1];
-	FriBidiStrIndex order[LIMIT_LABEL_BYTES];
-	FriBidiLevel levels[LIMIT_LABEL_BYTES];
-	FriBidiParType direction = FRIBIDI_PAR_ON;
-	FriBidiStrIndex count = fribidi_charset_to_unicode(
-		FRIBIDI_CHAR_SET_UTF8, text, int_min((int)bytes, LIMIT_LABEL_BYTES), characters);
-
-	for (int i = 0; i < count; i++)
-		if (characters[i] < ' ')
-			characters[i] = ' ';
-	if (count == 0 ||
-	    !fribidi_log2vis(characters, count, &direction, NULL, NULL, order, levels))
-		return;
-	fribidi_shape_mirroring(levels, count, characters);
-	for (int first = 0, end; first < count; first = end) {
-		FriBidiLevel level = levels[order[first]];
-
-		for (end = first + 1; end < count && levels[order[end]] == level; end++)
-			if (FRIBIDI_LEVEL_IS_RTL(level) && !(in_a_word(characters[order[end]]) &&
-							     in_a_word(characters[order[first]])))
-				break;
-		add_run(line, fonts->shape(font, (size_t)(end - first),
-					   characters + int_min(order[first], order[end - 1]),
-					   FCFT_SUBPIXEL_NONE));
-	}
-}
-
-static void draw_run(pixman_image_t *picture, const struct fcft_text_run *run, int *x, int baseline)
-{
-	pixman_image_t *white = memory_check(
-		pixman_image_create_solid_fill(&(pixman_color_t){0xffff, 0xffff, 0xffff, 0xffff}));
-
-	for (size_t i = 0; i < run->count; i++) {
-		const struct fcft_glyph *glyph = run->glyphs[i];
-		bool colored = pixman_image_get_format(glyph->pix) == PIXMAN_a8r8g8b8;
-
-		pixman_image_composite32(PIXMAN_OP_OVER, colored ? glyph->pix : white,
-					 colored ? NULL : glyph->pix, picture, 0, 0, 0, 0,
-					 *x + glyph->x, baseline - glyph->y, glyph->width,
-					 glyph->height);
-		*x += glyph->advance.x;
-	}
-	pixman_image_unref(white);
-}
-
-pixman_image_t *fonts_draw(struct fonts *fonts, const char *text, int size)
-{
-	struct fcft_font *font = font_of_size(fonts, size);
-
-	if (!font)
-		return NULL;
-
-	struct line *lines = memory_new(LINES_MAX * sizeof(*lines));
-	int count = 0;
+	PangoLayoutIter *lines = pango.pango_layout_get_iter(layout);
+	PangoRectangle ink;
+	PangoRectangle box;
 	int width = 0;
-	for (; *text && count < LINES_MAX; count++) {
-		size_t length = strcspn(text, "\n");
+	int most = 0;
 
-		shape_line(fonts, font, &lines[count], text, length);
-		width = int_max(width, lines[count].width);
-		text += length + (text[length] != '\0');
-	}
+	do {
+		pango.pango_layout_line_get_pixel_extents(
+			pango.pango_layout_iter_get_line_readonly(lines), &ink, &box);
+		width = MAX(width, box.width);
+		most = MAX(most, MAX(box.x - ink.x, ink.x + ink.width - box.x - box.width));
+		most = MAX(most, MAX(box.y - ink.y, ink.y + ink.height - box.y - box.height));
+	} while (pango.pango_layout_iter_next_line(lines));
+	pango.pango_layout_iter_free(lines);
+	pango.pango_layout_get_pixel_extents(layout, NULL, &box);
+	*overhang = (float)most;
+	return (struct spot){(float)width, (float)box.height};
+}
 
-	/* Fallback fonts are often taller than the first one says, so the spacing is our own. */
-	int pitch = size * 4 / 3;
-	int margin = size / 8 + 1;
-	width = int_min(width + 2 * margin, SIDE_MAX);
-	pixman_image_t *picture = picture_create(width, count * pitch + 2 * margin);
-	for (int i = 0; i < count; i++) {
-		int x = (width - lines[i].width) / 2;
+/* Pango's own alignment would make `left` mean right for a paragraph of Arabic. */
+static void draw_lines(PangoLayout *layout, cairo_t *cairo, struct spot origin, float width,
+		       float justify)
+{
+	PangoLayoutIter *lines = pango.pango_layout_get_iter(layout);
 
-		for (size_t run = 0; run < lines[i].count; run++) {
-			draw_run(picture, lines[i].runs[run], &x, margin + i * pitch + size);
-			fonts->free_run(lines[i].runs[run]);
-		}
-	}
-	free(lines);
-	return picture;
+	do {
+		PangoLayoutLine *line = pango.pango_layout_iter_get_line_readonly(lines);
+		int baseline = PANGO_PIXELS(pango.pango_layout_iter_get_baseline(lines));
+		PangoRectangle box;
+
+		pango.pango_layout_line_get_pixel_extents(line, NULL, &box);
+
+		int indent = (int)((width - (float)box.width) * justify);
+		pango.cairo_move_to(cairo, origin.x + (float)indent, origin.y + (float)baseline);
+		pango.pango_cairo_show_layout_line(cairo, line);
+	} while (pango.pango_layout_iter_next_line(lines));
+	pango.pango_layout_iter_free(lines);
+}
+
+/* The layout is in the screen's square pixels whatever the scale, so it breaks the same way. */
+static void draw(PangoLayout *layout, const struct block_style *style, struct block *block)
+{
+	float overhang;
+	struct spot size = measure(layout, &overhang);
+
+	size.x = lesser(size.x, style->room.x + 2 * style->em);
+	size.y = lesser(size.y, greater(style->room.y, 2 * style->em));
+
+	struct block_paper paper = block_begin(block, style, size, lesser(overhang, style->em));
+	cairo_surface_t *surface = pango.cairo_image_surface_create_for_data(
+		(unsigned char *)paper.pixels, CAIRO_FORMAT_ARGB32, paper.columns, paper.rows,
+		paper.stride * 4);
+	cairo_t *cairo = pango.cairo_create(surface);
+
+	pango.cairo_scale(cairo, style->scale.x, style->scale.y);
+	pango.cairo_set_source_rgb(cairo, (style->color >> 24) / 255.0,
+				   (style->color >> 16 & 0xff) / 255.0,
+				   (style->color >> 8 & 0xff) / 255.0);
+	draw_lines(layout, cairo, paper.origin, size.x, style->justify);
+	pango.cairo_destroy(cairo);
+	pango.cairo_surface_destroy(surface);
+}
+
+bool fonts_draw(const struct block_style *style, const char *words, struct block *block)
+{
+	fonts_load();
+	if (missing_package)
+		return false;
+	pthread_mutex_lock(&context_lock);
+
+	PangoLayout *layout = lay_out(style, words);
+	draw(layout, style, block);
+	pango.g_object_unref(layout);
+	pthread_mutex_unlock(&context_lock);
+	return true;
 }

@@ -1,13 +1,21 @@
 /*
- * Text in the installed fonts, shaped by fcft. That library and all that it needs would double the
- * daemon's memory, so it is loaded by the first label, and an overlay without labels never pays.
+ * Words in the installed fonts. The fonts are listed once for the process, by the first call that
+ * needs them, which can take seconds while fontconfig scans a slow disk. Any thread may call.
  */
 #pragma once
 
-#include <pixman.h>
+#include "common/problem.h"
+#include "daemon/render/text/block.h"
 
-struct fonts *fonts_create(void);
-void fonts_destroy(struct fonts *fonts);
+void fonts_load(void);
+bool fonts_are_loaded(void);
 
-/* White, centred lines, `size` pixels to the em. NULL if there is no fcft, or no font. */
-pixman_image_t *fonts_draw(struct fonts *fonts, const char *text, int size);
+/*
+ * Once they are loaded; it does no layout. -EINVAL means that there is no such font. Otherwise
+ * `warning` has a message, naming the package to install, if some of the words have no font.
+ */
+int fonts_check(const char *font, const char *words, struct problem *problem,
+		struct problem *warning);
+
+/* Lays the words out, and draws them in their colour, opaque. False if there is no font at all. */
+bool fonts_draw(const struct block_style *style, const char *words, struct block *block);

@@ -81,7 +81,17 @@ static void inherit_look(const struct pointers *pointers, struct pointer *pointe
 	const struct section *section =
 		object_table_find(&pointers->sections, pointer->object.name);
 
-	pointer_look_inherit(&pointer->look, section ? &section->look : &pointer_look_default);
+	struct pointer_look *look = &pointer->look;
+	uint64_t given = look->given | (section ? section->look.given : 0);
+	double zoom = fmax(fmin(pointers->screen.width, pointers->screen.height) / 1080, 1);
+
+	/* Beyond 1080 lines, a goo that was given no size keeps its share of the screen. */
+	pointer_look_inherit(look, section ? &section->look : &pointer_look_default);
+	if (!(given >> POINTER_OPTION_RADIUS & 1)) {
+		look->shape.radius *= zoom;
+		if (!(given >> POINTER_OPTION_OUTLINE & 1))
+			look->outline *= zoom;
+	}
 	pointer_set_present(pointer, pointer->present);
 }
 
@@ -162,14 +172,15 @@ static void screen_changed(struct scene *scene)
 	double scale_x = (double)scene->screen.width / pointers->screen.width;
 	double scale_y = (double)scene->screen.height / pointers->screen.height;
 
-	FOR_EACH_OBJECT(struct pointer, pointer, &pointers->table) {
-		follow_space(scene, pointer);
-		if (pointer->by_client)
-			continue;
-		object_table_edit(&pointers->table, pointer);
-		jump(pointer, (struct goo_point){pointer->x * scale_x, pointer->y * scale_y});
-	}
 	pointers->screen = scene->screen;
+	FOR_EACH_OBJECT(struct pointer, pointer, &pointers->table) {
+		object_table_edit(&pointers->table, pointer);
+		inherit_look(pointers, pointer);
+		follow_space(scene, pointer);
+		if (!pointer->by_client)
+			jump(pointer,
+			     (struct goo_point){pointer->x * scale_x, pointer->y * scale_y});
+	}
 }
 
 int64_t pointer_hides_at_ns(const struct pointer *pointer)
@@ -223,6 +234,8 @@ static int apply_change(void *object, void *data)
 
 	object_table_edit(pointers_table(change->scene), pointer);
 	pointer_look_set(&pointer->look, change->options);
+	if (options_get(change->options, POINTER_OPTION_RADIUS))
+		inherit_look(pointers_of(change->scene), pointer);
 	pointer_set_present(pointer, pointer->present);
 	scene_set_owner(change->scene, &pointer->object,
 			options_get(change->options, POINTER_OPTION_OWNED), change->owner);

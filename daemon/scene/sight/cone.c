@@ -16,6 +16,7 @@ static const struct cone default_cone = {
 	.range = {30, true},
 	.plan = {.period_ns = 4 * NS_PER_SECOND, .rate = 180},
 	.color = 0xffd24a59,
+	.glow = true,
 };
 
 static void finish(void *object)
@@ -87,6 +88,11 @@ static void set_option(struct cone *cone, enum cone_option option, const struct 
 		break;
 	case CONE_OPTION_COLOR:
 		cone->color = value->color;
+		cone->glow = cone->glow && cone->glow_given;
+		break;
+	case CONE_OPTION_GLOW:
+		cone->glow = value->boolean;
+		cone->glow_given = true;
 		break;
 	case CONE_OPTION_SWEEP:
 		cone->plan.sweep = value->span;
@@ -245,6 +251,7 @@ static struct shown_cone show(const struct cone *cone)
 		.serial = cone->object.serial,
 		.revision = state->revision,
 		.color = cone->color,
+		.glow = cone->glow,
 		.transform = state->transform,
 		.eye = region->cone.eye,
 		.facing = region->cone.facing,

@@ -19,6 +19,8 @@ struct cone {
 	char track[LIMIT_NAME_BYTES + 1];
 	bool show;
 	uint32_t color;
+	bool glow;
+	bool glow_given;
 
 	struct cones *cones;
 	struct cone_state *state; /* from its first commit on */
@@ -60,6 +62,7 @@ struct shown_cone {
 	uint64_t serial;   /* the same for as long as the cone lives, and never used again */
 	uint64_t revision; /* changes whenever anything below does */
 	uint32_t color;    /* 0xRRGGBBAA, not premultiplied */
+	bool glow;
 	struct space_transform transform;
 	struct sight_point eye;
 	double facing; /* degrees, from 0 to 360 */

@@ -22,6 +22,8 @@ static void describe(struct buffer *fields, const struct scene *scene, const voi
 	field_number(fields, "range", pose.shape.range);
 	field_boolean(fields, "show", cone->show);
 	describe_option(fields, CONE_OPTION_COLOR, (struct value){.color = cone->color});
+	if (cone->glow_given)
+		field_boolean(fields, "glow", cone->glow);
 	if (cone->plan.sweep.from != 0 || cone->plan.sweep.to != 0) {
 		describe_option(fields, CONE_OPTION_SWEEP,
 				(struct value){.span = cone->plan.sweep});

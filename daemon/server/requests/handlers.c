@@ -1,5 +1,7 @@
 #include "daemon/server/requests/handlers.h"
 
+#include "daemon/server/requests/fonts.h"
+
 #define TABLE_ROW(id, handler) [REQUEST_##id] = (handler),
 #define COUNT_ROW(id, handler) 0,
 
@@ -9,5 +11,5 @@ int handle_request(struct call *call)
 {
 	static int (*const handlers[])(struct call * call) = {HANDLERS(TABLE_ROW)};
 
-	return handlers[call->request->id](call);
+	return fonts_guard(call, handlers[call->request->id]);
 }

@@ -16,6 +16,10 @@ static int step_snapshot(struct call *call, void *data)
 
 	if (!sight_catch_up(call->scene) && !call_timed_out(call))
 		return CALL_AGAIN;
+	if (renderer_is_loading_fonts(call->services->frame_loop->renderer)) {
+		call_set_timeout(call, 5 * NS_PER_MS);
+		return CALL_WAIT;
+	}
 
 	struct buffer *reply = call_ok(call);
 	field_integer(reply, "width", screen->width);

@@ -1,0 +1,5 @@
+#pragma once
+
+#include "daemon/render/looks/place.h"
+
+extern const struct look box_look;

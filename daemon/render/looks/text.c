@@ -1,0 +1,141 @@
+/* How a text looks: outlined, so that it can be read on anything, or else on a plate. */
+#include "daemon/render/looks/text.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "daemon/render/figures/bitmap.h"
+#include "daemon/render/figures/face.h"
+#include "daemon/render/looks/palette.h"
+#include "daemon/scene/widget/text.h"
+
+/* What cairo can draw, with room to spare. */
+#define EM_MAX 2048
+#define WIDTH_MAX 8192
+
+static const struct text_widget *text_of(const struct placed *placed)
+{
+	return (const struct text_widget *)placed->object;
+}
+
+static uint32_t given_color(const struct text_widget *text, int option, uint32_t color,
+			    uint32_t otherwise)
+{
+	return widget_given(&text->widget, option) ? color : otherwise;
+}
+
+static uint32_t background_of(const struct text_widget *text)
+{
+	uint32_t color = given_color(text, TEXT_OPTION_BACKGROUND, text->background, 0);
+
+	return color & 0xff ? color : 0;
+}
+
+/* Out of 255. */
+static uint32_t brightness(uint32_t color)
+{
+	return (54 * (color >> 24) + 183 * (color >> 16 & 0xff) + 19 * (color >> 8 & 0xff)) >> 8;
+}
+
+static float em_of(const struct sketch *sketch, const struct placed *placed)
+{
+	struct spot size =
+		place_size(placed, (struct size){.width = {6, true}, .height = {6, true}});
+
+	return between(size.y, 1, lesser((float)sketch->scene->screen.height, EM_MAX));
+}
+
+/* Each colour that was not given is chosen to stand out from the one beside it. */
+static struct block_style style_of(const struct text_widget *text, float em)
+{
+	uint32_t background = background_of(text);
+	bool on_light = (background & 0xff) >= 0x80 && brightness(background) > 150;
+	struct block_style style = {
+		.em = em,
+		.justify = text->justify == JUSTIFY_CENTER ? 0.5F : text->justify == JUSTIFY_RIGHT,
+		.color = given_color(text, TEXT_OPTION_COLOR, text->color,
+				     on_light ? COLOR_PLATE | 0xff : COLOR_TEXT),
+	};
+	uint32_t contrast = brightness(style.color) < 48 ? COLOR_TEXT : COLOR_TEXT_OUTLINE;
+
+	style.outline_color = given_color(text, TEXT_OPTION_OUTLINE_COLOR, text->outline_color,
+					  background || text->widget.plain ? 0 : contrast);
+	style.outline = style.outline_color & 0xff ? greater(roundf(em * 0.065F), 1) : 0;
+	strncpy(style.font, text->font, sizeof(style.font) - 1);
+	return style;
+}
+
+/* The width that it can have, about its point, before it meets an edge of the screen. */
+static float room_at_point(const struct sketch *sketch, const struct placed *placed)
+{
+	float width = (float)sketch->scene->screen.width;
+	float pivot = place_pivot(placed).x;
+	float x = placed->point.x;
+
+	if (placed->anchor != ANCHOR_NONE || placed->follows || x < 0 || x > width)
+		return INFINITY;
+	return lesser(pivot > 0 ? x / pivot : INFINITY,
+		      pivot < 1 ? (width - x) / (1 - pivot) : INFINITY);
+}
+
+/* Its wrapping depends on where it is only if it would cross an edge, so most can move for nothing.
+ */
+static struct sprite *set_words(struct sketch *sketch, const struct placed *placed,
+				struct block_style style, struct spot padding)
+{
+	const struct text_widget *text = text_of(placed);
+	const struct space_transform *space = &placed->space;
+	bool has_width = widget_given(&text->widget, TEXT_OPTION_WIDTH) && text->width.amount > 0;
+	struct spot room = box_size(placed->area);
+
+	if (placed->anchor == ANCHOR_NONE)
+		room = (struct spot){(float)sketch->scene->screen.width,
+				     (float)sketch->scene->screen.height};
+	if (has_width)
+		room.x = (float)(length_resolve(text->width, space->width) * space->scale_x);
+	style.room = (struct spot){between(room.x - 2 * padding.x, 1, WIDTH_MAX),
+				   greater(room.y - 2 * padding.y, 1)};
+
+	struct sprite *block =
+		sprites_words(sketch->sprites, placed_subject(placed), 0, style, placed->words);
+	float narrow = greater(floorf(room_at_point(sketch, placed)) - 2 * padding.x, 4 * style.em);
+	if (has_width || block->size.x <= narrow)
+		return block;
+	style.room.x = narrow;
+	return sprites_words(sketch->sprites, placed_subject(placed), 1, style, placed->words);
+}
+
+static void measure(struct sketch *sketch, struct placed *placed)
+{
+	const struct text_widget *text = text_of(placed);
+	struct block_style style = style_of(text, em_of(sketch, placed));
+	struct spot padding = {style.outline, style.outline};
+
+	if (background_of(text))
+		padding = (struct spot){roundf(style.em * 0.6F), roundf(style.em * 0.28F)};
+	placed->block = placed->words[0] ? set_words(sketch, placed, style, padding) : NULL;
+	if (placed->block && placed->block->serial == 0)
+		placed->block = NULL;
+	if (placed->block)
+		placed->size = (struct spot){placed->block->size.x + 2 * padding.x,
+					     placed->block->size.y + 2 * padding.y};
+	place_alone(placed);
+	if (placed->block)
+		place_on_pixels(placed);
+}
+
+static void add_figures(struct sketch *sketch, const struct placed *placed)
+{
+	const struct text_widget *text = text_of(placed);
+	float radius = text->widget.plain ? 0 : em_of(sketch, placed) * 0.45F;
+
+	if (!placed->block)
+		return;
+	face_add_flat(sketch->figures, placed->center,
+		      contour_box(placed->size.x, placed->size.y, radius),
+		      pixel_from_color(background_of(text)));
+	figures_begin_part(sketch->figures, 1);
+	bitmap_add(sketch->figures, placed->block, placed->center, sketch->scale);
+}
+
+const struct look text_look = {LAYER_TEXTS, measure, add_figures};
