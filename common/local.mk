@@ -12,6 +12,7 @@ common_libcommon_la_SOURCES = \
 # What the daemon, ooze-lease and oozectl all read of a card. Only this part needs libdrm.
 noinst_LIBRARIES += common/libdrminfo.a
 common_libdrminfo_a_SOURCES = \
+	common/drm/drivers.c common/drm/drivers.h \
 	common/drm/holders.c common/drm/holders.h \
 	common/drm/master-lease.c common/drm/master-lease.h \
 	common/drm/planes.c common/drm/planes.h \

@@ -76,9 +76,11 @@ Durations, points, sizes, colours and names are written as in *oozectl*(1).
 *safe-area* = _N_*%*
 	The share of each side that timers at an anchor keep clear of.
 
-*crop* = _X,Y X,Y_
-	Confines the overlay to the rectangle between a top left and a bottom right
-	corner, which spares a small computer's memory bandwidth.
+*crop* = *auto*|*none*|_X,Y X,Y_
+	Spares a small computer's memory bandwidth. With *auto* the plane covers only
+	what is shown, in steps of a quarter of the screen's sides. Two corners, top
+	left and bottom right, confine the overlay to that rectangle. The default is
+	*auto* on a Raspberry Pi, and *none* elsewhere.
 
 *take-master* = *yes*|*no*
 	Takes control of the card for a moment when no program has it. This can make

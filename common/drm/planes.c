@@ -130,17 +130,25 @@ static bool serves(const struct plane *plane, unsigned crtc_index)
 	return plane->possible_crtcs >> crtc_index & 1;
 }
 
+bool plane_is_above(const struct plane *plane, uint64_t zpos, const struct plane *other,
+		    uint64_t other_zpos)
+{
+	if (!plane->has_zpos && other->type == DRM_PLANE_TYPE_PRIMARY)
+		return true;
+	/* Of two planes with the same zpos, the kernel puts the later on top. */
+	return zpos != other_zpos ? zpos > other_zpos : plane->id > other->id;
+}
+
 bool plane_is_above_primary(const struct planes *planes, const struct plane *plane,
 			    unsigned crtc_index, bool raised)
 {
 	uint64_t zpos = raised ? plane->values[PROPERTY_ZPOS] : plane->zpos;
 
-	for (size_t i = 0; plane->has_zpos && i < planes->count; i++) {
+	for (size_t i = 0; i < planes->count; i++) {
 		const struct plane *primary = &planes->items[i];
 
-		/* Of two planes with the same zpos, the kernel puts the later on top. */
 		if (primary->type == DRM_PLANE_TYPE_PRIMARY && serves(primary, crtc_index) &&
-		    (zpos < primary->zpos || (zpos == primary->zpos && plane->id < primary->id)))
+		    !plane_is_above(plane, zpos, primary, primary->zpos))
 			return false;
 	}
 	return true;

@@ -47,6 +47,9 @@ void planes_read(int card, struct planes *planes);
 
 const struct plane *planes_find(const struct planes *planes, uint32_t id);
 
+bool plane_is_above(const struct plane *plane, uint64_t zpos, const struct plane *other,
+		    uint64_t other_zpos);
+
 /* Whether the plane, as it is or at its highest zpos, lies above the CRTC's primary plane. */
 bool plane_is_above_primary(const struct planes *planes, const struct plane *plane,
 			    unsigned crtc_index, bool raised);

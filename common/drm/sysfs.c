@@ -5,6 +5,7 @@
 #include <glob.h>
 #include <limits.h>
 #include <linux/fb.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -21,17 +22,27 @@ static const char *last_part(const char *path)
 	return slash ? slash + 1 : path;
 }
 
+/* Returns the length. What cannot be read is empty. */
+static size_t read_text(const char *path, char *text, size_t size)
+{
+	int file = open(path, O_RDONLY | O_CLOEXEC);
+	ssize_t result = file < 0 ? 0 : read(file, text, size - 1);
+	size_t length = result < 0 ? 0 : (size_t)result;
+
+	if (file >= 0)
+		close(file);
+	text[length] = '\0';
+	return length;
+}
+
 static bool attribute_begins(const char *folder, const char *name, const char *word)
 {
-	char text[PATH_MAX];
+	char path[PATH_MAX];
+	char text[32];
 
-	snprintf(text, sizeof text, "%s/%s", folder, name);
-	int file = open(text, O_RDONLY | O_CLOEXEC);
-	if (file < 0)
-		return false;
-	ssize_t length = read(file, text, strlen(word));
-	close(file);
-	return length == (ssize_t)strlen(word) && memcmp(text, word, (size_t)length) == 0;
+	snprintf(path, sizeof path, "%s/%s", folder, name);
+	read_text(path, text, sizeof text);
+	return strncmp(text, word, strlen(word)) == 0;
 }
 
 static glob_t find_under(const char *card_folder, const char *pattern)
@@ -112,10 +123,31 @@ bool sysfs_is_same_device(const char *path, const char *node)
 	       a.st_rdev == b.st_rdev;
 }
 
-/* DRM's fbdev layer turns every ioctl away under a master, before it sees that it lacks this. */
+unsigned long sysfs_read_number(const char *path)
+{
+	char text[32];
+
+	read_text(path, text, sizeof text);
+	return strtoul(text, NULL, 0);
+}
+
+bool sysfs_board_is(const char *compatible)
+{
+	char names[512];
+	size_t length = read_text("/sys/firmware/devicetree/base/compatible", names, sizeof names);
+
+	return memmem(names, length, compatible, strlen(compatible) + 1) != NULL;
+}
+
+/*
+ * DRM's fbdev layer turns a palette away under a master, before it sees that there is no such
+ * entry. Most other requests never reach the driver from a 32-bit process on a 64-bit kernel.
+ */
 bool fbdev_card_has_master(int fbdev)
 {
-	struct fb_vblank unused;
+	uint16_t level = 0;
+	struct fb_cmap beyond = {
+		.start = 0x10000, .len = 1, .red = &level, .green = &level, .blue = &level};
 
-	return ioctl(fbdev, FBIOGET_VBLANK, &unused) < 0 && errno == EBUSY;
+	return ioctl(fbdev, FBIOPUTCMAP, &beyond) < 0 && errno == EBUSY;
 }

@@ -35,5 +35,11 @@ void sysfs_read_cards(struct sysfs_cards *sysfs);
 /* Whether `path`, which may be a symbolic link, and `node` are one device. */
 bool sysfs_is_same_device(const char *path, const char *node);
 
+/* 0 if the file cannot be read. */
+unsigned long sysfs_read_number(const char *path);
+
+/* Whether the device tree calls the machine this, such as "rockchip,rv1126". */
+bool sysfs_board_is(const char *compatible);
+
 /* Whether the card of an open fbdev has a master. Unlike opening the card, asking harms nobody. */
 bool fbdev_card_has_master(int fbdev);

@@ -2,7 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
+#include <sys/param.h>
 
 #include "daemon/memory.h"
 
@@ -46,13 +46,40 @@ bool layout_equal(const struct layout *a, const struct layout *b)
 {
 	return a->width == b->width && a->height == b->height && a->rotate == b->rotate &&
 	       a->screen.width == b->screen.width && a->screen.height == b->screen.height &&
-	       a->screen.safe_area == b->screen.safe_area &&
-	       memcmp(&a->crop, &b->crop, sizeof a->crop) == 0;
+	       a->screen.safe_area == b->screen.safe_area && box_equal(a->crop, b->crop);
 }
 
 bool layout_is_empty(const struct layout *layout)
 {
 	return layout->crop.x2 == 0;
+}
+
+pixman_box32_t layout_find_cells(const struct layout *layout, const pixman_region32_t *region)
+{
+	int width = howmany(layout->screen.columns, LAYOUT_CELLS_A_SIDE);
+	int height = howmany(layout->screen.rows, LAYOUT_CELLS_A_SIDE);
+	pixman_box32_t crop = layout->crop;
+	pixman_region32_t inside;
+
+	pixman_region32_init_with_extents(&inside, &crop);
+	pixman_region32_intersect(&inside, &inside, (pixman_region32_t *)region);
+	pixman_box32_t box = *pixman_region32_extents(&inside);
+	bool empty = !pixman_region32_not_empty(&inside);
+	pixman_region32_fini(&inside);
+	return empty ? (pixman_box32_t){0}
+		     : (pixman_box32_t){box.x1 / width, box.y1 / height, howmany(box.x2, width),
+					howmany(box.y2, height)};
+}
+
+pixman_box32_t layout_crop_to_cells(const struct layout *layout, pixman_box32_t cells)
+{
+	int width = howmany(layout->screen.columns, LAYOUT_CELLS_A_SIDE);
+	int height = howmany(layout->screen.rows, LAYOUT_CELLS_A_SIDE);
+	pixman_box32_t crop = layout->crop;
+	pixman_box32_t box = {MAX(cells.x1 * width, crop.x1), MAX(cells.y1 * height, crop.y1),
+			      MIN(cells.x2 * width, crop.x2), MIN(cells.y2 * height, crop.y2)};
+
+	return box.x1 < box.x2 && box.y1 < box.y2 ? box : crop;
 }
 
 pixman_box32_t layout_turn_box(const struct layout *layout, pixman_box32_t box)

@@ -115,6 +115,11 @@ bool save_under_blend(struct save_under *save_under, int x, int y, const uint32_
 	uint8_t *at = save_under->pixels + (size_t)y * save_under->stride + (size_t)x * bytes;
 	bool repainted = false;
 
+	ptrdiff_t blank = 0;
+	while (!save_under->rows[y] && blank < count && !source[blank * step])
+		blank++;
+	if (blank == count)
+		return false;
 	if (!save_under->rows[y])
 		save_under->rows[y] = memory_new((size_t)save_under->width * sizeof(struct cell));
 	for (ptrdiff_t i = 0; i < count; i++, at += bytes) {

@@ -108,14 +108,17 @@ static int set_crop(struct output_settings *settings, const char *text, struct p
 	struct point *crop = settings->crop;
 	const char *rest = text;
 
-	settings->cropped = *text && !text_equal(text, "none");
+	settings->crop_mode = !*text                     ? CROP_BY_DRIVER
+			      : text_equal(text, "auto") ? CROP_AUTO
+							 : CROP_FIXED;
+	settings->cropped = settings->crop_mode == CROP_FIXED && !text_equal(text, "none");
 	if (!settings->cropped ||
 	    (parse_corner(&rest, &crop[0]) && parse_corner(&rest, &crop[1]) && !*rest &&
 	     can_precede(crop[0].x, crop[1].x) && can_precede(crop[0].y, crop[1].y)))
 		return 0;
 	return problem_set(problem, -EINVAL,
-			   "'%s' is not a top left and a bottom right corner, such as "
-			   "'75%%,0 100%%,25%%'",
+			   "'%s' is not auto, none, or a top left and a bottom right corner, "
+			   "such as '75%%,0 100%%,25%%'",
 			   text);
 }
 

@@ -12,6 +12,13 @@ enum output_kind {
 	OUTPUT_PRIMARY,
 };
 
+/* Whether the plane covers only what is shown. */
+enum crop_mode {
+	CROP_BY_DRIVER,
+	CROP_FIXED,
+	CROP_AUTO,
+};
+
 /* Owns no memory, so it is copied by assignment. An empty text means "choose". */
 struct output_settings {
 	enum output_kind kind;
@@ -23,6 +30,7 @@ struct output_settings {
 	int rotate;    /* degrees by which the picture is turned clockwise on the monitor */
 	double aspect; /* of the monitor, before rotation; 0 for square pixels */
 	double safe_area;
+	enum crop_mode crop_mode;
 	bool cropped;
 	struct point crop[2]; /* the top left and bottom right corners, as the viewer sees them */
 	bool take_master;

@@ -2,6 +2,7 @@
 
 #include <drm_fourcc.h>
 #include <errno.h>
+#include <linux/fb.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -10,6 +11,63 @@
 #include <xf86drmMode.h>
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))
+
+#define PRIMARY DRM_PLANE_TYPE_PRIMARY
+#define OVERLAY DRM_PLANE_TYPE_OVERLAY
+#define CURSOR DRM_PLANE_TYPE_CURSOR
+#define PLANE(kind, mask, ...)                                                                     \
+	{                                                                                          \
+		.type = (kind), .crtcs = (mask), __VA_ARGS__                                       \
+	}
+#define FIXED(level) .zpos_kind = ZPOS_FIXED, .zpos = (level)
+#define MUTABLE(level) .zpos_kind = ZPOS_MUTABLE, .zpos = (level)
+
+const struct fake_card fake_vc4 = {
+	"vc4",
+	.zpos_max = 17,
+	.planes = {PLANE(PRIMARY, 1, FIXED(0)), PLANE(PRIMARY, 2, FIXED(0)),
+		   PLANE(OVERLAY, 3, MUTABLE(1)), PLANE(OVERLAY, 3, MUTABLE(2)),
+		   PLANE(OVERLAY, 3, MUTABLE(3)), PLANE(CURSOR, 1, MUTABLE(17))},
+};
+
+const struct fake_card fake_i915 = {
+	"i915",
+	.planes = {PLANE(PRIMARY, 1, FIXED(0)), PLANE(OVERLAY, 1, FIXED(1)),
+		   PLANE(OVERLAY, 1, FIXED(2)), PLANE(CURSOR, 1, FIXED(3)),
+		   PLANE(PRIMARY, 2, FIXED(0)), PLANE(OVERLAY, 2, FIXED(1)),
+		   PLANE(OVERLAY, 2, FIXED(2))},
+};
+
+const struct fake_card fake_amdgpu = {
+	"amdgpu",
+	.planes = {PLANE(PRIMARY, 2, FIXED(0)), PLANE(PRIMARY, 1, FIXED(0)),
+		   PLANE(OVERLAY, 255, FIXED(1)), PLANE(CURSOR, 1, FIXED(255))},
+};
+
+/* Its cluster windows take only compressed buffers. */
+const struct fake_card fake_rockchip = {
+	"rockchip",
+	.zpos_max = 5,
+	.planes = {PLANE(PRIMARY, 1, MUTABLE(2)), PLANE(OVERLAY, 1, MUTABLE(0)),
+		   PLANE(OVERLAY, 1, MUTABLE(3), .only_tiled = true)},
+};
+
+const struct fake_card fake_meson = {
+	"meson",
+	.planes = {PLANE(PRIMARY, 1, FIXED(1)), PLANE(OVERLAY, 1, FIXED(0), .no_argb = true)},
+};
+
+const struct fake_card fake_underlay_only = {
+	"underlay",
+	.planes = {PLANE(PRIMARY, 1, FIXED(1)), PLANE(OVERLAY, 1, FIXED(0))},
+};
+
+const struct fake_card fake_nouveau = {
+	"nouveau",
+	.legacy = true,
+	.zpos_max = 254,
+	.planes = {PLANE(PRIMARY, 1, MUTABLE(0)), PLANE(OVERLAY, 1, MUTABLE(1))},
+};
 
 struct fake_card fake_card;
 
@@ -66,6 +124,7 @@ static int get_plane(struct drm_mode_get_plane *answer)
 
 	answer->possible_crtcs = plane->crtcs;
 	answer->fb_id = plane->framebuffer_id;
+	answer->crtc_id = plane->framebuffer_id ? FAKE_CRTC + plane->crtc_index : 0;
 	give(answer->format_type_ptr, &answer->count_format_types, formats, plane->no_argb ? 1 : 2,
 	     sizeof *formats);
 	return 0;
@@ -83,6 +142,7 @@ static int get_properties(struct drm_mode_obj_get_properties *list)
 	uint32_t room = list->count_props;
 	size_t count = 0;
 
+	fake_card.property_reads++;
 	for (uint32_t id = 1; id < (fake_card.legacy ? FAKE_FB_ID : FAKE_PROPERTY_END); id++) {
 		if ((id == FAKE_ZPOS && plane->zpos_kind != ZPOS_MUTABLE) ||
 		    (id == FAKE_FIXED_ZPOS && plane->zpos_kind != ZPOS_FIXED))
@@ -98,9 +158,10 @@ static int get_properties(struct drm_mode_obj_get_properties *list)
 static int get_property(struct drm_mode_get_property *property)
 {
 	static const char *const names[] = {
-		"",       "type", "IN_FORMATS", "pixel blend mode", "alpha", "rotation",
-		"zpos",   "zpos", "FB_ID",      "CRTC_ID",          "SRC_W", "CRTC_X",
-		"CRTC_W",
+		"",       "type",        "IN_FORMATS", "pixel blend mode", "alpha",  "rotation",
+		"zpos",   "zpos",        "FB_ID",      "CRTC_ID",          "SRC_W",  "CRTC_X",
+		"CRTC_W", "SRC_X",       "SRC_Y",      "CRTC_Y",           "CRTC_H", "",
+		"DPMS",   "left margin",
 	};
 	static const struct drm_mode_property_enum blends[] = {
 		{2, "None"}, {FAKE_PREMULTIPLIED, "Pre-multiplied"}, {1, "Coverage"}};
@@ -154,6 +215,11 @@ static int commit(const struct drm_mode_atomic *request)
 		if (ids[i] == FAKE_FIXED_ZPOS || plane_of(plane_id)->refused ||
 		    (ids[i] == FAKE_ZPOS && fake_card.refuses_zpos_change))
 			return -EINVAL;
+	uint64_t pixels = 1;
+	for (uint32_t i = 0; i < count; i++)
+		pixels *= ids[i] == FAKE_CRTC_W || ids[i] == FAKE_CRTC_H ? values[i] : 1;
+	if (fake_card.pixels_max && pixels > fake_card.pixels_max)
+		return -ENOSPC;
 	if (only_test)
 		return 0;
 	for (uint32_t i = 0; i < count; i++)
@@ -161,6 +227,7 @@ static int commit(const struct drm_mode_atomic *request)
 	fake_card.commit_flags = request->flags;
 	fake_card.committed_plane = plane_id;
 	plane_of(plane_id)->framebuffer_id = (uint32_t)fake_card.values[FAKE_FB_ID];
+	plane_of(plane_id)->crtc_index = (uint32_t)fake_card.values[FAKE_CRTC_ID] - FAKE_CRTC;
 	return 0;
 }
 
@@ -184,10 +251,16 @@ static int get_connector(struct drm_mode_get_connector *connector)
 {
 	uint32_t index = connector->connector_id - FAKE_CONNECTOR;
 	const struct fake_head *head = &fake_card.heads[index];
+	const uint64_t values[] = {head->asleep ? DRM_MODE_DPMS_OFF : DRM_MODE_DPMS_ON,
+				   head->margin};
+	uint32_t room = connector->count_props;
 
 	fake_card.probes += connector->count_modes == 0;
 	connector->count_modes = 0;
-	connector->connector_type = DRM_MODE_CONNECTOR_HDMIA;
+	give_ids(connector->props_ptr, &room, FAKE_DPMS, 2);
+	give(connector->prop_values_ptr, &connector->count_props, values, 2, sizeof *values);
+	connector->connector_type =
+		head->is_panel ? DRM_MODE_CONNECTOR_eDP : DRM_MODE_CONNECTOR_HDMIA;
 	connector->connector_type_id = index + 1;
 	connector->connection = head->connected ? DRM_MODE_CONNECTED : DRM_MODE_DISCONNECTED;
 	connector->encoder_id = head->width ? FAKE_ENCODER + index : 0;
@@ -221,6 +294,58 @@ static int set_property(const struct drm_mode_obj_set_property *request)
 	return set_value(request->prop_id, request->value);
 }
 
+static int get_framebuffer(struct drm_mode_fb_cmd *framebuffer)
+{
+	if (framebuffer->fb_id >= 32 || !(fake_card.console_sized >> framebuffer->fb_id & 1))
+		return -ENOENT;
+	*framebuffer = (struct drm_mode_fb_cmd){framebuffer->fb_id, 640, 320, .pitch = 640 * 4};
+	return 0;
+}
+
+static int create_dumb(struct drm_mode_create_dumb *dumb)
+{
+	dumb->handle = 1;
+	dumb->pitch = dumb->width * 4;
+	dumb->size = (uint64_t)dumb->pitch * dumb->height;
+	return 0;
+}
+
+static int add_framebuffer(struct drm_mode_fb_cmd2 *framebuffer)
+{
+	framebuffer->fb_id = FAKE_FRAMEBUFFER;
+	return 0;
+}
+
+static int remove_framebuffer(const uint32_t *id)
+{
+	for (size_t i = 0; i < FAKE_PLANES_MAX; i++)
+		if (fake_card.planes[i].framebuffer_id == *id)
+			fake_card.planes[i].framebuffer_id = 0;
+	return 0;
+}
+
+static int get_variable(struct fb_var_screeninfo *variable)
+{
+	*variable = (struct fb_var_screeninfo){640,
+					       320,
+					       640,
+					       320,
+					       .bits_per_pixel = 32,
+					       .red = {16, 8, 0},
+					       .green = {8, 8, 0},
+					       .blue = {0, 8, 0}};
+	return 0;
+}
+
+static int get_fixed(struct fb_fix_screeninfo *fixed)
+{
+	*fixed = (struct fb_fix_screeninfo){.smem_len = 640 * 320 * 4,
+					    .visual = fake_card.has_palette ? FB_VISUAL_PSEUDOCOLOR
+									    : FB_VISUAL_TRUECOLOR,
+					    .line_length = 640 * 4};
+	return 0;
+}
+
 static int answer(unsigned long request, void *argument)
 {
 	/* clang-format off */
@@ -240,6 +365,15 @@ static int answer(unsigned long request, void *argument)
 	case DRM_IOCTL_MODE_GETCONNECTOR: return get_connector(argument);
 	case DRM_IOCTL_MODE_GETENCODER: return get_encoder(argument);
 	case DRM_IOCTL_MODE_GETCRTC: return get_crtc(argument);
+	case DRM_IOCTL_GET_CAP: return fake_card.is_gone ? -ENODEV : 0;
+	case DRM_IOCTL_MODE_GETFB: return get_framebuffer(argument);
+	case DRM_IOCTL_MODE_CREATE_DUMB: return create_dumb(argument);
+	case DRM_IOCTL_MODE_MAP_DUMB: return 0;
+	case DRM_IOCTL_MODE_ADDFB2: return add_framebuffer(argument);
+	case DRM_IOCTL_MODE_RMFB: return remove_framebuffer(argument);
+	case DRM_IOCTL_MODE_DIRTYFB: fake_card.flushes++; return 0;
+	case FBIOGET_VSCREENINFO: return get_variable(argument);
+	case FBIOGET_FSCREENINFO: return get_fixed(argument);
 	default: return -EINVAL;
 	}
 	/* clang-format on */

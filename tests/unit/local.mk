@@ -28,6 +28,10 @@ TESTS += tests/unit/cards tests/unit/plane-policy tests/unit/surface
 tests_unit_cards_SOURCES = tests/unit/cards.c tests/unit/fake-card.c tests/unit/fake-card.h \
 	$(UNIT_SOURCES)
 tests_unit_cards_LDADD = $(DAEMON_LIBS) $(CHECK_LIBS)
+check_PROGRAMS += tests/unit/display-loop
+TESTS += tests/unit/display-loop
+tests_unit_display_loop_SOURCES = tests/unit/display-loop.c tests/unit/fake-card.c $(UNIT_SOURCES)
+tests_unit_display_loop_LDADD = $(DAEMON_LIBS) $(CHECK_LIBS)
 tests_unit_plane_policy_SOURCES = tests/unit/plane-policy.c $(UNIT_SOURCES)
 tests_unit_plane_policy_LDADD = $(DAEMON_LIBS) $(CHECK_LIBS)
 tests_unit_surface_SOURCES = tests/unit/surface.c daemon/lease/request.c $(UNIT_SOURCES)

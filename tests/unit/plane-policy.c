@@ -30,7 +30,9 @@ static void show_console(void)
 static int commit(enum action action)
 {
 	ck_assert(action == ACTION_TAKE ? !world.card.has_master : world.card.has_lease);
-	ck_assert(world.card.plane == PLANE_OFF && world.card.has_mode && !world.card.asleep);
+	ck_assert(world.card.plane == PLANE_OFF || world.card.too_large);
+	ck_assert(world.card.has_mode && !world.card.asleep);
+	world.card.too_large = false;
 	world.card.has_buffer = true;
 	if (action != ACTION_TEST && world.commit_result == 0)
 		world.card.plane = PLANE_ON;
@@ -288,14 +290,41 @@ START_TEST(a_program_that_leaves_its_vt_during_a_look_is_not_taken_for_a_new_one
 }
 END_TEST
 
-START_TEST(a_program_that_fights_for_the_plane_is_given_way_to)
+START_TEST(a_program_that_fights_for_the_plane_is_left_alone_until_it_ends)
 {
 	show_above_program();
 	world.fights = true;
 	ck_assert_int_eq(pass(SECONDS(600)), REASON_CONTESTED);
-	ck_assert_uint_lt(world.done[ACTION_PLACE], 32);
+	hint();
+	ck_assert_int_eq(ask(), REASON_CONTESTED);
+	ck_assert_uint_eq(world.done[ACTION_PLACE], 4);
 	world.fights = false;
-	ck_assert_int_eq(pass(SECONDS(31)), REASON_NONE);
+	end_program();
+	look();
+	show_above_program();
+}
+END_TEST
+
+START_TEST(a_plane_shrinks_only_once_what_is_shown_has_kept_its_place_for_a_while)
+{
+	show_above_program();
+	world.card.too_large = true;
+	for (int i = 0; i < 20; i++) {
+		world.card.wanted.x2 = i;
+		look();
+		pass(SECONDS(9));
+	}
+	ck_assert_uint_eq(world.done[ACTION_PLACE], 1);
+	ck_assert_int_eq(pass(SECONDS(60)), REASON_NONE);
+	ck_assert_uint_eq(world.done[ACTION_PLACE], 2);
+}
+END_TEST
+
+START_TEST(a_screen_that_must_be_told_of_pixels_is_not_taken_from_the_console)
+{
+	world.policy.take_master = world.card.needs_lease = world.card.shown = true;
+	ck_assert_int_eq(look(), REASON_NONE);
+	ck_assert_int_eq(world.last.route, ROUTE_FBDEV);
 }
 END_TEST
 
@@ -411,7 +440,10 @@ void unit_register(TCase *tests)
 	tcase_add_test(tests, two_removals_for_each_return_from_another_vt_are_no_fight);
 	tcase_add_loop_test(
 		tests, a_program_that_leaves_its_vt_during_a_look_is_not_taken_for_a_new_one, 0, 2);
-	tcase_add_test(tests, a_program_that_fights_for_the_plane_is_given_way_to);
+	tcase_add_test(tests, a_program_that_fights_for_the_plane_is_left_alone_until_it_ends);
+	tcase_add_test(tests,
+		       a_plane_shrinks_only_once_what_is_shown_has_kept_its_place_for_a_while);
+	tcase_add_test(tests, a_screen_that_must_be_told_of_pixels_is_not_taken_from_the_console);
 	tcase_add_test(tests, failed_searches_back_off_however_often_someone_asks);
 	tcase_add_test(tests, a_helper_that_was_just_enabled_is_found_by_the_next_question);
 	tcase_add_test(tests, refused_commits_back_off_and_are_reported);

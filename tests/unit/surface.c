@@ -108,6 +108,26 @@ START_TEST(a_crop_that_misses_the_screen_is_empty)
 }
 END_TEST
 
+START_TEST(the_cells_of_a_region_hold_all_of_it_that_is_in_the_crop)
+{
+	struct output_settings settings = settings_with("crop", "10,0 100%,100%");
+	struct layout layout = layout_make(&settings, 30, 7);
+	pixman_region32_t region;
+
+	for (int i = 0; i < 30 * 7; i++) {
+		int x = i % 30;
+		int y = i / 30;
+
+		pixman_region32_init_rect(&region, x, y, 1, 1);
+		pixman_box32_t cells = layout_find_cells(&layout, &region);
+		pixman_box32_t box = layout_crop_to_cells(&layout, cells);
+		ck_assert_int_eq(cells.x2 > 0, x >= 10);
+		ck_assert(x < 10 || (box.x1 <= x && x < box.x2 && box.y1 <= y && y < box.y2));
+		ck_assert(x < 10 || (box.x1 >= 10 && box.x2 - box.x1 <= 8 && box.y2 - box.y1 <= 2));
+	}
+}
+END_TEST
+
 static const char *const bad_settings[][3] = {
 	{"rotate", "45", "45"},           {"aspect", "4:0", "4:0"},
 	{"aspect", "wide", "wide"},       {"aspect", "0", "aspect"},
@@ -203,6 +223,7 @@ void unit_register(TCase *tests)
 {
 	tcase_add_loop_test(tests, only_damage_inside_the_crop_is_copied_to_its_turned_place, 0, 4);
 	tcase_add_test(tests, a_crt_mode_has_square_coordinates_over_its_real_grid);
+	tcase_add_test(tests, the_cells_of_a_region_hold_all_of_it_that_is_in_the_crop);
 	tcase_add_test(tests, a_crop_that_misses_the_screen_is_empty);
 	tcase_add_loop_test(tests, a_bad_setting_is_named_and_changes_nothing, 0,
 			    sizeof bad_settings / sizeof *bad_settings);

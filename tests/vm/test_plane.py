@@ -206,6 +206,26 @@ def test_crop_confines_the_plane_and_the_safe_area_moves_anchors(vm, ooze):
     assert "size=320x120" in vm.run("cat /sys/kernel/debug/dri/0/state").stdout
 
 
+def test_crop_auto_grows_with_what_is_shown_even_above_a_frozen_game(vm, ooze):
+    game = Flipper(vm, mode="640x480")
+    ooze.start("[display]\ncrop=auto\n")
+
+    def wait_for_plane(geometry):
+        vm.wait_for(lambda: vm.succeeds(f"grep crtc-pos={geometry} /sys/kernel/debug/dri/0/state"))
+
+    tell(ooze, "timer start far 1h paused style=plain shape=rect color=00ff00 at=560,420 size=40")
+    wait_for_plane("160x120+480+360")
+    vm.wait_for_picture(lambda seen: box_of(seen, (0, 255, 0)) == (540, 400, 580, 440))
+    game.process.signal(signal.SIGSTOP)
+    tell(ooze, "timer set far at=240,300")
+    wait_for_plane("480x240+160+240")
+    picture = vm.wait_for_picture(lambda seen: box_of(seen, (0, 255, 0)) == (220, 280, 260, 320))
+    assert tuple(picture[420, 560]) == flipper.COLOR
+    game.process.signal(signal.SIGCONT)
+    assert game.counts().busy == 0
+    vm.wait_for(lambda: game.counts().frames)
+
+
 def test_with_nothing_shown_the_plane_is_off_and_the_daemon_never_wakes(vm, ooze):
     Flipper(vm, mode="640x480")
     pid = ooze.start().pid
@@ -326,3 +346,30 @@ def test_the_daemon_keeps_only_leases_and_the_helper_gives_only_overlay_planes(v
     vm.run("systemctl start ooze-lease.socket")
     asking = ["python3", "-c", ASK_FOR_PLANES, connector, crtc, primary, overlay]
     assert vm.run(asking, "oozed").stdout.split() == ["0", "1"]
+
+
+LEND_AT_ONCE = """
+import array, fcntl, os, signal, socket, struct, sys
+CREATE_LEASE = 0xC01864C6
+daemon, *ids = map(int, sys.argv[1:])
+card = os.open("/dev/dri/card0", os.O_RDWR)
+objects = array.array("I", ids)
+request = struct.pack("Q4I", *objects.buffer_info(), 0, 0, 0)
+lease = struct.unpack("Q4I", fcntl.ioctl(card, CREATE_LEASE, request))[-1]
+lenders = [socket.socket(socket.AF_UNIX) for _ in range(2)]
+for lender in lenders:
+    lender.connect("/run/ooze/ooze.sock")
+for descriptors in (lease, 0), (0, lease):
+    os.kill(daemon, signal.SIGSTOP)
+    for lender, descriptor in zip(lenders, descriptors):
+        socket.send_fds(lender, [b"display lend\\n"], [descriptor])
+    os.kill(daemon, signal.SIGCONT)
+    print(*(lender.recv(999).split()[0].decode() for lender in lenders))
+"""
+
+
+def test_two_programs_that_lend_at_once_each_get_their_own_result(vm, ooze):
+    ooze.start(lease=False)
+    _, *objects = re.findall(r"=(\d+)", ooze.request("display objects")[0])
+    results = vm.run(["python3", "-c", LEND_AT_ONCE, ooze.pid, *objects]).stdout
+    assert results.splitlines() == ["ok error", "error ok"]

@@ -8,12 +8,13 @@ from screens import MARK, box_of, has_mark, has_mark_above_flipper, show_mark, t
 
 CONSOLE_RED = (170, 0, 0)
 CONSOLE_GREEN = (0, 170, 0)
+DRIVERS = {"bochs-display": "bochs-drm", "virtio-gpu-pci": "virtio_gpu"}
 
 
-@pytest.mark.parametrize("device", ["bochs-display", "virtio-gpu-pci"])
+@pytest.mark.parametrize("device", DRIVERS)
 def test_a_card_with_no_plane_draws_beside_the_console_and_owns_up_under_kms(boot, ooze_on, device):
     machine = boot(modules=[], devices=[device])
-    ooze = ooze_on(machine).start()
+    ooze = ooze_on(machine).start(f"[display]\ncard={DRIVERS[device]}\n")
 
     def wait_for_picture(accept):
         machine.wait_for_picture(accept, take=machine.screendump)
@@ -86,6 +87,24 @@ def test_a_screen_that_comes_late_goes_and_returns_keeps_its_timers(boot, ooze_o
     Flipper(machine, mode="800x600")
     machine.wait_for_picture(lambda seen: box_of(seen) == (380, 280, 420, 320))
     assert ooze.pid == pid
+
+
+def test_a_card_with_no_fbdev_takes_the_place_of_the_one_that_the_machine_began_with(boot, ooze_on):
+    machine = boot(modules=[], devices=["bochs-display"])
+    ooze = ooze_on(machine).start()
+    show_mark(ooze)
+    wait_for_status(ooze, visible=True, driver="bochs-drm")
+    machine.run(
+        """echo 0 >/sys/module/drm_kms_helper/parameters/fbdev_emulation
+        cd /sys/bus/pci/drivers/bochs-drm && echo 0000:* >unbind
+        modprobe vkms && udevadm settle"""
+    )
+    assert "framebuffer" not in wait_for_status(ooze, visible=False, driver="vkms")
+    game = Flipper(machine, mode="640x480")
+    machine.wait_for_picture(has_mark_above_flipper)
+    wait_for_status(ooze, visible=True, authority="leased")
+    game.process.kill()
+    wait_for_status(ooze, visible=False)
 
 
 def test_overlay_and_touch_stay_on_the_chosen_screen_beside_a_marquee(boot, ooze_on):

@@ -22,44 +22,36 @@ static bool has_fbdev_shape(const struct card *card, const struct fbdev *fbdev, 
 	return same;
 }
 
-static uint32_t search(const struct card *card, const struct fbdev *fbdev, uint32_t shown_id)
+static void search(struct console *console, const struct card *card, const struct fbdev *fbdev,
+		   uint32_t shown_id)
 {
 	const struct planes *planes = &card->planes;
 	uint32_t last_plane = planes->count ? planes->items[planes->count - 1].id : 0;
 	uint32_t end = (shown_id > last_plane ? shown_id : last_plane) + SEARCH_MARGIN;
-	uint32_t found = 0;
 
-	for (uint32_t id = 1; id < end; id++) {
-		if (!has_fbdev_shape(card, fbdev, id))
-			continue;
-		if (found)
-			return 0;
-		found = id;
-	}
-	return found;
-}
-
-static bool is_suspect(const struct console *console, uint32_t id)
-{
-	for (size_t i = 0; i < CONSOLE_SUSPECTS; i++)
-		if (console->programs_ids[i] == id)
-			return true;
-	return false;
+	console->searched_id = shown_id;
+	for (uint32_t id = 1; id < end && console->count < CONSOLE_CANDIDATES_MAX; id++)
+		if (has_fbdev_shape(card, fbdev, id))
+			console->candidates[console->count++] =
+				(struct console_candidate){.framebuffer_id = id};
 }
 
 bool console_is_shown(struct console *console, const struct card *card, const struct fbdev *fbdev,
 		      uint32_t framebuffer_id, bool has_master)
 {
-	if (!console->framebuffer_id &&
-	    (!console->searched_id || (!has_master && console->searched_id != framebuffer_id))) {
-		console->framebuffer_id = search(card, fbdev, framebuffer_id);
-		console->searched_id = framebuffer_id;
+	for (size_t i = console->count; console->count > 1 && i-- > 0;)
+		if (!has_fbdev_shape(card, fbdev, console->candidates[i].framebuffer_id))
+			console->candidates[i] = console->candidates[--console->count];
+	if (!console->count &&
+	    (!console->searched_id || (!has_master && console->searched_id != framebuffer_id)))
+		search(console, card, fbdev, framebuffer_id);
+	for (size_t i = 0; i < console->count; i++) {
+		struct console_candidate *candidate = &console->candidates[i];
+
+		if (candidate->framebuffer_id != framebuffer_id)
+			continue;
+		candidate->seen_under_master |= has_master;
+		return console->count == 1 || !candidate->seen_under_master;
 	}
-	if (console->framebuffer_id)
-		return framebuffer_id == console->framebuffer_id;
-	if (is_suspect(console, framebuffer_id))
-		return false;
-	if (has_master)
-		console->programs_ids[console->next_suspect++ % CONSOLE_SUSPECTS] = framebuffer_id;
-	return !has_master && has_fbdev_shape(card, fbdev, framebuffer_id);
+	return false;
 }

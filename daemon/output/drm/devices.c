@@ -18,7 +18,11 @@ enum score {
 
 static bool is_named(const struct sysfs_card *card, const char *name)
 {
-	return text_equal(name, card->driver) || text_equal(name, strrchr(card->path, '/') + 1) ||
+	const struct driver *driver = driver_find(name);
+
+	return text_equal(name, card->driver) ||
+	       (driver->name && driver == driver_find(card->driver)) ||
+	       text_equal(name, strrchr(card->path, '/') + 1) ||
 	       (*name == '/' && sysfs_is_same_device(name, card->path));
 }
 
@@ -96,8 +100,9 @@ static void note_failure(struct devices *devices, const char *path, int error)
 {
 	if (error == -EACCES || error == -EPERM)
 		devices->obstacle = REASON_NO_PERMISSION;
-	if (error != -ENOENT)
+	if (error != -ENOENT && error != devices->logged_error)
 		log_warning("display: cannot open %s: %s", path, strerror(-error));
+	devices->logged_error = error;
 }
 
 static void open_fbdev(struct devices *devices, const char *path)
@@ -106,6 +111,8 @@ static void open_fbdev(struct devices *devices, const char *path)
 
 	if (error < 0)
 		note_failure(devices, path, error);
+	else /* Without it, the console passed for a program. */
+		devices->head_had_program = false;
 }
 
 /* Of equally suitable cards, the first with an overlay plane; else simply the first. */
@@ -172,7 +179,7 @@ void devices_close(struct devices *devices)
 	*devices = (struct devices){0};
 }
 
-static enum content read_content(struct devices *devices, const struct head *head)
+static enum content read_primary_content(struct devices *devices, const struct head *head)
 {
 	if (!head->framebuffer_id)
 		return CONTENT_NOTHING;
@@ -182,17 +189,23 @@ static enum content read_content(struct devices *devices, const struct head *hea
 		       : CONTENT_PROGRAM;
 }
 
-static int score_head(struct devices *devices, const struct head *head)
+static int score_head(struct devices *devices, const struct head *head, uint32_t own_framebuffer_id)
 {
+	struct plane_stack stack;
+
 	if (!head->connected)
 		return SCORE_DISCONNECTED;
 	if (!head->width)
 		return SCORE_CONNECTED;
-	return read_content(devices, head) == CONTENT_PROGRAM ? SCORE_PROGRAM : SCORE_LIT;
+	if (read_primary_content(devices, head) == CONTENT_PROGRAM)
+		return SCORE_PROGRAM;
+	card_read_stack(devices->card, head, own_framebuffer_id, &stack);
+	return stack.has_overlays ? SCORE_PROGRAM : SCORE_LIT;
 }
 
 /* Once a screen has shown a program, the overlay stays on it for as long as it is connected. */
-static void choose_head(struct devices *devices, const struct output_settings *settings)
+static void choose_head(struct devices *devices, const struct output_settings *settings,
+			uint32_t own_framebuffer_id)
 {
 	struct head heads[SYSFS_CONNECTORS_MAX];
 	size_t count = card_list_heads(devices->card, heads);
@@ -201,7 +214,7 @@ static void choose_head(struct devices *devices, const struct output_settings *s
 
 	for (size_t i = 0; i < count; i++) {
 		bool current = heads[i].connector_id == devices->head.connector_id;
-		int score = score_head(devices, &heads[i]);
+		int score = score_head(devices, &heads[i], own_framebuffer_id);
 
 		if (current && devices->head_had_program && heads[i].connected)
 			score = SCORE_PROGRAM;
@@ -225,7 +238,8 @@ static void survey_bare_fbdev(struct devices *devices)
 	devices->content = CONTENT_CONSOLE;
 }
 
-void devices_survey(struct devices *devices, const struct output_settings *settings, bool thorough)
+void devices_survey(struct devices *devices, const struct output_settings *settings,
+		    uint32_t own_framebuffer_id, bool thorough)
 {
 	struct head *head = &devices->head;
 	struct head before = *head;
@@ -241,10 +255,16 @@ void devices_survey(struct devices *devices, const struct output_settings *setti
 	}
 	devices->has_master = devices->fbdev && fbdev_card_has_master(devices->fbdev->fd);
 	card_read_crtc(devices->card, head);
-	if (thorough || !head->width || head->asleep || head->width != before.width ||
-	    head->height != before.height)
-		choose_head(devices, settings);
-	devices->content = read_content(devices, head);
+	thorough |= !head->width || head->asleep || head->width != before.width ||
+		    head->height != before.height;
+	if (thorough) {
+		choose_head(devices, settings, own_framebuffer_id);
+		devices->stack.zpos_known = 0;
+	}
+	enum content primary = read_primary_content(devices, head);
+	if (thorough || primary != CONTENT_PROGRAM || devices->content != CONTENT_PROGRAM)
+		card_read_stack(devices->card, head, own_framebuffer_id, &devices->stack);
+	devices->content = devices->stack.has_overlays ? CONTENT_PROGRAM : primary;
 	/* A program's buffers go when it does, so a picture is the next best sign of a master. */
 	if (!devices->fbdev)
 		devices->has_master = devices->content != CONTENT_NOTHING;

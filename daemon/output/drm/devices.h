@@ -9,11 +9,13 @@ struct devices {
 	struct card *card;    /* NULL beside a bare framebuffer */
 	struct fbdev *fbdev;  /* NULL if the card has none */
 	enum reason obstacle; /* why there is neither */
+	int logged_error;
 	struct console console;
 	struct head head;
 	bool head_had_program;
 	bool has_master;
 	enum content content;
+	struct plane_stack stack;
 };
 
 /* Whether devices_open() would now choose otherwise. It opens nothing to find out. */
@@ -22,8 +24,12 @@ bool devices_are_outdated(const struct devices *devices, const struct output_set
 void devices_open(struct devices *devices, const struct output_settings *settings);
 void devices_close(struct devices *devices);
 
-/* Reads the head and what it shows. Unless `thorough`, it trusts that no connector has changed. */
-void devices_survey(struct devices *devices, const struct output_settings *settings, bool thorough);
+/*
+ * Reads the head and what others show on it. Unless `thorough`, it trusts that no connector has
+ * changed, and that a program on the primary plane uses the planes that it did.
+ */
+void devices_survey(struct devices *devices, const struct output_settings *settings,
+		    uint32_t own_framebuffer_id, bool thorough);
 
 /* How well a card suits; 0 if not at all. */
 int devices_score_card(const struct sysfs_card *card, const struct output_settings *settings);

@@ -62,16 +62,19 @@ static void survey(struct display_loop *display, bool thorough)
 {
 	struct devices *devices = &display->devices;
 
+	thorough |= clock_now_ns() >= display->thorough_ns;
+	/* A real driver takes simpledrm's place, and udev may not be there to say so. */
+	display->must_rescan |= thorough && devices->card && card_is_gone(devices->card);
 	if (display->must_rescan) {
 		if (devices_are_outdated(devices, &display->settings))
 			display_loop_finish(display);
 		devices_open(devices, &display->settings);
 	}
-	thorough |= display->must_rescan || clock_now_ns() >= display->thorough_ns;
+	thorough |= display->must_rescan;
 	display->must_rescan = false;
 	if (thorough)
 		display->thorough_ns = clock_now_ns() + THOROUGH_NS;
-	devices_survey(devices, &display->settings, thorough);
+	devices_survey(devices, &display->settings, display->overlay.dumb.framebuffer_id, thorough);
 }
 
 static enum reason find_obstacle(const struct devices *devices)
@@ -90,9 +93,18 @@ static struct layout make_layout(const struct display_loop *display, int width, 
 	return layout_make(settings, width ? width : last->width, width ? height : last->height);
 }
 
+bool display_loop_crops(const struct display_loop *display)
+{
+	enum crop_mode mode = display->settings.crop_mode;
+
+	return display->devices.card &&
+	       (mode == CROP_AUTO ||
+		(mode == CROP_BY_DRIVER && display->devices.card->quirks->crops));
+}
+
 static struct display_state observe(struct display_loop *display, bool shown, bool asked)
 {
-	const struct devices *devices = &display->devices;
+	struct devices *devices = &display->devices;
 	const struct head *head = &devices->head;
 	struct layout *layout = &display->report.layout;
 	struct display_state seen = {
@@ -111,10 +123,18 @@ static struct display_state observe(struct display_loop *display, bool shown, bo
 	if (!seen.obstacle && seen.has_mode && layout_is_empty(layout))
 		seen.obstacle = REASON_CROPPED;
 	if (devices->card)
-		overlay_observe(&display->overlay, devices, layout, &seen);
+		overlay_observe(&display->overlay, devices, layout,
+				display_loop_crops(display)
+					? layout_crop_to_cells(layout, display->cells)
+					: layout->crop,
+				&seen);
+	uint64_t lease_serial = seen.has_lease ? display->overlay.lease->serial : 0;
+	/* What was painted while there was no lease is not yet known to the driver. */
+	if (lease_serial != display->lease_serial && seen.plane == PLANE_ON)
+		display_loop_flush(display);
+	display->lease_serial = lease_serial;
 	seen.situation = (uint64_t)head->width ^ (uint64_t)head->height << 14 ^
-			 (uint64_t)head->crtc_id << 28 ^
-			 (seen.has_lease ? display->overlay.lease->serial << 40 : 0);
+			 (uint64_t)head->crtc_id << 28 ^ lease_serial << 40;
 	return seen;
 }
 
@@ -227,15 +247,22 @@ static int64_t look_as_primary(struct display_loop *display)
 		make_layout(display, primary->dumb.layout.width, primary->dumb.layout.height);
 	if (!reason && layout_is_empty(&display->report.layout))
 		reason = REASON_CROPPED;
+	if (!reason && display->devices.stack.has_overlays)
+		reason = REASON_OBSCURED;
 	publish(display, ROUTE_PRIMARY, reason);
 	return reason == REASON_OCCUPIED && clock_now_ns() < display->policy.alert_until_ns
 		       ? clock_now_ns() + THOROUGH_NS
 		       : NEVER;
 }
 
-int64_t display_loop_look(struct display_loop *display, bool shown, bool asked)
+int64_t display_loop_look(struct display_loop *display, pixman_box32_t cells, bool asked)
 {
-	display->must_rescan |= asked && !display->devices.card && !display->devices.fbdev;
+	bool shown = cells.x2 > 0;
+
+	/* Before anything was shown, a question is about the least that could be. */
+	if (shown || !display->cells.x2)
+		display->cells = shown ? cells : (pixman_box32_t){0, 0, 1, 1};
+	display->must_rescan |= asked && !display->devices.fbdev;
 	if (display->settings.kind == OUTPUT_PRIMARY)
 		return look_as_primary(display);
 	for (int i = 0; i < ACTIONS_PER_LOOK; i++) {
@@ -249,8 +276,7 @@ int64_t display_loop_look(struct display_loop *display, bool shown, bool asked)
 			return decision.wake_ns;
 		}
 		/* An action can take seconds, for which the last report must not stand. */
-		if (shown && (seen.plane != PLANE_ON || decision.action == ACTION_REMOVE ||
-			      decision.action == ACTION_RESTORE_CONSOLE))
+		if (shown && (seen.plane != PLANE_ON || decision.action != ACTION_PLACE))
 			settle(display, decision);
 		int result = carry_out(display, decision.action);
 		plane_policy_record(&display->policy, decision.action, result, clock_now_ns());
@@ -261,6 +287,6 @@ int64_t display_loop_look(struct display_loop *display, bool shown, bool asked)
 
 void display_loop_flush(const struct display_loop *display)
 {
-	overlay_flush(&display->overlay);
+	overlay_flush(&display->overlay, display->devices.card);
 	primary_flush(&display->primary);
 }

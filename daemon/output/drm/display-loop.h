@@ -25,6 +25,8 @@ struct display_loop {
 	struct report report;
 	uint64_t mapped_revision; /* of the fbdev, while the surface is its; else 0 */
 	struct layout mapped_layout;
+	pixman_box32_t cells;  /* of the layout; those in which something is shown, or last was */
+	uint64_t lease_serial; /* of the lease at the last look; 0 for none */
 	bool must_rescan;
 	int64_t thorough_ns;
 };
@@ -39,7 +41,10 @@ int display_loop_lend(struct display_loop *display, int lease);
 /* The card was opened or closed, or with `plugged`, a device changed. Returns when to look. */
 int64_t display_loop_notice(struct display_loop *display, bool plugged);
 
-/* Returns when to look again, or NEVER. */
-int64_t display_loop_look(struct display_loop *display, bool shown, bool asked);
+/* Whether the plane covers only the cells in which something is shown. */
+bool display_loop_crops(const struct display_loop *display);
+
+/* `cells` is empty if nothing is shown. Returns when to look again, or NEVER. */
+int64_t display_loop_look(struct display_loop *display, pixman_box32_t cells, bool asked);
 
 void display_loop_flush(const struct display_loop *display);

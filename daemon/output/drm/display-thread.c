@@ -21,7 +21,7 @@
 struct orders {
 	struct output_settings settings;
 	bool reconfigure;
-	bool shown;
+	pixman_box32_t cells;
 	bool flush;
 	bool inspect;
 	int lease;
@@ -41,7 +41,7 @@ struct display_thread {
 	/* The thread's own. */
 	struct display_loop display;
 	struct device_events events;
-	bool shown;
+	pixman_box32_t cells;
 	bool asked;
 	bool must_report;
 	int lend_error;
@@ -102,7 +102,7 @@ static void follow_orders(struct display_thread *thread)
 	eventfd_read(thread->bell, &unused);
 	uv_mutex_lock(&thread->lock);
 	struct orders orders = thread->orders;
-	thread->orders = (struct orders){.shown = orders.shown, .lease = -1};
+	thread->orders = (struct orders){.cells = orders.cells, .lease = -1};
 	uv_mutex_unlock(&thread->lock);
 
 	if (orders.reconfigure)
@@ -111,9 +111,10 @@ static void follow_orders(struct display_thread *thread)
 		thread->lend_error = display_loop_lend(&thread->display, orders.lease);
 	if (orders.flush)
 		display_loop_flush(&thread->display);
-	if (orders.reconfigure || orders.inspect || orders.shown != thread->shown)
+	if (orders.reconfigure || orders.inspect || !orders.cells.x2 != !thread->cells.x2 ||
+	    (display_loop_crops(&thread->display) && !box_equal(orders.cells, thread->cells)))
 		look_by(thread, 0);
-	thread->shown = orders.shown;
+	thread->cells = orders.cells;
 	thread->asked |= orders.inspect;
 	thread->must_report |= orders.reconfigure;
 }
@@ -122,7 +123,7 @@ static void look(struct display_thread *thread)
 {
 	bool may_change_card = thread->display.must_rescan || thread->asked;
 
-	thread->due_ns = display_loop_look(&thread->display, thread->shown, thread->asked);
+	thread->due_ns = display_loop_look(&thread->display, thread->cells, thread->asked);
 	thread->looked_ns = clock_now_ns();
 	if (may_change_card)
 		device_events_watch_card(&thread->events, thread->display.report.card);
@@ -259,9 +260,9 @@ void display_thread_configure(struct display_thread *thread, const struct output
 	send_orders(thread);
 }
 
-void display_thread_set_shown(struct display_thread *thread, bool shown)
+void display_thread_set_shown(struct display_thread *thread, pixman_box32_t cells)
 {
-	begin_orders(thread)->shown = shown;
+	begin_orders(thread)->cells = cells;
 	send_orders(thread);
 }
 

@@ -35,7 +35,8 @@ struct display_news display_thread_take_news(struct display_thread *thread);
 
 void display_thread_configure(struct display_thread *thread,
 			      const struct output_settings *settings);
-void display_thread_set_shown(struct display_thread *thread, bool shown);
+/* Takes the result of layout_find_cells(). */
+void display_thread_set_shown(struct display_thread *thread, pixman_box32_t cells);
 void display_thread_flush(struct display_thread *thread);
 
 /* Not again before the news says `inspected`. `lease` is -1, or becomes the thread's. */

@@ -9,7 +9,7 @@ struct drm {
 	struct backend backend;
 	struct display_thread *thread; /* NULL until the settings first allow a device */
 	struct painter painter;
-	bool shown;
+	pixman_box32_t cells;                /* in which something is shown */
 	LIST_HEAD(, inspection) inspections; /* the newest first */
 	bool inspecting;
 };
@@ -64,20 +64,19 @@ static void configure(struct backend *backend)
 
 static void update_shown(struct drm *drm)
 {
-	struct layout *layout = &drm->backend.report.layout;
-	bool shown = !layout_is_empty(layout) &&
-		     pixman_region32_contains_rectangle(&drm->painter.covered, &layout->crop) !=
-			     PIXMAN_REGION_OUT;
+	pixman_box32_t cells =
+		layout_find_cells(&drm->backend.report.layout, &drm->painter.covered);
 
-	if (drm->thread && shown != drm->shown)
-		display_thread_set_shown(drm->thread, shown);
-	drm->shown = shown;
+	if (drm->thread && !box_equal(cells, drm->cells))
+		display_thread_set_shown(drm->thread, cells);
+	drm->cells = cells;
 }
 
 static void adopt_report(struct drm *drm, const struct report *report)
 {
 	enum reason reason = report->reason;
-	bool unseen = reason != REASON_NONE && reason != REASON_IDLE && reason != REASON_PENDING;
+	bool unseen = reason != REASON_NONE && reason != REASON_IDLE && reason != REASON_PENDING &&
+		      reason != REASON_OBSCURED && reason != REASON_SELF_REFRESH;
 	bool screenless = reason == REASON_NO_DEVICE || reason == REASON_NO_PERMISSION ||
 			  reason == REASON_NO_SCREEN;
 

@@ -7,6 +7,7 @@
 /* A program that has opened the card takes a while to set its mode. */
 #define ALERT_NS (2 * NS_PER_SECOND)
 #define PARK_AFTER_NS (5 * NS_PER_SECOND)
+#define TRIM_AFTER_NS (10 * NS_PER_SECOND)
 /* The console's return switches the plane off, so a quick handover is given time to finish. */
 #define HANDOVER_GRACE_NS NS_PER_SECOND
 #define SEARCH_FIRST_NS (100 * NS_PER_MS)
@@ -37,18 +38,6 @@ static struct decision rest(enum route route, enum reason reason)
 	return (struct decision){ACTION_NONE, route, reason, NEVER};
 }
 
-static void note_removal(struct plane_policy *policy, int64_t now_ns)
-{
-	struct backoff *fight = &policy->fight;
-
-	if (now_ns - policy->placed_ns > FIGHT_OVER_NS)
-		fight->failures = 0;
-	if (fight->failures >= FREE_REMOVALS)
-		fight->until_ns = now_ns + doubled(RETRY_FIRST_NS, fight->failures - FREE_REMOVALS,
-						   RETRY_LAST_NS);
-	fight->failures++;
-}
-
 static bool is_abandoned(const struct display_state *seen)
 {
 	return !seen->obstacle && seen->has_fbdev && !seen->has_master &&
@@ -61,11 +50,15 @@ static void note(struct plane_policy *policy, const struct display_state *seen, 
 
 	if (seen->situation != last->situation || seen->has_master != last->has_master ||
 	    seen->content != last->content) {
-		policy->search = policy->refusal = policy->fight = (struct backoff){0};
+		policy->search = policy->refusal = (struct backoff){0};
+		policy->removals = 0;
 		policy->tested = false;
 	} else if (last->plane == PLANE_ON && seen->plane != PLANE_ON && seen->has_buffer) {
-		note_removal(policy, now_ns);
+		policy->removals =
+			now_ns - policy->placed_ns > FIGHT_OVER_NS ? 1 : policy->removals + 1;
 	}
+	if (!seen->too_large || !box_equal(seen->wanted, last->wanted))
+		policy->trim_ns = now_ns + TRIM_AFTER_NS;
 	if (last->shown && !seen->shown)
 		policy->park_ns = now_ns + PARK_AFTER_NS;
 	if (!is_abandoned(seen))
@@ -73,6 +66,13 @@ static void note(struct plane_policy *policy, const struct display_state *seen, 
 	else if (!policy->restore_ns)
 		policy->restore_ns = now_ns + HANDOVER_GRACE_NS;
 	policy->last = *seen;
+}
+
+/* Whether a plane that is on shows all that is drawn, with no more done to it. */
+static bool suffices(const struct display_state *seen)
+{
+	return seen->plane == PLANE_ON && !seen->too_small &&
+	       (seen->has_lease || !seen->needs_lease);
 }
 
 static bool must_remove(const struct plane_policy *policy, const struct display_state *seen,
@@ -85,7 +85,7 @@ static bool must_remove(const struct plane_policy *policy, const struct display_
 		return true;
 	if (!seen->shown && now_ns >= policy->park_ns)
 		return true;
-	return seen->plane != PLANE_ON && seen->content == CONTENT_CONSOLE;
+	return !suffices(seen) && seen->content == CONTENT_CONSOLE;
 }
 
 static struct decision place(const struct plane_policy *policy, const struct display_state *seen,
@@ -93,7 +93,8 @@ static struct decision place(const struct plane_policy *policy, const struct dis
 {
 	if (now_ns < policy->refusal.until_ns)
 		return rest(ROUTE_PLANE, REASON_REFUSED);
-	if (now_ns < policy->fight.until_ns)
+	/* Such a program may also end on a commit that fails, so it is left alone for good. */
+	if (policy->removals > FREE_REMOVALS)
 		return rest(ROUTE_PLANE, REASON_CONTESTED);
 	if (seen->shown)
 		return act(action);
@@ -156,14 +157,14 @@ static struct decision choose(const struct plane_policy *policy, const struct di
 		return rest(ROUTE_NONE, REASON_SCREEN_OFF);
 	if (seen->content == CONTENT_NOTHING)
 		return rest(ROUTE_NONE, REASON_NO_PICTURE);
-	if (seen->plane == PLANE_ON) {
-		if (seen->needs_lease && !seen->has_lease && seen->has_master &&
-		    seen->content == CONTENT_PROGRAM && may_search(policy, seen, now_ns))
-			return act(ACTION_LEASE);
-		return rest(ROUTE_PLANE, REASON_NONE);
+	if (suffices(seen)) {
+		bool trims = seen->too_large && seen->shown && seen->has_lease &&
+			     now_ns >= policy->trim_ns && now_ns >= policy->refusal.until_ns;
+
+		return trims ? act(ACTION_PLACE) : rest(ROUTE_PLANE, REASON_NONE);
 	}
 	if (policy->take_master && policy->kind != OUTPUT_FBDEV && !seen->has_master &&
-	    seen->plane == PLANE_OFF) {
+	    !seen->needs_lease && seen->plane == PLANE_OFF) {
 		struct decision decision = place(policy, seen, ACTION_TAKE, now_ns);
 
 		if (decision.action || !decision.reason || seen->content != CONTENT_CONSOLE ||
@@ -205,6 +206,8 @@ struct decision plane_policy_decide(struct plane_policy *policy, const struct di
 	 */
 	if (decision.action == ACTION_LEASE && had_lease)
 		decision.action = ACTION_LOOK_AGAIN;
+	if (decision.route == ROUTE_PLANE && decision.reason == REASON_NONE)
+		decision.reason = seen->doubt;
 	if (decision.action == ACTION_NONE)
 		decision.wake_ns = next_look_ns(policy, seen, now_ns);
 	return decision;

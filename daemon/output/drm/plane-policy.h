@@ -3,14 +3,14 @@
  * what to do, does it, says how that went, and looks again until there is nothing to do.
  *
  * It never asks for a lease before a program has its picture up, since programs open and close the
- * card while they start; it commits only to put the plane on or take it off; and with nothing
- * shown it soon stops asking to be woken.
+ * card while they start; it commits only to put the plane on, resize it or take it off; and with
+ * nothing shown it soon stops asking to be woken.
  */
 #pragma once
 
 #include "daemon/output/report.h"
 
-/* What the primary plane shows. */
+/* What others show on the screen, on any plane. */
 enum content {
 	CONTENT_NOTHING,
 	CONTENT_CONSOLE, /* the fbdev's memory, whoever draws in it */
@@ -32,9 +32,13 @@ struct display_state {
 	enum content content;
 	enum plane_state plane;
 	bool has_buffer;
-	bool buffer_is_stale; /* made for another mode, layout or CRTC */
-	bool has_lease;       /* one that is awake, and holds the plane */
-	bool needs_lease;     /* to be seen to change, even once the plane is placed */
+	bool buffer_is_stale;  /* made for another mode, layout or CRTC */
+	bool has_lease;        /* one that is awake, and holds the plane */
+	bool needs_lease;      /* to be seen to change, even once the plane is placed */
+	pixman_box32_t wanted; /* the part of the screen that the plane should cover */
+	bool too_small;        /* it is on, and leaves some of that out */
+	bool too_large;
+	enum reason doubt; /* why a plane that is on may still not be seen; or REASON_NONE */
 	bool has_fbdev;
 	bool fbdev_is_usable;
 	uint64_t situation; /* changes with the mode, the CRTC and the lease */
@@ -47,8 +51,8 @@ enum action {
 	ACTION_LOOK_AGAIN,
 	ACTION_LEASE, /* fails with -ENOTCONN if ooze-lease is not enabled */
 	ACTION_TEST,
-	ACTION_PLACE,
-	ACTION_TAKE, /* place the plane as master; fails with -EBUSY if there is one already */
+	ACTION_PLACE, /* or resize */
+	ACTION_TAKE,  /* place the plane as master; fails with -EBUSY if there is one already */
 	ACTION_REMOVE,
 	ACTION_RESTORE_CONSOLE,
 };
@@ -75,10 +79,11 @@ struct plane_policy {
 	enum reason search_failure;
 	int64_t searched_ns;
 	struct backoff refusal;
-	struct backoff fight;
+	unsigned removals; /* by the program, each soon after the plane was placed */
 	bool tested;
 	int64_t placed_ns;
 	int64_t park_ns;
+	int64_t trim_ns;
 	int64_t restore_ns; /* 0 unless the screen is abandoned; NEVER once that was tried */
 	int64_t alert_until_ns;
 };

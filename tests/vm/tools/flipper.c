@@ -4,6 +4,7 @@
  * It prints "ready width= height= time_ns=" (monotonic) once a mode is set, and "counts frames=
  * missed= busy=" on SIGUSR1, which also zeroes them, and at its end. SIGUSR2 swaps modes.
  * With --lend=1 it lends its display to the daemon, and prints "lent result=".
+ * With --terminal it gives up the display while that VT is switched away, as a compositor does.
  * It exits with 1 if it cannot have the screen.
  */
 #include "kms.h"
@@ -12,12 +13,14 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <getopt.h>
+#include <linux/vt.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <sys/signalfd.h>
 #include <unistd.h>
 #include <xf86drm.h>
@@ -27,7 +30,7 @@
 
 #define USAGE                                                                                      \
 	"usage: flipper [--card=PATH] [--connector=INDEX] [--mode=WxH] [--second-mode=WxH] "       \
-	"[--color=RRGGBB] [--lifetime-ms=N] [--lend=1]"
+	"[--color=RRGGBB] [--lifetime-ms=N] [--lend=1] [--terminal=PATH]"
 
 struct flipper {
 	const char *card_path;
@@ -36,8 +39,11 @@ struct flipper {
 	long lifetime_ms;
 	uint32_t color;
 	bool lends;
+	const char *terminal_path;
 
 	int card;
+	int terminal;
+	bool away;
 	drmModeConnector *connector;
 	uint32_t crtc;
 	struct dumb_buffer buffers[2];
@@ -62,6 +68,7 @@ static void parse_options(struct flipper *flipper, int argc, char **argv)
 		{"color", required_argument, NULL, 'c'},
 		{"lifetime-ms", required_argument, NULL, 'l'},
 		{"lend", required_argument, NULL, 'e'},
+		{"terminal", required_argument, NULL, 't'},
 		{0},
 	};
 
@@ -78,6 +85,8 @@ static void parse_options(struct flipper *flipper, int argc, char **argv)
 			flipper->lifetime_ms = strtol(optarg, NULL, 10);
 		else if (option == 'e')
 			flipper->lends = true;
+		else if (option == 't')
+			flipper->terminal_path = optarg;
 		else
 			errx(2, USAGE);
 	}
@@ -201,6 +210,24 @@ static void report(struct flipper *flipper)
 	flipper->frames = flipper->missed = flipper->busy = 0;
 }
 
+static void follow_terminal(struct flipper *flipper)
+{
+	struct vt_mode mode = {.mode = VT_PROCESS, .relsig = SIGTTOU, .acqsig = SIGTTIN};
+
+	flipper->terminal = open(flipper->terminal_path, O_RDWR | O_NOCTTY);
+	if (ioctl(flipper->terminal, VT_SETMODE, &mode) < 0)
+		err(1, "%s", flipper->terminal_path);
+}
+
+static void switch_terminal(struct flipper *flipper, bool away)
+{
+	if (away ? drmDropMaster(flipper->card) : drmSetMaster(flipper->card))
+		err(1, "cannot hand the display over");
+	ioctl(flipper->terminal, VT_RELDISP, away ? 1 : VT_ACKACQ);
+	flipper->away = away;
+	flipper->mode_wanted = true;
+}
+
 /* Returns whether to go on. */
 static bool handle_signal(struct flipper *flipper, int signals)
 {
@@ -214,6 +241,8 @@ static bool handle_signal(struct flipper *flipper, int signals)
 		flipper->mode_index ^= 1;
 		flipper->mode_wanted = true;
 	}
+	if (flipper->terminal_path && (signal.ssi_signo == SIGTTOU || signal.ssi_signo == SIGTTIN))
+		switch_terminal(flipper, signal.ssi_signo == SIGTTOU);
 	return signal.ssi_signo != SIGTERM;
 }
 
@@ -224,11 +253,13 @@ static void play(struct flipper *flipper, int signals)
 	long long end_ns = now_ns() + flipper->lifetime_ms * 1000000LL;
 
 	while (flipper->lifetime_ms < 0 || now_ns() < end_ns) {
-		if (!flipper->flip_pending && flipper->mode_wanted)
+		bool may_draw = !flipper->flip_pending && !flipper->away;
+
+		if (may_draw && flipper->mode_wanted)
 			set_mode(flipper);
-		if (!flipper->flip_pending)
+		if (may_draw)
 			flip(flipper);
-		if (poll(sources, 2, flipper->flip_pending ? 100 : 1) <= 0)
+		if (poll(sources, 2, flipper->flip_pending || flipper->away ? 100 : 1) <= 0)
 			continue;
 		if (sources[0].revents)
 			drmHandleEvent(flipper->card, &events);
@@ -246,9 +277,13 @@ int main(int argc, char **argv)
 	sigaddset(&handled, SIGUSR1);
 	sigaddset(&handled, SIGUSR2);
 	sigaddset(&handled, SIGTERM);
+	sigaddset(&handled, SIGTTOU);
+	sigaddset(&handled, SIGTTIN);
 	sigprocmask(SIG_BLOCK, &handled, NULL);
 	setvbuf(stdout, NULL, _IOLBF, 0);
 	parse_options(&flipper, argc, argv);
+	if (flipper.terminal_path)
+		follow_terminal(&flipper);
 	open_card(&flipper);
 	set_mode(&flipper);
 	if (flipper.lends)
