@@ -313,7 +313,6 @@ static void keep(struct ledger *ledger, struct entry *entry, const struct proble
 	entry->was_kept = true;
 	buffer_truncate(&entry->names, 0);
 	change_finish(&entry->change);
-	ledger->retry_ns = ledger->stopping ? NEVER : ledger->scene->now_ns + RETRY_NS;
 }
 
 static void refuse(struct ledger *ledger, struct entry *entry, const struct problem *failure)
@@ -467,6 +466,8 @@ int64_t ledger_tend(struct ledger *ledger)
 		return NEVER;
 	if (ledger->retry_ns <= scene->now_ns)
 		retry_kept(ledger);
+	else if (ledger->retry_ns == NEVER && !TAILQ_EMPTY(&ledger->kept) && !ledger->stopping)
+		ledger->retry_ns = scene->now_ns + RETRY_NS;
 	if (!TAILQ_EMPTY(&ledger->queue) || ledger->checkpoint_ns <= scene->now_ns)
 		start_write(ledger);
 	return store_is_writing(store)

@@ -85,7 +85,7 @@ static int take_up(struct database *database, enum copy copy, struct problem *pr
 	int error =
 		schema_run(database->db, problem,
 			   "PRAGMA %s.synchronous = FULL; PRAGMA %s.journal_mode = WAL; "
-			   "PRAGMA %s.cache_size = -256; PRAGMA %s.journal_size_limit = 4194304; "
+			   "PRAGMA %s.cache_size = -48; PRAGMA %s.journal_size_limit = 4194304; "
 			   "PRAGMA %s.wal_checkpoint",
 			   name, name, name, name, name);
 	return error ? error : keep_total(database, copy, problem);

@@ -264,6 +264,8 @@ static int restore_image(struct scene *scene, const struct cell *cells, struct p
 
 	if (read_name_and_size(REQUEST_IMAGE_SET, cells, &size, problem))
 		return -EINVAL;
+	if (object_table_find(&images_of(scene)->table, cells[IMAGES_NAME].bytes))
+		return 0; /* the configuration's, which is named for its pixels */
 	if (cells[IMAGES_RGBA].size != image_bytes(size))
 		return problem_set(problem, -EINVAL, "its pixels do not match its size");
 

@@ -1,8 +1,9 @@
 #include "daemon/store/takings.h"
 
-#include <stdio.h>
+#include <stdlib.h>
 
 #include "common/text.h"
+#include "daemon/memory.h"
 #include "daemon/store/decimal.h"
 #include "protocol/field.h"
 
@@ -12,13 +13,19 @@ struct sum {
 	struct decimal value;
 };
 
+struct group {
+	char *key; /* a day, or a source */
+	struct sum sum;
+};
+
 struct reading {
 	struct takings_query *query;
 	struct problem *problem;
 	int item_count;
 	struct sum total;
-	struct sum group;
-	char group_key[256];
+	struct group *groups;
+	size_t group_count;
+	size_t group_capacity;
 };
 
 enum {
@@ -71,20 +78,40 @@ static void write_sum(struct buffer *fields, struct sum sum)
 	decimal_format(sum.value, fields);
 }
 
-static int end_group(struct reading *reading)
+static int compare_groups(const void *a, const void *b)
+{
+	return strcmp(((const struct group *)a)->key, ((const struct group *)b)->key);
+}
+
+static int write_groups(struct reading *reading)
 {
 	struct takings_query *query = reading->query;
 
-	if (reading->group.count == 0 || query->answer == TAKINGS_TOTAL)
-		return 0;
-	if (begin_item(reading))
-		return -E2BIG;
-	field_text(&query->items, query->answer == TAKINGS_TOTAL_BY_DAY ? "day" : "source",
-		   reading->group_key);
-	write_sum(&query->items, reading->group);
-	buffer_append_text(&query->items, "\n");
-	reading->group = (struct sum){0};
+	if (reading->group_count > 0)
+		qsort(reading->groups, reading->group_count, sizeof(struct group), compare_groups);
+	for (size_t i = 0; i < reading->group_count; i++) {
+		if (begin_item(reading))
+			return -E2BIG;
+		field_text(&query->items, query->answer == TAKINGS_TOTAL_BY_DAY ? "day" : "source",
+			   reading->groups[i].key);
+		write_sum(&query->items, reading->groups[i].sum);
+		buffer_append_text(&query->items, "\n");
+	}
 	return 0;
+}
+
+/* From the newest back: days come in order, and sources are few. SQL would sort every row. */
+static struct sum *find_group(struct reading *reading, const char *key, size_t length)
+{
+	for (size_t i = reading->group_count; i-- > 0;)
+		if (strncmp(reading->groups[i].key, key, length) == 0)
+			return &reading->groups[i].sum;
+
+	reading->groups = memory_reserve(reading->groups, &reading->group_capacity,
+					 reading->group_count + 1, sizeof(struct group));
+	reading->groups[reading->group_count] =
+		(struct group){.key = memory_check(strndup(key, length))};
+	return &reading->groups[reading->group_count++].sum;
 }
 
 static void add_to(struct sum *sum, const struct cell *cells, struct decimal value)
@@ -94,25 +121,21 @@ static void add_to(struct sum *sum, const struct cell *cells, struct decimal val
 	decimal_add(&sum->value, value);
 }
 
-/* The rows come in order of their groups. */
 static int total_row(struct reading *reading, const struct cell *cells)
 {
-	bool by_day = reading->query->answer != TAKINGS_TOTAL_BY_SOURCE;
-	const char *key = cells[by_day ? TAKINGS_TIME : TAKINGS_SOURCE].bytes;
-	size_t length = by_day ? DATE_DAY_LENGTH : sizeof(reading->group_key) - 1;
+	const struct cell *source = &cells[TAKINGS_SOURCE];
 	struct decimal value = {0};
 
 	if (strcmp(cells[TAKINGS_KIND].bytes, "add") != 0)
 		return 0;
-	if (strncmp(key, reading->group_key, length) != 0) {
-		if (end_group(reading))
-			return -E2BIG;
-		snprintf(reading->group_key, length + 1, "%s", key);
-	}
 	if (cells[TAKINGS_VALUE].size > 0)
 		decimal_parse(cells[TAKINGS_VALUE].bytes, &value, NULL);
 	add_to(&reading->total, cells, value);
-	add_to(&reading->group, cells, value);
+	if (reading->query->answer == TAKINGS_TOTAL_BY_DAY)
+		add_to(find_group(reading, cells[TAKINGS_TIME].bytes, DATE_DAY_LENGTH), cells,
+		       value);
+	else if (reading->query->answer == TAKINGS_TOTAL_BY_SOURCE)
+		add_to(find_group(reading, source->bytes, source->size + 1), cells, value);
 	return 0;
 }
 
@@ -123,21 +146,20 @@ static int total_row(struct reading *reading, const struct cell *cells)
 static int prepare(sqlite3 *db, const struct takings_query *query, sqlite3_stmt **statement,
 		   struct problem *problem)
 {
-	static const char *const endings[] = {
-		[TAKINGS_LIST] =
-			"+time >= ?1 AND +time < ?2 AND id > max(?3, (SELECT min(+id) - 1 "
-			"FROM takings WHERE time >= ?1 AND time < ?2)) AND id <= (SELECT "
-			"max(+id) FROM takings WHERE time >= ?1 AND time < ?2) ORDER BY id",
-		[TAKINGS_TOTAL] = "time >= ?1 AND time < ?2",
-		[TAKINGS_TOTAL_BY_DAY] = "time >= ?1 AND time < ?2 ORDER BY time",
-		[TAKINGS_TOTAL_BY_SOURCE] = "time >= ?1 AND time < ?2 ORDER BY source",
-	};
-	bool whole_list = query->answer == TAKINGS_LIST && !*query->since && !*query->until;
+	const char *condition = "time >= ?1 AND time < ?2";
+
+	if (query->answer == TAKINGS_LIST && !*query->since && !*query->until)
+		condition = "id > ?3 ORDER BY id";
+	else if (query->answer == TAKINGS_LIST)
+		condition =
+			"+time >= ?1 AND +time < ?2 AND id > max(?3, "
+			"(SELECT min(+id) - 1 FROM takings WHERE time >= ?1 AND time < ?2)) AND id "
+			"<= "
+			"(SELECT max(+id) FROM takings WHERE time >= ?1 AND time < ?2) ORDER BY id";
 
 	int error =
 		schema_prepare(db, statement, problem, "SELECT %s, checksum FROM takings WHERE %s",
-			       schema_tables[TABLE_TAKINGS].columns,
-			       whole_list ? "id > ?3 ORDER BY id" : endings[query->answer]);
+			       schema_tables[TABLE_TAKINGS].columns, condition);
 	if (error)
 		return error;
 	sqlite3_bind_text(*statement, 1, query->since, -1, SQLITE_STATIC);
@@ -175,9 +197,12 @@ int takings_answer(sqlite3 *db, struct takings_query *query, struct problem *pro
 
 	int error = db ? read_rows(db, &reading) : 0;
 	if (!error && query->answer != TAKINGS_LIST) {
-		error = end_group(&reading);
+		error = write_groups(&reading);
 		write_sum(&query->fields, reading.total);
 	}
+	for (size_t i = 0; i < reading.group_count; i++)
+		free(reading.groups[i].key);
+	free(reading.groups);
 	if (!error && (query->items.failed || query->fields.failed))
 		error = problem_set(problem, -ENOMEM, "there is no memory for the reply");
 	return error;
