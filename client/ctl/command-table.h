@@ -37,6 +37,17 @@ COMMAND(command_watch, "watch", "print events as they happen, or run a command f
 		FLAG("reconnect", "wait for the daemon whenever it is down"),
 		{"count", VALUE_INTEGER, "exit after this many events", .min = 1, .max = 1e9}))
 
+COMMAND(command_meter, "meter", "let a game play while a timer counts down, and freeze it otherwise",
+	.flags = FLAG_QUESTION | FLAG_OPTIONAL,
+	.arguments = {
+		{"NAME", VALUE_NAME, .help = "the persistent timer that holds the credit"},
+		PROGRAM("the game, which is started once there is credit")},
+	.options = OPTIONS(
+		{"continue", VALUE_DURATION, .help = "how long to wait for a coin at zero (default 10s)"},
+		{"pid", VALUE_INTEGER, "meter this running process in place of a command", .min = 1, .max = 1e9},
+		{"launcher", VALUE_INTEGER, "as --pid, for a script that tidies up after its game", .min = 1, .max = 1e9},
+		TEXT("while", "let the running process go as soon as this file is removed")))
+
 COMMAND(command_snapshot, "snapshot", "save the overlay as it is now, with its transparency",
 	.flags = FLAG_QUESTION,
 	.arguments = {TEXT("FILE.png", "where to write it; - is standard output")})

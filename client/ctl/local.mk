@@ -20,6 +20,7 @@ client_oozectl_SOURCES = \
 	client/ctl/commands/doctor.c \
 	client/ctl/commands/gauge-feed.c \
 	client/ctl/commands/image-set.c \
+	client/ctl/commands/meter.c \
 	client/ctl/commands/record.c \
 	client/ctl/commands/relay.c \
 	client/ctl/commands/run.c \
@@ -38,6 +39,9 @@ client_oozectl_SOURCES = \
 	client/ctl/doctor/machine.c client/ctl/doctor/machine.h \
 	client/ctl/help/complete.c client/ctl/help/complete.h \
 	client/ctl/help/help.c client/ctl/help/help.h \
+	client/ctl/meter/credit.c client/ctl/meter/credit.h \
+	client/ctl/meter/game.c client/ctl/meter/game.h \
+	client/ctl/meter/standby.c client/ctl/meter/standby.h \
 	client/ctl/record/animation.c client/ctl/record/animation.h \
 	client/ctl/record/apng.c client/ctl/record/apng.h \
 	client/ctl/record/backdrop.c client/ctl/record/backdrop.h \

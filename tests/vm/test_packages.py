@@ -21,12 +21,10 @@ video_fullscreen_y = "480"
 menu_driver = "rgui"
 audio_enable = "false"
 input_driver = "udev"
-network_cmd_enable = "true"
-quit_press_twice = "true"
 """
 # What RetroPie's runcommand does around a game.
 LAUNCHER = f"""
-bash -c '{PAY_TO_PLAY}/pay-to-play launch $PPID' && {{game}}; status=$?
+bash -c '{PAY_TO_PLAY}/pay-to-play launch {{pid}}' && {{game}}; status=$?
 {PAY_TO_PLAY}/pay-to-play end; exit $status
 """
 RETROARCH = "retroarch -c ~/retroarch.cfg -L /opt/test/bin/core.so"
@@ -163,7 +161,7 @@ def test_cabinet_draws_four_players_in_the_games_coordinates(vm, ooze, leased):
 
 
 def set_up_pay_to_play(ooze):
-    """The steps of docs/recipes.md."""
+    """The steps of docs/pay-to-play.md, and the unit that an upgraded cabinet still has."""
     ooze.machine.run(
         f"""set -e
         cp {PAY_TO_PLAY}/pay-to-play.conf /etc/ooze/ooze.conf.d/
@@ -173,8 +171,8 @@ def set_up_pay_to_play(ooze):
     )
 
 
-def launch(vm, game):
-    script = LAUNCHER.replace("{game}", game)
+def launch(vm, game, pid="$PPID"):
+    script = LAUNCHER.replace("{game}", game).replace("{pid}", pid)
     return vm.spawn(script, "game", {"PAY_TO_PLAY_CONTINUE": "1s" if game != RETROARCH else "10m"})
 
 
@@ -183,11 +181,11 @@ def credit(ooze):
 
 
 def wait_until_retroarch_is(vm, status):
-    ask = "echo GET_STATUS | socat -t1 - UDP:127.0.0.1:55355"
-    vm.wait_for(lambda: status in vm.run(ask, check=False).stdout, status, timeout=120)
+    states = {"PLAYING": "R,S,D", "PAUSED": "T"}[status]
+    vm.wait_for(lambda: vm.succeeds(f"pgrep -r {states} -x retroarch"), status, timeout=120)
 
 
-def test_pay_to_play_sells_time_in_retroarch(vm, ooze, leased):
+def test_pay_to_play_sells_time_in_retroarch_even_with_no_launchers_pid(vm, ooze, leased):
     set_up_pay_to_play(ooze)
     coin_door = Device(vm, KEYBOARD, ooze)
     coin_door.press("KEY_5")
@@ -195,7 +193,7 @@ def test_pay_to_play_sells_time_in_retroarch(vm, ooze, leased):
     assert state(ooze, "credit") == "paused"
 
     vm.run("cat >~/retroarch.cfg", "game", input=RETROARCH_SETTINGS)
-    launcher = launch(vm, RETROARCH)
+    launcher = launch(vm, RETROARCH, pid="")
     wait_until_retroarch_is(vm, "PLAYING")
     vm.wait_for_picture(
         lambda seen: not covered(seen)[200:300].any() and covered(seen)[:100, -100:].any(),
@@ -210,29 +208,29 @@ def test_pay_to_play_sells_time_in_retroarch(vm, ooze, leased):
     wait_until_retroarch_is(vm, "PLAYING")
     assert 0 < credit(ooze) < before_restart
 
-    ooze.ctl("timer add credit -1h")
+    ooze.ctl("timer add credit -1h --force")
     wait_until_retroarch_is(vm, "PAUSED")
-    vm.wait_for(lambda: state(ooze, "continue") == "running")
+    vm.wait_for(lambda: state(ooze, "credit/continue") == "running")
     coin_door.press("KEY_5")
     wait_until_retroarch_is(vm, "PLAYING")
-    assert state(ooze, "continue") == ""
+    assert state(ooze, "credit/continue") == ""
 
-    ooze.ctl("timer add credit -1h")
-    vm.wait_for(lambda: state(ooze, "continue") == "running")
-    ooze.ctl("timer add continue -1h")
+    ooze.ctl("timer add credit -1h --force")
+    vm.wait_for(lambda: state(ooze, "credit/continue") == "running")
+    ooze.ctl("timer add credit/continue -1h")
     assert launcher.wait().returncode == 0
     vm.wait_for(lambda: state(ooze, "credit") == "paused")
 
 
 def test_pay_to_play_ends_a_game_that_is_not_retroarch(vm, ooze):
     set_up_pay_to_play(ooze)
-    ooze.ctl("timer add credit -1h")
+    ooze.ctl("timer add credit -1h --force")
     assert launch(vm, "sleep 1000").wait().returncode == 128 + signal.SIGTERM
 
 
 def test_pay_to_play_keeps_credit_through_a_power_cut(vm, ooze):
     set_up_pay_to_play(ooze)
-    ooze.ctl("timer add credit -1h")
+    ooze.ctl("timer add credit -1h --force")
     ooze.ctl("timer add credit 1h")
     launch(vm, "sleep 1000")
     vm.wait_for(lambda: state(ooze, "credit") == "running")
