@@ -58,4 +58,5 @@ EXTRA_DIST += client/lib/libooze.abi
 
 include client/ctl/local.mk
 include client/pngview/local.mk
+include client/python/local.mk
 include client/examples/heist/local.mk

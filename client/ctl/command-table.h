@@ -65,8 +65,11 @@ COMMAND(command_takings_list, "takings list",
 COMMAND(command_wall_load, "wall load", "replace a name's walls with those of a file",
 	.arguments = {
 		{"NAME", VALUE_NAME, .help = "the wall's name"},
-		TEXT("FILE", "a row of x1 y1 x2 y2 for each wall; - is standard input")},
-	.options = OPTIONS({"space", VALUE_NAME, .help = "the space that its coordinates are in"}))
+		TEXT("FILE", "a row of x1 y1 x2 y2 for each wall, or a Tiled or Universal VTT map; - is standard input")},
+	.options = OPTIONS(
+		{"space", VALUE_NAME, .help = "the space that its coordinates are in"},
+		TEXT("layer", "take only this layer or group of a map; may be repeated"),
+		TEXT("solid", "take this tile layer of a map, with its tiles as blocks; may be repeated")))
 
 COMMAND(command_device_watch, "device watch", "print the codes of buttons as they are pressed",
 	.flags = FLAG_QUESTION)

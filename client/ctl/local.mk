@@ -47,6 +47,7 @@ client_oozectl_SOURCES = \
 	client/ctl/record/backdrop.c client/ctl/record/backdrop.h \
 	client/ctl/run/lender.c client/ctl/run/lender.h \
 	client/ctl/selftest/frames.c client/ctl/selftest/frames.h \
+	client/ctl/walls/map-file.c client/ctl/walls/map-file.h \
 	client/ctl/walls/wall-file.c client/ctl/walls/wall-file.h \
 	client/ctl/walls/wall-row.c client/ctl/walls/wall-row.h
 

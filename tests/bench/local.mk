@@ -14,6 +14,8 @@ bench: all
 
 include tests/bench/sight/local.mk
 
+BENCH_PYTHON_FILES += tests/bench/python.py
+
 BENCH_BINARIES += tests/bench/client
 tests_bench_client_SOURCES = tests/bench/client.c
 tests_bench_client_LDADD = client/libclient.la protocol/libprotocol.la

@@ -3,16 +3,20 @@
 
 #include "client/ctl/command.h"
 #include "client/ctl/file.h"
+#include "client/ctl/walls/map-file.h"
 #include "client/ctl/walls/wall-file.h"
 
 #define FILE_BYTES_MAX ((size_t)256 << 20)
 #define POINTS_AT_ONCE 4096
 
-static int read_walls(const char *path, struct wall_file *walls)
+static int read_walls(const struct arguments *arguments, struct wall_file *walls)
 {
+	const char *path = arguments->operands[1];
 	struct buffer contents = {0};
 	struct problem problem;
-	int status = file_read_text(path, FILE_BYTES_MAX, &contents);
+	int status = map_file_is_meant(path, arguments)
+			     ? map_file_read(path, arguments, &contents)
+			     : file_read_text(path, FILE_BYTES_MAX, &contents);
 
 	if (status == STATUS_DONE &&
 	    wall_file_parse(contents.data, contents.length, walls, &problem) < 0)
@@ -25,9 +29,11 @@ static int read_walls(const char *path, struct wall_file *walls)
 static int send_walls(struct context *context, const struct arguments *arguments,
 		      const struct wall_file *walls)
 {
-	struct ooze_option options[OPTIONS_MAX + 2] = {OOZE_FLAG("more")};
+	const char *space = arguments_text(arguments, "space");
+	struct ooze_option options[] = {OOZE_FLAG("more"), OOZE_END, OOZE_END};
 
-	arguments_for_library(arguments, options + 1);
+	if (space)
+		options[1] = (struct ooze_option)OOZE_TEXT("space", space);
 	for (size_t sent = 0; sent < walls->point_count; sent += POINTS_AT_ONCE) {
 		size_t left = walls->point_count - sent;
 		bool last = left <= POINTS_AT_ONCE;
@@ -50,7 +56,7 @@ static int send_walls(struct context *context, const struct arguments *arguments
 int command_wall_load(struct context *context, const struct arguments *arguments)
 {
 	struct wall_file walls = {0};
-	int status = read_walls(arguments->operands[1], &walls);
+	int status = read_walls(arguments, &walls);
 
 	if (status == STATUS_DONE)
 		status = context_connect(context);
