@@ -77,7 +77,8 @@ def test_a_held_key_or_a_bouncing_switch_is_one_coin_and_no_key_is_published(vm,
 def test_a_virtual_copy_of_the_coin_key_gives_no_credit_with_virtual_no(
     staged_build, boot, ooze_on
 ):
-    machine = boot(devices=["virtio-keyboard-pci"])
+    machine = boot()
+    machine.qemu.monitor("device_add", driver="virtio-keyboard-pci")
     config = coin_box("KEY_5")
     cabinet = Cabinet(ooze_on(machine), config)
     copy = cabinet.plug(KEYBOARD)
