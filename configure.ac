@@ -43,6 +43,12 @@ OOZE_OPTIONAL([pango], [PANGO], [pangocairo >= 1.50 fontconfig], [words in insta
 OOZE_OPTIONAL([systemd], [SYSTEMD], [libsystemd], [readiness, watchdog and socket activation])
 OOZE_OPTIONAL([check], [CHECK], [check >= 0.15], [the unit tests])
 
+OOZE_OPTIONAL([window], [WINDOW],
+	[wayland-client >= 1.20 wayland-protocols xcb xcb-shm xcb-shape xcb-xfixes xcb-randr xcb-xinput],
+	[ooze-window, for Wayland and X11])
+PKG_CHECK_VAR([WAYLAND_PROTOCOLS], [wayland-protocols], [pkgdatadir])
+AC_PATH_PROG([WAYLAND_SCANNER], [wayland-scanner], [wayland-scanner])
+
 AC_PATH_PROG([SCDOC], [scdoc])
 AM_CONDITIONAL([HAVE_SCDOC], [test -n "$SCDOC"])
 
@@ -85,6 +91,7 @@ AC_MSG_NOTICE([
 	configuration     $sysconfdir/ooze
 	fonts (Pango)     $with_pango
 	libsystemd        $with_systemd
+	ooze-window       $with_window
 	unit tests        $with_check
 	manual pages      ${SCDOC:-no}
 	sanitizers        $enable_sanitizers

@@ -60,3 +60,4 @@ include client/ctl/local.mk
 include client/pngview/local.mk
 include client/python/local.mk
 include client/examples/heist/local.mk
+include client/window/local.mk

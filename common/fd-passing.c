@@ -12,7 +12,7 @@ union control {
 ssize_t send_with_fd(int socket, const void *bytes, size_t size, int fd)
 {
 	if (fd < 0)
-		return send(socket, bytes, size, MSG_NOSIGNAL);
+		return send(socket, bytes, size, MSG_NOSIGNAL | MSG_DONTWAIT);
 
 	union control control = {.space = {0}};
 	struct msghdr message = {
@@ -25,7 +25,7 @@ ssize_t send_with_fd(int socket, const void *bytes, size_t size, int fd)
 	control.header.cmsg_level = SOL_SOCKET;
 	control.header.cmsg_type = SCM_RIGHTS;
 	memcpy(CMSG_DATA(&control.header), &fd, sizeof(fd));
-	return sendmsg(socket, &message, MSG_NOSIGNAL);
+	return sendmsg(socket, &message, MSG_NOSIGNAL | MSG_DONTWAIT);
 }
 
 ssize_t receive_with_fd(int socket, void *bytes, size_t size, int *fd)

@@ -3,7 +3,10 @@
 
 #include <sys/types.h>
 
-/* Like send(), but it never raises SIGPIPE. `fd` goes with the first byte, unless it is -1. */
+/*
+ * Like send(), but it never waits and never raises SIGPIPE. `fd` goes with the first byte, unless
+ * it is -1.
+ */
 ssize_t send_with_fd(int socket, const void *bytes, size_t size, int fd);
 
 /*

@@ -21,7 +21,7 @@ const char arguments_help[] =
 	"  --socket PATH            default: $OOZE_SOCKET, else " DEFAULT_SOCKET_PATH "\n"
 	"  --draw-socket PATH       also listen there, for clients that may not touch credit\n"
 	"  --state-dir DIR          keep persistent timers in DIR, not " DEFAULT_STATE_DIR "\n"
-	"  --output KIND            auto (the default), drm, fbdev, primary or headless\n"
+	"  --output KIND            auto (the default), drm, fbdev, primary, window or headless\n"
 	"  --size WxH               the screen's size while there is no display\n"
 	"  --no-input               open no input device\n"
 	"  --clock real|manual      a manual clock moves only by `clock advance|step`\n"

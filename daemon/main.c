@@ -4,9 +4,12 @@
 
 #include "daemon/arguments.h"
 #include "daemon/input/input.h"
+#include "daemon/input/policy.h"
 #include "daemon/log.h"
 #include "daemon/memory.h"
 #include "daemon/scene/kinds.h"
+#include "daemon/scene/pointer/pointer.h"
+#include "daemon/scene/timer/timers.h"
 #include "daemon/sections.h"
 #include "daemon/server/listener.h"
 #include "daemon/server/server.h"
@@ -47,8 +50,10 @@ static void on_output_changed(void *data)
 
 	frame_loop_sync(&daemon->frame_loop);
 	scene_set_screen(daemon->scene, &status->screen);
-	if (daemon->input)
+	if (daemon->input) {
 		input_screen_changed(daemon->input, status->rotate);
+		input_set_session_pointer(daemon->input, status->has_pointer);
+	}
 	frame_loop_invalidate(&daemon->frame_loop);
 
 	field_text(&fields, "output", status->kind);
@@ -80,6 +85,20 @@ static void after_input(void *data)
 
 	scene_settle(daemon->scene);
 	frame_loop_invalidate(&daemon->frame_loop);
+}
+
+static void on_session_pointer(void *data, const struct session_pointer *pointer)
+{
+	struct daemon *daemon = data;
+
+	if (daemon->input && !input_follows_session(daemon->input))
+		return;
+	before_input(daemon);
+	pointers_place(daemon->scene, DEFAULT_POINTER, pointer->x, pointer->y);
+	pointers_press(daemon->scene, DEFAULT_POINTER, pointer->pressed);
+	if (pointer->counts_as_input)
+		timers_activity(daemon->scene);
+	after_input(daemon);
 }
 
 static void on_button(void *data, const char *button, const char *line)
@@ -166,7 +185,8 @@ static void stop(struct daemon *daemon)
 
 static int serve(struct daemon *daemon, struct problem *problem)
 {
-	static const struct output_listener listener = {on_output_changed, on_frame};
+	static const struct output_listener listener = {on_output_changed, on_frame,
+							on_session_pointer};
 
 	for (size_t i = 0; i < ARRAY_LENGTH(handled_signals); i++) {
 		uv_signal_init(&daemon->loop, &daemon->signals[i]);

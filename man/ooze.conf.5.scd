@@ -46,10 +46,11 @@ Durations, points, sizes, colours and names are written as in *oozectl*(1).
 
 # [display]
 
-*output* = *auto*|*drm*|*fbdev*|*primary*|*headless*
+*output* = *auto*|*drm*|*fbdev*|*primary*|*window*|*headless*
 	Where to draw; the same as *--output*. *auto*, the default, moves between
 	an overlay plane and the framebuffer as programs come and go. *primary*
-	takes the whole screen, and locks other programs out.
+	takes the whole screen, and locks other programs out. *window* opens no
+	display device, and waits for *ooze-window*(1), which *auto* also prefers.
 
 *size* = _W_*x*_H_
 	The size to assume while there is no display; the same as *--size*.

@@ -39,10 +39,11 @@ never opens a path that came over the socket, and never logs keystrokes.
 *--state-dir* _DIR_
 	Keep persistent timers in _DIR_.
 
-*--output* auto|drm|fbdev|primary|headless
+*--output* auto|drm|fbdev|primary|window|headless
 	Where to draw. The default, *auto*, uses a plane above a KMS program and
 	the framebuffer beside a console, and moves between them. *primary*
-	takes the screen for itself, and locks other programs out.
+	takes the screen for itself, and locks other programs out. *window* opens no
+	display device, and waits for *ooze-window*(1), which *auto* also prefers.
 
 *--size* _WxH_
 	The size of the overlay while there is no display.

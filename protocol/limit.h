@@ -21,6 +21,7 @@
 #define LIMIT_IMAGES 4096
 #define LIMIT_WIDGETS 4096 /* of each kind: text, picture, box and gauge */
 #define LIMIT_POINTERS 64
+#define LIMIT_WINDOWS 8
 #define LIMIT_WALLS 1000000
 #define LIMIT_IMAGE_SIDE 4096
 #define LIMIT_IMAGE_TOTAL_BYTES 134217728

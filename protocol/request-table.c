@@ -1,6 +1,7 @@
 /* Every request. The parser, help, completion and the manual's reference all come from here. */
 #include "protocol/limit.h"
 #include "protocol/request.h"
+#include "protocol/window.h"
 
 #define ARGUMENT(word, kind, ...)                                                                  \
 	{                                                                                          \
@@ -139,5 +140,9 @@ REQUEST(DISPLAY_OBJECTS, "display objects", "name the DRM objects that a lease m
 	.flags = FLAG_QUESTION | FLAG_INTERNAL),
 REQUEST(DISPLAY_LEND, "display lend", "hand over a DRM lease, sent with the line",
 	.flags = FLAG_CONTROL | FLAG_INTERNAL),
+REQUEST(WINDOW_ATTACH, "window attach", "offer a window, by a socket sent with the line",
+	.flags = FLAG_CONTROL | FLAG_INTERNAL,
+	.arguments = {ARGUMENT("KIND", CHOICE, "what sort of window it is",
+		.choices = (const char *const[]){WINDOW_KIND_NAMES, NULL})}),
 };
 /* clang-format on */

@@ -1,6 +1,7 @@
 #include "daemon/input/actions.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "daemon/input/forward.h"
 #include "daemon/scene/pointer/pointer.h"
@@ -31,9 +32,28 @@ void actions_count(struct device *device)
 	device->input->active = true;
 }
 
-void actions_move(struct device *device, struct position motion)
+bool actions_follow_session(const struct input *input)
+{
+	for (size_t i = 0; input->session_has_pointer && i < input->device_count; i++)
+		if (forward_is_working(input->devices[i]))
+			return false;
+	return input->session_has_pointer;
+}
+
+/* A session reads only what libinput does, so a spinner or a joystick gun is still ours. */
+static const char *pointer_to_move(const struct device *device)
 {
 	const char *pointer = device_pointer(device);
+
+	if (pointer && device->pointing && strcmp(pointer, DEFAULT_POINTER) == 0 &&
+	    actions_follow_session(device->input))
+		return NULL;
+	return pointer;
+}
+
+void actions_move(struct device *device, struct position motion)
+{
+	const char *pointer = pointer_to_move(device);
 
 	motion = calibration_move(&device->policy.steering, motion);
 	if (motion.x == 0 && motion.y == 0)
@@ -66,7 +86,7 @@ static struct position on_screen(const struct device *device, struct position po
 
 void actions_aim(struct device *device, struct position position)
 {
-	const char *pointer = device_pointer(device);
+	const char *pointer = pointer_to_move(device);
 	struct position at = on_screen(device, position);
 
 	device->aim = position;

@@ -22,3 +22,6 @@ void actions_finish(struct input *input);
 
 /* Lifts the device's fingers and buttons from its pointer, and finishes. */
 void actions_let_go(struct device *device);
+
+/* Whether a session's cursor, and not the ordinary pointing devices, moves the pointer `main`. */
+bool actions_follow_session(const struct input *input);

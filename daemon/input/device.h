@@ -21,6 +21,7 @@ struct input {
 	struct input_listener listener;
 	void *listener_data;
 	int rotate;
+	bool session_has_pointer;
 
 	struct worker_jobs *jobs;
 	struct hotplug *hotplug;

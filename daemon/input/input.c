@@ -4,6 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "daemon/input/actions.h"
 #include "daemon/input/forward.h"
 #include "daemon/input/lifecycle.h"
 #include "daemon/input/nodes/hotplug.h"
@@ -92,6 +93,16 @@ void input_screen_changed(struct input *input, int rotate)
 	input->rotate = rotate;
 	for (size_t i = 0; i < input->device_count; i++)
 		device_follow_screen(input->devices[i]);
+}
+
+void input_set_session_pointer(struct input *input, bool has_pointer)
+{
+	input->session_has_pointer = has_pointer;
+}
+
+bool input_follows_session(const struct input *input)
+{
+	return actions_follow_session(input);
 }
 
 void input_destroy(struct input *input)

@@ -3,7 +3,7 @@
  * true; the one with the highest precedence is active, or of equals the first in the table in
  * output.c, and only that one is given frames.
  *
- * No backend is told that it is active. One that loses the overlay is presented a last, blank
+ * No call tells a backend that it is active. One that loses the overlay is presented a last, blank
  * frame, and one that gains it a frame that is damaged all over. All calls are made on the loop's
  * thread, and only start() and finish() may wait for a device.
  */
@@ -23,6 +23,14 @@ enum precedence {
 	PRECEDENCE_SESSION,
 };
 
+/* Where a window's own cursor is, in the screen's coordinates. */
+struct session_pointer {
+	double x;
+	double y;
+	bool pressed;
+	bool counts_as_input;
+};
+
 /* The first member of a backend's own struct, which starts as zeroes but for what output.c sets. */
 struct backend {
 	enum precedence precedence;
@@ -34,6 +42,8 @@ struct backend {
 	const struct output_settings *settings;
 	uv_async_t *changed; /* send it, from any thread, after a change to the first two */
 	void (*draw)(struct backend *backend); /* answers request_frame(), by way of present() */
+	void (*point)(struct backend *backend, const struct session_pointer *pointer);
+	bool active; /* changes only just after dispatch() */
 };
 
 /* While nothing is shown nothing is polled, so the truth takes a fresh look at the hardware. */

@@ -12,3 +12,4 @@ daemon_libdaemon_a_SOURCES += \
 
 include daemon/output/drm/local.mk
 include daemon/output/fbdev/local.mk
+include daemon/output/window/local.mk

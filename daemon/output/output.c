@@ -8,8 +8,10 @@
 #include "daemon/log.h"
 #include "daemon/output/drm/drm.h"
 #include "daemon/output/headless.h"
+#include "daemon/output/window/window.h"
 
 static const struct backend_ops *const backends[] = {
+	&window_backend,
 	&drm_backend,
 	&headless_backend,
 };
@@ -47,6 +49,14 @@ static void draw(struct backend *backend)
 		output->listener.frame(output->data);
 }
 
+static void point(struct backend *backend, const struct session_pointer *pointer)
+{
+	struct output *output = backend->changed->data;
+
+	if (backend == output->active)
+		output->listener.pointer(output->data, pointer);
+}
+
 static void read_blank(const struct frame *frame, pixman_box32_t box, uint32_t *out,
 		       ptrdiff_t stride)
 {
@@ -73,7 +83,9 @@ static void hand_over(struct output *output, struct backend *next)
 						     .rows = screen->rows,
 						     .covered = &nothing,
 						     .read = read_blank});
+	output->active->active = false;
 	output->active = next;
+	next->active = true;
 	output->has_presented = false;
 	output_request_frame(output);
 }
@@ -82,7 +94,9 @@ static void log_change(const struct report *report)
 {
 	if (report->reason == REASON_NONE)
 		log_info("display: visible through %s on %s, %dx%d", route_name(report->route),
-			 *report->connector ? report->connector : report->framebuffer,
+			 report->route == ROUTE_PREVIEW ? "a desktop"
+			 : *report->connector           ? report->connector
+							: report->framebuffer,
 			 report->layout.width, report->layout.height);
 	else if (report->reason != REASON_IDLE && report->reason != REASON_PENDING &&
 		 report->reason != REASON_HEADLESS)
@@ -95,6 +109,7 @@ static bool update_status(struct output *output)
 	const struct report *report = &output->active->report;
 
 	if (report->route == output->told.route && report->reason == output->told.reason &&
+	    report->has_pointer == output->told.has_pointer &&
 	    layout_equal(&report->layout, &output->told.layout))
 		return false;
 	output->told = *report;
@@ -104,6 +119,7 @@ static bool update_status(struct output *output)
 		.reason = reason_name(report->reason),
 		.screen = report->layout.screen,
 		.rotate = report->layout.rotate,
+		.has_pointer = report->has_pointer,
 	};
 	log_change(report);
 	return true;
@@ -138,13 +154,15 @@ struct output *output_create(uv_loop_t *loop, const struct output_settings *sett
 					    .loop = loop,
 					    .settings = &output->settings,
 					    .changed = output->changed,
-					    .draw = draw};
+					    .draw = draw,
+					    .point = point};
 		backend->ops->init(backend);
 		backend->ops->configure(backend);
 		if (backend->ops->start)
 			backend->ops->start(backend);
 	}
 	output->active = output_backend(output, NULL);
+	output->active->active = true;
 	output->has_presented = true; /* a new backend shows nothing, so it needs no whole frame */
 	update_status(output);
 	return output;

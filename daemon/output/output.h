@@ -10,17 +10,19 @@
 struct output;
 
 struct output_status {
-	const char *kind; /* drm, fbdev, primary, headless or none */
+	const char *kind; /* the route's name */
 	bool visible;
 	const char *reason; /* a word; "none" while visible */
 	struct screen screen;
 	int rotate;
+	bool has_pointer; /* the listener's pointer() will say where the session's cursor is */
 };
 
 /* Called from the loop, never from within a call below. */
 struct output_listener {
 	void (*changed)(void *data); /* output_status() has changed */
 	void (*frame)(void *data);   /* draw now, and call output_present() */
+	void (*pointer)(void *data, const struct session_pointer *pointer);
 };
 
 /*

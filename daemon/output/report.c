@@ -28,6 +28,11 @@ static const struct {
 				 "the panel may refresh itself, and miss what is drawn"},
 	[REASON_OCCUPIED] = {"occupied", "output=primary, but another program has the display"},
 	[REASON_CROPPED] = {"cropped", "crop= leaves nothing of this screen"},
+	[REASON_NO_WINDOW] = {"no-window", "the daemon is waiting for ooze-window"},
+	[REASON_WINDOW_HIDDEN] = {"window-hidden",
+				  "the window's session is on another VT, or it is minimised"},
+	[REASON_WINDOW_STALLED] = {"window-stalled",
+				   "ooze-window or its session has stopped drawing"},
 	[REASON_IDLE] = {"idle", "nothing is shown, so no plane was asked for"},
 	[REASON_PENDING] = {"pending", "the daemon is waiting for the display"},
 };
@@ -44,7 +49,8 @@ const char *reason_detail(enum reason reason)
 
 const char *route_name(enum route route)
 {
-	static const char *const names[] = {"none", "headless", "drm", "fbdev", "primary"};
+	static const char *const names[] = {"none",    "headless", "drm", "fbdev",
+					    "primary", "wayland",  "x11", "preview"};
 
 	return names[route];
 }

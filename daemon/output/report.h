@@ -26,6 +26,9 @@ enum reason {
 	REASON_SELF_REFRESH,
 	REASON_OCCUPIED,
 	REASON_CROPPED,
+	REASON_NO_WINDOW,
+	REASON_WINDOW_HIDDEN,
+	REASON_WINDOW_STALLED,
 	REASON_IDLE,
 	REASON_PENDING,
 };
@@ -36,6 +39,9 @@ enum route {
 	ROUTE_PLANE,
 	ROUTE_FBDEV,
 	ROUTE_PRIMARY,
+	ROUTE_WAYLAND,
+	ROUTE_X11,
+	ROUTE_PREVIEW,
 };
 
 /* How the daemon came by the right to place its plane. */
@@ -61,6 +67,7 @@ struct report {
 	uint32_t crtc_id;
 	uint32_t plane_id;
 	int overlay_count; /* the planes that could carry the overlay */
+	bool has_pointer;  /* it calls point() */
 };
 
 const char *reason_name(enum reason reason);   /* the word in `status`, which scripts rely on */

@@ -125,7 +125,8 @@ static int set_crop(struct output_settings *settings, const char *text, struct p
 static int set_plain(struct output_settings *settings, enum key key, const char *text,
 		     struct problem *problem)
 {
-	static const char *const kinds[] = {"auto", "drm", "fbdev", "headless", "primary", NULL};
+	static const char *const kinds[] = {"auto",    "drm",    "fbdev", "headless",
+					    "primary", "window", NULL};
 	static const char *const turns[] = {"0", "90", "180", "270", NULL};
 	static const struct field fields[] = {
 		[KEY_OUTPUT] = {.name = "output", .type = VALUE_CHOICE, .choices = kinds},

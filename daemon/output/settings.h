@@ -10,6 +10,7 @@ enum output_kind {
 	OUTPUT_FBDEV,
 	OUTPUT_HEADLESS,
 	OUTPUT_PRIMARY,
+	OUTPUT_WINDOW,
 };
 
 /* Whether the plane covers only what is shown. */

@@ -26,6 +26,7 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/server/requests/timer.c \
 	daemon/server/requests/wall.c \
 	daemon/server/requests/widget.c \
+	daemon/server/requests/window.c \
 	daemon/server/server.c daemon/server/server.h \
 	daemon/server/session.c daemon/server/session.h \
 	daemon/server/subscriptions.c daemon/server/subscriptions.h

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #define CONFIGURATION SYSCONFDIR "/ooze/ooze.conf"
+#define START_WINDOW "ooze-window &   # in the session, as a user in the group ooze-draw"
 #define RELOAD ", then: sudo systemctl reload oozed"
 #define ENABLE_HELPER "sudo systemctl enable --now ooze-lease.socket"
 #define HELPER_WARNING "which is as powerful as root: see oozed(8)"
@@ -41,12 +42,31 @@ static const struct {
 	 "add amdgpu.dcdebugmask=0x600 to the kernel's command line, and restart the machine"},
 	{"occupied", "end the other program, or set output=auto in " CONFIGURATION RELOAD},
 	{"cropped", "correct crop= in " CONFIGURATION RELOAD},
+	{"no-window", START_WINDOW},
+	{"window-hidden", "return to the session's VT, or restore the preview's window"},
+	{"window-stalled", "wake or unlock the screen; if it is awake, start ooze-window again"},
 	{"denied", "sudo usermod -aG ooze \"$USER\"   # then log in again"},
 	{"silent", "sudo systemctl restart oozed"},
 };
 
+/* A window needs no device, no plane and no lease. */
+static bool window_would_help(const char *reason)
+{
+	static const char *const reasons[] = {
+		"no-device",    "no-permission", "no-plane",  "planes-busy", "no-lease",
+		"lease-failed", "refused",       "contested", "obscured",    "self-refresh",
+	};
+
+	for (size_t i = 0; i < sizeof reasons / sizeof *reasons; i++)
+		if (strcmp(reason, reasons[i]) == 0)
+			return true;
+	return false;
+}
+
 const char *doctor_advise(const char *reason, const struct findings *findings)
 {
+	if (findings->session.takes_window && window_would_help(reason))
+		return START_WINDOW;
 	if (strcmp(reason, "no-lease") == 0 && findings->ptrace_scope >= 3)
 		return "set kernel.yama.ptrace_scope=1 in /etc/sysctl.d and restart the machine; "
 		       "or have the program call ooze_lend_display()";

@@ -62,6 +62,13 @@ static void describe_owner(const struct diagnosis *diagnosis, struct buffer *tex
 		buffer_append_text(text, "none that this user can see; try sudo oozectl doctor");
 }
 
+static void describe_session(const struct diagnosis *diagnosis, struct buffer *text)
+{
+	const char *description = diagnosis->findings.session.description;
+
+	buffer_append_text(text, description ? description : "none that this user can see");
+}
+
 static void list_planes(const struct planes *planes, struct buffer *text)
 {
 	static const char *const types[] = {
@@ -118,6 +125,8 @@ static void describe_helper(const struct diagnosis *diagnosis, struct buffer *te
 
 static const char *predict_route(const struct findings *findings)
 {
+	if (findings->session.takes_window)
+		return "would be ooze-window, in this session";
 	if (!findings->card || findings->mastery == MASTER_ABSENT)
 		return "would be the framebuffer, if there is one, until a KMS program starts";
 	if (findings->overlay_count == 0)
@@ -135,6 +144,10 @@ static void describe_route(const struct diagnosis *diagnosis, struct buffer *tex
 		buffer_append_text(text, predict_route(&diagnosis->findings));
 	else if (!is(diagnosis->reason, "none"))
 		buffer_append_text(text, "none works now");
+	else if (is(output, "wayland") || is(output, "x11"))
+		buffer_printf(text, "ooze-window, on %s", status_text(diagnosis, "connector"));
+	else if (is(output, "preview"))
+		buffer_append_text(text, "ooze-window, as a preview");
 	else if (is(output, "fbdev"))
 		buffer_printf(text, "the framebuffer, %s", status_text(diagnosis, "framebuffer"));
 	else if (is(output, "primary"))
@@ -161,9 +174,9 @@ static const struct {
 	const char *key;
 	void (*describe)(const struct diagnosis *diagnosis, struct buffer *text);
 } topics[] = {
-	{"daemon", describe_daemon}, {"cards", describe_cards},     {"owner", describe_owner},
-	{"planes", describe_planes}, {"run", describe_run},         {"helper", describe_helper},
-	{"route", describe_route},   {"overlay", describe_overlay},
+	{"daemon", describe_daemon},   {"cards", describe_cards},   {"owner", describe_owner},
+	{"session", describe_session}, {"planes", describe_planes}, {"run", describe_run},
+	{"helper", describe_helper},   {"route", describe_route},   {"overlay", describe_overlay},
 };
 _Static_assert(ARRAY_LENGTH(topics) == DIAGNOSIS_TOPICS, "each topic needs its place");
 

@@ -5,7 +5,7 @@
 #include "client/ctl/doctor/findings.h"
 #include "client/ctl/print.h"
 
-#define DIAGNOSIS_TOPICS 8
+#define DIAGNOSIS_TOPICS 9
 
 struct diagnosis {
 	const char *socket_path;

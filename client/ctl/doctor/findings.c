@@ -131,6 +131,7 @@ void findings_gather(struct findings *findings, const char *path)
 	*findings = (struct findings){.overlay_count = -1};
 	sysfs_read_cards(&findings->sysfs);
 	findings->card = choose_card(&findings->sysfs, path);
+	findings->session = session_find(findings->card ? findings->card->path : NULL);
 	findings->has_helper = access(LEASE_SOCKET, F_OK) == 0;
 	findings->ptrace_scope = machine_ptrace_scope();
 	findings->can_run = findings->ptrace_scope < (geteuid() == 0 ? 3 : 2);

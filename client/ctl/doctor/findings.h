@@ -1,6 +1,7 @@
 /* What can be found out about the display without the daemon. */
 #pragma once
 
+#include "client/ctl/doctor/session.h"
 #include "common/buffer.h"
 #include "common/drm/planes.h"
 #include "common/drm/sysfs.h"
@@ -19,6 +20,7 @@ struct findings {
 	bool has_planes;       /* whether they could be examined safely */
 	struct planes planes;
 	int overlay_count; /* -1 if unknown */
+	struct desktop_session session;
 	bool has_helper;
 	int ptrace_scope;
 	bool can_run; /* whether that lets this user's `oozectl run` lend */

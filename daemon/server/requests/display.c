@@ -16,6 +16,7 @@ typedef int answer_function(struct call *call, const struct report *report,
 struct question {
 	struct inspection inspection;
 	const struct backend_ops *ops; /* whom it is put to; NULL for the active backend */
+	struct backend *asked;
 	answer_function *answer;
 };
 
@@ -24,11 +25,23 @@ static void wake(void *call)
 	call_wake(call);
 }
 
+static void inspect(struct call *call, struct question *question, int lease)
+{
+	question->inspection = (struct inspection){.finished = wake, .data = call, .lease = lease};
+	question->asked = output_backend(call->output, question->ops);
+	inspection_begin(&question->inspection, question->asked);
+}
+
 static int step(struct call *call, void *data)
 {
-	const struct question *question = data;
-	struct report report = output_backend(call->output, question->ops)->report;
+	struct question *question = data;
+	const struct backend *backend = output_backend(call->output, question->ops);
 
+	/* The overlay has moved meanwhile, to a backend that has not looked yet. */
+	if (question->inspection.done && backend != question->asked)
+		inspect(call, question, -1);
+
+	struct report report = backend->report;
 	if (!question->inspection.done) {
 		if (!call_timed_out(call))
 			return CALL_WAIT;
@@ -49,10 +62,9 @@ static int ask(struct call *call, const struct backend_ops *ops, int lease, answ
 {
 	struct question *question = memory_new(sizeof *question);
 
-	question->inspection = (struct inspection){.finished = wake, .data = call, .lease = lease};
 	question->ops = ops;
 	question->answer = answer;
-	inspection_begin(&question->inspection, output_backend(call->output, ops));
+	inspect(call, question, lease);
 	if (!question->inspection.done)
 		call_set_timeout(call, PATIENCE_NS);
 	return call_continue(call, step, finish, question);
@@ -67,6 +79,8 @@ static void write_device(struct buffer *fields, const struct report *report)
 		field_integer(fields, "planes", report->overlay_count);
 		field_integer(fields, "plane", report->plane_id);
 		field_text(fields, "authority", authority_name(report->authority));
+	} else if (report->route == ROUTE_WAYLAND || report->route == ROUTE_X11) {
+		field_text(fields, "connector", report->connector);
 	}
 	if (*report->framebuffer)
 		field_text(fields, "framebuffer", report->framebuffer);

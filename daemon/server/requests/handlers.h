@@ -72,6 +72,7 @@
 	ROW(SNAPSHOT, handle_snapshot) \
 	ROW(CLOCK_ADVANCE, handle_clock_advance) \
 	ROW(CLOCK_STEP, handle_clock_step) \
+	ROW(WINDOW_ATTACH, handle_window_attach) \
 	ROW(DISPLAY_OBJECTS, handle_display_objects) \
 	ROW(DISPLAY_LEND, handle_display_lend)
 /* clang-format on */

@@ -1,0 +1,198 @@
+/* ooze-window: shows the daemon's frames in a Wayland or X11 session. */
+#include <err.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+#include <sys/signalfd.h>
+#include <unistd.h>
+
+#include "client/ooze.h"
+#include "client/window/children.h"
+#include "client/window/wayland/overlay.h"
+#include "client/window/wayland/preview.h"
+#include "client/window/x11/overlay.h"
+#include "client/window/x11/preview.h"
+#include "common/array.h"
+#include "common/clock.h"
+
+/* The user unit does not start again after either of these. */
+enum {
+	EXIT_USAGE = 2,
+	EXIT_UNSUPPORTED = 3,
+};
+
+struct program {
+	struct arguments arguments;
+	struct picture picture;
+	struct channel channel;
+	struct session *session;
+	struct children children;
+	int signals;
+	bool command_started;
+	bool ended;
+};
+
+static bool is_set(const char *variable)
+{
+	const char *value = getenv(variable);
+
+	return value && *value;
+}
+
+/* Wayland comes first: a window of Xwayland's is not above the session's own. */
+static int open_session(struct program *program, struct problem *problem)
+{
+	const struct session_setup setup = {&program->arguments, &program->picture,
+					    &program->channel};
+	bool preview = program->arguments.preview;
+	bool wayland = is_set("WAYLAND_DISPLAY");
+	session_create *create = preview ? x11_preview_create : x11_overlay_create;
+	enum window_kind kind = wayland ? WINDOW_WAYLAND : WINDOW_X11;
+
+	channel_init(&program->channel, program->arguments.socket, preview ? WINDOW_PREVIEW : kind,
+		     &program->picture);
+	if (!wayland && !is_set("DISPLAY"))
+		return problem_set(problem, -ENOENT,
+				   "there is no session: neither WAYLAND_DISPLAY nor DISPLAY is "
+				   "set. Start ooze-window from the session's start-up file");
+	if (wayland)
+		create = preview ? wayland_preview_create : wayland_overlay_create;
+	return create(&setup, &program->session, problem);
+}
+
+static bool daemon_is_out_of_reach(const char *socket)
+{
+	struct ooze *ooze = NULL;
+	int error = ooze_connect(socket, 0, &ooze);
+
+	ooze_destroy(ooze);
+	return error == -ENOTCONN || error == -EACCES;
+}
+
+static int start_private_daemon(struct program *program, struct problem *problem)
+{
+	int error = children_start_daemon(&program->children, program->arguments.config, problem);
+
+	if (error)
+		return error;
+	program->channel.socket_path = program->children.socket;
+	printf("# This preview has a daemon of its own. To point oozectl at it:\n"
+	       "export OOZE_SOCKET='%s'\n",
+	       program->children.socket);
+	fflush(stdout);
+	return 0;
+}
+
+/* By the first frame the daemon knows the window's size, which the command may ask for. */
+static int start_command(struct program *program, struct problem *problem)
+{
+	if (!program->arguments.command || program->command_started ||
+	    !program->channel.frame_waiting)
+		return 0;
+	program->command_started = true;
+	return children_start_command(&program->children, program->arguments.command,
+				      program->channel.socket_path, problem);
+}
+
+static int take_signal(struct program *program, struct problem *problem)
+{
+	struct signalfd_siginfo signal;
+
+	if (read(program->signals, &signal, sizeof(signal)) < 0)
+		return 0;
+
+	int result = signal.ssi_signo == SIGCHLD ? children_reap(&program->children, problem) : 1;
+	program->ended = result > 0;
+	return MIN(result, 0);
+}
+
+static int run_once(struct program *program, struct problem *problem)
+{
+	struct session *session = program->session;
+	int64_t wake_ns = NEVER;
+	struct pollfd daemon;
+	int error = session->operations->update(session, &wake_ns, problem);
+
+	if (!error && !session->ended)
+		error = channel_prepare(&program->channel, &daemon, &wake_ns, problem);
+	if (error || session->ended)
+		return error;
+
+	struct pollfd waits[] = {
+		daemon, {program->signals, POLLIN, 0}, session->waits[0], session->waits[1]};
+	struct timespec timeout = clock_timespec(MAX(wake_ns - clock_now_ns(), 0));
+	if (ppoll(waits, ARRAY_LENGTH(waits), wake_ns == NEVER ? NULL : &timeout, NULL) < 0)
+		return 0;
+	session->waits[0] = waits[2];
+	session->waits[1] = waits[3];
+	if (waits[0].revents)
+		error = channel_receive(&program->channel, problem);
+	if (!error && waits[1].revents)
+		error = take_signal(program, problem);
+	return error ? error : start_command(program, problem);
+}
+
+static int catch_signals(struct program *program, struct problem *problem)
+{
+	static const int numbers[] = {SIGINT, SIGTERM, SIGHUP, SIGCHLD};
+	sigset_t caught;
+
+	sigemptyset(&caught);
+	for (size_t i = 0; i < ARRAY_LENGTH(numbers); i++)
+		sigaddset(&caught, numbers[i]);
+	sigprocmask(SIG_BLOCK, &caught, NULL);
+	program->signals = signalfd(-1, &caught, SFD_CLOEXEC | SFD_NONBLOCK);
+	if (program->signals < 0)
+		return problem_set(problem, -EIO, "cannot wait for signals: %s", strerror(errno));
+	return 0;
+}
+
+static int show(struct program *program, struct problem *problem)
+{
+	const struct arguments *arguments = &program->arguments;
+	int error = open_session(program, problem);
+
+	if (!error)
+		error = catch_signals(program, problem);
+	if (!error && arguments->preview &&
+	    (arguments->private_daemon || daemon_is_out_of_reach(arguments->socket)))
+		error = start_private_daemon(program, problem);
+	while (!error && !program->ended && !program->session->ended)
+		error = run_once(program, problem);
+
+	if (program->session)
+		program->session->operations->destroy(program->session);
+	children_finish(&program->children);
+	channel_finish(&program->channel);
+	return error;
+}
+
+int main(int argc, char **argv)
+{
+	static struct program program;
+	struct arguments *arguments = &program.arguments;
+	struct backdrop *backdrop = NULL;
+	struct problem problem;
+
+	signal(SIGPIPE, SIG_IGN);
+	if (arguments_parse(arguments, argc, argv, &problem))
+		errx(EXIT_USAGE, "%s", problem.message);
+	if (arguments->help || arguments->version) {
+		fputs(arguments->help ? arguments_help : "ooze-window " PACKAGE_VERSION "\n",
+		      stdout);
+		return EXIT_SUCCESS;
+	}
+	if (arguments->preview && backdrop_create(arguments->backdrop, &backdrop, &problem))
+		errx(EXIT_USAGE, "--backdrop: %s", problem.message);
+	if (backdrop && !arguments->width)
+		backdrop_size(backdrop, &arguments->width, &arguments->height);
+
+	picture_init(&program.picture, backdrop);
+	int error = show(&program, &problem);
+	picture_finish(&program.picture);
+	if (error)
+		errx(error == -ENOTSUP ? EXIT_UNSUPPORTED : EXIT_FAILURE, "%s", problem.message);
+	return program.children.command_status;
+}

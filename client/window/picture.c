@@ -1,0 +1,136 @@
+#include "client/window/picture.h"
+
+#include <errno.h>
+#include <sys/mman.h>
+#include <sys/param.h>
+
+#include "common/clock.h"
+
+/* Something that blinks would otherwise make a new window, and end direct scan-out, each time. */
+#define LINGER_NS NS_PER_SECOND
+
+void picture_init(struct picture *picture, struct backdrop *backdrop)
+{
+	*picture = (struct picture){.backdrop = backdrop};
+	pixman_region32_init(&picture->touched);
+	pixman_region32_init(&picture->damage);
+}
+
+void picture_finish(struct picture *picture)
+{
+	picture_detach(picture);
+	backdrop_destroy(picture->backdrop);
+	pixman_region32_fini(&picture->touched);
+	pixman_region32_fini(&picture->damage);
+}
+
+int picture_attach(struct picture *picture, int memory_fd)
+{
+	void *memory = mmap(NULL, WINDOW_MEMORY_BYTES, PROT_READ, MAP_SHARED, memory_fd, 0);
+
+	if (memory == MAP_FAILED)
+		return -errno;
+	picture->memory = memory;
+	return 0;
+}
+
+static void reset(struct picture *picture)
+{
+	pixman_region32_union(&picture->damage, &picture->damage, &picture->touched);
+	pixman_region32_clear(&picture->touched);
+	if (picture->overlay)
+		pixman_image_unref(picture->overlay);
+	picture->overlay = NULL;
+}
+
+void picture_detach(struct picture *picture)
+{
+	reset(picture);
+	if (picture->memory)
+		munmap(picture->memory, WINDOW_MEMORY_BYTES);
+	picture->memory = NULL;
+	picture->shown = false;
+	picture->unmap_ns = 0;
+}
+
+int picture_take_frame(struct picture *picture, const struct window_frame *frame, int box_count)
+{
+	pixman_box32_t boxes[WINDOW_BOXES_MAX];
+	pixman_region32_t changed;
+	bool shown = frame->flags & WINDOW_FRAME_SHOWN;
+
+	if (frame->flags & WINDOW_FRAME_RESET)
+		reset(picture);
+	if (!picture->overlay && window_size_is_valid(frame->width, frame->height))
+		picture->overlay =
+			pixman_image_create_bits(PIXMAN_a8r8g8b8, frame->width, frame->height,
+						 picture->memory, frame->width * 4);
+	if (!picture->overlay && box_count > 0)
+		return -EPROTO;
+
+	for (int i = 0; i < box_count; i++) {
+		const struct window_box *box = &frame->boxes[i];
+
+		boxes[i] = (pixman_box32_t){box->x1, box->y1, box->x2, box->y2};
+	}
+	pixman_region32_init_rects(&changed, boxes, box_count);
+	pixman_region32_union(&picture->damage, &picture->damage, &changed);
+	pixman_region32_union(&picture->touched, &picture->touched, &changed);
+	pixman_region32_fini(&changed);
+
+	if (!shown)
+		pixman_region32_clear(&picture->touched);
+	if (picture->shown && !shown)
+		picture->unmap_ns = clock_now_ns() + LINGER_NS;
+	picture->shown = shown;
+	return 0;
+}
+
+bool picture_needs_window(const struct picture *picture, int64_t *wake_ns)
+{
+	if (picture->shown)
+		return true;
+	if (clock_now_ns() >= picture->unmap_ns)
+		return false;
+	*wake_ns = MIN(*wake_ns, picture->unmap_ns);
+	return true;
+}
+
+void picture_add_content(const struct picture *picture, const struct shm_buffer *buffer,
+			 pixman_region32_t *region)
+{
+	if (picture->backdrop)
+		pixman_region32_union_rect(region, region, 0, 0, (unsigned)buffer->width,
+					   (unsigned)buffer->height);
+	else
+		pixman_region32_union(region, region, (pixman_region32_t *)&picture->touched);
+}
+
+/* Outside its source, pixman takes transparent pixels. */
+static void composite(pixman_op_t op, pixman_image_t *source, struct shm_buffer *buffer,
+		      pixman_region32_t *region)
+{
+	int count;
+	const pixman_box32_t *boxes = pixman_region32_rectangles(region, &count);
+
+	for (const pixman_box32_t *box = boxes; box < boxes + count; box++)
+		pixman_image_composite32(op, source, NULL, buffer->image, box->x1, box->y1, 0, 0,
+					 box->x1, box->y1, box->x2 - box->x1, box->y2 - box->y1);
+}
+
+void picture_paint(struct picture *picture, struct shm_buffer *buffer, pixman_region32_t *region)
+{
+	pixman_image_t *backdrop =
+		picture->backdrop ? backdrop_image(picture->backdrop, buffer->width, buffer->height)
+				  : NULL;
+
+	pixman_region32_intersect_rect(region, region, 0, 0, (unsigned)buffer->width,
+				       (unsigned)buffer->height);
+	if (backdrop)
+		composite(PIXMAN_OP_SRC, backdrop, buffer, region);
+	if (picture->overlay)
+		composite(backdrop ? PIXMAN_OP_OVER : PIXMAN_OP_SRC, picture->overlay, buffer,
+			  region);
+	else if (!backdrop)
+		composite(PIXMAN_OP_CLEAR, buffer->image, buffer, region);
+}

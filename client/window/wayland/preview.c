@@ -1,0 +1,292 @@
+/*
+ * A compositor may leave a window's frame to the window, as GNOME and weston do. There, dragging
+ * an edge resizes the preview, and the right button opens the compositor's menu for it.
+ */
+#include "client/window/wayland/preview.h"
+
+#include <linux/input-event-codes.h>
+#include <stdlib.h>
+#include <sys/param.h>
+
+#include "client/window/wayland/surface.h"
+#include "client/window/wayland/xdg-decoration-protocol.h"
+#include "client/window/wayland/xdg-shell-protocol.h"
+
+#define EDGE 12
+
+struct preview {
+	struct session session;
+	struct session_setup setup;
+	struct wayland_display display;
+	struct wayland_surface surface;
+	struct xdg_surface *window;
+	struct xdg_toplevel *toplevel;
+	struct zxdg_toplevel_decoration_v1 *decoration;
+	bool configured;
+	bool framed; /* by the compositor */
+	int width;   /* in the compositor's units, as are `x` and `y` */
+	int height;
+	int scale;
+	uint32_t output_global; /* of the output that it entered last */
+
+	struct wl_pointer *pointer;
+	double x;
+	double y;
+	int buttons_down;
+};
+
+static void send_pointer(struct preview *preview)
+{
+	if (!preview->setup.arguments->no_pointer)
+		channel_move_pointer(preview->setup.channel, (int)(preview->x * preview->scale),
+				     (int)(preview->y * preview->scale), preview->buttons_down > 0);
+}
+
+static void on_motion(void *data, struct wl_pointer *pointer, uint32_t time_ms, wl_fixed_t x,
+		      wl_fixed_t y)
+{
+	struct preview *preview = data;
+
+	preview->x = wl_fixed_to_double(x);
+	preview->y = wl_fixed_to_double(y);
+	send_pointer(preview);
+}
+
+/* The goo is the cursor. */
+static void on_enter(void *data, struct wl_pointer *pointer, uint32_t serial,
+		     struct wl_surface *surface, wl_fixed_t x, wl_fixed_t y)
+{
+	struct preview *preview = data;
+
+	if (!preview->setup.arguments->no_pointer)
+		wl_pointer_set_cursor(pointer, serial, NULL, 0, 0);
+	on_motion(preview, pointer, 0, x, y);
+}
+
+static void on_leave(void *data, struct wl_pointer *pointer, uint32_t serial,
+		     struct wl_surface *surface)
+{
+	struct preview *preview = data;
+
+	if (preview->buttons_down == 0)
+		return;
+	preview->buttons_down = 0;
+	send_pointer(preview);
+}
+
+static uint32_t edges_at_pointer(const struct preview *preview)
+{
+	uint32_t edges = 0;
+
+	if (preview->x < EDGE)
+		edges |= XDG_TOPLEVEL_RESIZE_EDGE_LEFT;
+	else if (preview->x >= preview->width - EDGE)
+		edges |= XDG_TOPLEVEL_RESIZE_EDGE_RIGHT;
+	if (preview->y < EDGE)
+		edges |= XDG_TOPLEVEL_RESIZE_EDGE_TOP;
+	else if (preview->y >= preview->height - EDGE)
+		edges |= XDG_TOPLEVEL_RESIZE_EDGE_BOTTOM;
+	return edges;
+}
+
+static void on_button(void *data, struct wl_pointer *pointer, uint32_t serial, uint32_t time_ms,
+		      uint32_t button, uint32_t state)
+{
+	struct preview *preview = data;
+	bool down = state == WL_POINTER_BUTTON_STATE_PRESSED;
+	struct wl_seat *seat = preview->display.seat;
+
+	preview->buttons_down = MAX(preview->buttons_down + (down ? 1 : -1), 0);
+	send_pointer(preview);
+	if (!down || preview->framed)
+		return;
+	if (button == BTN_RIGHT)
+		xdg_toplevel_show_window_menu(preview->toplevel, seat, serial, (int32_t)preview->x,
+					      (int32_t)preview->y);
+	else if (edges_at_pointer(preview))
+		xdg_toplevel_resize(preview->toplevel, seat, serial, edges_at_pointer(preview));
+}
+
+static void on_axis(void *data, struct wl_pointer *pointer, uint32_t time_ms, uint32_t axis,
+		    wl_fixed_t value)
+{
+}
+
+static void follow_seat(struct preview *preview)
+{
+	static const struct wl_pointer_listener listener = {
+		.enter = on_enter,
+		.leave = on_leave,
+		.motion = on_motion,
+		.button = on_button,
+		.axis = on_axis,
+	};
+	bool has_mouse = preview->display.seat_capabilities & WL_SEAT_CAPABILITY_POINTER;
+
+	if (has_mouse && !preview->pointer) {
+		preview->pointer = wl_seat_get_pointer(preview->display.seat);
+		wl_pointer_add_listener(preview->pointer, &listener, preview);
+	} else if (!has_mouse && preview->pointer) {
+		wl_pointer_destroy(preview->pointer);
+		preview->pointer = NULL;
+	}
+}
+
+static void on_output_entered(void *data, struct wl_surface *surface, struct wl_output *proxy)
+{
+	struct preview *preview = data;
+	const struct wayland_output *output = proxy ? wl_output_get_user_data(proxy) : NULL;
+
+	if (output)
+		preview->output_global = output->global;
+}
+
+static void on_output_left(void *data, struct wl_surface *surface, struct wl_output *proxy)
+{
+}
+
+static void follow_scale(struct preview *preview)
+{
+	const struct wayland_output *output;
+	int scale = preview->scale;
+
+	wl_list_for_each(output, &preview->display.outputs, link) {
+		if (output->global == preview->output_global)
+			scale = MAX(output->scale, 1);
+	}
+	while (scale > 1 && !window_size_is_valid(preview->width * scale, preview->height * scale))
+		scale--;
+	if (scale != preview->scale)
+		wl_surface_set_buffer_scale(preview->surface.proxy, scale);
+	preview->scale = scale;
+}
+
+static void on_toplevel_configure(void *data, struct xdg_toplevel *toplevel, int32_t width,
+				  int32_t height, struct wl_array *states)
+{
+	struct preview *preview = data;
+
+	if (window_size_is_valid(width, height)) {
+		preview->width = width;
+		preview->height = height;
+	}
+}
+
+static void on_close(void *data, struct xdg_toplevel *toplevel)
+{
+	struct preview *preview = data;
+
+	preview->session.ended = true;
+}
+
+static void on_configure(void *data, struct xdg_surface *window, uint32_t serial)
+{
+	struct preview *preview = data;
+
+	xdg_surface_ack_configure(window, serial);
+	preview->configured = true;
+	preview->surface.commit_wanted = true;
+}
+
+static void on_decoration(void *data, struct zxdg_toplevel_decoration_v1 *decoration, uint32_t mode)
+{
+	struct preview *preview = data;
+
+	preview->framed = mode == ZXDG_TOPLEVEL_DECORATION_V1_MODE_SERVER_SIDE;
+}
+
+static int update(struct session *session, int64_t *wake_ns, struct problem *problem)
+{
+	struct preview *preview = (struct preview *)session;
+	int error = wayland_display_dispatch(&preview->display, session, problem);
+
+	if (session->ended)
+		return error;
+	follow_seat(preview);
+	follow_scale(preview);
+	if (preview->configured) {
+		struct window_state state = {
+			.width = preview->width * preview->scale,
+			.height = preview->height * preview->scale,
+			.has_pointer = !preview->setup.arguments->no_pointer,
+		};
+
+		if (preview->surface.drawn)
+			channel_set_state(preview->setup.channel, &state);
+		error = wayland_surface_present(&preview->surface, state.width, state.height,
+						problem);
+	}
+	wayland_display_flush(&preview->display, session);
+	return error;
+}
+
+static void destroy(struct session *session)
+{
+	struct preview *preview = (struct preview *)session;
+
+	if (preview->pointer)
+		wl_pointer_destroy(preview->pointer);
+	if (preview->decoration)
+		zxdg_toplevel_decoration_v1_destroy(preview->decoration);
+	if (preview->toplevel) {
+		xdg_toplevel_destroy(preview->toplevel);
+		xdg_surface_destroy(preview->window);
+	}
+	wayland_surface_finish(&preview->surface);
+	wayland_display_finish(&preview->display);
+	free(preview);
+}
+
+static void open_window(struct preview *preview)
+{
+	static const struct wl_surface_listener surface_listener = {.enter = on_output_entered,
+								    .leave = on_output_left};
+	static const struct xdg_surface_listener window_listener = {on_configure};
+	static const struct xdg_toplevel_listener toplevel_listener = {
+		.configure = on_toplevel_configure, .close = on_close};
+	static const struct zxdg_toplevel_decoration_v1_listener frame_listener = {on_decoration};
+	struct wayland_display *display = &preview->display;
+
+	wayland_surface_init(&preview->surface, display, &preview->setup);
+	wl_surface_add_listener(preview->surface.proxy, &surface_listener, preview);
+	preview->window = xdg_wm_base_get_xdg_surface(display->xdg_shell, preview->surface.proxy);
+	xdg_surface_add_listener(preview->window, &window_listener, preview);
+	preview->toplevel = xdg_surface_get_toplevel(preview->window);
+	xdg_toplevel_add_listener(preview->toplevel, &toplevel_listener, preview);
+	xdg_toplevel_set_title(preview->toplevel, "ooze preview");
+	xdg_toplevel_set_app_id(preview->toplevel, "ooze-window");
+	if (display->decorations) {
+		preview->decoration = zxdg_decoration_manager_v1_get_toplevel_decoration(
+			display->decorations, preview->toplevel);
+		zxdg_toplevel_decoration_v1_add_listener(preview->decoration, &frame_listener,
+							 preview);
+		zxdg_toplevel_decoration_v1_set_mode(preview->decoration,
+						     ZXDG_TOPLEVEL_DECORATION_V1_MODE_SERVER_SIDE);
+	}
+	wl_surface_commit(preview->surface.proxy);
+}
+
+int wayland_preview_create(const struct session_setup *setup, struct session **created,
+			   struct problem *problem)
+{
+	static const struct session_operations operations = {update, destroy};
+	struct preview *preview = calloc(1, sizeof(*preview));
+
+	if (!preview)
+		return problem_set(problem, -E2BIG, "out of memory");
+	preview->session.operations = &operations;
+	preview->session.waits[1].fd = -1;
+	preview->setup = *setup;
+	preview->width = setup->arguments->width;
+	preview->height = setup->arguments->height;
+	preview->scale = 1;
+	*created = &preview->session;
+
+	int error = wayland_display_init(&preview->display, problem);
+	if (error)
+		return error;
+	if (!preview->display.xdg_shell)
+		return problem_set(problem, -ENOTSUP, "this compositor has no xdg-shell");
+	open_window(preview);
+	return 0;
+}

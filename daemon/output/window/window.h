@@ -1,0 +1,14 @@
+/* The output that draws for ooze-window: in a Wayland or X11 session, or in a preview. */
+#pragma once
+
+#include "daemon/output/backend.h"
+#include "protocol/window.h"
+
+extern const struct backend_ops window_backend;
+
+/*
+ * Takes over `socket`, also if it fails. The draw socket's clients are not `trusted`: their windows
+ * have a limit of their own, and their mouse restarts no timer.
+ */
+int window_attach(struct backend *backend, enum window_kind kind, int socket, bool trusted,
+		  struct problem *problem);
