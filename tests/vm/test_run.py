@@ -136,16 +136,6 @@ def test_the_next_game_starts_even_if_the_last_leaves_in_the_middle_of_a_lease(v
     vm.wait_for_picture(has_mark_above_flipper)
 
 
-def test_it_lends_for_a_frozen_program_and_leaves_it_frozen(vm, ooze, run):
-    play(run)
-    game = pid_of(vm, "flipper")
-    vm.run(f"kill -STOP {game}")
-    ooze.start(lease=False)
-    show_mark(ooze)
-    wait_for_status(ooze, visible=True, authority="lent")
-    assert vm.run(f"ps -o state= -p {game}").stdout == "T\n"
-
-
 @pytest.mark.parametrize(
     ("setup", "cause"),
     [("sysctl kernel.yama.ptrace_scope=2", "ptrace_scope is 2"), ("chmod u+s /opt/game", "setuid")],
@@ -161,15 +151,6 @@ def test_a_program_that_cannot_lend_runs_and_one_line_says_why(vm, ooze, run, se
     wait_until_asleep(vm, process.pid)
     result = process.terminate()
     assert (result.returncode, result.stderr.count("\n")) == (0, 1)
-
-
-def test_it_leaves_alone_a_program_that_it_did_not_start(vm, ooze, run):
-    ooze.start(lease=False)
-    show_mark(ooze)
-    vm.spawn(GAME.split(), "game").wait_for_output("^ready ")
-    vm.put(YAMA, "0", None)
-    assert run("sleep 2").wait().stderr == ""
-    assert ooze.field("reason", "status") == "no-lease"
 
 
 def selftest(vm):
@@ -207,11 +188,35 @@ def test_selftest_fails_if_the_program_slows_under_the_pattern(vm, ooze, run):
     assert report["frames"].startswith("cannot be counted: the program's picture is still")
 
 
-def test_selftest_with_no_lease_fails_and_its_advice_is_run(vm, ooze):
+def test_a_program_that_run_did_not_start_has_no_lease_and_selftest_advises_run(vm, ooze, run):
     ooze.start(lease=False)
+    vm.put(YAMA, "0", None)
     vm.spawn(GAME.split(), "game").wait_for_output("^ready ")
+    bystander = run("cat")
     report = selftest(vm)
     assert report["result"] == "fail"
     assert report["next"].startswith("oozectl run -- ")
     assert report["frames"].startswith("cannot be counted")
     assert "frames-with" not in report
+    assert bystander.terminate().stderr == ""
+
+
+@pytest.mark.parametrize(
+    "line", [f"run -- oozectl meter credit -- {GAME}", f"meter credit -- oozectl run -- {GAME}"]
+)
+def test_a_game_that_meter_has_frozen_gets_the_overlay_back_and_stays_frozen(vm, ooze, line):
+    ooze.start(lease=False)
+    ooze.ctl("timer start credit 1h --persist --metered --hidden")
+    process = vm.spawn(f"{AS_PLAYER} oozectl {line}")
+    process.wait_for_output("^ready ")
+    state = f"ps -o state= -p {pid_of(vm, 'flipper')}"
+    ooze.ctl("timer pause credit")
+    vm.wait_for(lambda: vm.run(state).stdout == "T\n", "the game to be frozen")
+
+    ooze.restart()
+    show_mark(ooze)
+    wait_for_status(ooze, visible=True, authority="lent")
+    vm.wait_for(lambda: vm.run(state).stdout == "T\n", "the game to be left frozen")
+    ooze.ctl("timer resume credit")
+    vm.wait_for(lambda: vm.run(state).stdout != "T\n", "the game to be thawed")
+    assert process.terminate().returncode == 0
