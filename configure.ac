@@ -16,6 +16,11 @@ LT_INIT([disable-static])
 PKG_PROG_PKG_CONFIG
 PKG_INSTALLDIR
 
+dnl Dates go past 2038 in 32 bits too. No time_t may pass to or from another library, which may have
+dnl been built without this; tests/cross/word-size.c compares the structures that could hold one.
+AC_CHECK_SIZEOF([long])
+AS_IF([test "$ac_cv_sizeof_long" = 4], [AC_DEFINE([_TIME_BITS], [64], [The size of time_t.])])
+
 PKG_CHECK_MODULES([DRM], [libdrm >= 2.4.113])
 PKG_CHECK_MODULES([INPUT], [libinput >= 1.14 libudev])
 PKG_CHECK_MODULES([EVDEV], [libevdev])
@@ -67,6 +72,8 @@ OOZE_FLAGS([WARNING_CFLAGS], [-Wall -Wextra -Wshadow -Wconversion -Wformat=2 -Wu
 	-Wstrict-prototypes -Wmissing-prototypes -Wold-style-definition -Wpointer-arith \
 	-Wwrite-strings -Wno-unused-parameter -Wno-format-truncation -Wno-psabi])
 OOZE_FLAGS([CODE_CFLAGS], [-fvisibility=hidden -fstack-protector-strong -fno-math-errno])
+dnl Sight's exact predicates need doubles to be rounded as doubles, which the x87 does not do.
+AS_CASE([$host_cpu], [i?86], [CODE_CFLAGS="$CODE_CFLAGS -msse2 -mfpmath=sse"])
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings as errors])],
 	[], [enable_werror=no])

@@ -1,6 +1,15 @@
 EXTRA_DIST += quickstart .ci .clang-format .clang-tidy ruff.toml debian docs \
-	build-aux/lint build-aux/lint-layout build-aux/run-tests build-aux/steps.sh tests/lint \
-	build-aux/build-tree tests/compat tests/release tests/threads tests/cross-aarch64.sh
+	$(addprefix build-aux/,build-tree lint lint-layout loaded-libraries loaded-packages \
+		pack-portable run-tests steps.sh sysroot) \
+	tests/compat tests/lint tests/release tests/threads
+
+# Self-contained tarballs, in portable/, each from a tree of its own.
+portable: portable-x86_64 portable-aarch64
+portable-x86_64 portable-aarch64: portable-%:
+	$(MKDIR_P) portable
+	env -u MAKEFLAGS -u MAKELEVEL $(srcdir)/build-aux/build-tree $*
+	env -u MAKEFLAGS -u MAKELEVEL $(srcdir)/build-aux/pack-portable \
+		$(srcdir)/build-$* portable/$(distdir)-$*.tar.gz
 
 # Debian packages, in debs/, from the source as it would be released.
 debs:
@@ -10,13 +19,13 @@ debs/stamp: $(wildcard $(addprefix $(srcdir)/,debian/* recipes/*/* systemd/*)) d
 		client/oozectl
 	rm -rf debs && mkdir debs
 	$(MAKE) distdir distdir=debs/source
-	cd debs/source && env -u MAKEFLAGS -u MAKELEVEL DEB_BUILD_OPTIONS="nocheck parallel=1" \
+	cd debs/source && env -u MAKEFLAGS -u MAKELEVEL DEB_BUILD_OPTIONS="nocheck parallel=$$(nproc)" \
 		dpkg-buildpackage --build=binary --no-sign
 	rm -rf debs/source
 	touch $@
 
-clean-local: clean-debs
-clean-debs:
-	rm -rf debs debs.lock
+clean-local: clean-packages
+clean-packages:
+	rm -rf debs debs.lock portable
 
-.PHONY: debs clean-debs
+.PHONY: debs portable portable-x86_64 portable-aarch64 clean-packages

@@ -13,7 +13,7 @@ batocera_SCRIPTS = systemd/batocera/ooze
 
 fill_in_folders = $(AM_V_GEN)$(MKDIR_P) $(@D) && \
 	sed -e 's|[@]bindir[@]|$(bindir)|g' -e 's|[@]libexecdir[@]|$(libexecdir)|g' \
-		$(srcdir)/$@.in >$@
+		-e 's|[@]sysconfdir[@]|$(sysconfdir)|g' $(srcdir)/$@.in >$@
 
 systemd/oozed.service: systemd/oozed.service.in Makefile
 	$(fill_in_folders)
@@ -23,4 +23,5 @@ systemd/batocera/ooze: systemd/batocera/ooze.in Makefile
 	$(fill_in_folders)
 
 EXTRA_DIST += systemd/oozed.service.in systemd/ooze-lease@.service.in systemd/batocera/ooze.in
+EXTRA_DIST += systemd/batocera/README.in systemd/batocera/fonts.conf
 CLEANFILES += $(unit_DATA) $(batocera_SCRIPTS)

@@ -92,6 +92,13 @@ def test_lintian_finds_no_error_in_the_packages():
     run("lintian", "--fail-on", "error", changes)
 
 
+def test_the_package_asks_for_the_libraries_that_are_loaded_only_when_needed():
+    run("make", "-C", BUILD, "debs")
+    (package,) = (BUILD / "debs").glob("ooze_*.deb")
+    assert "libjpeg" in run("dpkg-deb", "--field", package, "Depends")
+    assert "libpangocairo" in run("dpkg-deb", "--field", package, "Recommends")
+
+
 def test_systemd_rates_the_daemons_exposure_at_most_one_and_a_half():
     unit = BUILD / "systemd/oozed.service"
     run("systemd-analyze", "security", "--offline=true", "--threshold=15", unit)

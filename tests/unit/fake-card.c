@@ -379,6 +379,12 @@ static int answer(unsigned long request, void *argument)
 	/* clang-format on */
 }
 
+/* In 32 bits, 64-bit time renames ioctl(). libdrm may have been built without it. */
+#if defined(_TIME_BITS) && __TIMESIZE == 32
+int ioctl_for_32_bit_time(int fd, unsigned long request, ...) __asm__("ioctl")
+	__attribute__((alias("__ioctl_time64"), visibility("default"), nothrow, leaf));
+#endif
+
 __attribute__((visibility("default"))) int ioctl(int fd, unsigned long request, ...)
 {
 	va_list arguments;

@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/auxv.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -271,6 +272,8 @@ START_TEST(the_processors_own_vectors_are_in_use)
 {
 #if defined(__aarch64__)
 	const char *wanted = "neon";
+#elif defined(__arm__)
+	const char *wanted = getauxval(AT_HWCAP) & HWCAP_ARM_NEON ? "neon" : "scalar";
 #elif defined(__x86_64__)
 	const char *wanted = __builtin_cpu_supports("avx2") ? "avx2" : "sse2";
 #else

@@ -152,8 +152,6 @@ static void describe_route(const struct diagnosis *diagnosis, struct buffer *tex
 		buffer_printf(text, "the framebuffer, %s", status_text(diagnosis, "framebuffer"));
 	else if (is(output, "primary"))
 		buffer_printf(text, "alone on %s", status_text(diagnosis, "connector"));
-	else if (!is(output, "drm"))
-		buffer_printf(text, "ooze-window (%s)", output);
 	else
 		buffer_printf(text, "overlay plane %s on %s%s%s", status_text(diagnosis, "plane"),
 			      status_text(diagnosis, "connector"),

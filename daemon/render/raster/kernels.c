@@ -1,5 +1,7 @@
 #include "daemon/render/raster/kernels.h"
 
+#include <sys/auxv.h>
+
 const struct mask mask_full = {{[0 ... TILE_AREA - 1] = 1}};
 const struct mask mask_empty = {{0}};
 
@@ -12,7 +14,12 @@ const struct kernels *kernels_available(size_t index)
 	if (__builtin_cpu_supports("avx2"))
 		sets[count++] = &kernels_avx2;
 #endif
+#ifdef __arm__
+	if (getauxval(AT_HWCAP) & HWCAP_ARM_NEON)
+		sets[count++] = &kernels_128_bit;
+#else
 	sets[count++] = &kernels_128_bit;
+#endif
 	sets[count++] = &kernels_scalar;
 	return index < count ? sets[index] : NULL;
 }
