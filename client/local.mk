@@ -56,6 +56,7 @@ update-abi: client/libooze.la
 .PHONY: update-abi
 EXTRA_DIST += client/lib/libooze.abi
 
+include client/web/local.mk
 include client/ctl/local.mk
 include client/pngview/local.mk
 include client/python/local.mk
