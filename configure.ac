@@ -21,7 +21,6 @@ PKG_CHECK_MODULES([INPUT], [libinput >= 1.14 libudev])
 PKG_CHECK_MODULES([EVDEV], [libevdev])
 PKG_CHECK_MODULES([UV], [libuv >= 1.34])
 PKG_CHECK_MODULES([PIXMAN], [pixman-1])
-PKG_CHECK_MODULES([INIH], [inih])
 PKG_CHECK_MODULES([PNG], [libpng zlib])
 AC_CHECK_HEADER([bsd/sys/tree.h], [], [AC_MSG_ERROR([the headers of libbsd were not found])])
 

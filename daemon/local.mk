@@ -10,7 +10,7 @@ daemon_libdaemon_a_SOURCES = \
 	daemon/systemd.c daemon/systemd.h
 
 DAEMON_LIBS = daemon/libdaemon.a common/libdrminfo.a sight/libsight.la protocol/libprotocol.la \
-	$(DRM_LIBS) $(INPUT_LIBS) $(EVDEV_LIBS) $(UV_LIBS) $(PIXMAN_LIBS) $(INIH_LIBS) \
+	$(DRM_LIBS) $(INPUT_LIBS) $(EVDEV_LIBS) $(UV_LIBS) $(PIXMAN_LIBS) \
 	$(FCFT_LIBS) $(SYSTEMD_LIBS) -lm -lpthread
 
 bin_PROGRAMS += daemon/oozed

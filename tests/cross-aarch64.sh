@@ -12,8 +12,8 @@ triplet=aarch64-linux-gnu
 suite=$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)
 
 # The headers' own dependencies would bring in half a desktop, so only the libraries' are followed.
-libraries=(libc6-dev libdrm2 libinput10 libevdev2 libuv1 libpixman-1-0 libinih1 libpng16-16)
-headers=(libdrm-dev libinput-dev libudev-dev libevdev-dev libuv1-dev libpixman-1-dev libinih-dev
+libraries=(libc6-dev libdrm2 libinput10 libevdev2 libuv1 libpixman-1-0 libpng16-16)
+headers=(libdrm-dev libinput-dev libudev-dev libevdev-dev libuv1-dev libpixman-1-dev
 	libbsd-dev libpng-dev zlib1g-dev check libsubunit-dev libsubunit0)
 key=$(echo "$suite ${libraries[*]} ${headers[*]}" | sha256sum | cut -c1-16)
 sysroot=${XDG_CACHE_HOME:-$HOME/.cache}/ooze/aarch64-$key

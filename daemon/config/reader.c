@@ -1,11 +1,9 @@
 /*
- * inih cuts long lines and headings short, ends a value at " ;" even in quotes, and reports neither
- * bare keys nor empty sections. Only Debian's build can be told otherwise. So it is fed one tidied
- * line at a time and finds the key, while headings and values are taken from the whole line here.
+ * The syntax is read here, and not by a library such as inih, which cuts long lines and headings
+ * short, ends a value at " ;" even in quotes, and reports neither bare keys nor empty sections.
  */
 #include "daemon/config/reader.h"
 
-#include <ini.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -17,7 +15,6 @@
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define NO_BREAK_SPACE "\xc2\xa0"
-#define KEY_BYTES_MAX 64
 
 struct reader {
 	const char *file_name;
@@ -26,7 +23,6 @@ struct reader {
 	char *next;
 	char *end;
 	unsigned line_number;
-	char *value; /* of the line that inih has; NULL for a bare key */
 	int error;
 };
 
@@ -117,40 +113,6 @@ static char *cut_line(struct reader *reader)
 	return line;
 }
 
-/* Deals with every line up to the next that holds a key, and returns that one, or NULL. */
-static char *next_key_line(struct reader *reader)
-{
-	while (!reader->error && reader->next < reader->end) {
-		char *line = skip_blanks(cut_line(reader));
-
-		if (reader->error || *line == '\0' || *line == '#' || *line == ';')
-			continue;
-		cut_comment(line);
-		if (!text_is_utf8(line, strlen(line)))
-			reader->error =
-				problem_set(reader->problem, -EINVAL,
-					    "the line is not UTF-8; save the file as UTF-8");
-		else if (*line == '[')
-			reader->error = take_heading(reader, line);
-		else
-			return line;
-	}
-	return NULL;
-}
-
-static char *feed_inih(char *out, int size, void *data)
-{
-	struct reader *reader = data;
-	char *line = next_key_line(reader);
-
-	if (!line)
-		return NULL;
-	reader->value = line;
-	const char *key = trim(strsep(&reader->value, "=:"));
-	snprintf(out, (size_t)size, "%.*s=\n", KEY_BYTES_MAX, key);
-	return out;
-}
-
 static int unquote(char *text, const char **value, struct problem *problem)
 {
 	struct words words = {0};
@@ -165,19 +127,29 @@ static int unquote(char *text, const char **value, struct problem *problem)
 	return error;
 }
 
-static int take_key(void *data, const char *section, const char *key, const char *unused)
+static int take_key(struct reader *reader, char *line)
 {
-	struct reader *reader = data;
-	char *text = reader->value ? trim(reader->value) : NULL;
+	const char *key = trim(strsep(&line, "=:"));
+	char *text = line ? trim(line) : NULL;
 	bool quoted = text && *text == '"';
 	const char *value = text;
+	int error = quoted ? unquote(text, &value, reader->problem) : 0;
 
-	if (quoted)
-		reader->error = unquote(text, &value, reader->problem);
-	if (!reader->error)
-		reader->error =
-			reader->sink->key(reader->sink->data, key, value, quoted, reader->problem);
-	return !reader->error;
+	return error ? error
+		     : reader->sink->key(reader->sink->data, key, value, quoted, reader->problem);
+}
+
+static int take_line(struct reader *reader)
+{
+	char *line = skip_blanks(cut_line(reader));
+
+	if (reader->error || *line == '\0' || *line == '#' || *line == ';')
+		return reader->error;
+	cut_comment(line);
+	if (!text_is_utf8(line, strlen(line)))
+		return problem_set(reader->problem, -EINVAL,
+				   "the line is not UTF-8; save the file as UTF-8");
+	return *line == '[' ? take_heading(reader, line) : take_key(reader, line);
 }
 
 int reader_read_text(const char *file_name, const char *text, size_t length,
@@ -196,8 +168,8 @@ int reader_read_text(const char *file_name, const char *text, size_t length,
 	if (length)
 		memcpy(copy, text, length);
 	sink->begin(sink->data);
-	if (ini_parse_stream(feed_inih, &reader, take_key, &reader) != 0 && !reader.error)
-		reader.error = problem_set(&cause, -EINVAL, "a line is not KEY=VALUE");
+	while (!reader.error && reader.next < reader.end)
+		reader.error = take_line(&reader);
 	free(copy);
 	if (reader.error)
 		problem_set(problem, reader.error, "%s:%u: %s", file_name, reader.line_number,
