@@ -21,7 +21,6 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/render/raster/geometry.h \
 	daemon/render/raster/kernels-128-bit.c \
 	daemon/render/raster/kernels-avx2.c \
-	daemon/render/raster/kernels-scalar.c \
 	daemon/render/raster/kernels-vector.h \
 	daemon/render/raster/kernels.c daemon/render/raster/kernels.h \
 	daemon/render/raster/picture.c daemon/render/raster/picture.h \

@@ -209,6 +209,8 @@ START_TEST(copying_the_damage_gives_what_drawing_afresh_does)
 }
 END_TEST
 
+extern const struct kernels kernels_scalar;
+
 START_TEST(every_set_of_kernels_draws_what_the_scalar_twin_does)
 {
 	struct renderer *vectors[2];
@@ -218,7 +220,7 @@ START_TEST(every_set_of_kernels_draws_what_the_scalar_twin_does)
 	use_screen(screens[_i]);
 	renderer_destroy(renderer);
 	renderer = renderer_create_with(&kernels_scalar);
-	for (; kernels_available(count) != &kernels_scalar; count++)
+	for (; kernels_available(count); count++)
 		vectors[count] = renderer_create_with(kernels_available(count));
 	ck_assert_uint_gt(count, 0);
 	for (int step = 0; step < 120; step++) {

@@ -1,7 +1,7 @@
 /*
  * The kernels in GCC's vector extensions. A file that includes this defines LANES, KERNELS,
  * KERNELS_NAME and KERNEL_TARGET, and the operations that the extensions lack if it can.
- * kernels-scalar.c says the same one pixel at a time.
+ * tests/unit/kernels-scalar.c says the same one pixel at a time.
  */
 #pragma once
 

@@ -4,7 +4,7 @@ const struct mask mask_full = {{[0 ... TILE_AREA - 1] = 1}};
 
 const struct kernels *kernels_available(size_t index)
 {
-	const struct kernels *sets[3];
+	const struct kernels *sets[2];
 	size_t count = 0;
 
 #ifdef __x86_64__
@@ -12,6 +12,5 @@ const struct kernels *kernels_available(size_t index)
 		sets[count++] = &kernels_avx2;
 #endif
 	sets[count++] = &kernels_128_bit;
-	sets[count++] = &kernels_scalar;
 	return index < count ? sets[index] : NULL;
 }

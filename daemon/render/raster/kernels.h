@@ -157,9 +157,7 @@ struct kernels {
 			    const struct mask *mask);
 };
 
-extern const struct kernels kernels_scalar;
-
-/* The sets that this processor can run, fastest first and scalar last; NULL past the end. */
+/* The sets that this processor can run, fastest first; NULL past the end. */
 const struct kernels *kernels_available(size_t index);
 
 extern const struct kernels kernels_128_bit;
