@@ -7,7 +7,7 @@ const struct mask mask_empty = {{0}};
 
 const struct kernels *kernels_available(size_t index)
 {
-	const struct kernels *sets[3];
+	const struct kernels *sets[2];
 	size_t count = 0;
 
 #ifdef __x86_64__
@@ -17,9 +17,9 @@ const struct kernels *kernels_available(size_t index)
 #ifdef __arm__
 	if (getauxval(AT_HWCAP) & HWCAP_ARM_NEON)
 		sets[count++] = &kernels_128_bit;
+	sets[count++] = &kernels_generic;
 #else
 	sets[count++] = &kernels_128_bit;
 #endif
-	sets[count++] = &kernels_scalar;
 	return index < count ? sets[index] : NULL;
 }

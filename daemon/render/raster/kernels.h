@@ -176,10 +176,9 @@ struct kernels {
 	void (*premultiply)(uint32_t *tile);
 };
 
-extern const struct kernels kernels_scalar;
-
-/* The sets that this processor can run, fastest first and scalar last; NULL past the end. */
+/* The sets that this processor can run, fastest first; NULL past the end. */
 const struct kernels *kernels_available(size_t index);
 
+extern const struct kernels kernels_generic;
 extern const struct kernels kernels_128_bit;
 extern const struct kernels kernels_avx2;
