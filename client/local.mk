@@ -26,7 +26,7 @@ include_HEADERS += client/ooze.h client/ooze-sight.h
 lib_LTLIBRARIES += client/libooze.la
 client_libooze_la_SOURCES = client/lib/sight.c
 client_libooze_la_LIBADD = client/libclient.la sight/libsight.la protocol/libprotocol.la -lm
-client_libooze_la_LDFLAGS = $(AM_LDFLAGS) -version-info 0:0:0 -no-undefined \
+client_libooze_la_LDFLAGS = $(AM_LDFLAGS) -version-info 1:0:1 -no-undefined \
 	-Wl,--version-script=$(srcdir)/client/lib/libooze.sym
 EXTRA_client_libooze_la_DEPENDENCIES = client/lib/libooze.sym
 

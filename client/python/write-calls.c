@@ -101,13 +101,15 @@ static void print_method(const struct request_spec *request)
 
 int main(void)
 {
-	printf("\"\"\"A method for each request. `make update-python` writes this from the table.\"\"\"\n"
-	       "\n# ruff: noqa: E501\n# fmt: off\n"
+	printf("\"\"\"A method for each request. `make update-python` writes this from the "
+	       "table.\"\"\"\n"
+	       "\n# fmt: off\n"
 	       "from .requests import Duration, Pair, Requester, Result, Value, spell\n\n\n"
 	       "def _given(argument: object) -> list[object]:\n"
 	       "    return [] if argument is None else [argument]\n\n\n"
 	       "class Calls(Requester[Result]):\n"
-	       "    \"\"\"Options are those of `oozectl REQUEST --help`, with _ for a dash.\"\"\"\n");
+	       "    \"\"\"Options are those of `oozectl REQUEST --help`, with _ for a "
+	       "dash.\"\"\"\n");
 	for (enum request_id id = 0; id < REQUEST_COUNT; id++)
 		if (!is_written_by_hand(id) && !(request_table[id].flags & FLAG_INTERNAL))
 			print_method(&request_table[id]);

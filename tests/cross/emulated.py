@@ -30,6 +30,8 @@ def assert_draws_as_the_host_does(folder, program, requests, **options):
         with running(folder / name, each, **options) as daemon:
             daemon.ok(*requests)
             pixels = daemon.snapshot().astype(int)
-            snapshots.append(numpy.dstack([pixels[..., :3] * pixels[..., 3:] / 255, pixels[..., 3]]))
+            snapshots.append(
+                numpy.dstack([pixels[..., :3] * pixels[..., 3:] / 255, pixels[..., 3]])
+            )
     assert (snapshots[0][..., 3] > 0).sum() > 10_000
     assert abs(snapshots[0] - snapshots[1]).max() <= 3

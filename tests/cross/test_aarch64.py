@@ -39,10 +39,14 @@ def emulator(tmp_path_factory):
 
 def test_it_draws_a_labelled_timer_as_the_host_does(top, emulator, tmp_path):
     fonts = tmp_path / "fonts.conf"
-    fonts.write_text(f"<fontconfig><dir>{top}/share/fonts</dir><cachedir>{tmp_path}</cachedir></fontconfig>")
+    fonts.write_text(
+        f"<fontconfig><dir>{top}/share/fonts</dir><cachedir>{tmp_path}</cachedir></fontconfig>"
+    )
     requests = [*SCENE, "timer set ring label=Чай"]
     environment = os.environ | {"FONTCONFIG_FILE": str(fonts)}
-    assert_draws_as_the_host_does(tmp_path, [*emulator, top / "bin/oozed"], requests, env=environment)
+    assert_draws_as_the_host_does(
+        tmp_path, [*emulator, top / "bin/oozed"], requests, env=environment
+    )
 
 
 def test_every_program_finds_its_libraries(top, emulator):

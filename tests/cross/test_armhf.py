@@ -22,11 +22,18 @@ def test_the_neon_kernels_multiply_four_floats_at_a_time(base):
     """Left to itself, GCC takes the vectors apart, and says nothing."""
     command = ["arm-linux-gnueabihf-gcc", "-marm", f"-march={base}", "-O2", "-S", "-o-", "-I."]
     command += ["-D_GNU_SOURCE", "-Wno-psabi", f"{KERNELS}.c"]
-    registers = re.findall(r"vmul\.f32\s+([sq])", subprocess.check_output(command, cwd=SOURCE, text=True))
+    registers = re.findall(
+        r"vmul\.f32\s+([sq])", subprocess.check_output(command, cwd=SOURCE, text=True)
+    )
     assert registers.count("q") > 5 * registers.count("s")
 
 
 def test_no_type_in_the_librarys_abi_changes_with_the_size_of_time_or_offsets():
-    types = set(re.findall(r"(?:typedef|class)-decl name='_*(\w+)'", (SOURCE / "client/lib/libooze.abi").read_text()))
+    types = set(
+        re.findall(
+            r"(?:typedef|class)-decl name='_*(\w+)'",
+            (SOURCE / "client/lib/libooze.abi").read_text(),
+        )
+    )
     assert "size_t" in types
     assert not types & {"time_t", "off_t", "ino_t", "timespec", "timeval", "stat"}

@@ -39,7 +39,8 @@ END_TEST
 
 START_TEST(libuvs_structures_have_the_sizes_that_it_was_built_with)
 {
-#define CHECK_HANDLE(NAME, name) ck_assert_uint_eq(uv_handle_size(UV_##NAME), sizeof(uv_##name##_t));
+#define CHECK_HANDLE(NAME, name)                                                                   \
+	ck_assert_uint_eq(uv_handle_size(UV_##NAME), sizeof(uv_##name##_t));
 #define CHECK_REQUEST(NAME, name) ck_assert_uint_eq(uv_req_size(UV_##NAME), sizeof(uv_##name##_t));
 	UV_HANDLE_TYPE_MAP(CHECK_HANDLE)
 	UV_REQ_TYPE_MAP(CHECK_REQUEST)

@@ -99,7 +99,9 @@ def test_no_request_changes_a_persistent_timer_or_reads_takings(cabinet, in_batc
     changes = {"timer start", "timer add", "timer set", "timer cancel", "image set", "clear"}
     assert understood >= changes
     if not in_batch:
-        assert understood >= {name for name in every_request() if name.startswith(("timer", *CLOSED))}
+        assert understood >= {
+            name for name in every_request() if name.startswith(("timer", *CLOSED))
+        }
     cabinet.hang_up(guest)
     assert guarded_state(cabinet) == before
 

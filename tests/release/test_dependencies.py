@@ -29,11 +29,17 @@ def test_no_librarys_package_is_named_by_hand():
     [("arm-linux-gnueabihf", (0, "libfonts4t64")), ("aarch64-linux-gnu", (1, ""))],
     ids=["installed", "missing"],
 )
-def test_a_loaded_library_gets_the_name_that_its_package_has_on_the_system(tmp_path, triplet, outcome):
-    subprocess.run(["cc", "-xc", "-", "-o", tmp_path / "program"], input=PROGRAM.encode(), check=True)
+def test_a_loaded_library_gets_the_name_that_its_package_has_on_the_system(
+    tmp_path, triplet, outcome
+):
+    subprocess.run(
+        ["cc", "-xc", "-", "-o", tmp_path / "program"], input=PROGRAM.encode(), check=True
+    )
     (tmp_path / "status").write_text(STATUS)
     (tmp_path / "info").mkdir()
-    (tmp_path / "info/libfonts4t64.list").write_text("/usr/lib/arm-linux-gnueabihf/libfonts-1.0.so.4\n")
+    (tmp_path / "info/libfonts4t64.list").write_text(
+        "/usr/lib/arm-linux-gnueabihf/libfonts-1.0.so.4\n"
+    )
     result = subprocess.run(
         [TOP / "build-aux/loaded-packages", tmp_path / "program"],
         env=os.environ | {"DPKG_ADMINDIR": str(tmp_path), "DEB_HOST_MULTIARCH": triplet},

@@ -41,7 +41,9 @@ def files_for_guest(folder):
     files = {"/lib/ld-linux.so.2": TREE / "sysroot/lib/ld-linux.so.2"}
     for program, place in PROGRAMS.items():
         listing = [files["/lib/ld-linux.so.2"], "--list", TREE / program]
-        for name, path in re.findall(r"\t(lib\S+) => (.+) \(", subprocess.check_output(listing, text=True)):
+        for name, path in re.findall(
+            r"\t(lib\S+) => (.+) \(", subprocess.check_output(listing, text=True)
+        ):
             files[f"/usr/lib/i386-linux-gnu/{name}"] = Path(path)
         files[place] = Path(shutil.copy(TREE / program, folder))
         change = ["--set-interpreter", "/lib/ld-linux.so.2", "--remove-rpath"]

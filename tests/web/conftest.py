@@ -22,7 +22,12 @@ QUIET = "--disable-gpu --disable-quic --no-first-run --disable-background-networ
 def browser():
     options = webdriver.ChromeOptions()
     options.binary_location = shutil.which("chromium")
-    for flag in "--headless", "--window-size=1280,800", "--disable-component-update", *QUIET.split():
+    for flag in (
+        "--headless",
+        "--window-size=1280,800",
+        "--disable-component-update",
+        *QUIET.split(),
+    ):
         options.add_argument(flag)
     if os.geteuid() == 0:
         options.add_argument("--no-sandbox")

@@ -15,7 +15,9 @@ def test_doctor_finds_the_session_and_advises_a_window(desktop, make_daemon):
     daemon = make_daemon(desktop).start()
 
     def doctor(field):
-        return daemon.ctl("--socket", daemon.socket, "--field", field, "doctor", env=desktop.environment)
+        return daemon.ctl(
+            "--socket", daemon.socket, "--field", field, "doctor", env=desktop.environment
+        )
 
     assert doctor("session").stdout.lower().startswith(desktop.kind)
     assert doctor("next").stdout.startswith("ooze-window &")

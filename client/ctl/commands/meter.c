@@ -209,8 +209,10 @@ static void notice_the_end(struct meter *meter)
 		const char *survivor = game_survivor(game);
 
 		if (survivor)
-			complain(0, "meter: '%s' has outlived the program, and is ended; a wrapper "
-				    "must wait for its game", survivor);
+			complain(0,
+				 "meter: '%s' has outlived the program, and is ended; a wrapper "
+				 "must wait for its game",
+				 survivor);
 		end(meter, STATUS_DONE, SIGTERM);
 	}
 }
@@ -241,11 +243,14 @@ static void lead(struct meter *meter)
 			give_up_ns = clock_now_ns() + PAUSE_PATIENCE_NS;
 		bool stopped =
 			credit_stop(&meter->credit, meter->shared->verdict == VERDICT_GAME_OVER);
-		if (!game_wind_down(meter->game) || meter->child || (!stopped && clock_now_ns() < give_up_ns))
+		if (!game_wind_down(meter->game) || meter->child ||
+		    (!stopped && clock_now_ns() < give_up_ns))
 			continue;
 		if (!stopped)
-			complain(0, "meter: '%s' may run on, for it is not 'metered' and cannot be "
-				    "paused: %s", meter->credit.name, meter->credit.reason.message);
+			complain(0,
+				 "meter: '%s' may run on, for it is not 'metered' and cannot be "
+				 "paused: %s",
+				 meter->credit.name, meter->credit.reason.message);
 		standby_stop(&meter->standby);
 		reap(meter);
 		return;
@@ -264,8 +269,10 @@ static int check_arguments(const struct arguments *arguments)
 		return complain(STATUS_INVALID, "meter takes exactly one of '-- COMMAND...', "
 						"'--pid PID' and '--launcher PID'");
 	if (strlen(arguments->operands[0]) > (size_t)room)
-		return complain(STATUS_INVALID, "the timer's name may have %d bytes, to leave room "
-						"for '" CONTINUE_SUFFIX "'", room);
+		return complain(STATUS_INVALID,
+				"the timer's name may have %d bytes, to leave room "
+				"for '" CONTINUE_SUFFIX "'",
+				room);
 	if (path && command)
 		return complain(STATUS_INVALID, "--while goes with --pid or --launcher");
 	if (path && access(path, F_OK) < 0)

@@ -172,7 +172,8 @@ enum verdict credit_check(struct credit *credit)
 	if (verdict == VERDICT_CONTINUE && !credit->offered) {
 		error = start_countdown(credit, countdown);
 	} else if (verdict != VERDICT_CONTINUE && verdict != VERDICT_GAME_OVER && credit->offered) {
-		error = credit->deadline_ns ? 0 : ooze_timer_cancel(credit->context->ooze, countdown);
+		error = credit->deadline_ns ? 0
+					    : ooze_timer_cancel(credit->context->ooze, countdown);
 		credit->offered = false;
 	}
 	return error < 0 ? fail(credit, error) : verdict;

@@ -16,7 +16,7 @@
 /* A launcher that outlasts its game by this long has become the game, by exec. */
 #define LAUNCHER_GRACE_NS (10 * NS_PER_SECOND)
 
-#define FOR_EACH_MEMBER(member, list)                                                                  \
+#define FOR_EACH_MEMBER(member, list)                                                              \
 	for (struct game_member *member = (list)->members;                                         \
 	     member < (list)->members + (list)->count; member++)
 
@@ -99,16 +99,17 @@ static bool search(struct game *game)
 	size_t count = buffer.length / sizeof(*all);
 	struct game_list *list = &game->lists[!game->current];
 	list->count = 0;
-	FOR_EACH_MEMBER (member, current(game))
+	FOR_EACH_MEMBER(member, current(game))
 		for (size_t i = 0; i < count; i++)
-			if (is_same(&all[i], &member->process) && (member->asked || !game->released))
+			if (is_same(&all[i], &member->process) &&
+			    (member->asked || !game->released))
 				take(list, &all[i], *member);
 
 	size_t kept = list->count;
 	for (size_t i = 0; i < count && !game->released; i++)
 		if (is_same(&all[i], &game->program) || is_adopted(game, &all[i]))
 			take(list, &all[i], newcomer(game, NULL));
-	FOR_EACH_MEMBER (member, list)
+	FOR_EACH_MEMBER(member, list)
 		for (size_t i = 0; i < count; i++)
 			if (all[i].parent == member->process.pid)
 				take(list, &all[i], newcomer(game, member));
@@ -135,7 +136,7 @@ static void wait_until_stopped(struct game_list *list, const struct game_member 
 	bool has_children = false;
 	struct process now;
 
-	FOR_EACH_MEMBER (member, list)
+	FOR_EACH_MEMBER(member, list)
 		has_children |= member->process.parent == parent->process.pid;
 	while (has_children && process_read(parent->process.pid, &now) && !now.stopped &&
 	       !now.ended && clock_now_ns() < deadline_ns)
@@ -161,7 +162,7 @@ void game_freeze(struct game *game)
 	game->frozen = true;
 	search(game);
 	do
-		FOR_EACH_MEMBER (member, current(game))
+		FOR_EACH_MEMBER(member, current(game))
 			stop(current(game), member);
 	while (search(game));
 }
@@ -195,7 +196,7 @@ void game_end(struct game *game, int signal)
 {
 	game_freeze(game);
 	game->ending_ns = clock_now_ns();
-	FOR_EACH_MEMBER (member, current(game))
+	FOR_EACH_MEMBER(member, current(game))
 		if (!is_launcher(game, member))
 			member->ask_ns = game->ending_ns;
 	game->quit_signal = signal;
@@ -219,12 +220,12 @@ static void signal_those_due(struct game *game)
 	int64_t now_ns = clock_now_ns();
 	bool any = false;
 
-	FOR_EACH_MEMBER (member, current(game))
+	FOR_EACH_MEMBER(member, current(game))
 		any |= is_due(member, now_ns);
 	if (!any)
 		return;
 	game_freeze(game);
-	FOR_EACH_MEMBER (member, current(game)) {
+	FOR_EACH_MEMBER(member, current(game)) {
 		if (!is_due(member, now_ns))
 			continue;
 		if (member->asked || !is_lender(member))
@@ -245,12 +246,12 @@ bool game_wind_down(struct game *game)
 
 	search(game);
 	signal_those_due(game);
-	FOR_EACH_MEMBER (member, current(game)) {
+	FOR_EACH_MEMBER(member, current(game)) {
 		left |= !member->refused;
 		quitting |= member->asked && !member->refused && !is_launcher(game, member);
 	}
 	resume(game, !quitting);
-	FOR_EACH_MEMBER (member, current(game))
+	FOR_EACH_MEMBER(member, current(game))
 		if (is_launcher(game, member) && !quitting && member->ask_ns == NEVER)
 			member->ask_ns = clock_now_ns() + LAUNCHER_GRACE_NS;
 	return !left;
@@ -283,10 +284,11 @@ int game_attach(struct game *game, enum game_kind kind, pid_t pid)
 		return complain(STATUS_INVALID, "process %d is '%s', which is not a game", pid,
 				program->name);
 	if (found && kill(pid, 0) < 0 && errno == EPERM)
-		return complain(STATUS_REFUSED, "process %d is another user's, and cannot be frozen",
-				pid);
+		return complain(STATUS_REFUSED,
+				"process %d is another user's, and cannot be frozen", pid);
 	game->kind = kind;
 	game->frozen = true; /* an earlier meter may have left it so */
-	return found && game_survivor(game) ? STATUS_DONE
-					    : complain(STATUS_NOT_FOUND, "there is no process %d", pid);
+	return found && game_survivor(game)
+		       ? STATUS_DONE
+		       : complain(STATUS_NOT_FOUND, "there is no process %d", pid);
 }

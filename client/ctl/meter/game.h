@@ -1,9 +1,9 @@
 /*
  * A program and everything that it starts: finding, freezing, thawing and ending them.
  *
- * A process that has once been seen in the game stays in it, wherever it is reparented. The state is
- * plain data, for the meter's two processes to share, and either may be killed at any instruction:
- * so the list is replaced whole, and a member is marked as stopped before it is.
+ * A process that has once been seen in the game stays in it, wherever it is reparented. The state
+ * is plain data, for the meter's two processes to share, and either may be killed at any
+ * instruction: so the list is replaced whole, and a member is marked as stopped before it is.
  */
 #pragma once
 

@@ -25,7 +25,8 @@ bool map_file_is_meant(const char *path, const struct arguments *arguments)
 	return arguments_text(arguments, "layer") || arguments_text(arguments, "solid");
 }
 
-/* The words, each ending in a NUL. The options may be repeated, and the parsed ones keep the last. */
+/* The words, each ending in a NUL. The options may be repeated, and the parsed ones keep the last.
+ */
 static void write_command(const char *path, const struct arguments *arguments, struct buffer *text)
 {
 	buffer_printf(text, "ooze-walls%c", 0);
@@ -89,6 +90,7 @@ int map_file_read(const char *path, const struct arguments *arguments, struct bu
 	waitpid(pid, &status, 0);
 	status = child_exit_status(status);
 	if (status != STATUS_DONE && status != STATUS_INVALID)
-		return complain(STATUS_REFUSED, "%s: ooze-walls failed with status %d", path, status);
+		return complain(STATUS_REFUSED, "%s: ooze-walls failed with status %d", path,
+				status);
 	return rows->failed ? complain_of_memory() : status;
 }

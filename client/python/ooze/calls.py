@@ -1,6 +1,5 @@
 """A method for each request. `make update-python` writes this from the table."""
 
-# ruff: noqa: E501
 # fmt: off
 from .requests import Duration, Pair, Requester, Result, Value, spell
 

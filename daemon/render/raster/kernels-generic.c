@@ -1,4 +1,5 @@
-/* The vector kernels with no vector instructions, for 32-bit Arm without NEON, such as a Pi Zero. */
+/* The vector kernels with no vector instructions, for 32-bit Arm without NEON, such as a Pi Zero.
+ */
 #include "daemon/render/raster/kernels.h"
 
 #ifdef __arm__
