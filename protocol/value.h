@@ -102,6 +102,7 @@ struct field {
 	double min;
 	double max;
 	const char *const *choices; /* ends in NULL */
+	int purpose;                /* of an option: the `enum purpose` that help lists it under */
 };
 
 int value_parse(const struct field *field, const char *text, struct value *value,
