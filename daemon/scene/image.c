@@ -6,11 +6,40 @@
 #include "common/digest.h"
 #include "daemon/memory.h"
 
+struct shared_rgba {
+	size_t holders;
+	_Alignas(max_align_t) uint8_t rgba[];
+};
+
+static struct shared_rgba *shared_of(const uint8_t *rgba)
+{
+	return (void *)(rgba - offsetof(struct shared_rgba, rgba));
+}
+
+static uint8_t *share_rgba(const uint8_t *rgba, size_t bytes)
+{
+	struct shared_rgba *shared = memory_resize(NULL, sizeof(*shared) + bytes, 1);
+
+	shared->holders = 1;
+	return memcpy(shared->rgba, rgba, bytes);
+}
+
+void image_hold_rgba(const uint8_t *rgba)
+{
+	shared_of(rgba)->holders++;
+}
+
+void image_release_rgba(const uint8_t *rgba)
+{
+	if (rgba && --shared_of(rgba)->holders == 0)
+		free(shared_of(rgba));
+}
+
 static void finish_image(void *object)
 {
 	struct image *image = object;
 
-	free(image->rgba);
+	image_release_rgba(image->rgba);
 }
 
 static void *create(struct scene *scene)
@@ -107,7 +136,7 @@ struct image *images_set(struct scene *scene, const char *name, struct dimension
 	set_bytes(images, images->bytes + image_bytes(size));
 	image->width = size.width;
 	image->height = size.height;
-	image->rgba = memory_copy(rgba, image_bytes(size));
+	image->rgba = share_rgba(rgba, image_bytes(size));
 	image->digest = digest_bytes(rgba, image_bytes(size));
 	scene->needs_disk |= references_are_stored(&images->references, name);
 	return image;

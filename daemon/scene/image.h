@@ -33,6 +33,10 @@ static inline size_t image_bytes(struct dimensions size)
 	return (size_t)size.width * (size_t)size.height * 4;
 }
 
+/* Keeps an image's `rgba` until it is released, even if the image goes. On the loop's thread. */
+void image_hold_rgba(const uint8_t *rgba);
+void image_release_rgba(const uint8_t *rgba);
+
 /* Copies the pixels. The caller may then set the owner and `temporary`. NULL has a problem. */
 struct image *images_set(struct scene *scene, const char *name, struct dimensions size,
 			 const uint8_t *rgba, struct problem *problem);
