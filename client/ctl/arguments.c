@@ -235,3 +235,57 @@ void arguments_for_library(const struct arguments *arguments, struct ooze_option
 {
 	options_for_library(arguments->table, &arguments->options, list);
 }
+
+static int take_global(struct command_line *line, char ***cursor, struct problem *problem)
+{
+	struct argument argument;
+
+	if (argument_read(cursor, &global_option_table, &argument, problem) < 0)
+		return problem->error;
+	return options_set(&line->globals, &global_option_table, argument.option->name,
+			   argument.text, problem);
+}
+
+static void keep_word(struct command_line *line, char ***cursor)
+{
+	line->words[line->count++] = *(*cursor)++;
+	if (!line->command)
+		line->command = catalogue_find(line->words, line->count, &line->name_length);
+}
+
+/* Where no program follows `--`, it ends the options, as scripts expect. */
+static int keep_operands(struct command_line *line, char **cursor, struct problem *problem)
+{
+	bool program = line->command && catalogue_takes_program(line->command);
+
+	for (cursor += *cursor && !program; *cursor; keep_word(line, &cursor))
+		if (!program && strncmp(*cursor, "--", 2) == 0)
+			return problem_set(problem, -EINVAL, "the option '%.64s' follows '--'",
+					   *cursor);
+	return 0;
+}
+
+int command_line_split(struct command_line *line, char **cursor, struct problem *problem)
+{
+	while (*cursor && strcmp(*cursor, "--") != 0) {
+		const char *word = *cursor;
+		bool help = strcmp(word, "-h") == 0 || (!line->count && strcmp(word, "help") == 0);
+		bool global = argument_option(&global_option_table, word) ||
+			      (line->count == 0 && strncmp(word, "--", 2) == 0);
+
+		if (help) {
+			options_set(&line->globals, &global_option_table, "help", NULL, problem);
+			cursor++;
+		} else if (global) {
+			if (take_global(line, &cursor, problem) < 0)
+				return problem->error;
+		} else {
+			bool pair =
+				line->command && argument_takes_next(line->command->options, word);
+			keep_word(line, &cursor);
+			if (pair && *cursor)
+				keep_word(line, &cursor);
+		}
+	}
+	return keep_operands(line, cursor, problem);
+}

@@ -43,3 +43,15 @@ int arguments_parse_request(const struct context *context, char **argv, struct r
 void options_for_library(const struct option_table *table, const struct options *options,
 			 struct ooze_option *list);
 void arguments_for_library(const struct arguments *arguments, struct ooze_option *list);
+
+/* A whole command line. It starts as zeroes, with room in `words` for all the words and a NULL. */
+struct command_line {
+	struct options globals;
+	const struct request_spec *command; /* NULL until its name is whole */
+	size_t name_length;
+	char **words; /* all that is not a global option, ending in NULL */
+	size_t count;
+};
+
+/* Global options may stand anywhere, except after `--` or as the value of another option. */
+int command_line_split(struct command_line *line, char **cursor, struct problem *problem);

@@ -1,4 +1,4 @@
-/* oozectl: the global options, and the choice of command. */
+/* oozectl: running the command that was asked for. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -32,69 +32,6 @@ static int dispatch(struct context *context, struct arguments *arguments)
 	return request_run(context, arguments->words);
 }
 
-struct command_line {
-	struct options globals;
-	const struct request_spec *command; /* NULL until its name is whole */
-	size_t name_length;
-	char **words; /* all that is not a global option, ending in NULL */
-	size_t count;
-};
-
-static int take_global(struct command_line *line, char ***cursor, struct problem *problem)
-{
-	struct argument argument;
-
-	if (argument_read(cursor, &global_option_table, &argument, problem) < 0)
-		return problem->error;
-	return options_set(&line->globals, &global_option_table, argument.option->name,
-			   argument.text, problem);
-}
-
-static void keep_word(struct command_line *line, char ***cursor)
-{
-	line->words[line->count++] = *(*cursor)++;
-	if (!line->command)
-		line->command = catalogue_find(line->words, line->count, &line->name_length);
-}
-
-/* Where no program follows `--`, it ends the options, as scripts expect. */
-static int keep_operands(struct command_line *line, char **cursor, struct problem *problem)
-{
-	bool program = line->command && catalogue_takes_program(line->command);
-
-	for (cursor += *cursor && !program; *cursor; keep_word(line, &cursor))
-		if (!program && strncmp(*cursor, "--", 2) == 0)
-			return problem_set(problem, -EINVAL, "the option '%.64s' follows '--'",
-					   *cursor);
-	return 0;
-}
-
-/* Global options may stand anywhere, except after `--` or as the value of another option. */
-static int split(struct command_line *line, char **cursor, struct problem *problem)
-{
-	while (*cursor && strcmp(*cursor, "--") != 0) {
-		const char *word = *cursor;
-		bool help = strcmp(word, "-h") == 0 || (!line->count && strcmp(word, "help") == 0);
-		bool global = argument_option(&global_option_table, word) ||
-			      (line->count == 0 && strncmp(word, "--", 2) == 0);
-
-		if (help) {
-			options_set(&line->globals, &global_option_table, "help", NULL, problem);
-			cursor++;
-		} else if (global) {
-			if (take_global(line, &cursor, problem) < 0)
-				return problem->error;
-		} else {
-			bool pair =
-				line->command && argument_takes_next(line->command->options, word);
-			keep_word(line, &cursor);
-			if (pair && *cursor)
-				keep_word(line, &cursor);
-		}
-	}
-	return keep_operands(line, cursor, problem);
-}
-
 static int run(const struct command_line *line)
 {
 	const struct value *socket = options_get(&line->globals, GLOBAL_OPTION_SOCKET);
@@ -125,7 +62,7 @@ static int obey(struct command_line *line, char **argv)
 {
 	struct problem problem;
 
-	if (split(line, argv + 1, &problem) < 0)
+	if (command_line_split(line, argv + 1, &problem) < 0)
 		return complain_of(&problem);
 	if (options_flag(&line->globals, GLOBAL_OPTION_VERSION))
 		return puts("oozectl " PACKAGE_VERSION) < 0 ? STATUS_REFUSED : STATUS_DONE;

@@ -2,22 +2,20 @@
  * ooze-pngview: shows a picture for as long as it runs, with the flags of raspidmx's pngview.
  * Scripts end it with SIGKILL, so all that it makes is owned by its connection.
  */
-#include <getopt.h>
 #include <math.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/signalfd.h>
 #include <unistd.h>
 
 #include "client/ooze.h"
+#include "client/pngview/flags.h"
 #include "client/pngview/keyboard.h"
 #include "common/image-file/image-file.h"
-#include "common/number.h"
 #include "protocol/limit.h"
-
-#define Z_MAX 1e6
 
 /* As oozectl's. */
 enum {
@@ -26,27 +24,8 @@ enum {
 	EXIT_REFUSED = 5,
 };
 
-static const char usage[] =
-	"Usage: ooze-pngview [-b RGBA] [-l LAYER] [-x X] [-y Y] [-t MS] [-n] [-d N] FILE\n"
-	"Show a PNG or a JPEG above a full-screen program, until this process ends.\n\n"
-	"  -b RGBA   the background, as four hex digits (default 0x000F, black); 0 for none\n"
-	"  -l LAYER  higher is drawn above lower (default 1)\n"
-	"  -x X      its left edge, in pixels (default: centred)\n"
-	"  -y Y      its top edge, in pixels (default: centred)\n"
-	"  -t MS     end after this many milliseconds; 0 never does\n"
-	"  -n        take no keys; otherwise Esc quits, and W, A, S and D move it\n"
-	"  -d N      ignored: oozed chooses the display\n"
-	"  FILE      - is standard input\n";
-
 struct viewer {
-	unsigned long background; /* 0xRGBA */
-	double layer;
-	double x; /* NAN to centre it */
-	double y;
-	double timeout_ms;
-	bool no_keys;
-	const char *path;
-
+	struct flags flags;
 	struct image_file image;
 	char name[32];
 	struct ooze *ooze;
@@ -67,72 +46,6 @@ static int status_for(int error)
 								       : EXIT_UNREACHABLE;
 }
 
-/* Scripts work positions out, and pngview drops a fraction. */
-static int parse_number(int flag, const char *text, double *number, struct problem *problem)
-{
-	const char *end = number_scan(text + strspn(text, " "), false, number);
-
-	if (!end || *end)
-		return problem_set(problem, -EINVAL, "-%c: '%.64s' is not a number", flag, text);
-	*number = trunc(*number);
-	return 0;
-}
-
-static int parse_background(const char *text, unsigned long *background, struct problem *problem)
-{
-	char *end = NULL;
-
-	*background = strtoul(text, &end, 16);
-	if (end == text || *end || *background > 0xffff)
-		return problem_set(problem, -EINVAL,
-				   "-b: '%.64s' is not four hex digits of RGBA, such as 0x000F",
-				   text);
-	return 0;
-}
-
-static int parse_flag(struct viewer *viewer, int flag, struct problem *problem)
-{
-	switch (flag) {
-	case 'b':
-		return parse_background(optarg, &viewer->background, problem);
-	case 'd':
-		return parse_number(flag, optarg, &(double){0}, problem);
-	case 'l':
-		return parse_number(flag, optarg, &viewer->layer, problem);
-	case 'n':
-		viewer->no_keys = true;
-		return 0;
-	case 't':
-		return parse_number(flag, optarg, &viewer->timeout_ms, problem);
-	case 'x':
-		return parse_number(flag, optarg, &viewer->x, problem);
-	case 'y':
-		return parse_number(flag, optarg, &viewer->y, problem);
-	default: /* getopt has said what is wrong */
-		return problem_set(problem, -EINVAL, "try 'ooze-pngview --help'");
-	}
-}
-
-/* Returns 1 if it has answered --help or --version. */
-static int parse_arguments(struct viewer *viewer, int argc, char **argv, struct problem *problem)
-{
-	static const struct option names[] = {{"help", .val = 'h'}, {"version", .val = 'V'}, {0}};
-
-	for (int flag; (flag = getopt_long(argc, argv, "b:d:hl:nt:x:y:", names, NULL)) != -1;) {
-		if (flag == 'h' || flag == 'V') {
-			fputs(flag == 'h' ? usage : "ooze-pngview " PACKAGE_VERSION "\n", stdout);
-			return 1;
-		}
-		if (parse_flag(viewer, flag, problem) < 0)
-			return -EINVAL;
-	}
-	if (optind != argc - 1)
-		return problem_set(problem, -EINVAL, "give one file; try 'ooze-pngview --help'");
-	viewer->path = argv[optind];
-	viewer->layer = fmin(fmax(viewer->layer, -Z_MAX), Z_MAX);
-	return 0;
-}
-
 static int place_picture(const struct viewer *viewer)
 {
 	static const char *const aligns[2][2] = {{"top-left", "left"}, {"top", "center"}};
@@ -140,16 +53,17 @@ static int place_picture(const struct viewer *viewer)
 	char y[32] = "50%";
 	char at[64];
 
-	if (!isnan(viewer->x))
-		snprintf(x, sizeof(x), "%.9g", viewer->x);
-	if (!isnan(viewer->y))
-		snprintf(y, sizeof(y), "%.9g", viewer->y);
+	if (!isnan(viewer->flags.x))
+		snprintf(x, sizeof(x), "%.9g", viewer->flags.x);
+	if (!isnan(viewer->flags.y))
+		snprintf(y, sizeof(y), "%.9g", viewer->flags.y);
 	snprintf(at, sizeof(at), "%s,%s", x, y);
 
 	const struct ooze_option options[] = {
 		OOZE_TEXT("at", at),
-		OOZE_TEXT("align", aligns[isnan(viewer->x) != 0][isnan(viewer->y) != 0]),
-		OOZE_NUMBER("z", viewer->layer),
+		OOZE_TEXT("align",
+			  aligns[isnan(viewer->flags.x) != 0][isnan(viewer->flags.y) != 0]),
+		OOZE_NUMBER("z", viewer->flags.layer),
 		OOZE_FLAG("owned"),
 		OOZE_END,
 	};
@@ -163,7 +77,7 @@ static int show(const struct viewer *viewer)
 	const struct ooze_option owned[] = {OOZE_FLAG("owned"), OOZE_END};
 	const struct ooze_option background[] = {
 		OOZE_TEXT("size", "full"),   OOZE_TEXT("color", color),
-		OOZE_TEXT("style", "plain"), OOZE_NUMBER("z", fmin(viewer->layer, 0)),
+		OOZE_TEXT("style", "plain"), OOZE_NUMBER("z", fmin(viewer->flags.layer, 0)),
 		OOZE_FLAG("owned"),          OOZE_END,
 	};
 	int error = ooze_image_set(viewer->ooze, viewer->name, viewer->image.width,
@@ -171,9 +85,9 @@ static int show(const struct viewer *viewer)
 
 	if (error)
 		return error;
-	snprintf(color, sizeof(color), "#%04lx", viewer->background);
+	snprintf(color, sizeof(color), "#%04lx", viewer->flags.background);
 	ooze_begin(viewer->ooze);
-	if (viewer->background & 0xf)
+	if (viewer->flags.background & 0xf)
 		ooze_box_set(viewer->ooze, viewer->name, background);
 	place_picture(viewer);
 	return ooze_commit(viewer->ooze);
@@ -208,8 +122,8 @@ static bool take_keys(struct viewer *viewer, struct keyboard *keyboard)
 	bool stays = keyboard_read(keyboard, &x, &y);
 
 	if ((x != 0 || y != 0) && ooze_picture_get(viewer->ooze, viewer->name, &now) == 0) {
-		viewer->x = now.x + x;
-		viewer->y = now.y + y;
+		viewer->flags.x = now.x + x;
+		viewer->flags.y = now.y + y;
 		place_picture(viewer);
 	}
 	return stays;
@@ -229,11 +143,11 @@ static int open_signals(void)
 
 static void stay(struct viewer *viewer, int signal_fd)
 {
-	double timeout_ms = fmin(viewer->timeout_ms, INT32_MAX);
+	double timeout_ms = fmin(viewer->flags.timeout_ms, INT32_MAX);
 	int64_t end_ns = clock_deadline_ns(timeout_ms > 0 ? (int)timeout_ms : -1);
 	struct keyboard keyboard = {0};
 
-	if (!viewer->no_keys)
+	if (!viewer->flags.no_keys)
 		keyboard_open(&keyboard);
 	ooze_set_handler(viewer->ooze, on_message, viewer);
 	for (int64_t left_ns; (left_ns = end_ns - clock_now_ns()) > 0;) {
@@ -270,13 +184,13 @@ static int run(struct viewer *viewer)
 
 int main(int argc, char **argv)
 {
-	struct viewer viewer = {.background = 0x000f, .layer = 1, .x = NAN, .y = NAN};
+	struct viewer viewer = {0};
 	struct problem problem;
-	int result = parse_arguments(&viewer, argc, argv, &problem);
+	int result = flags_parse(&viewer.flags, argc, argv, &problem);
 
 	if (result > 0)
 		return EXIT_SUCCESS;
-	if (result < 0 || image_file_read(viewer.path, &viewer.image, &problem) < 0)
+	if (result < 0 || image_file_read(viewer.flags.path, &viewer.image, &problem) < 0)
 		return complain(status_for(problem.error), problem.message);
 
 	int status = run(&viewer);

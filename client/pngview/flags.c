@@ -1,0 +1,88 @@
+#include "client/pngview/flags.h"
+
+#include <getopt.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "common/number.h"
+
+#define Z_MAX 1e6
+
+static const char usage[] =
+	"Usage: ooze-pngview [-b RGBA] [-l LAYER] [-x X] [-y Y] [-t MS] [-n] [-d N] FILE\n"
+	"Show a PNG or a JPEG above a full-screen program, until this process ends.\n\n"
+	"  -b RGBA   the background, as four hex digits (default 0x000F, black); 0 for none\n"
+	"  -l LAYER  higher is drawn above lower (default 1)\n"
+	"  -x X      its left edge, in pixels (default: centred)\n"
+	"  -y Y      its top edge, in pixels (default: centred)\n"
+	"  -t MS     end after this many milliseconds; 0 never does\n"
+	"  -n        take no keys; otherwise Esc quits, and W, A, S and D move it\n"
+	"  -d N      ignored: oozed chooses the display\n"
+	"  FILE      - is standard input\n";
+
+/* Scripts work positions out, and pngview drops a fraction. */
+static int parse_number(int flag, const char *text, double *number, struct problem *problem)
+{
+	const char *end = number_scan(text + strspn(text, " "), false, number);
+
+	if (!end || *end)
+		return problem_set(problem, -EINVAL, "-%c: '%.64s' is not a number", flag, text);
+	*number = trunc(*number);
+	return 0;
+}
+
+static int parse_background(const char *text, unsigned long *background, struct problem *problem)
+{
+	char *end = NULL;
+
+	*background = strtoul(text, &end, 16);
+	if (end == text || *end || *background > 0xffff)
+		return problem_set(problem, -EINVAL,
+				   "-b: '%.64s' is not four hex digits of RGBA, such as 0x000F",
+				   text);
+	return 0;
+}
+
+static int parse_flag(struct flags *flags, int flag, struct problem *problem)
+{
+	switch (flag) {
+	case 'b':
+		return parse_background(optarg, &flags->background, problem);
+	case 'd':
+		return parse_number(flag, optarg, &(double){0}, problem);
+	case 'l':
+		return parse_number(flag, optarg, &flags->layer, problem);
+	case 'n':
+		flags->no_keys = true;
+		return 0;
+	case 't':
+		return parse_number(flag, optarg, &flags->timeout_ms, problem);
+	case 'x':
+		return parse_number(flag, optarg, &flags->x, problem);
+	case 'y':
+		return parse_number(flag, optarg, &flags->y, problem);
+	default: /* getopt has said what is wrong */
+		return problem_set(problem, -EINVAL, "try 'ooze-pngview --help'");
+	}
+}
+
+int flags_parse(struct flags *flags, int argc, char **argv, struct problem *problem)
+{
+	static const struct option names[] = {{"help", .val = 'h'}, {"version", .val = 'V'}, {0}};
+
+	*flags = (struct flags){.background = 0x000f, .layer = 1, .x = NAN, .y = NAN};
+	for (int flag; (flag = getopt_long(argc, argv, "b:d:hl:nt:x:y:", names, NULL)) != -1;) {
+		if (flag == 'h' || flag == 'V') {
+			fputs(flag == 'h' ? usage : "ooze-pngview " PACKAGE_VERSION "\n", stdout);
+			return 1;
+		}
+		if (parse_flag(flags, flag, problem) < 0)
+			return -EINVAL;
+	}
+	if (optind != argc - 1)
+		return problem_set(problem, -EINVAL, "give one file; try 'ooze-pngview --help'");
+	flags->path = argv[optind];
+	flags->layer = fmin(fmax(flags->layer, -Z_MAX), Z_MAX);
+	return 0;
+}
