@@ -11,13 +11,20 @@
 const char arguments_help[] =
 	"Usage: ooze-window [OPTION]...\n"
 	"       ooze-window --preview [OPTION]... [-- COMMAND...]\n"
-	"Show the ooze overlay in a Wayland or X11 session, above everything and taking no input.\n"
+	"Show the ooze overlay in a Wayland or X11 session. It takes no input.\n"
 	"\n"
+	"Example:\n"
+	"  # Needs a Wayland or X11 session. To try ooze in an ordinary window:\n"
+	"  $ ooze-window --preview -- oozectl demo\n"
+	"  # To show the overlay above the whole session:\n"
+	"  $ ooze-window &\n"
+	"\n"
+	"Above the session:\n"
 	"  --connector NAME  the monitor, as the session names it; default: the first\n"
 	"  --hide-cursor     X11: hide the session's own cursor\n"
 	"  --no-pointer      X11: the session's cursor does not move the pointer main\n"
-	"  --socket PATH     default: $OOZE_SOCKET, else " DEFAULT_SOCKET_PATH "\n"
 	"\n"
+	"In a window:\n"
 	"  --preview         an ordinary window instead, whose mouse moves the pointer main\n"
 	"  --size WxH        its first size; default: the backdrop's, or 1280x720\n"
 	"  --backdrop FILE   a PNG or JPEG to show beneath the overlay\n"
@@ -25,6 +32,8 @@ const char arguments_help[] =
 	"  --config FILE     the same, with this configuration\n"
 	"  -- COMMAND...     run this against the daemon, and end when it does\n"
 	"\n"
+	"Either way:\n"
+	"  --socket PATH     default: $OOZE_SOCKET, else " DEFAULT_SOCKET_PATH "\n"
 	"  --help, --version\n";
 
 static const struct option known[] = {
