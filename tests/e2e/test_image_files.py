@@ -268,6 +268,6 @@ def test_no_damage_to_a_file_does_worse_than_a_refusal(screen):
             data[at] = random.integers(256)
         done = screen.ctl("image", "set", "i", "-", input=bytes(data), text=False)
         assert done.returncode in (0, 2, 5), done.stderr
-        assert done.stderr.count(b"\n") == (done.returncode != 0), done.stderr
+        assert done.stderr.count(b"oozectl: ") == (done.returncode != 0), done.stderr
         statuses.add(done.returncode)
     assert statuses >= {0, 2}
