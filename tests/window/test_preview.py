@@ -49,7 +49,10 @@ def test_the_goo_is_where_the_mouse_is(desktop, make_daemon):
         return pointer_of(daemon) == (x, y, False)
 
     for x, y in [(100, 200), (350, 50)]:
-        wait_for(lambda x=x, y=y: arrives(x, y), "the pointer")
+        wait_for(lambda x=x, y=y: arrives(x + 5, y), "the pointer")
+        # One last move to a new place: once that has arrived, no other is on its way.
+        desktop.move_mouse(left + x, top + y)
+        wait_for(lambda x=x, y=y: pointer_of(daemon) == (x, y, False), "the last move")
         daemon.ok("clock step 60")
         snapshot = daemon.snapshot()
         assert tuple(snapshot[y, x]) == (0, 0, 0, 255)
