@@ -2,8 +2,11 @@
 noinst_LIBRARIES += daemon/libdaemon.a
 daemon_libdaemon_a_SOURCES = \
 	daemon/arguments.c daemon/arguments.h \
+	daemon/cgroup.c daemon/cgroup.h \
 	daemon/handle.h \
+	daemon/heap.c daemon/heap.h \
 	daemon/log.c daemon/log.h \
+	daemon/memory-budget.c daemon/memory-budget.h \
 	daemon/memory.c daemon/memory.h \
 	daemon/sections.c daemon/sections.h \
 	daemon/frame-loop.c daemon/frame-loop.h \

@@ -118,6 +118,7 @@ static int reload(void *data, struct problem *problem)
 		log_error("configuration: %s; the old settings stay", problem->message);
 		return error;
 	}
+	memory_budget_configure(daemon->settings->memory_bytes);
 	before_input(daemon);
 	sections_apply_looks(daemon->scene, daemon->settings);
 	sections_start_timers(daemon->scene, daemon->settings, old);
@@ -198,6 +199,7 @@ static int serve(struct daemon *daemon, struct problem *problem)
 	int error = listeners_open(&daemon->listeners, daemon->arguments.socket,
 				   daemon->arguments.draw_socket, problem);
 	if (!error) {
+		memory_budget_configure(daemon->settings->memory_bytes);
 		daemon->output =
 			output_create(&daemon->loop, &daemon->settings->display, &listener, daemon);
 		start(daemon);

@@ -1,10 +1,12 @@
 /*
- * Allocation that ends the daemon when it fails. The limits bound what clients can ask for, and
+ * Allocation that ends the daemon when it fails. The budget refuses clients well before that, and
  * acknowledged credit is already on disk, so a restart is the safest answer to a full machine.
  */
 #pragma once
 
 #include <stddef.h>
+
+#include "daemon/memory-budget.h"
 
 /* Zeroed. */
 void *memory_new(size_t size) __attribute__((malloc, returns_nonnull));

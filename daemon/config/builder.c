@@ -1,7 +1,9 @@
 #include "daemon/config/builder.h"
 
+#include <math.h>
 #include <string.h>
 
+#include "common/number.h"
 #include "common/text.h"
 #include "daemon/memory.h"
 #include "protocol/limit.h"
@@ -13,7 +15,7 @@ struct section_kind {
 	const char *name;
 	size_t offset; /* of its list in the settings */
 	size_t limit;
-	const struct option_table *table; /* NULL for [display], which has no name either */
+	const struct option_table *table; /* NULL for [display] and [limits], which have no names */
 	int (*refine)(size_t index, struct value *value, struct problem *problem);
 	const char *extra_key; /* one that is not an option; its index is the table's count */
 };
@@ -29,6 +31,7 @@ enum {
 	KIND_GAUGE,
 	KIND_DEVICE,
 	KIND_BUTTON,
+	KIND_LIMITS,
 };
 
 #define LIST(member) offsetof(struct settings, member)
@@ -49,6 +52,7 @@ static const struct section_kind kinds[] = {
 			 .refine = device_option_refine},
 	[KIND_BUTTON] = {"button", LIST(buttons), SECTIONS_MAX, &button_option_table,
 			 .refine = button_option_refine},
+	[KIND_LIMITS] = {.name = "limits"},
 };
 
 static const struct field name_field = {.name = "NAME", .type = VALUE_NAME};
@@ -122,12 +126,14 @@ static int take_section(void *data, const char *heading, const char *origin,
 		return refuse_kind(strndupa(heading, length < 64 ? length : 64), problem);
 	if (builder->kind->table)
 		return open_named(builder, name, origin, problem);
-	return *name ? problem_set(problem, -EINVAL, "[display] takes no name") : 0;
+	return *name ? problem_set(problem, -EINVAL, "[%s] takes no name", builder->kind->name) : 0;
 }
 
 /* The section's keys by index, ending in NULL. */
 static const char *key_name(const struct section_kind *kind, size_t index)
 {
+	if (kind == &kinds[KIND_LIMITS])
+		return index == 0 ? "memory" : NULL;
 	if (!kind->table)
 		return output_settings_keys[index];
 	if (index < kind->table->count)
@@ -184,6 +190,27 @@ static int set_display(struct settings *settings, const char *key, const char *t
 	return error ? problem_set(problem, error, "%s: %s", key, cause.message) : 0;
 }
 
+/* The unit is required, and however it is spelled it is a power of 1024, as systemd's is. */
+static int set_memory(struct settings *settings, const char *text, struct problem *problem)
+{
+	static const char *const units[] = {"M", "MB", "MiB", "G", "GB", "GiB"};
+	double number = 0;
+	const char *unit = number_scan(text, true, &number);
+	double mib = NAN;
+
+	for (size_t i = 0; unit && i < ARRAY_LENGTH(units); i++)
+		if (text_equal(unit + strspn(unit, " "), units[i]))
+			mib = units[i][0] == 'G' ? number * 1024 : number;
+	if (isnan(mib))
+		return problem_set(problem, -EINVAL,
+				   "memory: '%.64s' is not a size, such as 128M or 1.5G", text);
+	if (mib < MEMORY_BUDGET_MIN_MIB || mib > MEMORY_BUDGET_MAX_MIB)
+		return problem_set(problem, -EINVAL, "memory: '%.64s' is not between %dM and %dG",
+				   text, MEMORY_BUDGET_MIN_MIB, MEMORY_BUDGET_MAX_MIB / 1024);
+	settings->memory_bytes = (uint64_t)(mib * 1024 * 1024);
+	return 0;
+}
+
 static int set_duration(struct section *section, const char *text, struct problem *problem)
 {
 	struct value value;
@@ -238,6 +265,8 @@ static int set(struct builder *builder, size_t index, const char *text, struct p
 {
 	const struct section_kind *kind = builder->kind;
 
+	if (kind == &kinds[KIND_LIMITS])
+		return set_memory(builder->settings, text ? text : "", problem);
 	if (!kind->table)
 		return set_display(builder->settings, key_name(kind, index), text, problem);
 	if (index == kind->table->count && kind == &kinds[KIND_PICTURE])

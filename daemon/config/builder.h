@@ -7,7 +7,7 @@
 struct builder {
 	struct settings *settings;
 	const struct section_kind *kind;     /* NULL before the first heading */
-	struct section *section;             /* NULL in [display] */
+	struct section *section;             /* NULL in [display] and [limits] */
 	const char *origin;                  /* of the last heading */
 	const char *values[OPTIONS_MAX + 1]; /* by key, as given since the last heading */
 };

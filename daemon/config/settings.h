@@ -24,6 +24,7 @@ struct sections {
 
 struct settings {
 	struct output_settings display;
+	uint64_t memory_bytes; /* 0 unless [limits] gives it */
 	struct sections pointers;
 	struct sections styles;
 	struct sections timers;

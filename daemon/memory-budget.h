@@ -1,0 +1,55 @@
+/*
+ * The one budget for all that clients can make the daemon hold. Nothing is charged to it: the heap
+ * is measured (heap.h), and whoever is about to take more for a client, or has just taken it and
+ * can give it back, asks whether that fits. Any thread may ask.
+ */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "common/problem.h"
+
+#define MEMORY_BUDGET_MIN_MIB 32
+#define MEMORY_BUDGET_MAX_MIB 1048576
+
+/*
+ * Each use may fill the budget up to so many sixteenths. So a full scene can still be listed, and
+ * neither that nor unread replies keep it from being changed and watched.
+ */
+enum memory_use {
+	MEMORY_OBJECTS = 12, /* what stays: objects, pixels, walls, `once` IDs and holds */
+	MEMORY_BULK = 14,    /* open batches, long lines, large or unread replies, and drawing */
+	MEMORY_EVENTS = 15,  /* those that a watcher has yet to read */
+	MEMORY_CHANGE = 16,  /* all that a transaction takes until it ends */
+};
+
+/* The same use by a client of the draw socket, which must leave room for the others. */
+static inline enum memory_use memory_use_by(enum memory_use use, bool guest)
+{
+	return guest ? use - 3 : use;
+}
+
+/* Takes `[limits] memory=`, or 0 for the default. Until this is called there is no budget. */
+void memory_budget_configure(uint64_t wanted_bytes);
+
+/* The budget for that setting on a machine with this much memory, under this cgroup limit. */
+uint64_t memory_budget_choose(uint64_t wanted_bytes, uint64_t machine_bytes, uint64_t limit_bytes);
+
+size_t memory_budget(void);
+size_t memory_used(void);
+
+/* Counts memory as used that is sure to be needed later. A negative change takes that back. */
+void memory_pledge(ptrdiff_t change_bytes);
+
+/* Whether the budget, and the system, have room for `bytes` more. With 0, for what is in use. */
+bool memory_fits(enum memory_use use, size_t bytes);
+
+/* The same, as 0 or a `limit` problem. */
+int memory_require(enum memory_use use, size_t bytes, struct problem *problem);
+
+static inline bool memory_has_room(size_t bytes)
+{
+	return memory_fits(MEMORY_BULK, bytes);
+}
