@@ -1,4 +1,4 @@
-EXTRA_DIST += tests/e2e
+EXTRA_DIST += tests/e2e tests/manual
 
 include tests/unit/local.mk
 include tests/bench/local.mk

@@ -1,4 +1,4 @@
-"""The kiosk's script, and the small jobs exactly as docs/recipes.md prints them."""
+"""The kiosk's script, and the small jobs exactly as their guide prints them."""
 
 import os
 import re
@@ -13,7 +13,7 @@ from pictures import bounds, drawn
 from PIL import Image
 
 KIOSK = SOURCE / "recipes/kiosk/kiosk"
-PAGE = (SOURCE / "docs/recipes.md").read_text()
+PAGE = (SOURCE / "docs/guides/pngview-and-wob.md").read_text()
 
 
 @pytest.fixture

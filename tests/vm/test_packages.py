@@ -161,7 +161,7 @@ def test_cabinet_draws_four_players_in_the_games_coordinates(vm, ooze, leased):
 
 
 def set_up_pay_to_play(ooze):
-    """The steps of docs/pay-to-play.md, and the unit that an upgraded cabinet still has."""
+    """The steps of the pay-to-play guide, and the unit that an upgraded cabinet still has."""
     ooze.machine.run(
         f"""set -e
         cp {PAY_TO_PLAY}/pay-to-play.conf /etc/ooze/ooze.conf.d/
