@@ -4,17 +4,16 @@
 #include "daemon/lease/request.h"
 #include "tests/fuzz/fuzz.h"
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+void fuzz_lease_request(const uint8_t *data, size_t size)
 {
 	static const struct lease_request untouched;
 	struct lease_request request = untouched;
 
 	if (lease_request_parse(data, size, &request) < 0) {
 		assert(memcmp(&request, &untouched, sizeof request) == 0);
-		return 0;
+		return;
 	}
 	assert(size == sizeof request && memcmp(&request, data, size) == 0);
 	assert(request.version == LEASE_VERSION);
 	assert(request.connector && request.crtc && request.plane);
-	return 0;
 }

@@ -1,27 +1,40 @@
 # libFuzzer targets. They need clang: test_fuzz.py configures a tree for them.
-fuzzers = tests/fuzz/config tests/fuzz/lease-request tests/fuzz/request tests/fuzz/state-file \
-	tests/fuzz/value tests/fuzz/wall-file
+fuzzers = tests/fuzz/config tests/fuzz/image-file tests/fuzz/oozectl tests/fuzz/reply \
+	tests/fuzz/request tests/fuzz/state tests/fuzz/window
 EXTRA_PROGRAMS += $(fuzzers)
 CLEANFILES += $(fuzzers)
-EXTRA_DIST += tests/fuzz/seeds tests/fuzz/test_fuzz.py
+EXTRA_DIST += tests/fuzz/seeds tests/fuzz/binary_seeds.py tests/fuzz/python_fuzzer.py \
+	tests/fuzz/python_package.py tests/fuzz/test_fuzz.py tests/fuzz/unwatched
 
-FUZZ_SOURCES = tests/fuzz/fuzz.c tests/fuzz/fuzz.h
+fuzz_common = tests/fuzz/fuzz.c tests/fuzz/fuzz.h
 $(fuzzers): AM_LDFLAGS += -fsanitize=fuzzer
 
-tests_fuzz_request_SOURCES = tests/fuzz/request.c $(FUZZ_SOURCES)
-tests_fuzz_request_LDADD = protocol/libprotocol.la
+tests_fuzz_request_SOURCES = tests/fuzz/request.c tests/fuzz/lease-request.c tests/fuzz/value.c \
+	$(fuzz_common) daemon/lease/request.c
+tests_fuzz_request_LDADD = $(DAEMON_LIBS)
 
-tests_fuzz_value_SOURCES = tests/fuzz/value.c $(FUZZ_SOURCES)
-tests_fuzz_value_LDADD = protocol/libprotocol.la
-
-tests_fuzz_config_SOURCES = tests/fuzz/config.c $(FUZZ_SOURCES)
+tests_fuzz_config_SOURCES = tests/fuzz/config.c $(fuzz_common)
 tests_fuzz_config_LDADD = $(DAEMON_LIBS)
 
-tests_fuzz_state_file_SOURCES = tests/fuzz/state-file.c $(FUZZ_SOURCES)
-tests_fuzz_state_file_LDADD = $(DAEMON_LIBS)
+tests_fuzz_state_SOURCES = tests/fuzz/state.c tests/fuzz/format-1.c tests/fuzz/format-2.c \
+	$(fuzz_common)
+tests_fuzz_state_LDADD = $(DAEMON_LIBS)
 
-tests_fuzz_lease_request_SOURCES = tests/fuzz/lease-request.c daemon/lease/request.c
+tests_fuzz_image_file_SOURCES = tests/fuzz/image-file.c $(fuzz_common)
+tests_fuzz_image_file_LDADD = common/libimage-file.a protocol/libprotocol.la $(PNG_LIBS)
 
-tests_fuzz_wall_file_SOURCES = tests/fuzz/wall-file.c $(FUZZ_SOURCES) \
-	client/ctl/walls/wall-file.c client/ctl/walls/wall-row.c
-tests_fuzz_wall_file_LDADD = protocol/libprotocol.la -lm
+tests_fuzz_window_SOURCES = tests/fuzz/window.c $(fuzz_common) client/window/arguments.c \
+	client/window/backdrop.c client/window/channel.c client/window/picture.c
+tests_fuzz_window_LDADD = client/libclient.la $(DAEMON_LIBS)
+
+tests_fuzz_reply_SOURCES = tests/fuzz/reply.c $(fuzz_common) client/ctl/json.c
+tests_fuzz_reply_LDADD = client/libclient.la protocol/libprotocol.la -lm
+
+tests_fuzz_oozectl_SOURCES = tests/fuzz/oozectl.c tests/fuzz/command-line.c $(fuzz_common) \
+	client/ctl/arguments.c client/ctl/catalogue.c client/ctl/commands/batch.c \
+	client/ctl/commands/gauge-feed.c client/ctl/context.c client/ctl/file.c \
+	client/ctl/json.c client/ctl/picture.c client/ctl/print.c \
+	client/ctl/request.c client/ctl/short-forms.c client/ctl/walls/wall-file.c \
+	client/ctl/walls/wall-row.c client/pngview/flags.c
+tests_fuzz_oozectl_LDADD = common/libimage-file.a client/libclient.la protocol/libprotocol.la \
+	$(PNG_LIBS) -lm

@@ -32,6 +32,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	struct request request = {0};
 	struct problem problem = {0};
 
+	fuzz_lease_request(data, size);
+	fuzz_values(line);
+
 	int result = words_split(&words, line, end ? (size_t)(end - line) : size, &problem);
 	if (result == 0 && words.count > 0) {
 		check_quoting(&words);

@@ -1,8 +1,11 @@
 /* Any text is a value of each type or is refused, and a value that is written reads back. */
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "common/text.h"
+#include "daemon/store/date.h"
+#include "daemon/store/decimal.h"
 #include "protocol/value.h"
 #include "protocol/words.h"
 #include "tests/fuzz/fuzz.h"
@@ -31,12 +34,66 @@ static void check_round_trip(const struct field *field, const struct value *valu
 	buffer_finish(&line);
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+/* Bounds are compared as text, so each must have the one shape, and read back as itself. */
+static void check_date(const char *text)
 {
-	char *text = fuzz_text(data, size);
+	const time_t now = 1798070400;
+	char since[DATE_TEXT_SIZE];
+	char until[DATE_TEXT_SIZE];
+	char again[DATE_TEXT_SIZE];
+	struct problem problem = {0};
+	int result = date_parse(text, DATE_SINCE, now, since, &problem);
 
+	if (result < 0) {
+		fuzz_check_refusal(result, &problem);
+		return;
+	}
+	result = date_parse(text, DATE_UNTIL, now, until, NULL);
+	assert(result == 0 && strcmp(since, until) <= 0);
+	assert(strlen(since) == strlen("2026-12-24T06:00:00") && strlen(until) == strlen(since));
+	if (date_parse(since, DATE_SINCE, now, again, NULL) == 0)
+		assert(strcmp(since, again) == 0);
+}
+
+static void check_money(const char *text)
+{
+	struct decimal amount;
+	struct decimal again;
+	struct buffer written = {0};
+	struct problem problem = {0};
+	int result = decimal_parse(text, &amount, &problem);
+
+	if (result < 0) {
+		fuzz_check_refusal(result, &problem);
+		return;
+	}
+	decimal_format(amount, &written);
+	result = decimal_parse(written.data, &again, NULL);
+	assert(result == 0 && again.whole == amount.whole && again.places == amount.places);
+	assert(again.billionths == amount.billionths);
+	buffer_finish(&written);
+}
+
+/* PATTERN NAME, where libc knows the answer. */
+static void check_pattern(const char *text)
+{
+	const char *name = strchr(text, ' ');
+
+	if (!name || strpbrk(text, "?[\\"))
+		return;
+
+	char *pattern = strndup(text, (size_t)(name++ - text));
+	assert(text_match(pattern, name) == (fnmatch(pattern, name, 0) == 0));
+	free(pattern);
+}
+
+void fuzz_values(const char *text)
+{
+	check_date(text);
+	check_money(text);
+	check_pattern(text);
 	for (enum value_type type = VALUE_BOOLEAN; type <= VALUE_SUBJECT; type++) {
-		struct field field = {"field", type, "", -1000, 1000, anchor_names};
+		struct field field = {"field", type, "", -1000, 1000, .choices = anchor_names};
 		struct problem problem = {0};
 		struct value value;
 		int result = value_parse(&field, text, &value, &problem);
@@ -46,6 +103,4 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		else if (text_is_utf8(text, strlen(text)))
 			check_round_trip(&field, &value);
 	}
-	free(text);
-	return 0;
 }
