@@ -120,6 +120,14 @@ def test_an_image_goes_in_and_a_snapshot_comes_out(overlay):
     assert overlay.snapshot().pixels == overlay.request("snapshot").pixels == image.tobytes()
 
 
+@pytest.mark.parametrize("line", [b"ok", b"ok bytes=1e308", b"ok bytes=-4", b"ok bytes="])
+def test_a_snapshot_with_no_true_length_loses_the_connection(line):
+    decoder = ooze.replies.Decoder()
+    decoder.feed(line + b"\nRGBA")
+    with pytest.raises(ooze.ConnectionLost):
+        decoder.reply(with_pixels=True)
+
+
 def test_a_batch_is_all_or_nothing_however_large(overlay):
     with overlay.batch() as batch:
         batch.timer_start("dash", 5, if_ready=True)

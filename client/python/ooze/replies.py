@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from .errors import ConnectionLost, Error, from_code
 
 _FIELD = re.compile(r'([^ =]+)=(?:"((?:[^"\\]|\\.)*)"|([^ ]*))')
+_BYTE_COUNT = re.compile(r"[0-9]{1,18}")
 _ESCAPE = re.compile(r"\\(.)")
 
 
@@ -80,6 +81,8 @@ class Decoder:
         return line
 
     def _add_pixels(self, reply: Reply) -> Reply | None:
+        if not _BYTE_COUNT.fullmatch(reply.get("bytes", "")):
+            raise ConnectionLost("the daemon's snapshot does not say how long it is")
         size = int(reply["bytes"])
         if len(self._input) < size:
             self._awaiting_pixels = reply
