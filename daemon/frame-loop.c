@@ -1,11 +1,27 @@
 #include "daemon/frame-loop.h"
 
+#include "daemon/log.h"
+
 enum {
 	STEPS_PER_SECOND = 60
 };
 
 /* Far short of what 64 bits of nanoseconds hold. */
 #define MANUAL_CLOCK_LIMIT_NS (NS_PER_SECOND * 86400 * 365 * 100)
+
+/* How long the loop waits for the painting, so that an ordinary frame meets its vblank. */
+#define PATIENCE_NS (4 * NS_PER_MS)
+
+/* A frame that takes longer is followed by as long a rest, which leaves the game a processor. */
+#define SLOW_FRAME_NS (50 * NS_PER_MS)
+#define REST_MAX_NS (500 * NS_PER_MS)
+#define SLOW_SHOWN_NS NS_PER_SECOND
+#define WARNING_SPACING_NS (60 * NS_PER_SECOND)
+
+static int64_t earlier(int64_t a_ns, int64_t b_ns)
+{
+	return a_ns < b_ns ? a_ns : b_ns;
+}
 
 static int64_t clock_ns(const struct frame_loop *frame_loop)
 {
@@ -43,30 +59,109 @@ void frame_loop_invalidate(struct frame_loop *frame_loop)
 	frame_loop->changed = true;
 }
 
-static void draw(struct frame_loop *frame_loop)
+static void begin_frame(struct frame_loop *frame_loop)
 {
 	frame_loop_sync(frame_loop);
 	frame_loop->changed = false;
+	frame_loop->drawing = true;
+	frame_loop->began_ns = frame_loop->scene->now_ns;
+	renderer_begin(frame_loop->renderer, frame_loop->scene);
+}
 
-	const struct frame *frame = renderer_draw(frame_loop->renderer, frame_loop->scene);
+static bool may_warn(const struct frame_loop *frame_loop, int64_t *next_ns)
+{
+	if (clock_ns(frame_loop) < *next_ns)
+		return false;
+	*next_ns = clock_ns(frame_loop) + WARNING_SPACING_NS;
+	return true;
+}
+
+static void rest_if_slow(struct frame_loop *frame_loop)
+{
+	int64_t now_ns = clock_ns(frame_loop);
+	int64_t took_ns = now_ns - frame_loop->began_ns;
+
+	if (frame_loop->manual || took_ns <= SLOW_FRAME_NS)
+		return;
+	frame_loop->resting_until_ns = now_ns + earlier(took_ns, REST_MAX_NS);
+	frame_loop->slow_until_ns = frame_loop->resting_until_ns + SLOW_SHOWN_NS;
+	frame_loop->dropped += (uint64_t)((frame_loop->resting_until_ns - frame_loop->began_ns) /
+					  (NS_PER_SECOND / STEPS_PER_SECOND));
+	if (may_warn(frame_loop, &frame_loop->next_slow_warning_ns))
+		log_warning("drawing: a frame took %d ms, so frames are dropped; show fewer or "
+			    "smaller things",
+			    (int)(took_ns / NS_PER_MS));
+}
+
+static void warn_if_incomplete(struct frame_loop *frame_loop)
+{
+	bool incomplete = renderer_is_incomplete(frame_loop->renderer);
+
+	if (incomplete && !frame_loop->was_incomplete &&
+	    may_warn(frame_loop, &frame_loop->next_incomplete_warning_ns))
+		log_warning("drawing: some things are left out, for want of room; show fewer or "
+			    "smaller things, or raise [limits] memory");
+	frame_loop->was_incomplete = incomplete;
+}
+
+static void end_frame(struct frame_loop *frame_loop, int64_t patience_ns)
+{
+	const struct frame *frame =
+		frame_loop->drawing ? renderer_end(frame_loop->renderer, patience_ns) : NULL;
+
+	if (!frame)
+		return;
+	frame_loop->drawing = false;
 	frame_loop->frames += pixman_region32_not_empty(frame->damage) != 0;
 	frame_loop->next_draw_ns =
 		frame_loop->manual
 			? NEVER
 			: renderer_next_change_ns(frame_loop->renderer, frame_loop->scene);
 	output_present(frame_loop->output, frame);
+	rest_if_slow(frame_loop);
+	warn_if_incomplete(frame_loop);
 }
 
+static void send_painted(void *data)
+{
+	uv_async_send(&((struct frame_loop *)data)->painted);
+}
+
+static void on_painted(uv_async_t *painted)
+{
+	end_frame(painted->data, 0);
+}
+
+/* An output that has just taken over may ask in the middle of a frame, and gets that one. */
 void frame_loop_draw(struct frame_loop *frame_loop)
 {
 	frame_loop->frame_requested = false;
-	draw(frame_loop);
+	if (frame_loop->drawing)
+		return;
+	begin_frame(frame_loop);
+	end_frame(frame_loop, PATIENCE_NS);
 }
 
 void frame_loop_flush(struct frame_loop *frame_loop)
 {
-	if (frame_loop->manual && frame_loop->changed)
-		draw(frame_loop);
+	if (!frame_loop->manual)
+		return;
+	end_frame(frame_loop, NEVER);
+	if (frame_loop->changed)
+		begin_frame(frame_loop);
+	end_frame(frame_loop, NEVER);
+}
+
+const char *frame_loop_status(const struct frame_loop *frame_loop)
+{
+	int64_t now_ns = clock_ns(frame_loop);
+
+	if (renderer_is_incomplete(frame_loop->renderer))
+		return "incomplete";
+	if (now_ns < frame_loop->slow_until_ns ||
+	    (frame_loop->drawing && now_ns - frame_loop->began_ns > SLOW_FRAME_NS))
+		return "slow";
+	return "ok";
 }
 
 int frame_loop_move_clock(struct frame_loop *frame_loop, int64_t duration_ns, int steps,
@@ -110,25 +205,24 @@ static void wake_at(struct frame_loop *frame_loop, int64_t wake_ns)
 		       wait_ns > 0 ? (uint64_t)(wait_ns / NS_PER_MS) + 1 : 0, 0);
 }
 
-static int64_t earlier(int64_t a_ns, int64_t b_ns)
-{
-	return a_ns < b_ns ? a_ns : b_ns;
-}
-
 static void on_prepare(uv_prepare_t *prepare)
 {
 	struct frame_loop *frame_loop = prepare->data;
 	int64_t wake_ns = frame_loop->before_sleep
 				  ? frame_loop->before_sleep(frame_loop->before_sleep_data)
 				  : NEVER;
+	int64_t due_ns = frame_loop->changed ? 0 : frame_loop->next_draw_ns;
 
-	if (!frame_loop->frame_requested &&
-	    (frame_loop->changed || frame_loop->next_draw_ns <= frame_loop->scene->now_ns)) {
+	if (frame_loop->frame_requested || frame_loop->drawing)
+		due_ns = NEVER;
+	if (due_ns < frame_loop->resting_until_ns)
+		due_ns = frame_loop->resting_until_ns;
+	if (due_ns <= frame_loop->scene->now_ns) {
 		frame_loop->frame_requested = true;
 		output_request_frame(frame_loop->output);
+	} else {
+		wake_ns = earlier(wake_ns, due_ns);
 	}
-	if (!frame_loop->frame_requested)
-		wake_ns = earlier(wake_ns, frame_loop->next_draw_ns);
 	wake_at(frame_loop, earlier(wake_ns, scene_next_wake_ns(frame_loop->scene)));
 }
 
@@ -145,6 +239,9 @@ void frame_loop_init(struct frame_loop *frame_loop, uv_loop_t *loop, struct scen
 	};
 	uv_prepare_init(loop, &frame_loop->prepare);
 	uv_timer_init(loop, &frame_loop->timer);
+	uv_async_init(loop, &frame_loop->painted, on_painted);
+	renderer_start_thread(frame_loop->renderer, send_painted, frame_loop);
+	frame_loop->painted.data = frame_loop;
 	frame_loop->prepare.data = frame_loop;
 	frame_loop->timer.data = frame_loop;
 	uv_prepare_start(&frame_loop->prepare, on_prepare);
@@ -155,4 +252,5 @@ void frame_loop_finish(struct frame_loop *frame_loop)
 	uv_close((uv_handle_t *)&frame_loop->prepare, NULL);
 	uv_close((uv_handle_t *)&frame_loop->timer, NULL);
 	renderer_destroy(frame_loop->renderer);
+	uv_close((uv_handle_t *)&frame_loop->painted, NULL);
 }

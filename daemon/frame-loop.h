@@ -1,6 +1,9 @@
 /*
  * Keeps the scene on the clock and on the screen: it advances the scene when something is due, and
  * draws when something has changed. With nothing due and nothing moving it sets no timer at all.
+ *
+ * A frame that is slow to paint is presented when it is done, and the loop goes on meanwhile. The
+ * frames that fall due until then are dropped.
  */
 #pragma once
 
@@ -13,8 +16,10 @@ struct frame_loop {
 	struct scene *scene;
 	struct renderer *renderer;
 	struct output *output;
-	bool manual;     /* the clock moves only by frame_loop_move_clock() */
-	uint64_t frames; /* those in which a pixel changed */
+	bool manual;      /* the clock moves only by frame_loop_move_clock() */
+	uint64_t frames;  /* those in which a pixel changed */
+	uint64_t dropped; /* sixtieths of a second that slow frames have kept others off the screen
+			   */
 
 	/* Called before the loop sleeps; returns the scene time at which to be called again. */
 	int64_t (*before_sleep)(void *data);
@@ -30,6 +35,14 @@ struct frame_loop {
 	int64_t next_draw_ns;
 	bool changed;
 	bool frame_requested;
+	uv_async_t painted;
+	bool drawing;
+	int64_t began_ns; /* of the last frame; this and those below are by the scene's clock */
+	int64_t resting_until_ns;
+	int64_t slow_until_ns;
+	int64_t next_slow_warning_ns;
+	int64_t next_incomplete_warning_ns;
+	bool was_incomplete;
 };
 
 /* Then set `output`, whose frame callback must call frame_loop_draw(). */
@@ -46,6 +59,9 @@ void frame_loop_sync(struct frame_loop *frame_loop);
 void frame_loop_invalidate(struct frame_loop *frame_loop);
 
 void frame_loop_draw(struct frame_loop *frame_loop);
+
+/* "ok"; "slow" while frames are being dropped; "incomplete" if something had no room. */
+const char *frame_loop_status(const struct frame_loop *frame_loop);
 
 /* Under the manual clock, draws now whatever has changed, so that frames can be counted. */
 void frame_loop_flush(struct frame_loop *frame_loop);

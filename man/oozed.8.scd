@@ -58,6 +58,28 @@ never opens a path that came over the socket, and never logs keystrokes.
 *--help*, *--version*
 	Print that, and exit.
 
+# HEAVY SCENES
+
+A scene that is too heavy to draw loses frames. Requests, input, expiries and
+the disk do not wait for it. In *oozectl status*, *drawing* is one of:
+
+*ok*
+	Drawing keeps up.
+
+*slow*
+	A frame has just taken more than 50 ms. The daemon then draws nothing for as
+	long again, half a second at most, to leave the processor to the program
+	underneath. *dropped* counts the frames that were lost so, at 60 a second.
+	The log has a warning, at most once a minute. Show fewer or smaller things.
+
+*incomplete*
+	Something is left out of the picture, and the log has a warning. Either the
+	memory budget has no room to draw it, or the shown cones have more than
+	250,000 edges. Show less, or raise *memory* in *[limits]*. The daemon tries
+	again every two seconds.
+
+With *--clock manual* no frame is dropped: *oozectl clock* waits for each.
+
 # SIGNALS
 
 *SIGHUP*

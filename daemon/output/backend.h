@@ -41,7 +41,8 @@ struct backend {
 	uv_loop_t *loop;
 	const struct output_settings *settings;
 	uv_async_t *changed; /* send it, from any thread, after a change to the first two */
-	void (*draw)(struct backend *backend); /* answers request_frame(), by way of present() */
+	void (*draw)(struct backend
+			     *backend); /* answers request_frame(), by a present(), then or later */
 	void (*point)(struct backend *backend, const struct session_pointer *pointer);
 	bool active; /* changes only just after dispatch() */
 };

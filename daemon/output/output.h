@@ -21,7 +21,7 @@ struct output_status {
 /* Called from the loop, never from within a call below. */
 struct output_listener {
 	void (*changed)(void *data); /* output_status() has changed */
-	void (*frame)(void *data);   /* draw now, and call output_present() */
+	void (*frame)(void *data);   /* draw now, and call output_present() when done */
 	void (*pointer)(void *data, const struct session_pointer *pointer);
 };
 
@@ -42,7 +42,7 @@ const struct output_status *output_status(const struct output *output);
 /* Asks for one call of the listener's frame(), at the display's pace. */
 void output_request_frame(struct output *output);
 
-/* Must follow every draw, since the frame's pixels are read until the next one. */
+/* Must follow every draw, since outputs wait for it to read the frame's pixels again. */
 void output_present(struct output *output, const struct frame *frame);
 
 /* The backend that has these operations; with NULL, the active one. */

@@ -10,14 +10,21 @@
 
 static void draw(struct painter *painter)
 {
-	int64_t *costs = painter->draw_costs_ns;
-	uint64_t start_ns = uv_hrtime();
-
 	painter->frame_wanted = false;
+	painter->draw_began_ns = (int64_t)uv_hrtime();
 	painter->listener->draw(painter->data);
+}
+
+static void note_draw_cost(struct painter *painter)
+{
+	int64_t *costs = painter->draw_costs_ns;
+
+	if (!painter->draw_began_ns)
+		return;
 	costs[2] = costs[1];
 	costs[1] = costs[0];
-	costs[0] = (int64_t)(uv_hrtime() - start_ns);
+	costs[0] = (int64_t)uv_hrtime() - painter->draw_began_ns;
+	painter->draw_began_ns = 0;
 }
 
 static void on_early_timer(uv_timer_t *timer)
@@ -72,6 +79,7 @@ static void paint(struct painter *painter)
 	struct surface *surface = painter->surface;
 
 	if (!surface || !pixman_region32_not_empty(&painter->unpainted) ||
+	    !frame_is_readable(&painter->frame) ||
 	    painter->frame.columns != surface->layout.screen.columns ||
 	    painter->frame.rows != surface->layout.screen.rows)
 		return;
@@ -146,6 +154,7 @@ void painter_present(struct painter *painter, const struct frame *frame)
 	bool resized =
 		frame->columns != painter->frame.columns || frame->rows != painter->frame.rows;
 
+	note_draw_cost(painter);
 	painter->frame = *frame;
 	painter->frame.damage = painter->frame.covered = NULL;
 	pixman_region32_copy(&painter->covered, (pixman_region32_t *)frame->covered);
@@ -153,6 +162,11 @@ void painter_present(struct painter *painter, const struct frame *frame)
 		return;
 	pixman_region32_union(&painter->unpainted, &painter->unpainted,
 			      (pixman_region32_t *)(resized ? frame->covered : frame->damage));
-	if (!painter->ticking && pixman_region32_not_empty(&painter->unpainted))
-		pacer_arm(&painter->pacer);
+	if (painter->ticking || !pixman_region32_not_empty(&painter->unpainted))
+		return;
+
+	/* The next draw must wait until this one is copied, or slow frames would never show. */
+	painter->drawn_early = true;
+	uv_timer_stop(painter->early_timer);
+	pacer_arm(&painter->pacer);
 }

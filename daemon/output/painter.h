@@ -28,7 +28,8 @@ struct painter {
 
 	uv_timer_t *early_timer;
 	bool drawn_early;
-	int64_t vblank_ns; /* of the last tick; 0 if that came from the timer */
+	int64_t vblank_ns;     /* of the last tick; 0 if that came from the timer */
+	int64_t draw_began_ns; /* 0 once it is presented */
 	int64_t draw_costs_ns[3];
 
 	uv_timer_t *recheck_timer;

@@ -10,12 +10,12 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/render/looks/box.c daemon/render/looks/box.h \
 	daemon/render/looks/cone.c \
 	daemon/render/looks/line-up.c daemon/render/looks/line-up.h \
-	daemon/render/looks/looks.h \
+	daemon/render/looks/looks.c daemon/render/looks/looks.h \
 	daemon/render/looks/palette.h \
 	daemon/render/looks/picture.c daemon/render/looks/picture.h \
 	daemon/render/looks/place.c daemon/render/looks/place.h \
 	daemon/render/looks/pointer.c \
-	daemon/render/looks/sketch.h \
+	daemon/render/looks/sketch.c daemon/render/looks/sketch.h \
 	daemon/render/looks/stack.c daemon/render/looks/stack.h \
 	daemon/render/looks/text.c daemon/render/looks/text.h \
 	daemon/render/looks/timer-caption.c daemon/render/looks/timer-caption.h \
@@ -30,10 +30,13 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/render/raster/kernels-generic.c \
 	daemon/render/raster/kernels-vector.h \
 	daemon/render/raster/kernels.c daemon/render/raster/kernels.h \
+	daemon/render/raster/pixels.h \
 	daemon/render/raster/spans.h \
 	daemon/render/raster/tile-pool.c daemon/render/raster/tile-pool.h \
 	daemon/render/raster/tile-set.c daemon/render/raster/tile-set.h \
 	daemon/render/renderer.c daemon/render/renderer.h \
+	daemon/render/snapshot.c daemon/render/snapshot.h \
+	daemon/render/sprites/sprite.c daemon/render/sprites/sprite.h \
 	daemon/render/sprites/scaling.c daemon/render/sprites/scaling.h \
 	daemon/render/sprites/sprites.c daemon/render/sprites/sprites.h \
 	daemon/render/sprites/job-thread.c daemon/render/sprites/job-thread.h \

@@ -1,32 +1,57 @@
 #include "daemon/render/renderer.h"
 
+#include <assert.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "daemon/memory.h"
 #include "daemon/render/looks/looks.h"
 #include "daemon/render/looks/stack.h"
+#include "daemon/render/sprites/job-thread.h"
 #include "daemon/render/text/fonts.h"
 
-/* For workers: enough for a few lines in a font that is open, and less than a frame. */
-#define PATIENCE_NS (10 * NS_PER_MS)
-#define RETRY_NS (20 * NS_PER_MS)
+#define RETRY_LATE_NS (20 * NS_PER_MS)
+#define RETRY_INCOMPLETE_NS (2 * NS_PER_SECOND)
+
+/* A frame within both takes about a millisecond, and is not worth waking the thread for. */
+#define LIGHT_LIST_BYTES ((size_t)32 << 10)
+#define LIGHT_TILES 4096
+
+/* A larger list is freed after its frame. */
+#define KEPT_LIST_BYTES ((size_t)1 << 20)
 
 struct renderer {
 	int64_t patience_ns;
 	const struct kernels *kernels;
+	struct sketch sketch;
+	int64_t next_change_ns;
+	bool incomplete;
+	int64_t repaint_ns; /* when to try again what the canvas had no memory for */
+	bool painting;      /* from renderer_begin() until renderer_end() returns the frame */
+	struct job_thread *thread;
+	struct job job;
+
+	/* The job's, while it is unfinished. */
 	struct canvas *canvas;
 	struct figures shown;
 	struct figures spare;
-	struct sketch sketch;
-	int64_t next_change_ns;
+	bool marked;
 };
+
+static void paint(void *data)
+{
+	struct renderer *renderer = data;
+
+	if (!renderer->marked)
+		figures_mark(renderer->canvas, &renderer->shown, &renderer->spare);
+	figures_paint(renderer->canvas, &renderer->spare);
+	canvas_settle(renderer->canvas);
+}
 
 struct renderer *renderer_create(void)
 {
 	struct renderer *renderer = renderer_create_with(kernels_available(0));
 
-	renderer->patience_ns = PATIENCE_NS;
+	renderer->patience_ns = SKETCH_PATIENCE_NS;
 	return renderer;
 }
 
@@ -38,37 +63,29 @@ struct renderer *renderer_create_with(const struct kernels *kernels)
 	renderer->patience_ns = NEVER;
 	renderer->sketch.figures = &renderer->spare;
 	renderer->sketch.sprites = sprites_create();
-	renderer->next_change_ns = NEVER;
+	renderer->next_change_ns = renderer->repaint_ns = NEVER;
+	renderer->job.run = paint;
+	renderer->job.data = renderer;
 	return renderer;
+}
+
+void renderer_start_thread(struct renderer *renderer, void (*painted)(void *data), void *data)
+{
+	renderer->thread = job_thread_create("oozed-paint", painted, data);
 }
 
 void renderer_destroy(struct renderer *renderer)
 {
 	if (!renderer)
 		return;
+	if (renderer->canvas)
+		renderer->canvas->abandoned = true;
+	job_thread_destroy(renderer->thread);
 	canvas_destroy(renderer->canvas);
 	figures_finish(&renderer->shown);
-	figures_finish(&renderer->spare);
+	sketch_finish(&renderer->sketch);
 	sprites_destroy(renderer->sketch.sprites);
-	free(renderer->sketch.placed);
 	free(renderer);
-}
-
-/* Leaves the scene's figures in `spare`. */
-static void sketch_scene(struct renderer *renderer, const struct scene *scene,
-			 const struct canvas *canvas, int64_t patience_ns)
-{
-	struct sketch *sketch = &renderer->sketch;
-
-	figures_clear(sketch->figures);
-	sketch->scene = scene;
-	sketch->scale = canvas->scale;
-	sketch->next_change_ns = NEVER;
-	sprites_begin(sketch->sprites, &scene->screen, patience_ns);
-#define CALL_LOOK(look) look(sketch);
-	LOOKS(CALL_LOOK)
-	if (sprites_are_late(sketch->sprites))
-		sketch_changes_at(sketch, scene->now_ns + RETRY_NS);
 }
 
 static void fit_canvas(struct renderer *renderer, const struct screen *screen)
@@ -81,22 +98,95 @@ static void fit_canvas(struct renderer *renderer, const struct screen *screen)
 		return;
 	canvas_destroy(renderer->canvas);
 	renderer->canvas = canvas_create(screen, renderer->kernels);
+	renderer->canvas->frame.painting = &renderer->painting;
 	figures_clear(&renderer->shown);
 }
 
-const struct frame *renderer_draw(struct renderer *renderer, const struct scene *scene)
+/* It marks the canvas to find out, unless even that could take long. */
+static bool is_light(struct renderer *renderer)
 {
+	if (figures_bytes(&renderer->shown) > LIGHT_LIST_BYTES ||
+	    figures_bytes(&renderer->spare) > LIGHT_LIST_BYTES)
+		return false;
+	figures_mark(renderer->canvas, &renderer->shown, &renderer->spare);
+	renderer->marked = true;
+
+	size_t tiles = figures_count_tiles(renderer->canvas, &renderer->spare, LIGHT_TILES);
+	return tiles <= LIGHT_TILES && (tiles == 0 || sprites_are_at_hand(renderer->sketch.sprites,
+									  &renderer->sketch.used));
+}
+
+void renderer_begin(struct renderer *renderer, const struct scene *scene)
+{
+	struct sketch *sketch = &renderer->sketch;
+
+	assert(!renderer->painting);
 	fit_canvas(renderer, &scene->screen);
-	sketch_scene(renderer, scene, renderer->canvas, renderer->patience_ns);
-	figures_draw(renderer->canvas, &renderer->shown, &renderer->spare);
-	canvas_settle(renderer->canvas);
-	sprites_sweep(renderer->sketch.sprites);
+	sketch_scene(sketch, scene, &scene->screen, renderer->patience_ns);
+	sprites_sweep(sketch->sprites);
+	if (scene->now_ns >= renderer->repaint_ns) {
+		renderer->repaint_ns = NEVER;
+		renderer->canvas->incomplete = false;
+		tile_set_add(&renderer->canvas->marked, renderer->canvas->tiles);
+	}
+	renderer->painting = true;
+	renderer->marked = false;
+	if (!renderer->thread || is_light(renderer))
+		paint(renderer);
+	else
+		job_thread_add(renderer->thread, &renderer->job);
+}
+
+static void plan_retries(struct renderer *renderer)
+{
+	struct sketch *sketch = &renderer->sketch;
+	int64_t now_ns = sketch->scene->now_ns;
+
+	if (renderer->canvas->incomplete && renderer->repaint_ns == NEVER)
+		renderer->repaint_ns = now_ns + RETRY_INCOMPLETE_NS;
+	sketch_changes_at(sketch, renderer->repaint_ns);
+	if (sketch->used.incomplete)
+		sketch_changes_at(sketch, now_ns + RETRY_INCOMPLETE_NS);
+	if (sketch->used.late)
+		sketch_changes_at(sketch, now_ns + RETRY_LATE_NS);
+}
+
+const struct frame *renderer_end(struct renderer *renderer, int64_t patience_ns)
+{
+	struct sketch *sketch = &renderer->sketch;
+
+	assert(renderer->painting);
+	if (renderer->thread && !job_thread_wait(renderer->thread, &renderer->job, &patience_ns))
+		return NULL;
+	renderer->painting = false;
+	plan_retries(renderer);
+	renderer->next_change_ns = sketch->next_change_ns;
+	renderer->incomplete =
+		renderer->canvas->incomplete || sketch->used.incomplete || sketch->truncated;
+	sprite_list_clear(&sketch->used);
 
 	struct figures drawn = renderer->spare;
 	renderer->spare = renderer->shown;
 	renderer->shown = drawn;
-	renderer->next_change_ns = renderer->sketch.next_change_ns;
+	if (figures_bytes(&renderer->spare) > KEPT_LIST_BYTES)
+		figures_finish(&renderer->spare);
 	return &renderer->canvas->frame;
+}
+
+const struct frame *renderer_draw(struct renderer *renderer, const struct scene *scene)
+{
+	renderer_begin(renderer, scene);
+	return renderer_end(renderer, NEVER);
+}
+
+bool renderer_is_incomplete(const struct renderer *renderer)
+{
+	return renderer->incomplete;
+}
+
+struct sprites *renderer_sprites(const struct renderer *renderer)
+{
+	return renderer->sketch.sprites;
 }
 
 int64_t renderer_next_change_ns(const struct renderer *renderer, const struct scene *scene)
@@ -107,12 +197,14 @@ int64_t renderer_next_change_ns(const struct renderer *renderer, const struct sc
 bool renderer_locate(struct renderer *renderer, const struct scene *scene,
 		     const struct object *const *objects, size_t count, struct box *boxes)
 {
-	struct sketch *sketch = &renderer->sketch;
+	struct sketch sketch = {scene, &(struct figures){0}, .sprites = renderer->sketch.sprites};
 
-	sketch->scene = scene;
-	sprites_begin(sketch->sprites, &scene->screen, renderer->patience_ns);
-	stack_locate(sketch, objects, count, boxes);
-	return !sprites_are_late(sketch->sprites);
+	sprites_begin(sketch.sprites, &sketch.used, &scene->screen, renderer->patience_ns);
+	stack_locate(&sketch, objects, count, boxes);
+
+	bool late = sketch.used.late;
+	sketch_finish(&sketch);
+	return !late;
 }
 
 bool renderer_load_fonts(struct renderer *renderer)
@@ -130,46 +222,4 @@ int renderer_check_words(const char *font, const char *words, struct problem *pr
 {
 	warning->message[0] = '\0';
 	return fonts_are_loaded() ? fonts_check(font, words, problem, warning) : 0;
-}
-
-static void write_straight(uint8_t *rgba, const uint32_t *pixels, size_t count)
-{
-	for (; count > 0; count--, pixels++, rgba += 4) {
-		uint32_t alpha = *pixels >> 24;
-
-		for (int i = 0; i < 3; i++) {
-			uint32_t channel = *pixels >> (16 - 8 * i) & 0xff;
-			rgba[i] = (uint8_t)(alpha % 255 ? (channel * 255 + alpha / 2) / alpha
-							: channel);
-		}
-		rgba[3] = (uint8_t)alpha;
-	}
-}
-
-void renderer_snapshot(struct renderer *renderer, const struct scene *scene, uint8_t *rgba)
-{
-	struct screen screen = scene->screen;
-
-	screen.columns = screen.width;
-	screen.rows = screen.height;
-
-	struct canvas *canvas = canvas_create(&screen, renderer->kernels);
-	sketch_scene(renderer, scene, canvas, NEVER);
-	figures_draw(canvas, &(struct figures){0}, &renderer->spare);
-	canvas_settle(canvas);
-	memset(rgba, 0, (size_t)screen.width * (size_t)screen.height * 4);
-
-	uint32_t *line = memory_resize(NULL, (size_t)screen.width, sizeof(*line));
-	int count = 0;
-	const pixman_box32_t *box = pixman_region32_rectangles(&canvas->covered.region, &count);
-	for (; count > 0; count--, box++) {
-		for (int y = box->y1; y < box->y2; y++) {
-			canvas->frame.read(&canvas->frame,
-					   (pixman_box32_t){box->x1, y, box->x2, y + 1}, line, 0);
-			write_straight(rgba + ((ptrdiff_t)y * screen.width + box->x1) * 4, line,
-				       (size_t)(box->x2 - box->x1));
-		}
-	}
-	free(line);
-	canvas_destroy(canvas);
 }

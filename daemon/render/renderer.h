@@ -19,6 +19,19 @@ struct renderer *renderer_create_with(const struct kernels *kernels);
  */
 const struct frame *renderer_draw(struct renderer *renderer, const struct scene *scene);
 
+/* From now on, all but light frames are painted on a thread, which calls `painted` after each. */
+void renderer_start_thread(struct renderer *renderer, void (*painted)(void *data), void *data);
+
+/*
+ * renderer_draw() in two halves, between which the scene is free to change and the last frame must
+ * not be read. The second gives NULL if the thread has not finished in time: call it again.
+ */
+void renderer_begin(struct renderer *renderer, const struct scene *scene);
+const struct frame *renderer_end(struct renderer *renderer, int64_t patience_ns);
+
+/* Whether the last frame lacks something for which there was no room. */
+bool renderer_is_incomplete(const struct renderer *renderer);
+
 /*
  * When the picture that was drawn last next changes with no request or input: no later than the
  * scene's time while something is animating, and NEVER when all is at rest.
@@ -44,6 +57,5 @@ bool renderer_is_loading_fonts(const struct renderer *renderer);
 int renderer_check_words(const char *font, const char *words, struct problem *problem,
 			 struct problem *warning);
 
-/* Writes screen.width by screen.height straight RGBA pixels. It waits for workers, and leaves the
- * frame as it is. */
-void renderer_snapshot(struct renderer *renderer, const struct scene *scene, uint8_t *rgba);
+/* For snapshot.h, which shares them. */
+struct sprites *renderer_sprites(const struct renderer *renderer);

@@ -20,6 +20,7 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/server/requests/reload.c \
 	daemon/server/requests/scene.c \
 	daemon/server/requests/sees.c \
+	daemon/server/requests/snapshot.c \
 	daemon/server/requests/space.c \
 	daemon/server/requests/takings.c \
 	daemon/server/requests/target.c \

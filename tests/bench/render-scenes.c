@@ -65,6 +65,8 @@ struct scene *workload_start(const struct workload *workload)
 		play(scene, "pointer set p%d radius=%d outline=%d", i, 18 * zoom, 3 * zoom);
 	if (workload->bezel)
 		set_bezel(scene);
+	if (workload->credit)
+		play(scene, "timer start credit 3m at=top-right size=14%% shape=ring label=Credit");
 	if (workload->sweep)
 		play(scene, "timer start s 2s repeat at=501,403 size=%d shape=%s style=plain %s",
 		     PEER_TIMER_SIZE, workload->sweep, "color=#000000b0");

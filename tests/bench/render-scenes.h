@@ -14,6 +14,7 @@ struct workload {
 	const char *sweep; /* the shape of a plain sweep, every pixel of which changes each frame */
 	bool bezel;        /* a picture as large as the screen, with no two neighbours alike */
 	bool text;         /* a line of words that changes at each frame */
+	bool credit;       /* the timer of recipes/pay-to-play, during a game */
 	bool new_looks;    /* the default ones, in place of those that cairo draws too */
 	int part;          /* which run of that many timers and cones, out of a larger scene's */
 };

@@ -284,8 +284,39 @@ static double resident_mib(const struct workload *workload)
 	return mib;
 }
 
-int main(void)
+/* cabinet.py has valgrind count the instructions within this. */
+__attribute__((noinline)) static void counted_draw(struct run *run)
 {
+	run_draw(run);
+}
+
+/* The first frames, which draw everything and stretch the trails, are left out. */
+static int draw_for_counting(const char *name, long frames)
+{
+	static const struct workload credit = {1, .credit = true};
+	struct run run = run_start(strcmp(name, "goo") == 0    ? &goo
+				   : strcmp(name, "busy") == 0 ? &busy
+							       : &credit,
+				   false);
+
+	run_round(&run, 1);
+	while (frames > 0) {
+		workload_step(run.workload, run.scene, run.frame++);
+		if (run.workload == &credit &&
+		    renderer_next_change_ns(run.renderer, run.scene) > run.scene->now_ns)
+			continue;
+		counted_draw(&run);
+		frames--;
+	}
+	run_finish(&run);
+	return EXIT_SUCCESS;
+}
+
+int main(int argc, char **argv)
+{
+	if (argc == 3)
+		return draw_for_counting(argv[1], strtol(argv[2], NULL, 10));
+
 	struct workload busy_4k = busy;
 	struct workload busy_new = busy;
 

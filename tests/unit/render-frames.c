@@ -8,7 +8,7 @@
 
 #include "daemon/memory.h"
 #include "daemon/render/raster/canvas.h"
-#include "daemon/render/renderer.h"
+#include "daemon/render/snapshot.h"
 #include "daemon/scene/image.h"
 #include "daemon/scene/timer/timers.h"
 #include "tests/unit/play.h"
@@ -447,7 +447,13 @@ START_TEST(a_snapshot_leaves_the_damage_for_the_display)
 	use_screen(screens[1]);
 	present();
 	play(scene, "timer start t 1h size=50 style=plain color=#ff804080");
-	renderer_snapshot(renderer, scene, &rgba[0][0][0]);
+
+	struct snapshot *snapshot = snapshot_create(renderer);
+	ck_assert_ptr_null(snapshot_create(renderer));
+	ck_assert(snapshot_sketch(snapshot, scene));
+	snapshot_paint(snapshot, &rgba[0][0][0]);
+	ck_assert_int_eq(snapshot_wait(snapshot, NEVER), 0);
+	snapshot_destroy(snapshot);
 	ck_assert_mem_eq(rgba[75][90], "\xff\x80\x40\x80", 4);
 	ck_assert_mem_eq(rgba[75][70], "\0\0\0\0", 4);
 	ck_assert(present());

@@ -259,8 +259,14 @@ static int paint(struct attachment *attachment, const struct frame *frame,
 	pixman_region32_t turned;
 	int count;
 
+	message->width = layout->width;
+	message->height = layout->height;
+	if (pixman_region32_not_empty(covered))
+		message->flags |= WINDOW_FRAME_SHOWN;
 	if (attachment->needs_reset)
 		pixman_region32_copy(region, covered);
+	if (!frame_is_readable(frame))
+		return 0;
 	pixman_region32_union(&attachment->painted, &attachment->painted, covered);
 	pixman_region32_intersect(region, region, &attachment->painted);
 	pixman_region32_copy(&attachment->painted, covered);
@@ -277,10 +283,6 @@ static int paint(struct attachment *attachment, const struct frame *frame,
 		message->boxes[i] =
 			(struct window_box){boxes[i].x1, boxes[i].y1, boxes[i].x2, boxes[i].y2};
 	pixman_region32_fini(&turned);
-	message->width = layout->width;
-	message->height = layout->height;
-	if (pixman_region32_not_empty(covered))
-		message->flags |= WINDOW_FRAME_SHOWN;
 	return count;
 }
 

@@ -28,6 +28,7 @@ struct windows {
 	struct frame frame; /* the last one presented */
 	pixman_region32_t covered;
 	bool frame_wanted;
+	bool presented_late; /* after its tick: it is sent before the next is begun */
 	uv_timer_t *timer;
 	uint64_t next_tick_ms;
 	bool ticking;
@@ -150,7 +151,8 @@ static void on_tick(uv_timer_t *timer)
 	struct backend *backend = &windows->backend;
 	struct attachment *shown = backend->active ? windows->chosen : NULL;
 	bool seen = shown && backend->report.reason == REASON_NONE;
-	bool draws = windows->frame_wanted && !(seen && shown->busy);
+	bool can_send = !(seen && shown->busy);
+	bool draws = windows->frame_wanted && can_send && !windows->presented_late;
 	uint64_t rest_ms = draws ? AFTER_NO_CHANGE_MS : 0;
 	struct attachment *attachment;
 
@@ -170,6 +172,10 @@ static void on_tick(uv_timer_t *timer)
 				    attachment == shown && !LIST_EMPTY(&windows->inspections)))
 			rest_ms = AFTER_FRAME_MS;
 	windows->next_tick_ms = uv_now(backend->loop) + (draws && !seen ? UNSEEN_MS : rest_ms);
+	if (can_send && windows->presented_late) {
+		windows->presented_late = false;
+		schedule(windows);
+	}
 }
 
 static void on_changed(struct attachment *attachment)
@@ -293,6 +299,7 @@ static void present(struct backend *backend, const struct frame *frame)
 	struct attachment *attachment;
 
 	pixman_region32_copy(&windows->covered, (pixman_region32_t *)frame->covered);
+	windows->presented_late = !windows->ticking;
 	windows->frame = *frame;
 	windows->frame.covered = &windows->covered;
 	windows->frame.damage = NULL;

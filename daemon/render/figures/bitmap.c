@@ -28,18 +28,23 @@ static void bitmap_mark(struct canvas *canvas, const void *before, const void *a
 static void bitmap_paint(struct canvas *canvas, const void *figure)
 {
 	const struct bitmap *bitmap = figure;
+	struct canvas_walk walk = canvas_walk(canvas, bitmap_bounds(bitmap));
 	uint32_t pixels[TILE_AREA];
 
-	for (struct canvas_walk walk = canvas_walk(canvas, bitmap_bounds(bitmap));
-	     canvas_step(&walk);) {
-		if (!sprite_read_tile(bitmap->sprite, canvas, bitmap->center, &walk.tile, pixels))
+	if (!canvas_step(&walk))
+		return;
+
+	struct sprite_reader reader = sprite_open(bitmap->sprite, canvas, bitmap->center);
+	do {
+		if (!sprite_read_tile(&reader, canvas, &walk.tile, pixels))
 			continue;
 		if (memcmp(pixels, pixels + 1, sizeof(pixels) - sizeof(*pixels)) == 0)
 			canvas_cover(canvas, &walk.tile, pixels[0]);
 		else
 			canvas->kernels->paint_image(canvas_open(canvas, &walk.tile), pixels,
 						     &mask_full);
-	}
+	} while (canvas_step(&walk));
+	sprite_close(&reader);
 }
 
 void bitmap_add(struct figures *figures, struct sprite *sprite, struct spot center,

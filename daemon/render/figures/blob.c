@@ -29,6 +29,16 @@ static struct box disc_box(const struct blob *blob, size_t index)
 			  reach / blob->look.squash);
 }
 
+static struct box blob_bounds(const void *figure)
+{
+	const struct blob *blob = figure;
+	struct box bounds = disc_box(blob, 0);
+
+	for (size_t i = 1; i < blob->count; i++)
+		bounds = box_union(bounds, disc_box(blob, i));
+	return bounds;
+}
+
 static void mark_discs(struct canvas *canvas, const struct blob *blob)
 {
 	for (size_t i = 0; blob && i < blob->count; i++)
@@ -149,7 +159,7 @@ static void blob_paint(struct canvas *canvas, const void *figure)
 
 struct blob_disc *blob_add(struct figures *figures, struct blob_look look, size_t count)
 {
-	static const struct figure_kind kind = {blob_mark, blob_paint, NULL};
+	static const struct figure_kind kind = {blob_mark, blob_paint, blob_bounds};
 	struct blob *blob =
 		figures_add(figures, &kind, sizeof(*blob) + count * sizeof(struct blob_disc));
 

@@ -13,6 +13,7 @@ struct painter {
 	struct cut hand[2];
 	uint32_t swept_pixel;
 	struct gradient gradient;
+	struct sprite_reader picture;
 
 	/* For the 64 columns of tiles from `first` on. */
 	int first;
@@ -138,7 +139,7 @@ static void paint_picture(const struct painter *painter, const struct mask *shap
 	struct mask silhouette;
 
 	paint_flat(painter, shape, face->background_pixel);
-	if (!sprite_read_tile(face->picture, canvas, face->center, &painter->tile, image))
+	if (!sprite_read_tile(&painter->picture, canvas, &painter->tile, image))
 		return;
 	if (!face->picture_hidden)
 		canvas->kernels->paint_image(canvas_open(canvas, &painter->tile), image, shape);
@@ -283,9 +284,13 @@ static void face_paint(struct canvas *canvas, const void *figure)
 		painter.gradient = gradient_of(face);
 	if (face->hand_pixel)
 		sweep_hand(face, painter.hand);
+	if (face->picture)
+		painter.picture = sprite_open(face->picture, canvas, face->center);
 	walk.box.top = walk.tile.row;
 	for (int word = walk.box.left / 64; word * 64 < walk.box.right; word++)
 		paint_word(&painter, walk.box, word);
+	if (face->picture)
+		sprite_close(&painter.picture);
 }
 
 void face_add(struct figures *figures, const struct face *face)

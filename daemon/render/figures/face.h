@@ -3,7 +3,7 @@
 
 #include "daemon/render/figures/face-shape.h"
 #include "daemon/render/figures/figures.h"
-#include "daemon/render/sprites/sprites.h"
+#include "daemon/render/sprites/sprite.h"
 
 struct contour contour_box(float width, float height, float radius);
 struct contour contour_ellipse(float width, float height);

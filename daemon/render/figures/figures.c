@@ -12,6 +12,7 @@ void figures_finish(struct figures *figures)
 {
 	free(figures->entries);
 	free(figures->bytes);
+	*figures = (struct figures){0};
 }
 
 void figures_clear(struct figures *figures)
@@ -64,12 +65,11 @@ static void mark_gone(struct canvas *canvas, const struct figures *before, size_
 }
 
 /* Figures are paired in order only, so two that change places are redrawn. */
-static void mark_changes(struct canvas *canvas, const struct figures *before,
-			 const struct figures *after)
+void figures_mark(struct canvas *canvas, const struct figures *before, const struct figures *after)
 {
 	size_t unpaired = 0;
 
-	for (size_t i = 0; i < after->count; i++) {
+	for (size_t i = 0; i < after->count && !canvas->abandoned; i++) {
 		const struct figure_entry *entry = &after->entries[i];
 		size_t former = find(before, unpaired, entry);
 
@@ -102,16 +102,32 @@ static size_t paint_faded(struct canvas *canvas, const struct figures *figures, 
 	return end;
 }
 
-void figures_draw(struct canvas *canvas, const struct figures *before, const struct figures *after)
+size_t figures_count_tiles(const struct canvas *canvas, const struct figures *figures, size_t most)
 {
-	mark_changes(canvas, before, after);
+	size_t marked = tile_set_count(&canvas->marked);
+	size_t total = 0;
+
+	if (marked * figures->count <= most)
+		return marked * figures->count;
+	for (size_t i = 0; i < figures->count && total <= most; i++) {
+		struct box bounds = figures->entries[i].kind->bounds(figure_at(figures, i));
+		struct tile_box box = canvas_walk(canvas, bounds).box;
+		size_t area = (size_t)(box.right - box.left) * (size_t)(box.bottom - box.top);
+
+		total += area < marked ? area : marked;
+	}
+	return total;
+}
+
+void figures_paint(struct canvas *canvas, const struct figures *figures)
+{
 	if (tile_box_empty(canvas->marked.bounds))
 		return;
-	for (size_t i = 0; i < after->count;) {
-		if (after->entries[i].opacity < 255) {
-			i = paint_faded(canvas, after, i);
+	for (size_t i = 0; i < figures->count && !canvas->abandoned;) {
+		if (figures->entries[i].opacity < 255) {
+			i = paint_faded(canvas, figures, i);
 		} else {
-			after->entries[i].kind->paint(canvas, figure_at(after, i));
+			figures->entries[i].kind->paint(canvas, figure_at(figures, i));
 			i++;
 		}
 	}

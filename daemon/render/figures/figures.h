@@ -10,7 +10,7 @@ struct figure_kind {
 	/* Marks the tiles in which the two may differ. One of them may be NULL. */
 	void (*mark)(struct canvas *canvas, const void *before, const void *after);
 	void (*paint)(struct canvas *canvas, const void *figure);
-	/* Holds all that it paints. Only figures that can be translucent need it. */
+	/* Holds all that it paints. */
 	struct box (*bounds)(const void *figure);
 };
 
@@ -34,8 +34,14 @@ struct figures {
 	uint8_t opacity;
 };
 
+/* Both leave it empty. */
 void figures_finish(struct figures *figures);
 void figures_clear(struct figures *figures);
+
+static inline size_t figures_bytes(const struct figures *figures)
+{
+	return figures->used + figures->count * sizeof(*figures->entries);
+}
 
 /*
  * Says what the next figures depict, so that they are compared with their former selves. `subject`
@@ -59,5 +65,11 @@ void *figures_add(struct figures *figures, const struct figure_kind *kind, size_
 /* Makes the last figure larger, and returns it. The new bytes are not cleared. */
 void *figures_grow(struct figures *figures, size_t extra);
 
-/* Brings a canvas that shows `before` to show `after`. It is still to be settled. */
-void figures_draw(struct canvas *canvas, const struct figures *before, const struct figures *after);
+/* Marks where a canvas that shows `before` must change to show `after`. */
+void figures_mark(struct canvas *canvas, const struct figures *before, const struct figures *after);
+
+/* No less than the tiles that the figures would paint, all together. It stops once past `most`. */
+size_t figures_count_tiles(const struct canvas *canvas, const struct figures *figures, size_t most);
+
+/* Paints the marked tiles. The canvas is still to be settled. */
+void figures_paint(struct canvas *canvas, const struct figures *figures);

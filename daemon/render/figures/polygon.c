@@ -40,6 +40,9 @@ struct raster {
 /* More edges than this in one tile leave no room between their rims. */
 #define RIM_STROKES_MAX 24
 
+/* Bounds the memory for a comb of thousands of long edges, whose last ones go unlit. */
+#define RIM_LINKS_MAX 500000
+
 /* Marks the tiles on an edge, and flips the first tile after it in each row that it crosses. */
 static void mark_edge(struct canvas *canvas, struct spot from, struct spot to, float rim)
 {
@@ -166,7 +169,7 @@ static void link_edges(struct raster *raster, const struct polygon *polygon)
 	uint32_t count = 0;
 
 	raster->links = memory_reserve(NULL, &capacity, 512, sizeof(*raster->links));
-	for (uint32_t i = 1; i < polygon->count; i++) {
+	for (uint32_t i = 1; i < polygon->count && count < RIM_LINKS_MAX; i++) {
 		struct canvas_line line = canvas_line(canvas, polygon->points[i - 1],
 						      polygon->points[i], polygon->look.rim + 0.5F);
 
@@ -302,6 +305,11 @@ static struct spot to_raster(const struct raster *raster, struct spot point)
 		point.y * raster->canvas->scale.y - (float)(raster->tiles.top * TILE_HEIGHT)};
 }
 
+static struct box polygon_bounds(const void *figure)
+{
+	return ((const struct polygon *)figure)->bounds;
+}
+
 static void polygon_paint(struct canvas *canvas, const void *figure)
 {
 	const struct polygon *polygon = figure;
@@ -346,7 +354,7 @@ static void add_point(const struct polygon_pen *pen, double x, double y)
 struct polygon_pen polygon_begin(struct figures *figures, const struct screen *screen,
 				 const struct polygon_look *look, double x, double y)
 {
-	static const struct figure_kind kind = {polygon_mark, polygon_paint, NULL};
+	static const struct figure_kind kind = {polygon_mark, polygon_paint, polygon_bounds};
 	struct polygon_pen pen = {figures, screen->width, screen->height, x, y};
 	struct polygon *polygon = figures_add(figures, &kind, sizeof(*polygon));
 

@@ -8,6 +8,13 @@
 #define ARC_TOLERANCE 0.04
 #define ARC_CHORDS_MAX 16384
 
+/*
+ * Outlines are traced on the loop, so a frame has only so many points. Arcs share theirs out, and
+ * get coarser in a crowd; the cones that come after the last piece are left out.
+ */
+#define FRAME_CHORDS_MAX 500000.0
+#define FRAME_PIECES_MAX 250000
+
 /* Beyond its glow a cone is of one colour, which costs next to nothing to draw. */
 #define GLOW_OF_RANGE 0.7
 #define GLOW_OF_SCREEN 0.25F
@@ -21,13 +28,14 @@ static void line_to(struct polygon_pen *pen, const struct shown_cone *cone,
 
 /* Draws an arc up to its last chord. */
 static void arc_towards(struct polygon_pen *pen, const struct shown_cone *cone,
-			const struct sight_piece *arc)
+			const struct sight_piece *arc, double chords_per_turn)
 {
 	struct sight_point ray = sight_minus(arc->from, cone->eye);
 	struct sight_point end = sight_minus(arc->to, cone->eye);
 	double angle = atan2(sight_cross(ray, end), sight_dot(ray, end));
 	double radius = cone->range * sight_max(cone->transform.scale_x, cone->transform.scale_y);
-	double chords = ceil(angle * sqrt(radius / (8 * ARC_TOLERANCE)));
+	double chords = ceil(angle * sight_min(sqrt(radius / (8 * ARC_TOLERANCE)),
+					       chords_per_turn / (2 * M_PI)));
 
 	if (chords < 2)
 		return;
@@ -74,7 +82,8 @@ static struct polygon_look look_of(const struct screen *screen, const struct sho
 	};
 }
 
-static void sketch_cone(struct sketch *sketch, const struct shown_cone *cone)
+static void sketch_cone(struct sketch *sketch, const struct shown_cone *cone,
+			double chords_per_turn)
 {
 	const struct space_transform *space = &cone->transform;
 	struct sight_point start = cone->fov < 360 ? cone->eye : cone->pieces[0].from;
@@ -88,7 +97,7 @@ static void sketch_cone(struct sketch *sketch, const struct shown_cone *cone)
 	for (size_t i = 0; i < cone->piece_count; i++) {
 		line_to(&pen, cone, cone->pieces[i].from);
 		if (cone->pieces[i].arc)
-			arc_towards(&pen, cone, &cone->pieces[i]);
+			arc_towards(&pen, cone, &cone->pieces[i], chords_per_turn);
 		line_to(&pen, cone, cone->pieces[i].to);
 	}
 	line_to(&pen, cone, start);
@@ -98,9 +107,16 @@ void sketch_cones(struct sketch *sketch)
 {
 	size_t count = 0;
 	const struct shown_cone *cones = sight_shown_cones(sketch->scene, &count);
+	size_t pieces = 0;
 
-	for (size_t i = 0; i < count; i++)
-		if (cones[i].fov > 0 && cones[i].range > 0 && (cones[i].color & 0xff) != 0)
-			sketch_cone(sketch, &cones[i]);
+	for (size_t i = 0; i < count; i++) {
+		if (cones[i].fov <= 0 || cones[i].range <= 0 || (cones[i].color & 0xff) == 0)
+			continue;
+		sketch->truncated = pieces > FRAME_PIECES_MAX;
+		if (sketch->truncated || !sketch_has_room(sketch))
+			break;
+		pieces += cones[i].piece_count;
+		sketch_cone(sketch, &cones[i], FRAME_CHORDS_MAX / (double)count);
+	}
 	sketch_changes_at(sketch, sight_next_change_ns(sketch->scene));
 }

@@ -15,3 +15,10 @@
 
 #define DECLARE_LOOK(look) void look(struct sketch *sketch);
 LOOKS(DECLARE_LOOK)
+
+/*
+ * Replaces the figures with the scene's. They and the sprites in `used` are all that painting
+ * needs: it never reads the scene.
+ */
+void sketch_scene(struct sketch *sketch, const struct scene *scene, const struct screen *screen,
+		  int64_t patience_ns);

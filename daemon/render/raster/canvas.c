@@ -77,7 +77,7 @@ struct canvas *canvas_create(const struct screen *screen, const struct kernels *
 	canvas->tiles = (struct tile_box){0, 0, columns, rows};
 	canvas->frame =
 		(struct frame){screen->columns,         screen->rows, &canvas->damage.region,
-			       &canvas->covered.region, read_box,     canvas};
+			       &canvas->covered.region, read_box,     .source = canvas};
 	canvas->states = memory_new((size_t)columns * (size_t)rows * sizeof(*canvas->states));
 	tile_pool_init(&canvas->pool, (size_t)columns * (size_t)rows);
 	tile_set_init(&canvas->marked, columns, rows);

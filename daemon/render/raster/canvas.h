@@ -8,6 +8,7 @@
 #pragma once
 
 #include <math.h>
+#include <stdatomic.h>
 
 #include "daemon/render/raster/frame.h"
 #include "daemon/render/raster/kernels.h"
@@ -37,6 +38,8 @@ struct canvas {
 	struct tile_region covered;
 	void *scratch;
 	size_t scratch_size;
+	bool incomplete;       /* a figure was left out, for want of memory */
+	atomic_bool abandoned; /* set from any thread: nobody will read it, so painting may stop */
 };
 
 /* One tile that is being painted. */

@@ -31,6 +31,16 @@ void tile_set_clear(struct tile_set *set)
 	set->bounds = no_tiles;
 }
 
+size_t tile_set_count(const struct tile_set *set)
+{
+	size_t count = 0;
+
+	for (int row = set->bounds.top; row < set->bounds.bottom; row++)
+		for (int word = set->bounds.left / 64; word * 64 < set->bounds.right; word++)
+			count += (size_t)__builtin_popcountll(tile_set_row(set, row)[word]);
+	return count;
+}
+
 void tile_set_add(struct tile_set *set, struct tile_box box)
 {
 	if (tile_box_empty(box))

@@ -75,6 +75,8 @@ static inline void tile_set_flip(struct tile_set *set, int column, int row)
 	tile_set_row(set, row)[column >> 6] ^= UINT64_C(1) << (column & 63);
 }
 
+size_t tile_set_count(const struct tile_set *set);
+
 /* The box must lie on the screen. */
 void tile_set_add(struct tile_set *set, struct tile_box box);
 

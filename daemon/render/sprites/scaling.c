@@ -3,24 +3,23 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "daemon/memory.h"
+#include "daemon/render/raster/pixels.h"
 
 /* A source or a result up to this size is filtered in the best way; a larger, in a quicker. */
 #define SMALL_SIDE 512
 
-static pixman_image_t *create(int width, int height)
-{
-	return memory_check(pixman_image_create_bits(PIXMAN_a8r8g8b8, width, height, NULL, 0));
-}
-
-pixman_image_t *scaling_copy_source(struct scaling *scaling, const uint8_t *rgba, int width)
+/* Copies what a scaling needs of the rows, and makes `part` refer to the copy. */
+static pixman_image_t *copy_source(struct scaling *scaling, const uint8_t *rgba, int width)
 {
 	struct box part = scaling->part;
 	struct box whole = {floorf(part.left), floorf(part.top), ceilf(part.right),
 			    ceilf(part.bottom)};
-	pixman_image_t *copy = create((int)box_size(whole).x, (int)box_size(whole).y);
-	uint32_t *pixel = pixman_image_get_data(copy);
+	pixman_image_t *copy = pixels_create((int)box_size(whole).x, (int)box_size(whole).y, 1);
 
+	if (!copy)
+		return NULL;
+
+	uint32_t *pixel = pixman_image_get_data(copy);
 	for (int y = (int)whole.top; y < (int)whole.bottom; y++) {
 		const uint8_t *in = rgba + 4 * (y * width + (int)whole.left);
 
@@ -65,13 +64,19 @@ static void use_convolution(const struct scaling *scaling, pixman_image_t *sourc
 	free(filter);
 }
 
+/* Takes over `source`, which may be NULL. */
 static pixman_image_t *resample(const struct scaling *scaling, pixman_image_t *source,
 				bool bilinear)
 {
-	pixman_image_t *result = create(scaling->columns, scaling->rows);
+	pixman_image_t *result = source ? pixels_create(scaling->columns, scaling->rows, 1) : NULL;
 	struct spot step = step_of(scaling);
 	pixman_transform_t transform;
 
+	if (!result) {
+		if (source)
+			pixman_image_unref(source);
+		return NULL;
+	}
 	pixman_transform_init_scale(&transform, to_fixed(step.x), to_fixed(step.y));
 	transform.matrix[0][2] = pixman_double_to_fixed(scaling->part.left);
 	transform.matrix[1][2] = pixman_double_to_fixed(scaling->part.top);
@@ -92,8 +97,9 @@ static int halved(float side, float step)
 	return (int)ceilf(step > 4 ? side / 2 : side);
 }
 
-pixman_image_t *scaling_apply(struct scaling scaling, pixman_image_t *source)
+pixman_image_t *scaling_apply(struct scaling scaling, const uint8_t *rgba, int width)
 {
+	pixman_image_t *source = copy_source(&scaling, rgba, width);
 	struct spot size = box_size(scaling.part);
 	struct spot step = step_of(&scaling);
 	bool large_source = greater(size.x, size.y) > SMALL_SIDE;

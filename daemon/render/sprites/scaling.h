@@ -13,8 +13,6 @@ struct scaling {
 	int sharp; /* when it grows, its pixels stay square */
 };
 
-/* Copies what a scaling needs of straight RGBA rows, and makes `part` refer to the copy. */
-pixman_image_t *scaling_copy_source(struct scaling *scaling, const uint8_t *rgba, int width);
-
-/* Averages when it shrinks. It takes over `source`. */
-pixman_image_t *scaling_apply(struct scaling scaling, pixman_image_t *source);
+/* From straight RGBA rows, `width` pixels long. It averages when it shrinks. NULL without memory.
+ */
+pixman_image_t *scaling_apply(struct scaling scaling, const uint8_t *rgba, int width);

@@ -3,157 +3,66 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "common/clock.h"
 #include "daemon/memory.h"
 #include "daemon/render/sprites/job-thread.h"
 #include "daemon/render/text/fonts.h"
-#include "daemon/render/text/typeset.h"
 
-#define BUCKETS 1021
-#define BUDGET_BYTES ((size_t)48 << 20) /* and two pictures as large as the screen */
-#define QUICK_PIXELS (512 * 512)        /* a scaling this small is not worth a thread */
+#define BUCKETS 4093
+#define CACHE_BYTES ((size_t)48 << 20) /* at most; and two pictures as large as the screen */
+#define CACHE_SHARE_OF_BUDGET 8
+#define USUAL_SLOTS 256          /* so many are drawn however short memory is */
+#define QUICK_PIXELS (512 * 512) /* a scaling this small is left to whoever paints it */
 #define PIXEL_ART_SIDE 32
 #define ICON_SUBJECTS (UINT64_C(1) << 63)
 
-/* A worker, with its own copy of all that its job reads. */
-struct job {
-	struct job_thread *thread;
-	bool started;
-	struct sprite *sprite; /* that it is for, unless that has gone */
-	bool outdated;         /* the sprite has since been asked for something else */
-	char *words;
-	struct block_style style;
-	struct scaling scaling;
-	struct block result; /* a picture's source is here at the start */
+struct slot {
+	struct slot *next; /* in its bucket */
+	struct slot_key {
+		uint64_t subject;
+		struct spot variant;
+		struct spot scale;
+	} key;
+	LIST_ENTRY(slot) link;
+	uint64_t used_in;
+	struct sprite *shown;
+	struct sprite *coming; /* the job's */
+	struct job job;
 };
 
 struct sprites {
-	struct sprite *buckets[BUCKETS];
-	TAILQ_HEAD(, sprite) by_age;
-	size_t bytes;
-	size_t budget;
+	struct slot *buckets[BUCKETS];
+	LIST_HEAD(, slot) slots;
+	size_t slot_count;
+	struct pixel_cache cache;
+	struct sprite *nothing;
 	uint64_t round;
 	uintptr_t last_serial;
+	bool borrowed;
+
+	struct sprite_list *list;
 	struct spot scale;
 	int64_t patience_ns;
-	bool late;
-	struct job typesetting; /* two, so that slow fonts hold up no picture */
-	struct job scaling;
+
+	struct job_thread *typesetter; /* two, so that slow fonts hold up no picture */
+	struct job_thread *scaler;
+	struct job font_loading;
 };
 
-struct sprites *sprites_create(void)
+void sprite_list_clear(struct sprite_list *list)
 {
-	struct sprites *sprites = memory_new(sizeof(*sprites));
-
-	TAILQ_INIT(&sprites->by_age);
-	sprites->typesetting.thread = job_thread_create();
-	sprites->scaling.thread = job_thread_create();
-	return sprites;
+	while (list->count > 0)
+		sprite_release(list->items[--list->count]);
+	list->late = list->incomplete = false;
 }
 
-static size_t bytes_of(pixman_image_t *pixels)
+void sprite_list_finish(struct sprite_list *list)
 {
-	return (size_t)pixman_image_get_stride(pixels) * (size_t)pixman_image_get_height(pixels);
-}
-
-static void drop_pixels(struct sprite *sprite)
-{
-	if (!sprite->pixels)
-		return;
-	sprite->sprites->bytes -= bytes_of(sprite->pixels);
-	pixman_image_unref(sprite->pixels);
-	sprite->pixels = NULL;
-}
-
-static void set_pixels(struct sprite *sprite, struct block block)
-{
-	struct sprites *sprites = sprite->sprites;
-
-	drop_pixels(sprite);
-	sprites->bytes += bytes_of(block.pixels);
-	for (struct sprite *oldest = TAILQ_FIRST(&sprites->by_age);
-	     oldest && sprites->bytes > sprites->budget; oldest = TAILQ_NEXT(oldest, age))
-		drop_pixels(oldest);
-	sprite->pixels = block.pixels;
-	sprite->size = block.size;
-	sprite->columns = pixman_image_get_width(block.pixels);
-	sprite->rows = pixman_image_get_height(block.pixels);
-}
-
-static struct job *job_for(const struct sprite *sprite)
-{
-	return sprite->words ? &sprite->sprites->typesetting : &sprite->sprites->scaling;
-}
-
-static void job_prepare(struct job *job, const struct sprite *sprite)
-{
-	job->style = sprite->style;
-	job->scaling = sprite->scaling;
-	if (sprite->words)
-		job->words = memory_copy_text(sprite->words);
-	else
-		job->result.pixels = scaling_copy_source(&job->scaling, sprite->source.rgba,
-							 sprite->source.width);
-}
-
-static void job_run(void *data)
-{
-	struct job *job = data;
-
-	if (job->words)
-		job->result = typeset(&job->style, job->words);
-	else
-		job->result.pixels = scaling_apply(job->scaling, job->result.pixels);
-}
-
-static void job_clear(struct job *job)
-{
-	if (job->result.pixels)
-		pixman_image_unref(job->result.pixels);
-	free(job->words);
-	*job = (struct job){.thread = job->thread};
-}
-
-/* Even an outdated result is nearer to what is wanted than the last one. */
-static void job_collect(struct job *job, int64_t *patience_ns)
-{
-	if (!job->started || !job_thread_wait(job->thread, patience_ns))
-		return;
-	if (job->sprite) {
-		set_pixels(job->sprite, job->result);
-		job->result.pixels = NULL;
-		job->sprite->serial = ++job->sprite->sprites->last_serial;
-		job->sprite->pending = job->outdated;
-	}
-	job_clear(job);
-}
-
-static void make_here(struct sprite *sprite)
-{
-	struct job job = {0};
-
-	job_prepare(&job, sprite);
-	job_run(&job);
-	set_pixels(sprite, job.result);
-	free(job.words);
-}
-
-/* A job that was late once is slow, and holds up no second frame. */
-static void make_by_worker(struct sprite *sprite)
-{
-	struct sprites *sprites = sprite->sprites;
-	struct job *job = job_for(sprite);
-
-	job_collect(job, &(int64_t){sprites->patience_ns == NEVER ? NEVER : 0});
-	if (sprite->pending && !job->started) {
-		job_prepare(job, sprite);
-		job->started = true;
-		job->sprite = sprite;
-		job_thread_start(job->thread, job_run, job);
-		job_collect(job, &sprites->patience_ns);
-	}
-	sprites->late |= sprite->pending;
+	sprite_list_clear(list);
+	free(list->items);
+	*list = (struct sprite_list){0};
 }
 
 static void load_fonts(void *data)
@@ -161,180 +70,251 @@ static void load_fonts(void *data)
 	fonts_load();
 }
 
+struct sprites *sprites_create(void)
+{
+	struct sprites *sprites = memory_new(sizeof(*sprites));
+
+	pthread_mutex_init(&sprites->cache.lock, NULL);
+	TAILQ_INIT(&sprites->cache.by_age);
+	sprites->nothing = sprite_create(&sprites->cache, 0, &(struct sprite_content){0});
+	sprites->typesetter = job_thread_create("oozed-words", NULL, NULL);
+	sprites->scaler = job_thread_create("oozed-pictures", NULL, NULL);
+	sprites->font_loading.run = load_fonts;
+	return sprites;
+}
+
 bool sprites_load_fonts(struct sprites *sprites)
 {
-	struct job *job = &sprites->typesetting;
-
-	if (!fonts_are_loaded() && !job->started) {
-		job->started = true;
-		job_thread_start(job->thread, load_fonts, NULL);
-	}
+	if (!sprites->font_loading.unfinished && !fonts_are_loaded())
+		job_thread_add(sprites->typesetter, &sprites->font_loading);
 	return fonts_are_loaded();
 }
 
 bool sprites_are_loading_fonts(const struct sprites *sprites)
 {
-	return sprites->typesetting.started && !fonts_are_loaded();
+	return !fonts_are_loaded() && !job_thread_is_idle(sprites->typesetter);
 }
 
-static void outdate(struct sprite *sprite)
+/* All of a subject's are in one bucket, but for an icon's, which can have thousands of sizes. */
+static struct slot **bucket_of(struct sprites *sprites, uint64_t subject, struct spot variant)
 {
-	sprite->pending = true;
-	if (job_for(sprite)->sprite == sprite)
-		job_for(sprite)->outdated = true;
+	if (subject & ICON_SUBJECTS)
+		subject += (uint64_t)(variant.x * 4099 + variant.y * 17);
+	return &sprites->buckets[subject % BUCKETS];
 }
 
-static void abandon_job(struct sprite *sprite)
+static void destroy_slot(struct sprites *sprites, struct slot *slot)
 {
-	if (job_for(sprite)->sprite == sprite)
-		job_for(sprite)->sprite = NULL;
-}
+	struct slot **link = bucket_of(sprites, slot->key.subject, slot->key.variant);
 
-static void destroy(struct sprites *sprites, struct sprite *sprite)
-{
-	struct sprite **link = &sprites->buckets[sprite->key.subject % BUCKETS];
-
-	while (*link != sprite)
+	while (*link != slot)
 		link = &(*link)->next;
-	*link = sprite->next;
-	TAILQ_REMOVE(&sprites->by_age, sprite, age);
-	abandon_job(sprite);
-	drop_pixels(sprite);
-	free(sprite->words);
-	free(sprite);
-}
-
-void sprites_sweep(struct sprites *sprites)
-{
-	for (struct sprite *sprite = TAILQ_FIRST(&sprites->by_age), *next; sprite; sprite = next) {
-		next = TAILQ_NEXT(sprite, age);
-		if (sprite->used_in != sprites->round)
-			destroy(sprites, sprite);
-	}
-	sprites->round++;
+	*link = slot->next;
+	LIST_REMOVE(slot, link);
+	sprites->slot_count--;
+	sprite_release(slot->shown);
+	sprite_release(slot->coming);
+	free(slot);
 }
 
 void sprites_destroy(struct sprites *sprites)
 {
 	if (!sprites)
 		return;
-	sprites->round++;
-	sprites_sweep(sprites);
-	job_thread_destroy(sprites->typesetting.thread);
-	job_thread_destroy(sprites->scaling.thread);
-	job_clear(&sprites->typesetting);
-	job_clear(&sprites->scaling);
+	job_thread_destroy(sprites->typesetter);
+	job_thread_destroy(sprites->scaler);
+	for (struct slot *slot = LIST_FIRST(&sprites->slots), *next; slot; slot = next) {
+		next = LIST_NEXT(slot, link);
+		destroy_slot(sprites, slot);
+	}
+	sprite_release(sprites->nothing);
+	pthread_mutex_destroy(&sprites->cache.lock);
 	free(sprites);
 }
 
-void sprites_begin(struct sprites *sprites, const struct screen *screen, int64_t patience_ns)
+static struct job_thread *worker_for(const struct sprites *sprites, const struct sprite *sprite)
 {
-	sprites->scale = (struct spot){(float)screen->columns / (float)screen->width,
-				       (float)screen->rows / (float)screen->height};
-	sprites->budget = BUDGET_BYTES + (size_t)screen->columns * (size_t)screen->rows * 8;
-	sprites->patience_ns = patience_ns;
-	sprites->late = false;
+	return sprite->content.words ? sprites->typesetter : sprites->scaler;
 }
 
-bool sprites_are_late(const struct sprites *sprites)
+static bool has_current_scale(const struct sprites *sprites, const struct slot *slot)
 {
-	return sprites->late;
+	return slot->key.scale.x == sprites->scale.x && slot->key.scale.y == sprites->scale.y;
 }
 
-static bool same_bytes(const void *a, const void *b, size_t size)
+void sprites_sweep(struct sprites *sprites)
 {
-	return memcmp(a, b, size) == 0;
-}
-
-static struct sprite *look_up(struct sprites *sprites, uint64_t subject, struct spot variant)
-{
-	struct sprite_key key = {subject, variant, sprites->scale};
-	struct sprite **bucket = &sprites->buckets[subject % BUCKETS];
-	struct sprite *sprite = *bucket;
-
-	while (sprite && !same_bytes(&sprite->key, &key, sizeof(key)))
-		sprite = sprite->next;
-	if (!sprite) {
-		sprite = memory_new(sizeof(*sprite));
-		sprite->sprites = sprites;
-		sprite->key = key;
-		sprite->next = *bucket;
-		*bucket = sprite;
-		TAILQ_INSERT_TAIL(&sprites->by_age, sprite, age);
+	for (struct slot *slot = LIST_FIRST(&sprites->slots), *next; slot; slot = next) {
+		next = LIST_NEXT(slot, link);
+		if (slot->used_in == sprites->round ||
+		    (sprites->borrowed && !has_current_scale(sprites, slot)))
+			continue;
+		if (!slot->coming ||
+		    job_thread_withdraw(worker_for(sprites, slot->coming), &slot->job))
+			destroy_slot(sprites, slot);
 	}
-	sprite->used_in = sprites->round;
-	return sprite;
+	sprites->round++;
 }
 
 void sprites_keep(struct sprites *sprites, uint64_t subject)
 {
-	for (struct sprite *sprite = sprites->buckets[subject % BUCKETS]; sprite;
-	     sprite = sprite->next)
-		if (sprite->key.subject == subject && sprite->key.scale.x == sprites->scale.x &&
-		    sprite->key.scale.y == sprites->scale.y)
-			sprite->used_in = sprites->round;
+	for (struct slot *slot = *bucket_of(sprites, subject, (struct spot){0}); slot;
+	     slot = slot->next)
+		if (slot->key.subject == subject && has_current_scale(sprites, slot))
+			slot->used_in = sprites->round;
+}
+
+bool sprites_borrow(struct sprites *sprites)
+{
+	bool were_free = !sprites->borrowed;
+
+	sprites->borrowed = true;
+	return were_free;
+}
+
+void sprites_give_back(struct sprites *sprites)
+{
+	sprites->borrowed = false;
+}
+
+bool sprites_are_at_hand(struct sprites *sprites, const struct sprite_list *list)
+{
+	if (list->count > 0 && (sprites->borrowed || !job_thread_is_idle(sprites->typesetter) ||
+				!job_thread_is_idle(sprites->scaler)))
+		return false;
+	for (size_t i = 0; i < list->count; i++)
+		if (!sprite_has_pixels(list->items[i]))
+			return false;
+	return true;
+}
+
+void sprites_begin(struct sprites *sprites, struct sprite_list *list, const struct screen *screen,
+		   int64_t patience_ns)
+{
+	sprite_list_clear(list);
+	sprites->list = list;
+	sprites->scale = (struct spot){(float)screen->columns / (float)screen->width,
+				       (float)screen->rows / (float)screen->height};
+	sprites->patience_ns = patience_ns;
+	sprites->cache.budget =
+		MIN(CACHE_BYTES, memory_budget() / CACHE_SHARE_OF_BUDGET) +
+		MIN((size_t)screen->columns * (size_t)screen->rows * 4, memory_budget() / 4) * 2;
+}
+
+static bool has_room(struct sprites *sprites)
+{
+	bool room = sprites->slot_count < USUAL_SLOTS ||
+		    memory_has_room(sizeof(struct slot) + sizeof(struct sprite) + LIMIT_TEXT_BYTES);
+
+	sprites->list->incomplete |= !room;
+	return room;
+}
+
+/* NULL if it is new, and there is no memory. */
+static struct slot *find_slot(struct sprites *sprites, uint64_t subject, struct spot variant)
+{
+	struct slot **bucket = bucket_of(sprites, subject, variant);
+	struct slot *slot = *bucket;
+
+	while (slot && !(slot->key.subject == subject && slot->key.variant.x == variant.x &&
+			 slot->key.variant.y == variant.y && has_current_scale(sprites, slot)))
+		slot = slot->next;
+	if (slot || !has_room(sprites))
+		return slot;
+	slot = memory_new(sizeof(*slot));
+	slot->key = (struct slot_key){subject, variant, sprites->scale};
+	slot->next = *bucket;
+	*bucket = slot;
+	LIST_INSERT_HEAD(&sprites->slots, slot, link);
+	sprites->slot_count++;
+	return slot;
+}
+
+static void show(struct slot *slot, struct sprite *sprite)
+{
+	sprite_release(slot->shown);
+	slot->shown = sprite;
+}
+
+/* Even an outdated result is nearer to what is wanted than the last one. */
+static void collect(struct sprites *sprites, struct slot *slot, bool patiently)
+{
+	int64_t *patience_ns =
+		patiently || sprites->patience_ns == NEVER ? &sprites->patience_ns : &(int64_t){0};
+
+	if (slot->coming &&
+	    job_thread_wait(worker_for(sprites, slot->coming), &slot->job, patience_ns)) {
+		show(slot, slot->coming);
+		slot->coming = NULL;
+	}
+}
+
+static void prepare(void *sprite)
+{
+	sprite_prepare(sprite);
+}
+
+static bool is_quick(struct sprite *sprite)
+{
+	struct spot part = box_size(sprite->content.scaling.part);
+
+	return !sprite->content.words &&
+	       (sprite_has_pixels(sprite) || (part.x * part.y <= QUICK_PIXELS &&
+					      sprite->columns * sprite->rows <= QUICK_PIXELS));
+}
+
+/* A worker that is still busy with something else is slow, and holds up no second frame. */
+static void order(struct sprites *sprites, struct slot *slot, const struct sprite_content *content)
+{
+	struct sprite *sprite =
+		has_room(sprites) ? sprite_create(&sprites->cache, ++sprites->last_serial, content)
+				  : NULL;
+
+	if (!sprite || is_quick(sprite)) {
+		show(slot, sprite);
+		return;
+	}
+
+	bool was_idle = job_thread_is_idle(worker_for(sprites, sprite));
+	slot->coming = sprite;
+	slot->job.run = prepare;
+	slot->job.data = sprite;
+	job_thread_add(worker_for(sprites, sprite), &slot->job);
+	collect(sprites, slot, was_idle);
+}
+
+static struct sprite *look_up(struct sprites *sprites, uint64_t subject, struct spot variant,
+			      const struct sprite_content *content)
+{
+	struct sprite_list *list = sprites->list;
+	struct slot *slot = find_slot(sprites, subject, variant);
+
+	if (!slot)
+		return sprites->nothing;
+	slot->used_in = sprites->round;
+	collect(sprites, slot, false);
+	if (!slot->coming && !(slot->shown && sprite_shows(slot->shown, content)))
+		order(sprites, slot, content);
+	list->late |= slot->coming != NULL;
+	if (!slot->shown)
+		return sprites->nothing;
+	list->items = memory_reserve(list->items, &list->capacity, list->count + 1, sizeof(void *));
+	return list->items[list->count++] = sprite_hold(slot->shown);
 }
 
 struct sprite *sprites_words(struct sprites *sprites, uint64_t subject, float variant,
 			     struct block_style style, const char *words)
 {
-	struct sprite *sprite = look_up(sprites, subject, (struct spot){variant, 0});
-
 	style.scale = sprites->scale;
-	if (!sprite->words || strcmp(sprite->words, words) != 0 ||
-	    !same_bytes(&sprite->style, &style, sizeof(style))) {
-		free(sprite->words);
-		sprite->words = memory_copy_text(words);
-		sprite->style = style;
-		outdate(sprite);
-	}
-	if (sprite->pending)
-		make_by_worker(sprite);
-	return sprite;
-}
-
-/* Such a picture is drawn straight from its source, and is never copied. */
-static bool is_unscaled(const struct sprite *sprite)
-{
-	const struct scaling *scaling = &sprite->scaling;
-	struct box part = scaling->part;
-
-	return !sprite->words && part.left == floorf(part.left) && part.top == floorf(part.top) &&
-	       box_size(part).x == (float)scaling->columns &&
-	       box_size(part).y == (float)scaling->rows;
-}
-
-static struct sprite *show_picture(struct sprite *sprite, const struct sprite_source *source,
-				   const struct scaling *scaling)
-{
-	bool changed = sprite->source.serial != source->serial ||
-		       !same_bytes(&sprite->scaling, scaling, sizeof(*scaling));
-	struct spot part = box_size(scaling->part);
-
-	sprite->source = *source;
-	sprite->scaling = *scaling;
-	if (changed &&
-	    (is_unscaled(sprite) || (part.x * part.y <= QUICK_PIXELS &&
-				     scaling->columns * scaling->rows <= QUICK_PIXELS))) {
-		/* Its pixels are made when they are first read. */
-		abandon_job(sprite);
-		drop_pixels(sprite);
-		sprite->pending = false;
-		sprite->serial = ++sprite->sprites->last_serial;
-		sprite->columns = scaling->columns;
-		sprite->rows = scaling->rows;
-	} else if (changed) {
-		outdate(sprite);
-	}
-	if (sprite->pending)
-		make_by_worker(sprite);
-	return sprite;
+	return look_up(sprites, subject, (struct spot){variant, 0},
+		       &(struct sprite_content){.words = words, .style = style});
 }
 
 struct sprite *sprites_picture(struct sprites *sprites, uint64_t subject,
 			       const struct sprite_source *source, const struct scaling *scaling)
 {
-	return show_picture(look_up(sprites, subject, (struct spot){0}), source, scaling);
+	return look_up(sprites, subject, (struct spot){0},
+		       &(struct sprite_content){.source = *source, .scaling = *scaling});
 }
 
 struct sprite *sprites_icon(struct sprites *sprites, const struct sprite_source *source,
@@ -349,58 +329,6 @@ struct sprite *sprites_icon(struct sprites *sprites, const struct sprite_source 
 		.sharp = greater(size.x, size.y) <= PIXEL_ART_SIDE,
 	};
 
-	return show_picture(look_up(sprites, ICON_SUBJECTS | source->serial, limit), source,
-			    &scaling);
-}
-
-/* Where its pixels are, having made them again if they were dropped. NULL if it has none yet. */
-static const uint8_t *find_pixels(struct sprite *sprite, ptrdiff_t *stride)
-{
-	struct sprites *sprites = sprite->sprites;
-	struct box part = sprite->scaling.part;
-
-	if (!sprite->pixels && sprite->pending)
-		return NULL;
-	if (is_unscaled(sprite)) {
-		*stride = 4 * sprite->source.width;
-		return sprite->source.rgba + (int)part.top * *stride + 4 * (int)part.left;
-	}
-	if (TAILQ_NEXT(sprite, age)) {
-		TAILQ_REMOVE(&sprites->by_age, sprite, age);
-		TAILQ_INSERT_TAIL(&sprites->by_age, sprite, age);
-	}
-	if (!sprite->pixels)
-		make_here(sprite);
-	*stride = 4 * sprite->columns;
-	return (const uint8_t *)pixman_image_get_data(sprite->pixels);
-}
-
-bool sprite_read_tile(struct sprite *sprite, const struct canvas *canvas, struct spot center,
-		      const struct tile *tile, uint32_t pixels[TILE_AREA])
-{
-	float left = floorf(center.x * canvas->scale.x - (float)sprite->columns / 2 + 0.5F);
-	float top = floorf(center.y * canvas->scale.y - (float)sprite->rows / 2 + 0.5F);
-	int x = tile->column * TILE_WIDTH - (int)between(left, -1e6F, 1e6F);
-	int y = tile->row * TILE_HEIGHT - (int)between(top, -1e6F, 1e6F);
-	struct tile_box part =
-		tile_box_common((struct tile_box){0, 0, TILE_WIDTH, TILE_HEIGHT},
-				(struct tile_box){-x, -y, sprite->columns - x, sprite->rows - y});
-	ptrdiff_t stride = 0;
-	const uint8_t *source = tile_box_empty(part) ? NULL : find_pixels(sprite, &stride);
-
-	if (!source)
-		return false;
-	source += (y + part.top) * stride + 4 * (x + part.left);
-	if ((part.right - part.left) * (part.bottom - part.top) == TILE_AREA) {
-		for (int row = 0; row < TILE_HEIGHT; row++, source += stride)
-			memcpy(&pixels[row * TILE_WIDTH], source, sizeof(uint32_t[TILE_WIDTH]));
-	} else {
-		memset(pixels, 0, sizeof(uint32_t[TILE_AREA]));
-		for (int row = part.top; row < part.bottom; row++, source += stride)
-			memcpy(&pixels[row * TILE_WIDTH + part.left], source,
-			       (size_t)(part.right - part.left) * sizeof(*pixels));
-	}
-	if (!sprite->pixels)
-		canvas->kernels->premultiply(pixels);
-	return true;
+	return look_up(sprites, ICON_SUBJECTS | source->serial, limit,
+		       &(struct sprite_content){.source = *source, .scaling = scaling});
 }

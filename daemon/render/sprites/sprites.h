@@ -1,59 +1,35 @@
 /*
- * Words, pictures and icons, kept as pixels at the size that they are drawn.
- *
- * A sprite belongs to one subject, and is made again only when what it is asked to show changes.
- * Slow work is done by a worker; until that is done, the sprite shows what it showed before. Only
- * one sprite is read at a time, so under the budget the others' pixels can be dropped at any
- * moment.
+ * The sprite of each text, label, picture and icon. A subject gets a new one only when what it is
+ * asked to show changes. Slow work is done by a worker; until that is done, the subject keeps the
+ * sprite that it had. All calls are for the loop's thread.
  */
 #pragma once
 
-#include <sys/queue.h>
+#include "daemon/render/sprites/sprite.h"
 
-#include "daemon/render/raster/canvas.h"
-#include "daemon/render/sprites/scaling.h"
-#include "daemon/render/text/block.h"
-
-/* Straight RGBA, which must stay valid from its look-up until the frame is painted. */
-struct sprite_source {
-	uint64_t serial; /* changes with the pixels */
-	const uint8_t *rgba;
-	int width;
-	int height;
+/* What look-ups have returned, held until the list is cleared. All zeroes is empty. */
+struct sprite_list {
+	struct sprite **items;
+	size_t count;
+	size_t capacity;
+	bool late;       /* one was not up to date */
+	bool incomplete; /* there was no memory for one */
 };
 
-/* The members are the cache's own, but for the first four. */
-struct sprite {
-	uintptr_t serial; /* changes with its pixels; 0 while it has had none */
-	struct spot size; /* of its lines of words, on the screen */
-	int columns;
-	int rows;
-
-	struct sprites *sprites;
-	struct sprite *next;     /* in its bucket */
-	TAILQ_ENTRY(sprite) age; /* the one that was read longest ago is first */
-	uint64_t used_in;
-	struct sprite_key {
-		uint64_t subject;
-		struct spot variant;
-		struct spot scale;
-	} key;
-	bool pending; /* it does not yet show what follows */
-	char *words;  /* NULL for a picture */
-	struct block_style style;
-	struct sprite_source source;
-	struct scaling scaling;
-	pixman_image_t *pixels; /* NULL if they were dropped, or are the source's own */
-};
+void sprite_list_clear(struct sprite_list *list);
+void sprite_list_finish(struct sprite_list *list);
 
 struct sprites *sprites_create(void);
+
+/* Every list must be finished first. */
 void sprites_destroy(struct sprites *sprites);
 
-/* The next look-ups are for this screen, and may wait for workers this long in all, or NEVER. */
-void sprites_begin(struct sprites *sprites, const struct screen *screen, int64_t patience_ns);
-
-/* Whether a look-up since then gave a sprite that was not up to date. */
-bool sprites_are_late(const struct sprites *sprites);
+/*
+ * Clears the list. The next look-ups go into it, are for this screen, and may wait for workers this
+ * long in all, or NEVER.
+ */
+void sprites_begin(struct sprites *sprites, struct sprite_list *list, const struct screen *screen,
+		   int64_t patience_ns);
 
 /* One subject may have several, of different `variant`. The style's scale is filled in. */
 struct sprite *sprites_words(struct sprites *sprites, uint64_t subject, float variant,
@@ -69,13 +45,16 @@ struct sprite *sprites_icon(struct sprites *sprites, const struct sprite_source 
 /* Spares a subject's sprites from the next sweep. */
 void sprites_keep(struct sprites *sprites, uint64_t subject);
 
-/* Frees those that have not been looked up since the last sweep. */
+/* Forgets those that have not been looked up since the last sweep. */
 void sprites_sweep(struct sprites *sprites);
+
+/* Whether all of a list have pixels, which no other thread is about to drop. */
+bool sprites_are_at_hand(struct sprites *sprites, const struct sprite_list *list);
+
+/* For one snapshot at a time: false if another has them. Sweeps then spare its scale's sprites. */
+bool sprites_borrow(struct sprites *sprites);
+void sprites_give_back(struct sprites *sprites);
 
 /* Has the fonts loaded off this thread, and says whether they are ready. */
 bool sprites_load_fonts(struct sprites *sprites);
 bool sprites_are_loading_fonts(const struct sprites *sprites);
-
-/* Copies what a sprite centred on `center` puts in a tile, unless that is nothing. */
-bool sprite_read_tile(struct sprite *sprite, const struct canvas *canvas, struct spot center,
-		      const struct tile *tile, uint32_t pixels[TILE_AREA]);

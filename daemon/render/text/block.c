@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "daemon/memory.h"
+#include "daemon/render/raster/pixels.h"
 
 #define CHUNK 32
 
@@ -38,9 +38,13 @@ struct block_paper block_begin(struct block *block, const struct block_style *st
 
 	paper.stride = paper.columns + 2 * reach.x;
 	block->size = size;
-	block->pixels = memory_check(pixman_image_create_bits(PIXMAN_a8r8g8b8, paper.stride,
-							      paper.rows + 2 * reach.y, NULL, 0));
-	paper.pixels = pixman_image_get_data(block->pixels) + reach.y * paper.stride + reach.x;
+	block->columns = paper.stride;
+	block->rows = paper.rows + 2 * reach.y;
+	block->pixels =
+		pixels_create(block->columns, block->rows, 2); /* dilate() takes the other */
+	if (block->pixels)
+		paper.pixels =
+			pixman_image_get_data(block->pixels) + reach.y * paper.stride + reach.x;
 	return paper;
 }
 

@@ -21,6 +21,8 @@ struct block_style {
 struct block {
 	struct spot size;       /* of its lines, on the screen */
 	pixman_image_t *pixels; /* centred on them, with a margin for marks and the outline */
+	int columns;            /* of the pixels, also if those are NULL for want of memory */
+	int rows;
 };
 
 /* The part of a block's pixels that may be drawn in. The rest is left for the outline. */
@@ -32,7 +34,10 @@ struct block_paper {
 	struct spot origin; /* the top left of the lines, in the screen's lengths from `pixels` */
 };
 
-/* Makes a clear block for lines of this size, whose ink may reach `overhang` beyond them. */
+/*
+ * Makes a clear block for lines of this size, whose ink may reach `overhang` beyond them. Without
+ * memory, neither has pixels.
+ */
 struct block_paper block_begin(struct block *block, const struct block_style *style,
 			       struct spot size, float overhang);
 

@@ -99,7 +99,7 @@ void capitals_draw(const struct block_style *style, const char *words, struct bl
 	struct pen pen = {block_begin(block, style, size, 0), style->scale, height,
 			  pixel_from_color(style->color | 0xff)};
 	float top = pen.paper.origin.y + roundf((pitch - height) / 2);
-	for (const char *text = spelled; text < end;) {
+	for (const char *text = spelled; text < end && block->pixels;) {
 		struct line line = break_line(text, height, style->room.x);
 		float left = pen.paper.origin.x + (size.x - line.width) * style->justify;
 

@@ -151,6 +151,9 @@ static void draw(PangoLayout *layout, const struct block_style *style, struct bl
 	size.y = lesser(size.y, greater(style->room.y, 2 * style->em));
 
 	struct block_paper paper = block_begin(block, style, size, lesser(overhang, style->em));
+	if (!paper.pixels)
+		return;
+
 	cairo_surface_t *surface = pango.cairo_image_surface_create_for_data(
 		(unsigned char *)paper.pixels, CAIRO_FORMAT_ARGB32, paper.columns, paper.rows,
 		paper.stride * 4);

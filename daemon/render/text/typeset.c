@@ -25,7 +25,8 @@ struct block typeset(const struct block_style *style, const char *words)
 
 	if (!fonts_draw(style, words, &block))
 		capitals_draw(style, words, &block);
-	block_end(&block, style);
+	if (block.pixels)
+		block_end(&block, style);
 	warn_of_missing_fonts(style->font, words);
 	return block;
 }

@@ -102,6 +102,8 @@ static int answer_status(struct call *call, const struct report *report,
 	field_integer(fields, "rotate", report->layout.rotate);
 	write_device(fields, report);
 	server_status_fields(call, fields);
+	field_text(fields, "drawing", frame_loop_status(call->services->frame_loop));
+	field_integer(fields, "dropped", (int64_t)call->services->frame_loop->dropped);
 	field_text(fields, "detail", reason_detail(report->reason));
 	return 0;
 }

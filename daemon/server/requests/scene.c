@@ -1,5 +1,4 @@
 /* The requests on the scene as a whole, and on its clock. */
-#include "daemon/scene/image.h"
 #include "daemon/scene/sight/cone.h"
 #include "daemon/server/requests/handlers.h"
 
@@ -7,41 +6,6 @@ int handle_clear(struct call *call)
 {
 	scene_clear(call->scene, call->request->arguments[0].text);
 	return 0;
-}
-
-static int step_snapshot(struct call *call, void *data)
-{
-	const struct screen *screen = &call->scene->screen;
-	size_t size = image_bytes((struct dimensions){screen->width, screen->height});
-
-	if (!sight_catch_up(call->scene) && !call_timed_out(call))
-		return CALL_AGAIN;
-	if (renderer_is_loading_fonts(call->services->frame_loop->renderer)) {
-		call_set_timeout(call, 5 * NS_PER_MS);
-		return CALL_WAIT;
-	}
-
-	struct buffer *reply = call_ok(call);
-	field_integer(reply, "width", screen->width);
-	field_integer(reply, "height", screen->height);
-	field_integer(reply, "bytes", (int64_t)size);
-	buffer_append_text(reply, "\n");
-	call->line_open = false;
-
-	char *rgba = buffer_reserve(reply, size);
-	if (!rgba)
-		return problem_set(&call->problem, -ENOMEM, "there is no memory for a snapshot");
-	renderer_snapshot(call->services->frame_loop->renderer, call->scene, (uint8_t *)rgba);
-	buffer_grow(reply, size);
-	return 0;
-}
-
-int handle_snapshot(struct call *call)
-{
-	/* On the real clock, a cone that turns on a huge map may never be wholly caught up. */
-	if (!call->services->frame_loop->manual)
-		call_set_timeout(call, 3 * NS_PER_SECOND);
-	return call_continue(call, step_snapshot, NULL, NULL);
 }
 
 /* By the `ok`, the new time's events are sent and its frame is drawn. */

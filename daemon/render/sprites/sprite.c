@@ -1,0 +1,230 @@
+#include "daemon/render/sprites/sprite.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "daemon/memory.h"
+#include "daemon/render/text/typeset.h"
+
+struct sprite *sprite_create(struct pixel_cache *cache, uintptr_t serial,
+			     const struct sprite_content *content)
+{
+	size_t length = content->words ? strlen(content->words) + 1 : 0;
+	struct sprite *sprite = memory_new(sizeof(*sprite) + length);
+
+	sprite->serial = serial;
+	sprite->columns = content->scaling.columns;
+	sprite->rows = content->scaling.rows;
+	sprite->content = *content;
+	sprite->holders = 1;
+	sprite->cache = cache;
+	if (content->words)
+		sprite->content.words = memcpy(sprite->words, content->words, length);
+	if (content->source.rgba)
+		image_hold_rgba(content->source.rgba);
+	return sprite;
+}
+
+struct sprite *sprite_hold(struct sprite *sprite)
+{
+	sprite->holders++;
+	return sprite;
+}
+
+static size_t bytes_of(pixman_image_t *pixels)
+{
+	return (size_t)pixman_image_get_stride(pixels) * (size_t)pixman_image_get_height(pixels);
+}
+
+/* This and the next need the lock. */
+static void drop_pixels(struct pixel_cache *cache, struct sprite *sprite)
+{
+	TAILQ_REMOVE(&cache->by_age, sprite, age);
+	cache->bytes -= bytes_of(sprite->pixels);
+	pixman_image_unref(sprite->pixels);
+	sprite->pixels = NULL;
+}
+
+static void drop_oldest(struct pixel_cache *cache, size_t room)
+{
+	while (!TAILQ_EMPTY(&cache->by_age) && cache->bytes + room > cache->budget)
+		drop_pixels(cache, TAILQ_FIRST(&cache->by_age));
+}
+
+void sprite_release(struct sprite *sprite)
+{
+	if (!sprite || --sprite->holders > 0)
+		return;
+	pthread_mutex_lock(&sprite->cache->lock);
+	if (sprite->pixels)
+		drop_pixels(sprite->cache, sprite);
+	pthread_mutex_unlock(&sprite->cache->lock);
+	image_release_rgba(sprite->content.source.rgba);
+	free(sprite);
+}
+
+static bool same_bytes(const void *a, const void *b, size_t size)
+{
+	return memcmp(a, b, size) == 0;
+}
+
+bool sprite_shows(const struct sprite *sprite, const struct sprite_content *content)
+{
+	const struct sprite_content *own = &sprite->content;
+
+	if (content->words)
+		return own->words && strcmp(own->words, content->words) == 0 &&
+		       same_bytes(&own->style, &content->style, sizeof(own->style));
+	return own->source.serial == content->source.serial &&
+	       same_bytes(&own->scaling, &content->scaling, sizeof(own->scaling));
+}
+
+/* Such a picture is drawn straight from its source, and is never copied. */
+static bool is_unscaled(const struct sprite *sprite)
+{
+	const struct scaling *scaling = &sprite->content.scaling;
+	struct box part = scaling->part;
+
+	return !sprite->content.words && part.left == floorf(part.left) &&
+	       part.top == floorf(part.top) && box_size(part).x == (float)scaling->columns &&
+	       box_size(part).y == (float)scaling->rows;
+}
+
+static struct block render(const struct sprite_content *content)
+{
+	if (content->words)
+		return typeset(&content->style, content->words);
+	return (struct block){.pixels = scaling_apply(content->scaling, content->source.rgba,
+						      content->source.width)};
+}
+
+/* The caller is a user of the block's pixels, if there was memory for them. */
+static struct block make(struct sprite *sprite)
+{
+	struct pixel_cache *cache = sprite->cache;
+	struct block block = render(&sprite->content);
+
+	if (!block.pixels) {
+		pthread_mutex_lock(&cache->lock);
+		drop_oldest(cache, cache->budget);
+		pthread_mutex_unlock(&cache->lock);
+		block = render(&sprite->content);
+	}
+	pthread_mutex_lock(&cache->lock);
+	if (block.pixels && !sprite->pixels) {
+		drop_oldest(cache, bytes_of(block.pixels));
+		cache->bytes += bytes_of(block.pixels);
+		sprite->pixels = pixman_image_ref(block.pixels);
+		TAILQ_INSERT_TAIL(&cache->by_age, sprite, age);
+	}
+	pthread_mutex_unlock(&cache->lock);
+	return block;
+}
+
+void sprite_prepare(struct sprite *sprite)
+{
+	struct block block = make(sprite);
+
+	if (sprite->content.words) {
+		sprite->size = block.size;
+		sprite->columns = block.columns;
+		sprite->rows = block.rows;
+	}
+	sprite_close(&(struct sprite_reader){.sprite = sprite, .pixels = block.pixels});
+}
+
+bool sprite_has_pixels(struct sprite *sprite)
+{
+	pthread_mutex_lock(&sprite->cache->lock);
+
+	bool has_pixels = sprite->pixels || is_unscaled(sprite);
+	pthread_mutex_unlock(&sprite->cache->lock);
+	return has_pixels;
+}
+
+static pixman_image_t *use_pixels(struct sprite *sprite)
+{
+	struct pixel_cache *cache = sprite->cache;
+
+	pthread_mutex_lock(&cache->lock);
+
+	pixman_image_t *pixels = sprite->pixels;
+	if (pixels) {
+		pixman_image_ref(pixels);
+		TAILQ_REMOVE(&cache->by_age, sprite, age);
+		TAILQ_INSERT_TAIL(&cache->by_age, sprite, age);
+	}
+	pthread_mutex_unlock(&cache->lock);
+	return pixels ? pixels : make(sprite).pixels;
+}
+
+static int first_pixel(float middle, int count)
+{
+	return (int)between(floorf(middle - (float)count / 2 + 0.5F), -1e6F, 1e6F);
+}
+
+struct sprite_reader sprite_open(struct sprite *sprite, struct canvas *canvas, struct spot center)
+{
+	const struct sprite_content *content = &sprite->content;
+	struct sprite_reader reader = {
+		sprite,
+		.left = first_pixel(center.x * canvas->scale.x, sprite->columns),
+		.top = first_pixel(center.y * canvas->scale.y, sprite->rows),
+	};
+
+	if (sprite->serial == 0)
+		return reader;
+	if (is_unscaled(sprite)) {
+		reader.stride = 4 * content->source.width;
+		reader.bytes = content->source.rgba +
+			       (int)content->scaling.part.top * reader.stride +
+			       4 * (int)content->scaling.part.left;
+		return reader;
+	}
+	reader.pixels = use_pixels(sprite);
+	reader.stride = 4 * sprite->columns;
+	if (reader.pixels)
+		reader.bytes = (const uint8_t *)pixman_image_get_data(reader.pixels);
+	else
+		canvas->incomplete = true;
+	return reader;
+}
+
+void sprite_close(struct sprite_reader *reader)
+{
+	if (!reader->pixels)
+		return;
+	pthread_mutex_lock(&reader->sprite->cache->lock);
+	pixman_image_unref(reader->pixels);
+	pthread_mutex_unlock(&reader->sprite->cache->lock);
+}
+
+bool sprite_read_tile(const struct sprite_reader *reader, const struct canvas *canvas,
+		      const struct tile *tile, uint32_t pixels[TILE_AREA])
+{
+	const struct sprite *sprite = reader->sprite;
+	int x = tile->column * TILE_WIDTH - reader->left;
+	int y = tile->row * TILE_HEIGHT - reader->top;
+	struct tile_box part =
+		tile_box_common((struct tile_box){0, 0, TILE_WIDTH, TILE_HEIGHT},
+				(struct tile_box){-x, -y, sprite->columns - x, sprite->rows - y});
+
+	if (!reader->bytes || tile_box_empty(part))
+		return false;
+
+	ptrdiff_t stride = reader->stride;
+	const uint8_t *source = reader->bytes + (y + part.top) * stride + 4 * (x + part.left);
+	if ((part.right - part.left) * (part.bottom - part.top) == TILE_AREA) {
+		for (int row = 0; row < TILE_HEIGHT; row++, source += stride)
+			memcpy(&pixels[row * TILE_WIDTH], source, sizeof(uint32_t[TILE_WIDTH]));
+	} else {
+		memset(pixels, 0, sizeof(uint32_t[TILE_AREA]));
+		for (int row = part.top; row < part.bottom; row++, source += stride)
+			memcpy(&pixels[row * TILE_WIDTH + part.left], source,
+			       (size_t)(part.right - part.left) * sizeof(*pixels));
+	}
+	if (!reader->pixels)
+		canvas->kernels->premultiply(pixels);
+	return true;
+}
