@@ -321,6 +321,35 @@ static int area_of(const pixman_region32_t *region)
 	return area;
 }
 
+static int64_t frame_spacing_ms(const char *duration)
+{
+	play(scene, "timer start t %s size=324 shape=ring digits=no", duration);
+	renderer_draw(renderer, scene);
+	return (renderer_next_change_ns(renderer, scene) - scene->now_ns) / NS_PER_MS;
+}
+
+START_TEST(only_a_fast_hand_is_drawn_at_every_frame)
+{
+	ck_assert_int_eq(frame_spacing_ms("30s"), 48);
+	ck_assert_int_lt(frame_spacing_ms("5s"), 16);
+}
+END_TEST
+
+START_TEST(a_rings_hand_leaves_its_hole_alone)
+{
+	play(scene, "timer start t 1m at=500,500 size=324 shape=ring digits=no");
+	scene_advance(scene, 10 * NS_PER_SECOND);
+	renderer_draw(renderer, scene);
+	play_tick(scene);
+
+	pixman_region32_t *damage = (pixman_region32_t *)renderer_draw(renderer, scene)->damage;
+	ck_assert(pixman_region32_not_empty(damage));
+	ck_assert_int_eq(
+		pixman_region32_contains_rectangle(damage, &(pixman_box32_t){450, 450, 550, 550}),
+		PIXMAN_REGION_OUT);
+}
+END_TEST
+
 START_TEST(damage_is_a_small_part_of_what_is_shown)
 {
 	static const char *const changes[] = {"timer set t progress=0.301", "cone set c facing=1",
@@ -470,6 +499,8 @@ void unit_register(TCase *tests)
 	tcase_add_test(tests, the_processors_own_vectors_are_in_use);
 	tcase_add_loop_test(tests, a_one_hour_timer_is_drawn_only_when_a_pixel_changes, 0,
 			    ARRAY_LENGTH(slow_timers));
+	tcase_add_test(tests, only_a_fast_hand_is_drawn_at_every_frame);
+	tcase_add_test(tests, a_rings_hand_leaves_its_hole_alone);
 	tcase_add_loop_test(tests, damage_is_a_small_part_of_what_is_shown, 0, 3);
 	tcase_add_loop_test(tests, only_the_edges_of_what_is_shown_take_memory, 0, 2);
 	tcase_add_loop_test(tests, the_hole_of_a_bezel_takes_no_memory_and_is_not_covered, 0, 2);

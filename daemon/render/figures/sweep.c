@@ -149,7 +149,9 @@ bool sweep_mark_between(struct canvas *canvas, const struct face *a, const struc
 		return false;
 
 	float reach = greater(hand_length(a, from), hand_length(a, to)) * (1 + spread) + 1;
-	canvas_mark_line(canvas, a->center, along(a->center, from, reach), margin + spread * reach);
+	float hole = a->contour.thickness > 0 ? lesser(half.x, half.y) - a->contour.thickness : 0;
+	canvas_mark_line(canvas, along(a->center, from, greater(hole, 0)),
+			 along(a->center, from, reach), margin + spread * reach);
 	return true;
 }
 

@@ -19,6 +19,10 @@
 #define ROUNDING_NS 100      /* more than a double loses of the longest duration */
 #define FLASH_NS (TIMER_FINISH_NS / 2)
 
+/* A hand is drawn again after three frames at 60 Hz, or 3 px, whichever comes first. */
+#define STRIDE_S 0.048
+#define STRIDE_STEPS 12
+
 enum part {
 	PART_PLATE,
 	PART_SWEEP,
@@ -200,6 +204,9 @@ static void set_progress(struct sketch *sketch, struct face *face, const struct 
 	face->progress = step / steps;
 	if (view->progress_per_second > 0 && step < steps) {
 		double wait_s = ((step + 0.5) / steps - view->progress) / view->progress_per_second;
+		double stride_s = STRIDE_STEPS / steps / view->progress_per_second;
+
+		wait_s = fmax(wait_s, fmin(stride_s, STRIDE_S));
 		sketch_changes_at(sketch, sketch->scene->now_ns + ROUNDING_NS +
 						  (int64_t)(fmin(wait_s, 1e8) * NS_PER_SECOND));
 	}
