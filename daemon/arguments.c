@@ -13,19 +13,37 @@
 
 const char arguments_help[] =
 	"Usage: oozed [OPTION]...\n"
-	"Draw pointers, timers and sight cones above the program on the screen.\n"
+	"Draw timers, text, pictures and more above the program on the screen.\n"
 	"\n"
+	"Example:\n"
+	"  # The service oozed runs it for you. To try a setting:\n"
+	"  $ oozed --check-config --set display.rotate=90\n"
+	"  # A daemon of your own, which opens no device:\n"
+	"  $ export OOZE_SOCKET=test.sock\n"
+	"  $ oozed --output headless --no-input --state-dir test-state &\n"
+	"  $ sleep 1; oozectl status --field output\n"
+	"  headless\n"
+	"  $ kill $!\n"
+	"\n"
+	"Configuration:\n"
 	"  --config FILE            read FILE, not " SETTINGS_DEFAULT_PATH "\n"
 	"  --check-config           check the configuration, and exit\n"
 	"  --set SECTION.KEY=VALUE  override one setting; may be repeated\n"
+	"\n"
+	"Sockets and files:\n"
 	"  --socket PATH            default: $OOZE_SOCKET, else " DEFAULT_SOCKET_PATH "\n"
-	"  --draw-socket PATH       also listen there, for clients that may not touch credit\n"
+	"  --draw-socket PATH       a second socket, on which credit cannot be changed\n"
 	"  --state-dir DIR          keep persistent timers in DIR, not " DEFAULT_STATE_DIR "\n"
-	"  --output KIND            auto (the default), drm, fbdev, primary, window or headless\n"
+	"\n"
+	"Screen, input and time:\n"
+	"  --output KIND            auto (default), drm, fbdev, primary, window, headless\n"
 	"  --size WxH               the screen's size while there is no display\n"
 	"  --no-input               open no input device\n"
-	"  --clock real|manual      a manual clock moves only by `clock advance|step`\n"
-	"  --help, --version\n";
+	"  --clock real|manual      a manual clock moves only by oozectl clock\n"
+	"\n"
+	"  --help, --version\n"
+	"\n"
+	"The whole manual: man oozed, and man ooze.conf\n";
 
 static const struct option known[] = {
 	{"config", required_argument, NULL, 'c'},
@@ -125,7 +143,8 @@ int arguments_parse(struct arguments *arguments, int argc, char **argv, struct p
 		int letter = getopt_long(argc, argv, "+:h", known, NULL);
 		int error = take(arguments, letter, word, problem);
 		if (error)
-			return error;
+			return problem_set(problem, error, "%s (see 'oozed --help')",
+					   problem->message);
 	}
 	return 0;
 }
@@ -139,7 +158,8 @@ static int override_display(struct settings *settings, const char *key, const ch
 			    struct problem *problem)
 {
 	if (text && output_settings_set(&settings->display, key, text, problem))
-		return problem_set(problem, -EINVAL, "--%s: %s", key, problem->message);
+		return problem_set(problem, -EINVAL, "--%s: %s (see 'oozed --help')", key,
+				   problem->message);
 	return 0;
 }
 

@@ -5,6 +5,23 @@
 
 #define OPTIONS_MAX 64 /* as many as `given` has bits */
 
+/* What an option is for. Help and the manual list options in these groups, in this order. */
+enum purpose {
+	PURPOSE_GENERAL, /* for a table so short that it needs no groups */
+	PURPOSE_CONTENT,
+	PURPOSE_VIEW,
+	PURPOSE_TURNING,
+	PURPOSE_PLACE,
+	PURPOSE_LOOKS,
+	PURPOSE_SHOWING,
+	PURPOSE_COUNTING,
+	PURPOSE_COOLDOWN,
+	PURPOSE_IDLE,
+	PURPOSE_CREDIT,
+	PURPOSE_LIFETIME,
+	PURPOSE_COUNT,
+};
+
 struct option_table {
 	const struct field *fields;
 	size_t count;

@@ -116,16 +116,66 @@ bool catalogue_has_noun(const char *noun)
 	return false;
 }
 
+const struct field *catalogue_short_form(const struct request_spec *command)
+{
+	static const struct {
+		enum request_id request;
+		struct field argument;
+	} forms[] = {
+		{REQUEST_TEXT_SET, TEXT("WORDS", "what it says; the same as --text")},
+		{REQUEST_PICTURE_SET, TEXT("FILE", "a PNG or a JPEG; - is standard input")},
+		{REQUEST_GAUGE_SET, TEXT("VALUE", "what it reads; the same as --value")},
+	};
+
+	for (size_t i = 0; i < ARRAY_LENGTH(forms); i++)
+		if (command == &request_table[forms[i].request])
+			return &forms[i].argument;
+	return NULL;
+}
+
+void catalogue_usage(const struct request_spec *command, struct buffer *buffer)
+{
+	const struct field *short_form = catalogue_short_form(command);
+
+	request_spec_usage(command, buffer);
+	if (short_form)
+		buffer_printf(buffer, " [%s]", short_form->name);
+}
+
+const char *catalogue_heading(const struct option_table *table, int purpose)
+{
+	static const char *const headings[PURPOSE_COUNT] = {
+		[PURPOSE_GENERAL] = "Options",          [PURPOSE_CONTENT] = "What it shows",
+		[PURPOSE_VIEW] = "What it sees",        [PURPOSE_TURNING] = "How it turns",
+		[PURPOSE_PLACE] = "Where it is",        [PURPOSE_LOOKS] = "How it looks",
+		[PURPOSE_SHOWING] = "When it is shown", [PURPOSE_COUNTING] = "How it counts",
+		[PURPOSE_COOLDOWN] = "For a cooldown",  [PURPOSE_IDLE] = "For an idle timer",
+		[PURPOSE_CREDIT] = "For paid time",     [PURPOSE_LIFETIME] = "How long it lasts",
+	};
+
+	for (size_t i = 0; table && i < table->count; i++)
+		if (table->fields[i].purpose == purpose)
+			return headings[purpose];
+	return NULL;
+}
+
 const char *catalogue_placeholder(const struct field *option)
 {
 	static const char *const by_key[][2] = {
 		{"socket", "PATH"},  {"field", "KEY"},       {"event", "TYPE"},
 		{"exec", "COMMAND"}, {"record", "FILE.png"}, {"icon", "FILE.png|NAME"},
+		{"while", "FILE"},   {"since", "DATE"},      {"layer", "NAME"},
+		{"solid", "NAME"},   {"pid", "PID"},         {"launcher", "PID"},
+		{"once", "ID"},
 	};
 
 	for (size_t i = 0; i < ARRAY_LENGTH(by_key); i++)
 		if (strcmp(by_key[i][0], option->name) == 0)
 			return by_key[i][1];
+	if (option->choices == anchor_names)
+		return "ANCHOR";
+	if (option->type == VALUE_TEXT && strcmp(option->name, "until") == 0)
+		return "DATE";
 	return option->type == VALUE_BOOLEAN ? "" : value_placeholder(option->type);
 }
 
@@ -136,9 +186,14 @@ void catalogue_option_usage(const struct field *option, bool wire, struct buffer
 		return;
 
 	buffer_append_text(buffer, wire ? "=" : " ");
-	if (option->type != VALUE_CHOICE)
-		buffer_append_text(buffer, wire ? value_placeholder(option->type)
-						: catalogue_placeholder(option));
-	for (size_t i = 0; option->type == VALUE_CHOICE && option->choices[i]; i++)
+	if (!option->choices || option->choices == anchor_names) {
+		buffer_append_text(buffer, wire && option->type == VALUE_NAME
+						   ? value_placeholder(option->type)
+						   : catalogue_placeholder(option));
+		return;
+	}
+	for (size_t i = 0; option->choices[i]; i++)
 		buffer_printf(buffer, i ? "|%s" : "%s", option->choices[i]);
+	if (option->type == VALUE_CHOICES)
+		buffer_append_text(buffer, "[,...]");
 }

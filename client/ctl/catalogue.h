@@ -35,6 +35,15 @@ bool catalogue_takes_program(const struct request_spec *command);
 /* Whether any command's name begins with this word. */
 bool catalogue_has_noun(const char *noun);
 
+/* An argument that only oozectl takes, after those of the request; or NULL. */
+const struct field *catalogue_short_form(const struct request_spec *command);
+
+/* Appends the command's name and arguments: `text set NAME [WORDS]`. */
+void catalogue_usage(const struct request_spec *command, struct buffer *buffer);
+
+/* The heading for the table's options that have this purpose, or NULL if there are none. */
+const char *catalogue_heading(const struct option_table *table, int purpose);
+
 /* Appends how the option is written: `--size SIZE`, or on the wire `size=SIZE`. */
 void catalogue_option_usage(const struct field *option, bool wire, struct buffer *buffer);
 

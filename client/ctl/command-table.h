@@ -4,7 +4,8 @@
  *
  * COMMAND() gives a function in commands/, and then a `struct request_spec`. One that has a
  * request's name takes that request's place. REQUEST() gives a request a function, and keeps its
- * description. Whoever includes this file defines those two; catalogue.c has the other macros.
+ * description. Each command also has an example, in help/examples.c.
+ * Whoever includes this file defines those two; catalogue.c has the other macros.
  */
 
 /* clang-format off */
@@ -15,7 +16,7 @@ COMMAND(command_timer_hold, "timer hold",
 	.flags = FLAG_OPTIONAL,
 	.arguments = {
 		{"NAME", VALUE_PATTERN, .help = "the timer's name, or a pattern with *"},
-		PROGRAM("always run; with none, the hold lasts until oozectl is ended")})
+		PROGRAM("runs even if the daemon is down; with none, the hold lasts until oozectl is ended")})
 
 COMMAND(command_image_set, "image set", "store an image, for pictures to show or timers to use as an icon",
 	.arguments = {
@@ -24,7 +25,7 @@ COMMAND(command_image_set, "image set", "store an image, for pictures to show or
 	.options = &image_option_table)
 
 COMMAND(command_gauge_feed, "gauge feed",
-	"show each VALUE [STYLE] line of standard input, as wob does; --for is 1s unless given",
+	"show each line of standard input as wob does, for 1s or as long as --for says",
 	.arguments = {{"NAME", VALUE_NAME, .help = "the gauge's name"}},
 	.options = &gauge_option_table)
 

@@ -3,7 +3,7 @@
 
 #include "client/ctl/arguments.h"
 #include "client/ctl/context.h"
-#include "client/ctl/print.h"
+#include "client/ctl/output/print.h"
 
 /* The arguments have been checked against the command's row. Returns the exit status. */
 typedef int command_function(struct context *context, const struct arguments *arguments);

@@ -6,6 +6,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "client/ctl/next-step.h"
 #include "common/text.h"
 
 /* Leaves the rest of the promised 200 ms for starting and ending the process. */
@@ -20,6 +21,8 @@ int complain(int status, const char *format, ...)
 	text_format_printable(printable, sizeof(printable), format, arguments);
 	va_end(arguments);
 	fprintf(stderr, "oozectl: %s\n", printable);
+	if (status != STATUS_DONE)
+		next_step_print(status, printable);
 	return status;
 }
 

@@ -3,18 +3,9 @@
 
 #include <stdbool.h>
 
+#include "client/ctl/exit-status.h"
 #include "client/ooze.h"
 #include "protocol/request.h"
-
-enum exit_status {
-	STATUS_DONE = 0,
-	STATUS_NO = 1,
-	STATUS_INVALID = 2,
-	STATUS_NOT_FOUND = 3,
-	STATUS_UNREACHABLE = 4,
-	STATUS_REFUSED = 5,
-	STATUS_TIMEOUT = 6,
-};
 
 struct context {
 	const struct request_spec *command;

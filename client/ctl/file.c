@@ -5,7 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "client/ctl/print.h"
+#include "client/ctl/output/print.h"
 
 #define READ_BYTES 65536
 

@@ -2,16 +2,14 @@ bin_PROGRAMS += client/oozectl
 client_oozectl_SOURCES = \
 	client/ctl/arguments.c client/ctl/arguments.h \
 	client/ctl/catalogue.c client/ctl/catalogue.h \
-	client/ctl/child.c client/ctl/child.h \
 	client/ctl/command-table.h \
 	client/ctl/command.h \
 	client/ctl/context.c client/ctl/context.h \
+	client/ctl/exit-status.h \
 	client/ctl/file.c client/ctl/file.h \
-	client/ctl/json.c client/ctl/json.h \
 	client/ctl/main.c \
+	client/ctl/next-step.c client/ctl/next-step.h \
 	client/ctl/picture.c client/ctl/picture.h \
-	client/ctl/print.c client/ctl/print.h \
-	client/ctl/process-tree.c client/ctl/process-tree.h \
 	client/ctl/request.c client/ctl/request.h \
 	client/ctl/short-forms.c client/ctl/short-forms.h \
 	client/ctl/commands/batch.c \
@@ -39,10 +37,15 @@ client_oozectl_SOURCES = \
 	client/ctl/doctor/machine.c client/ctl/doctor/machine.h \
 	client/ctl/doctor/session.c client/ctl/doctor/session.h \
 	client/ctl/help/complete.c client/ctl/help/complete.h \
+	client/ctl/help/examples.c client/ctl/help/examples.h \
 	client/ctl/help/help.c client/ctl/help/help.h \
 	client/ctl/meter/credit.c client/ctl/meter/credit.h \
 	client/ctl/meter/game.c client/ctl/meter/game.h \
 	client/ctl/meter/standby.c client/ctl/meter/standby.h \
+	client/ctl/output/json.c client/ctl/output/json.h \
+	client/ctl/output/print.c client/ctl/output/print.h \
+	client/ctl/process/child.c client/ctl/process/child.h \
+	client/ctl/process/tree.c client/ctl/process/tree.h \
 	client/ctl/record/animation.c client/ctl/record/animation.h \
 	client/ctl/record/apng.c client/ctl/record/apng.h \
 	client/ctl/record/backdrop.c client/ctl/record/backdrop.h \
@@ -65,7 +68,7 @@ dist_zshcompletion_DATA = client/completion/_oozectl
 # The manual's reference is written by a program that runs here, also in a cross build.
 CC_FOR_BUILD ?= cc
 REFERENCE_INPUTS = client/ctl/help/reference.c client/ctl/catalogue.c client/ctl/command-table.h \
-	$(protocol_libprotocol_la_SOURCES) $(common_libcommon_la_SOURCES)
+	client/ctl/help/examples.c $(protocol_libprotocol_la_SOURCES) $(common_libcommon_la_SOURCES)
 client/write-reference: $(REFERENCE_INPUTS)
 	$(AM_V_CC)$(MKDIR_P) client && \
 		$(CC_FOR_BUILD) -std=gnu11 -D_GNU_SOURCE -I$(top_srcdir) -o $@ $(filter %.c,$^)

@@ -7,6 +7,7 @@
 #include "client/ctl/command.h"
 #include "client/ctl/help/complete.h"
 #include "client/ctl/help/help.h"
+#include "client/ctl/next-step.h"
 #include "client/ctl/request.h"
 #include "protocol/limit.h"
 
@@ -61,8 +62,11 @@ static int run(const struct command_line *line)
 static int obey(struct command_line *line, char **argv)
 {
 	struct problem problem;
+	int error = command_line_split(line, argv + 1, &problem);
+	const struct value *socket = options_get(&line->globals, GLOBAL_OPTION_SOCKET);
 
-	if (command_line_split(line, argv + 1, &problem) < 0)
+	next_step_init(line->command, line->words[0], socket ? socket->text : NULL);
+	if (error)
 		return complain_of(&problem);
 	if (options_flag(&line->globals, GLOBAL_OPTION_VERSION))
 		return puts("oozectl " PACKAGE_VERSION) < 0 ? STATUS_REFUSED : STATUS_DONE;

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "client/ctl/arguments.h"
-#include "client/ctl/print.h"
+#include "client/ctl/output/print.h"
 #include "client/ctl/short-forms.h"
 #include "common/text.h"
 

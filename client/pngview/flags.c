@@ -11,15 +11,25 @@
 
 static const char usage[] =
 	"Usage: ooze-pngview [-b RGBA] [-l LAYER] [-x X] [-y Y] [-t MS] [-n] [-d N] FILE\n"
-	"Show a PNG or a JPEG above a full-screen program, until this process ends.\n\n"
-	"  -b RGBA   the background, as four hex digits (default 0x000F, black); 0 for none\n"
-	"  -l LAYER  higher is drawn above lower (default 1)\n"
+	"Show a PNG or a JPEG above a full-screen program, until this process ends.\n"
+	"\n"
+	"Example:\n"
+	"  # In the top left corner, with no background, for half a second:\n"
+	"  $ ooze-pngview -b 0 -x 8 -y 8 -t 500 logo.png\n"
+	"\n"
+	"What it shows:\n"
+	"  FILE      the picture; - is standard input\n"
+	"  -b RGBA   the background, as four hex digits (default 0x000F); 0 for none\n"
+	"\n"
+	"Where it is:\n"
 	"  -x X      its left edge, in pixels (default: centred)\n"
 	"  -y Y      its top edge, in pixels (default: centred)\n"
-	"  -t MS     end after this many milliseconds; 0 never does\n"
-	"  -n        take no keys; otherwise Esc quits, and W, A, S and D move it\n"
+	"  -l LAYER  higher is drawn above lower (default 1)\n"
 	"  -d N      ignored: oozed chooses the display\n"
-	"  FILE      - is standard input\n";
+	"\n"
+	"How long it lasts:\n"
+	"  -t MS     end after this many milliseconds; 0 never does\n"
+	"  -n        take no keys; otherwise Esc quits, and W, A, S and D move it\n";
 
 /* Scripts work positions out, and pngview drops a fraction. */
 static int parse_number(int flag, const char *text, double *number, struct problem *problem)
@@ -63,7 +73,7 @@ static int parse_flag(struct flags *flags, int flag, struct problem *problem)
 	case 'y':
 		return parse_number(flag, optarg, &flags->y, problem);
 	default: /* getopt has said what is wrong */
-		return problem_set(problem, -EINVAL, "try 'ooze-pngview --help'");
+		return problem_set(problem, -EINVAL, "the flags are not valid");
 	}
 }
 
@@ -81,7 +91,7 @@ int flags_parse(struct flags *flags, int argc, char **argv, struct problem *prob
 			return -EINVAL;
 	}
 	if (optind != argc - 1)
-		return problem_set(problem, -EINVAL, "give one file; try 'ooze-pngview --help'");
+		return problem_set(problem, -EINVAL, "give one file");
 	flags->path = argv[optind];
 	flags->layer = fmin(fmax(flags->layer, -Z_MAX), Z_MAX);
 	return 0;

@@ -35,6 +35,9 @@ struct viewer {
 static int complain(int status, const char *message)
 {
 	fprintf(stderr, "ooze-pngview: %s\n", message);
+	if (status != EXIT_SUCCESS)
+		fprintf(stderr, "Try: %s\n",
+			status == EXIT_INVALID ? "ooze-pngview --help" : "oozectl doctor");
 	return status;
 }
 

@@ -87,10 +87,8 @@ static void print_method(const struct request_spec *request)
 {
 	size_t count = request_spec_argument_count(request);
 
-	/* What follows a semicolon in the help is about oozectl. */
 	print_signature(request, count);
-	printf("        \"\"\"%c%.*s.\"\"\"\n", toupper(request->help[0]),
-	       (int)strcspn(request->help + 1, ";"), request->help + 1);
+	printf("        \"\"\"%c%s.\"\"\"\n", toupper(request->help[0]), request->help + 1);
 	printf("        return self._call(\"%s\", [", request->name);
 	for (size_t i = 0; i < count; i++) {
 		printf("%s", i ? ", " : "");

@@ -25,7 +25,7 @@ const char arguments_help[] =
 	"  --no-pointer      X11: the session's cursor does not move the pointer main\n"
 	"\n"
 	"In a window:\n"
-	"  --preview         an ordinary window instead, whose mouse moves the pointer main\n"
+	"  --preview         an ordinary window, whose mouse moves the pointer main\n"
 	"  --size WxH        its first size; default: the backdrop's, or 1280x720\n"
 	"  --backdrop FILE   a PNG or JPEG to show beneath the overlay\n"
 	"  --private         start a daemon of its own, even if one is running\n"
@@ -52,7 +52,7 @@ static int refuse(const char *word, struct problem *problem)
 	for (const struct option *option = known; option->name; option++)
 		nearest_offer(&nearest, option->name);
 	if (!nearest.best)
-		return problem_set(problem, -EINVAL, "unknown option '%s'; try --help", word);
+		return problem_set(problem, -EINVAL, "unknown option '%s'", word);
 	return problem_set(problem, -EINVAL, "unknown option '%s'; did you mean '--%s'?", word,
 			   nearest.best);
 }

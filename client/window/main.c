@@ -178,14 +178,14 @@ int main(int argc, char **argv)
 
 	signal(SIGPIPE, SIG_IGN);
 	if (arguments_parse(arguments, argc, argv, &problem))
-		errx(EXIT_USAGE, "%s", problem.message);
+		errx(EXIT_USAGE, "%s\nTry: ooze-window --help", problem.message);
 	if (arguments->help || arguments->version) {
 		fputs(arguments->help ? arguments_help : "ooze-window " PACKAGE_VERSION "\n",
 		      stdout);
 		return EXIT_SUCCESS;
 	}
 	if (arguments->preview && backdrop_create(arguments->backdrop, &backdrop, &problem))
-		errx(EXIT_USAGE, "--backdrop: %s", problem.message);
+		errx(EXIT_USAGE, "--backdrop: %s\nTry: ooze-window --help", problem.message);
 	if (backdrop && !arguments->width)
 		backdrop_size(backdrop, &arguments->width, &arguments->height);
 
@@ -193,6 +193,7 @@ int main(int argc, char **argv)
 	int error = show(&program, &problem);
 	picture_finish(&program.picture);
 	if (error)
-		errx(error == -ENOTSUP ? EXIT_UNSUPPORTED : EXIT_FAILURE, "%s", problem.message);
+		errx(error == -ENOTSUP ? EXIT_UNSUPPORTED : EXIT_FAILURE,
+		     "%s\nTry: man ooze-window", problem.message);
 	return program.children.command_status;
 }

@@ -139,7 +139,7 @@ def test_json_gives_every_number_and_flag_of_the_daemon_its_type(daemon):
         reply = json.loads(printed(daemon, "--json", *([noun, "list"] if noun else ["status"])))
         for key, value in (reply[0] if noun else reply).items():
             untyped = isinstance(value, str) and re.fullmatch(r"yes|no|-?\d+(\.\d+)?", value)
-            assert not untyped, f"add '{key}' to client/ctl/json.c"
+            assert not untyped, f"add '{key}' to client/ctl/output/json.c"
 
 
 def test_sees_says_no_only_when_nothing_is_seen(daemon):

@@ -60,10 +60,10 @@ def test_the_program_gets_its_words_input_signals_and_descriptors_untouched(daem
         assert daemon.ctl("run", "--", *command, input="typed\n").stdout == direct
 
 
-def test_with_no_daemon_the_program_runs_and_one_line_says_why(make_daemon):
+def test_with_no_daemon_the_program_runs_and_one_message_says_why(make_daemon):
     daemon = make_daemon()
     done = daemon.ctl("run", "--", "echo", "played")
-    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (0, "played\n", 1)
+    assert (done.returncode, done.stdout, done.stderr.count("oozectl: ")) == (0, "played\n", 1)
     assert str(daemon.socket) in done.stderr
     assert daemon.ctl("--best-effort", "run", "--", "true").stderr == ""
 

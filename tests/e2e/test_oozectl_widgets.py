@@ -112,7 +112,7 @@ def test_a_timer_can_run_until_a_local_time(daemon, word, hours, rule):
 )
 def test_only_a_near_word_is_suggested(daemon, arguments, ending):
     done = daemon.ctl(*arguments)
-    assert (done.returncode, done.stderr.rstrip().endswith(ending)) == (2, True), done.stderr
+    assert (done.returncode, done.stderr.splitlines()[0].endswith(ending)) == (2, True), done.stderr
 
 
 def test_feed_shows_the_last_value_for_a_second_and_outlives_bad_lines(daemon):
@@ -123,6 +123,7 @@ def test_feed_shows_the_last_value_for_a_second_and_outlives_bad_lines(daemon):
     assert done.returncode == 2
     assert [line.split(": ", 1)[1] for line in done.stderr.splitlines()[1:]] == [
         "line 4: 'loud' is not a number",
+        "oozectl gauge feed --help",
         "line 5: the line is too long",
         "line 6: the form is VALUE, or VALUE STYLE",
         "warning: line 7: unknown style 'missing'",
@@ -154,4 +155,4 @@ def test_feed_takes_a_style_for_one_line_and_outlives_the_daemon(start_daemon):
 def test_feed_fails_with_no_daemon_or_an_option_that_no_line_can_mend(daemon, make_daemon):
     assert make_daemon().ctl("gauge", "feed", "v", input="5\n").returncode == 4
     done = daemon.ctl("gauge", "feed", "v", "--space", "none", input="5\n6\n")
-    assert (done.returncode, done.stderr.count("\n")) == (3, 1)
+    assert (done.returncode, done.stderr.count("oozectl: ")) == (3, 1)

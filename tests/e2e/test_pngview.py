@@ -108,9 +108,11 @@ def test_it_ends_by_itself_after_its_timeout_or_a_mistake(daemon, red, arguments
         [PNGVIEW, *arguments.split()], capture_output=True, check=False, **options
     )
     assert (done.returncode, message in done.stderr) == (status, True), done.stderr
+    assert done.stderr.endswith("\nTry: ooze-pngview --help\n") == (status == 2)
 
 
 def test_it_says_so_when_there_is_no_daemon(make_daemon, red):
     options = {"env": make_daemon().environment, "timeout": PATIENCE, "text": True}
     done = subprocess.run([PNGVIEW, red], capture_output=True, check=False, **options)
     assert (done.returncode, "daemon" in done.stderr) == (4, True), done.stderr
+    assert done.stderr.endswith("\nTry: oozectl doctor\n")

@@ -27,13 +27,14 @@ tests_fuzz_window_SOURCES = tests/fuzz/window.c $(fuzz_common) client/window/arg
 	client/window/backdrop.c client/window/channel.c client/window/picture.c
 tests_fuzz_window_LDADD = client/libclient.la $(DAEMON_LIBS)
 
-tests_fuzz_reply_SOURCES = tests/fuzz/reply.c $(fuzz_common) client/ctl/json.c
+tests_fuzz_reply_SOURCES = tests/fuzz/reply.c $(fuzz_common) client/ctl/output/json.c
 tests_fuzz_reply_LDADD = client/libclient.la protocol/libprotocol.la -lm
 
 tests_fuzz_oozectl_SOURCES = tests/fuzz/oozectl.c tests/fuzz/command-line.c $(fuzz_common) \
 	client/ctl/arguments.c client/ctl/catalogue.c client/ctl/commands/batch.c \
 	client/ctl/commands/gauge-feed.c client/ctl/context.c client/ctl/file.c \
-	client/ctl/json.c client/ctl/picture.c client/ctl/print.c \
+	client/ctl/next-step.c client/ctl/output/json.c client/ctl/output/print.c \
+	client/ctl/picture.c \
 	client/ctl/request.c client/ctl/short-forms.c client/ctl/walls/wall-file.c \
 	client/ctl/walls/wall-row.c client/pngview/flags.c
 tests_fuzz_oozectl_LDADD = common/libimage-file.a client/libclient.la protocol/libprotocol.la \

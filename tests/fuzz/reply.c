@@ -6,7 +6,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "client/ctl/json.h"
+#include "client/ctl/output/json.h"
 #include "client/lib/internal.h"
 #include "tests/fuzz/fuzz.h"
 

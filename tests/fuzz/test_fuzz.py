@@ -23,7 +23,7 @@ TARGETS = {
     "config": (5000, ["protocol/*.c", "daemon/config/*.c", "daemon/output/settings.c"]),
     "image-file": (1000, ["common/image-file/*.c"]),
     "oozectl": (3000, ["protocol/*.c", "client/ctl/command-table.h", "client/ctl/walls/*.c"]),
-    "reply": (2000, ["client/lib/*.c", "client/ctl/json.c", "protocol/error-code.c"]),
+    "reply": (2000, ["client/lib/*.c", "client/ctl/output/json.c", "protocol/error-code.c"]),
     "request": (10000, ["protocol/*.c", "daemon/store/date.c"]),
     "state": (1000, ["protocol/*.c", "daemon/store/*.c"]),
     "window": (2000, ["client/window/arguments.c"]),

@@ -73,7 +73,7 @@ def test_it_lends_through_two_scripts_whenever_the_daemon_comes(vm, ooze, run):
     vm.run(f"kill {pid_of(vm, 'flipper')}")
     result = process.wait()
     assert result.returncode == 7
-    assert result.stderr.count("\n") == 1
+    assert result.stderr.count("oozectl: ") == 1
     assert "no daemon" in result.stderr
 
 

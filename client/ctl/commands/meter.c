@@ -14,11 +14,12 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "client/ctl/child.h"
 #include "client/ctl/command.h"
 #include "client/ctl/meter/credit.h"
 #include "client/ctl/meter/game.h"
 #include "client/ctl/meter/standby.h"
+#include "client/ctl/next-step.h"
+#include "client/ctl/process/child.h"
 
 #define DEFAULT_CONTINUE_NS (10 * NS_PER_SECOND)
 #define TICK_MS 250
@@ -192,6 +193,8 @@ static void follow_credit(struct meter *meter)
 	else
 		game_thaw(meter->game);
 	log_verdict(meter, verdict);
+	if (verdict == VERDICT_REFUSED || unreachable)
+		next_step_print(status_for_error(credit->reason.error), credit->reason.message);
 }
 
 /* A launcher's other children are not the game; any other program's would play on unpaid. */

@@ -9,8 +9,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "client/ctl/child.h"
 #include "client/ctl/command.h"
+#include "client/ctl/process/child.h"
 #include "client/ctl/run/lender.h"
 
 /* Collects orphans too. Returns the program's exit status, or -1 while it runs. */

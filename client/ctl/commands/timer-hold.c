@@ -7,8 +7,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "client/ctl/child.h"
 #include "client/ctl/command.h"
+#include "client/ctl/process/child.h"
 
 #define FIRST_ANSWER_MS 1000
 #define BEST_EFFORT_ANSWER_MS 120

@@ -3,7 +3,7 @@
 
 #include "client/ctl/context.h"
 #include "client/ctl/doctor/findings.h"
-#include "client/ctl/print.h"
+#include "client/ctl/output/print.h"
 
 #define DIAGNOSIS_TOPICS 9
 

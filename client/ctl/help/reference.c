@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "client/ctl/catalogue.h"
+#include "client/ctl/help/examples.h"
 
 static void print_escaped(const char *text)
 {
@@ -33,11 +34,32 @@ static void print_entry(const char *indent, struct buffer *term, const char *hel
 
 static void print_options(const char *indent, const struct option_table *table, bool wire)
 {
-	for (size_t i = 0; i < table->count; i++) {
-		struct buffer term = {0};
-		catalogue_option_usage(&table->fields[i], wire, &term);
-		print_entry(indent, &term, table->fields[i].help);
+	for (int purpose = 0; purpose < PURPOSE_COUNT; purpose++) {
+		const char *heading = catalogue_heading(table, purpose);
+		if (heading && purpose != PURPOSE_GENERAL)
+			printf("%s_%s_\n\n", indent, heading);
+		for (size_t i = 0; i < table->count; i++) {
+			struct buffer term = {0};
+			if (table->fields[i].purpose != purpose)
+				continue;
+			catalogue_option_usage(&table->fields[i], wire, &term);
+			print_entry(indent, &term, table->fields[i].help);
+		}
 	}
+}
+
+/* Even in a literal block, scdoc takes a backslash for an escape. */
+static void print_example(const char *text)
+{
+	printf("\t```\n\t");
+	for (; *text; text++) {
+		if (*text == '\\')
+			putchar('\\');
+		putchar(*text);
+		if (*text == '\n')
+			putchar('\t');
+	}
+	printf("```\n\n");
 }
 
 /* The first request that has the same options, where they are listed once. */
@@ -54,8 +76,10 @@ static void print_request(const struct request_spec *request, bool wire)
 	const char *first = first_with_options(request)->name;
 	struct buffer term = {0};
 
-	request_spec_usage(request, &term);
+	(wire ? request_spec_usage : catalogue_usage)(request, &term);
 	print_entry("", &term, request->help);
+	if (!wire)
+		print_example(example_for(request->name));
 	if (request->options && strcmp(first, request->name) != 0)
 		printf("\tIt takes the options of *%s*.\n\n", first);
 	else if (request->options)

@@ -7,7 +7,7 @@
  */
 #pragma once
 
-#include "client/ctl/process-tree.h"
+#include "client/ctl/process/tree.h"
 
 #define GAME_PROCESSES_MAX 32768
 

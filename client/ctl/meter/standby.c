@@ -9,7 +9,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "client/ctl/process-tree.h"
+#include "client/ctl/process/tree.h"
 
 #define LOOK_MS 1000
 

@@ -7,7 +7,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "client/ctl/child.h"
+#include "client/ctl/process/child.h"
 #include "common/array.h"
 #include "common/text.h"
 

@@ -72,7 +72,7 @@ class Calls(Requester[Result]):
         return self._call("takings total", [*_given(pattern)], options)
 
     def storage_acknowledge(self, **options: Value) -> Result:
-        """Clear the status storage=recovered or damaged."""
+        """Clear the warning storage=recovered or damaged from status."""
         return self._call("storage acknowledge", [], options)
 
     def image_remove(self, name: str, /, **options: Value) -> Result:
@@ -84,7 +84,7 @@ class Calls(Requester[Result]):
         return self._call("image list", [*_given(pattern)], options)
 
     def text_set(self, name: str, /, **options: Value) -> Result:
-        """Show words, or change what is given."""
+        """Show words, or change the options given."""
         return self._call("text set", [name], options)
 
     def text_get(self, name: str, /, **options: Value) -> Result:
@@ -100,7 +100,7 @@ class Calls(Requester[Result]):
         return self._call("text remove", [name], options)
 
     def picture_set(self, name: str, /, **options: Value) -> Result:
-        """Show an image, or change what is given."""
+        """Show an image, or change the options given."""
         return self._call("picture set", [name], options)
 
     def picture_get(self, name: str, /, **options: Value) -> Result:
@@ -116,7 +116,7 @@ class Calls(Requester[Result]):
         return self._call("picture remove", [name], options)
 
     def box_set(self, name: str, /, **options: Value) -> Result:
-        """Show a rectangle, or change what is given."""
+        """Show a rectangle, or change the options given."""
         return self._call("box set", [name], options)
 
     def box_get(self, name: str, /, **options: Value) -> Result:
@@ -132,7 +132,7 @@ class Calls(Requester[Result]):
         return self._call("box remove", [name], options)
 
     def gauge_set(self, name: str, /, **options: Value) -> Result:
-        """Show a value, or change what is given."""
+        """Show a value as a bar, or change the options given."""
         return self._call("gauge set", [name], options)
 
     def gauge_get(self, name: str, /, **options: Value) -> Result:
@@ -176,7 +176,7 @@ class Calls(Requester[Result]):
         return self._call("activity", [], options)
 
     def cone_set(self, name: str, /, **options: Value) -> Result:
-        """Create a sight cone, or change the fields given."""
+        """Create a sight cone, or change the options given."""
         return self._call("cone set", [name], options)
 
     def cone_get(self, name: str, /, **options: Value) -> Result:
@@ -232,7 +232,7 @@ class Calls(Requester[Result]):
         return self._call("space remove", [name], options)
 
     def clear(self, pattern: str, /, **options: Value) -> Result:
-        """Remove the matching objects that are not persistent."""
+        """Remove all that matches, except spaces and persistent or protected timers."""
         return self._call("clear", [pattern], options)
 
     def reload(self, **options: Value) -> Result:

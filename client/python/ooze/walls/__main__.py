@@ -6,11 +6,22 @@ import sys
 
 from . import MapError, read
 
+DESCRIPTION = """\
+Print a map's walls as rows for 'oozectl wall load'.
+
+Example:
+  $ ooze-walls level.tmx --layer Walls >level.walls
+  $ oozectl wall load level level.walls
+  segments=...
+"""
+
 
 def main() -> None:
     """Print a row for each wall, or nothing at all."""
     parser = argparse.ArgumentParser(
-        prog="ooze-walls", description="Print a map's walls as rows for 'oozectl wall load'."
+        prog="ooze-walls",
+        description=DESCRIPTION,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("file", metavar="FILE", help="a Tiled or Universal VTT map")
     for option, what in (
@@ -30,6 +41,7 @@ def main() -> None:
         walls = read(arguments.file, arguments.layer, arguments.solid, say)
     except MapError as error:
         say(error)
+        print("Try: ooze-walls --help", file=sys.stderr)
         sys.exit(2)
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     rows = (f"{a:.12g} {b:.12g} {c:.12g} {d:.12g}\n" for (a, b), (c, d) in walls)

@@ -2,7 +2,7 @@
  * The wire has no types, so they go by key. A key that is not listed here is a string: a timer
  * named 42, or labelled "yes", must never turn into a number or a boolean.
  */
-#include "client/ctl/json.h"
+#include "client/ctl/output/json.h"
 
 #include <string.h>
 

@@ -1,10 +1,10 @@
-#include "client/ctl/print.h"
+#include "client/ctl/output/print.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "client/ctl/json.h"
+#include "client/ctl/output/json.h"
 #include "common/text.h"
 #include "protocol/limit.h"
 #include "protocol/words.h"

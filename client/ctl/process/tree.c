@@ -1,5 +1,5 @@
 /* Not every kernel has /proc/PID/task/TID/children, so children are found by their parents. */
-#include "client/ctl/process-tree.h"
+#include "client/ctl/process/tree.h"
 
 #include <dirent.h>
 #include <errno.h>

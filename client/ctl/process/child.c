@@ -1,4 +1,4 @@
-#include "client/ctl/child.h"
+#include "client/ctl/process/child.h"
 
 #include <signal.h>
 #include <string.h>
