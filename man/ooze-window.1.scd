@@ -45,6 +45,9 @@ If no daemon is running it starts a private one, and prints the line that points
 
 # OPTIONS OF A PREVIEW
 
+*--preview*
+	Open an ordinary window, in place of one above the session.
+
 *--size* _WxH_
 	The window's first size. The default is the backdrop's, or 1280x720. The
 	overlay's screen is always as large as the window.

@@ -42,7 +42,8 @@ for a backslash, a quote and a line break.
 What could mean two things is refused: two keys on one line, one key with two
 values under the same heading, or a line that is not UTF-8.
 
-Durations, points, sizes, colours and names are written as in *oozectl*(1).
+Durations, points, sizes, colours and names are written as VALUES in
+*ooze-protocol*(7) describes.
 
 # [display]
 

@@ -2,7 +2,7 @@ oozed(8)
 
 # NAME
 
-oozed - draw pointers, timers and sight cones above a full-screen program
+oozed - draw timers, text, pictures and more above a full-screen program
 
 # SYNOPSIS
 
@@ -142,6 +142,9 @@ _/etc/ooze/ooze.conf_, _/etc/ooze/ooze.conf.d/\*.conf_
 _/run/ooze/ooze.sock_
 	The socket: mode 0660, group *ooze*.
 
+_/run/ooze/draw.sock_
+	The draw socket, for the group *ooze-draw*.
+
 _/run/ooze/lease.sock_
 	The helper's socket.
 
@@ -154,9 +157,9 @@ _/usr/share/ooze/recipes/_
 
 # EXIT STATUS
 
-0 after SIGTERM or SIGINT, and for a good configuration with *--check-config*.
-Anything else comes with a message.
+0 after SIGTERM or SIGINT, and for a good configuration with *--check-config*;
+2 for a wrong option or configuration; 1 if it cannot listen on its socket.
 
 # SEE ALSO
 
-*oozectl*(1), *libooze*(3), *ooze.conf*(5), *ooze-protocol*(7)
+*oozectl*(1), *libooze*(3), *ooze.conf*(5), *ooze-protocol*(7), *ooze-window*(1)
