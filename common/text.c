@@ -101,27 +101,27 @@ bool text_is_pattern(const char *pattern)
 	return strchr(pattern, '*') != NULL;
 }
 
+/* Between two stars the earliest place is always as good as any, so nothing is tried twice. */
 bool text_match(const char *pattern, const char *name)
 {
-	/* Only the latest star ever needs to take more, so no pattern is exponential. */
-	const char *after_star = NULL;
-	const char *taken = NULL;
+	for (; *pattern != '*'; pattern++, name++)
+		if (*pattern != *name || *name == '\0')
+			return *pattern == *name;
 
-	while (*name) {
-		if (*pattern == '*') {
-			after_star = ++pattern;
-			taken = name;
-		} else if (*pattern == *name) {
-			pattern++;
-			name++;
-		} else if (after_star) {
-			pattern = after_star;
-			name = ++taken;
-		} else {
+	const char *name_end = strchr(name, '\0');
+	for (;;) {
+		const char *part = pattern + 1;
+
+		pattern = strchrnul(part, '*');
+		size_t length = (size_t)(pattern - part);
+		size_t left = (size_t)(name_end - name);
+		if (*pattern == '\0')
+			return length <= left && memcmp(name_end - length, part, length) == 0;
+		name = memmem(name, left, part, length);
+		if (!name)
 			return false;
-		}
+		name += length;
 	}
-	return pattern[strspn(pattern, "*")] == '\0';
 }
 
 enum {

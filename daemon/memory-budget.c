@@ -21,7 +21,6 @@
 
 /* Threads may race to update these, and any of their values will do. */
 static _Atomic size_t budget_bytes = SIZE_MAX / 2;
-static _Atomic size_t pledged_bytes;
 static _Atomic size_t sampled_at_bytes;
 static _Atomic size_t trimmed_at_bytes;
 static _Atomic size_t hole_bytes;    /* resident beyond the heap, and beyond an allowance */
@@ -59,12 +58,7 @@ size_t memory_budget(void)
 
 size_t memory_used(void)
 {
-	return heap_bytes() + pledged_bytes + hole_bytes;
-}
-
-void memory_pledge(ptrdiff_t change_bytes)
-{
-	pledged_bytes += (size_t)change_bytes;
+	return heap_bytes() + hole_bytes;
 }
 
 static bool has_moved(size_t heap, size_t since)
@@ -86,7 +80,7 @@ static void sample(size_t heap)
 static bool budget_has_room(enum memory_use use, size_t heap, size_t bytes)
 {
 	size_t line = budget_bytes / MEMORY_CHANGE * use;
-	size_t needed = heap + pledged_bytes + bytes;
+	size_t needed = heap + bytes;
 
 	if (needed > line)
 		return false;
@@ -130,10 +124,8 @@ bool memory_fits(enum memory_use use, size_t bytes)
 	       system_has_room(use, heap, bytes);
 }
 
-int memory_require(enum memory_use use, size_t bytes, struct problem *problem)
+int memory_refuse(struct problem *problem)
 {
-	if (memory_fits(use, bytes))
-		return 0;
 	log_up_to(1, LEVEL_WARNING, "client: a request is refused for lack of memory");
 	return problem_set(problem, -E2BIG,
 			   "there is no memory for this: %zu MiB are in use, and the budget is %zu "

@@ -40,14 +40,16 @@ uint64_t memory_budget_choose(uint64_t wanted_bytes, uint64_t machine_bytes, uin
 size_t memory_budget(void);
 size_t memory_used(void);
 
-/* Counts memory as used that is sure to be needed later. A negative change takes that back. */
-void memory_pledge(ptrdiff_t change_bytes);
-
 /* Whether the budget, and the system, have room for `bytes` more. With 0, for what is in use. */
 bool memory_fits(enum memory_use use, size_t bytes);
 
-/* The same, as 0 or a `limit` problem. */
-int memory_require(enum memory_use use, size_t bytes, struct problem *problem);
+/* Returns the `limit` problem for what does not fit. */
+int memory_refuse(struct problem *problem);
+
+static inline int memory_require(enum memory_use use, size_t bytes, struct problem *problem)
+{
+	return memory_fits(use, bytes) ? 0 : memory_refuse(problem);
+}
 
 static inline bool memory_has_room(size_t bytes)
 {

@@ -89,6 +89,16 @@ Durations, points, sizes, colours and names are written as VALUES in
 	a program fail to start, so it suits only machines that run no KMS program.
 	The default is *no*.
 
+# [limits]
+
+*memory* = _SIZE_
+	The most memory that clients can make the daemon hold, such as *128M* or
+	*1.5G*, and at least *32M*. The default is a quarter of the machine's, and at
+	least 128 MiB. From three quarters of it on, a request that adds something is
+	answered *limit*; coins are still taken. The daemon lowers the budget to stay
+	under its cgroup's limit, which the unit sets with *MemoryMax=50%*, and logs
+	that.
+
 # [pointer NAME]
 
 The keys are the options of *pointer set* in *oozectl*(1), except *owned*.

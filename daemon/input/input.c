@@ -8,6 +8,7 @@
 #include "daemon/input/forward.h"
 #include "daemon/input/lifecycle.h"
 #include "daemon/input/nodes/hotplug.h"
+#include "daemon/input/nodes/watch.h"
 #include "daemon/input/nodes/worker-jobs.h"
 #include "daemon/input/pointing.h"
 #include "daemon/memory.h"
@@ -103,6 +104,11 @@ void input_set_session_pointer(struct input *input, bool has_pointer)
 bool input_follows_session(const struct input *input)
 {
 	return actions_follow_session(input);
+}
+
+bool input_may_have_press(const struct input *input)
+{
+	return input->settings->buttons.count > 0 && watches_are_ready(input->loop);
 }
 
 void input_destroy(struct input *input)

@@ -44,6 +44,9 @@ void input_set_session_pointer(struct input *input, bool has_pointer);
 /* Whether that holds now. It does not while a device is forwarded: the cursor then follows ours. */
 bool input_follows_session(const struct input *input);
 
+/* Whether a press of a [button], such as a coin, may be waiting to be read. */
+bool input_may_have_press(const struct input *input);
+
 /* Takes NULL. The loop must run afterwards, to close the devices. */
 void input_destroy(struct input *input);
 

@@ -132,7 +132,7 @@ struct image *images_set(struct scene *scene, const char *name, struct dimension
 		return NULL;
 	}
 
-	image = object_table_insert(&images->table, name, NULL);
+	image = object_table_insert(&images->table, name, problem);
 	set_bytes(images, images->bytes + image_bytes(size));
 	image->width = size.width;
 	image->height = size.height;

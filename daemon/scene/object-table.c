@@ -136,6 +136,7 @@ void *object_table_insert(struct object_table *table, const char *name, struct p
 	object->by_guest = table->undo_log->by_guest;
 	memcpy(object->name, name, strnlen(name, LIMIT_NAME_BYTES));
 	object->serial = ++table->last_serial;
+	table->undo_log->grows |= problem && !table->type->is_small;
 	attach(table, object);
 	undo_log_record(table->undo_log, &action, table, object);
 	return object;
@@ -183,23 +184,33 @@ void object_table_remove(struct object_table *table, void *object)
 int object_table_each(struct object_table *table, const char *pattern,
 		      int (*visit)(void *object, void *data), void *data, struct problem *problem)
 {
-	if (!text_is_pattern(pattern)) {
-		void *object = object_table_require(table, pattern, problem);
-		return object ? visit(object, data) : -ENOENT;
-	}
+	if (text_is_pattern(pattern))
+		return object_table_each_from(table, pattern, "", visit, data);
 
+	void *object = object_table_require(table, pattern, problem);
+	return object ? visit(object, data) : -ENOENT;
+}
+
+int object_table_each_from(struct object_table *table, const char *pattern, const char *first,
+			   int (*visit)(void *object, void *data), void *data)
+{
 	/* Only the names that begin with the pattern's fixed part can match. */
 	char prefix[LIMIT_NAME_BYTES + 1];
 	size_t length = strcspn(pattern, "*");
 	snprintf(prefix, sizeof(prefix), "%.*s", (int)length, pattern);
 
+	size_t look = 0;
+	for (const char *star = pattern; (star = strchr(star, '*')); star++)
+		look += EFFORT_LOOK;
+
 	bool exact = false;
-	for (struct object *object = seek(table, prefix, &exact), *next; object; object = next) {
+	for (struct object *object = seek(table, *first ? first : prefix, &exact), *next; object;
+	     object = next) {
 		next = object_table_next(object);
 		if (strncmp(object->name, prefix, length) != 0)
 			break;
 		bool matches = text_match(pattern, object->name);
-		table->undo_log->effort += matches ? EFFORT_VISIT : EFFORT_LOOK;
+		table->undo_log->effort += matches ? EFFORT_VISIT + look - EFFORT_LOOK : look;
 		int error = matches ? visit(object, data) : 0;
 		if (error)
 			return error;
@@ -221,6 +232,7 @@ void object_table_each_backwards(struct object_table *table, const char *pattern
 	for (struct object *previous; object && strncmp(object->name, pattern, length) == 0;
 	     object = previous) {
 		previous = RB_PREV(object_tree, NULL, object);
+		table->undo_log->effort += EFFORT_LOOK;
 		if (text_match(pattern, object->name))
 			visit(object, data);
 	}

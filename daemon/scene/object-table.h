@@ -24,6 +24,7 @@ struct object_type {
 	size_t limit;
 	void (*finish)(void *object); /* frees what the object points to; may be NULL */
 	size_t unsaved_size;          /* of its last members, which a rollback leaves alone */
+	bool is_small;                /* as many as the limit allows need no room in the budget */
 };
 
 struct object_table {
@@ -60,7 +61,10 @@ void *object_table_next(const void *object);
 	for (type *item = object_table_first(table), *item##_next;                                 \
 	     item && (item##_next = object_table_next(item), true); item = item##_next)
 
-/* Adds a zeroed object under a name that is not in use. NULL comes with a limit problem. */
+/*
+ * Adds a zeroed object under a name that is not in use. NULL comes with a limit problem. With no
+ * `problem` it is the scene's own bookkeeping, which the memory budget never refuses.
+ */
 void *object_table_insert(struct object_table *table, const char *name, struct problem *problem);
 
 /* Call before changing an object: a rollback puts its bytes back, but not what they point to. */
@@ -76,7 +80,11 @@ void object_table_remove(struct object_table *table, void *object);
 int object_table_each(struct object_table *table, const char *pattern,
 		      int (*visit)(void *object, void *data), void *data, struct problem *problem);
 
-/* The same from the last name back, for a pattern only. It cannot fail, and counts no effort. */
+/* The same with no not-found, from a name that matched before, or with "" from the start. */
+int object_table_each_from(struct object_table *table, const char *pattern, const char *first,
+			   int (*visit)(void *object, void *data), void *data);
+
+/* The same from the last name back, for a pattern only. It cannot fail. */
 void object_table_each_backwards(struct object_table *table, const char *pattern,
 				 int (*visit)(void *object, void *data), void *data);
 

@@ -29,6 +29,7 @@ struct undo_log {
 	size_t capacity;
 	size_t floor;  /* the highest count that may yet be undone to */
 	size_t effort; /* spent on searches and patterns since it was last set to 0 */
+	bool grows;    /* since this was last cleared, something has been added that will stay */
 	bool by_guest; /* a client of the draw socket is making the changes */
 	bool open;     /* inside a transaction */
 };

@@ -1,12 +1,31 @@
 #include "daemon/server/batch.h"
 
 #include <string.h>
+#include <sys/param.h>
 
 #include "daemon/memory.h"
+#include "daemon/server/admission.h"
 #include "daemon/server/draw-access.h"
+
+#define USUAL_LINE_BYTES 1024
 
 /* As much as 256 patterns that each match every timer. */
 #define BATCH_EFFORT_MAX ((size_t)256 * LIMIT_TIMERS * EFFORT_VISIT)
+
+/*
+ * The cost of running a batch, in units of effort, of which a desktop spends 200,000 in a
+ * millisecond. It is counted and not timed, so that a batch is long or not on every machine.
+ */
+enum {
+	COST_OF_LINE = 128,
+	COST_OF_BYTE = 2,
+	COST_SMALL = 1 << 15,         /* up to this it takes no memory to speak of */
+	COST_LONG = 1 << 22,          /* past this it gives way to others, */
+	COST_BETWEEN_LOOKS = 1 << 19, /* and looks for them so often */
+};
+
+/* Events are matched against watchers' patterns after the commit, where nothing can give way. */
+#define EVENT_BYTES_TIMES_PATTERNS_MAX ((uint64_t)1 << 29)
 
 /* In `steps`, each is followed by its line and its payload. */
 struct step {
@@ -20,6 +39,14 @@ void parsed_line_finish(struct parsed_line *parsed)
 	buffer_finish(&parsed->line);
 	words_finish(&parsed->words);
 	request_finish(&parsed->request);
+}
+
+void parsed_line_shrink(struct parsed_line *parsed)
+{
+	if (parsed->line.capacity <= USUAL_LINE_BYTES)
+		return;
+	parsed_line_finish(parsed);
+	*parsed = (struct parsed_line){0};
 }
 
 int parsed_line_split(struct parsed_line *parsed, const char *line, size_t length,
@@ -48,11 +75,19 @@ void batch_finish(struct batch *batch)
 	*batch = (struct batch){0};
 }
 
+size_t batch_growth(const struct batch *batch, size_t size)
+{
+	size_t needed = batch->steps.length + sizeof(struct step) + size;
+
+	return needed < batch->steps.capacity ? 0 : MAX(batch->steps.capacity, size);
+}
+
 void batch_add(struct batch *batch, const char *line, size_t length, const void *payload,
 	       size_t payload_size)
 {
 	struct step step = {(uint32_t)batch->line_number, (uint32_t)length, (uint32_t)payload_size};
 
+	buffer_reserve(&batch->steps, sizeof(step) + length + payload_size);
 	buffer_append(&batch->steps, &step, sizeof(step));
 	buffer_append(&batch->steps, line, length);
 	buffer_append(&batch->steps, payload, payload_size);
@@ -94,7 +129,6 @@ void batch_each_line(const struct batch *batch, struct parsed_line *scratch,
 static int run_step(struct call *call, struct parsed_line *parsed, const struct step *step,
 		    const char *line)
 {
-
 	int error = parsed_line_split(parsed, line, step->length, &call->problem);
 	if (!error)
 		error = parsed_line_parse(parsed, &call->problem);
@@ -109,6 +143,34 @@ static int run_step(struct call *call, struct parsed_line *parsed, const struct 
 	return draw_access_handle(call);
 }
 
+/* A batch as it is being run. */
+struct progress {
+	size_t line_cost; /* of its lines so far, beside their effort */
+	size_t looked_at_cost;
+};
+
+static int check_cost(struct call *call, const struct batch *batch, struct progress *progress)
+{
+	const struct services *services = call->services;
+	size_t cost = progress->line_cost + call->scene->undo_log.effort;
+
+	if (call->scene->undo_log.effort > BATCH_EFFORT_MAX)
+		return problem_set(&call->problem, -E2BIG,
+				   "the batch goes through too many objects: split it");
+	if ((uint64_t)call->scene->held_events.length * services->subscriptions.pattern_count >
+	    EVENT_BYTES_TIMES_PATTERNS_MAX)
+		return problem_set(&call->problem, -E2BIG,
+				   "the batch makes too many events for its watchers: split it");
+	if (cost >= COST_LONG && cost >= progress->looked_at_cost + COST_BETWEEN_LOOKS &&
+	    batch->asker) {
+		progress->looked_at_cost = cost;
+		if (services->others_wait(services, batch->asker))
+			return problem_set(&call->problem, BATCH_GAVE_WAY,
+					   "the batch is too long to hold up the others: split it");
+	}
+	return admission_check(call, cost > COST_SMALL);
+}
+
 /* In a batch each request's `ok` becomes an item, and `not-ready` skips just its own. */
 static int run_batch_step(struct call *call, struct parsed_line *parsed, const struct step *step,
 			  const char *line)
@@ -121,17 +183,36 @@ static int run_batch_step(struct call *call, struct parsed_line *parsed, const s
 	field_text(reply, "result", "ok");
 
 	int error = run_step(call, parsed, step, line);
-	if (call->scene->undo_log.effort > BATCH_EFFORT_MAX)
-		error = problem_set(&call->problem, -E2BIG,
-				    "the batch goes through too many objects: split it");
 	if (error == -EBUSY) {
 		buffer_truncate(reply, numbered);
 		field_text(reply, "result", "not-ready");
-	} else if (error) {
-		return problem_set(&call->problem, error, "line %u: %s", step->line_number,
-				   call->problem.message);
+		error = 0;
 	}
 	buffer_append_text(reply, "\n");
+	return error;
+}
+
+static int run_all(struct call *call, const struct batch *batch, struct parsed_line *scratch)
+{
+	struct progress progress = {0};
+
+	for (size_t at = 0; at < batch->steps.length;) {
+		struct step step;
+		const char *line = next_step(batch, &at, &step);
+
+		if (!batch->begun) {
+			int error = run_step(call, scratch, &step, line);
+			return error ? error : admission_check(call, false);
+		}
+
+		int error = run_batch_step(call, scratch, &step, line);
+		progress.line_cost += COST_OF_LINE + (size_t)step.length * COST_OF_BYTE;
+		if (!error)
+			error = check_cost(call, batch, &progress);
+		if (error)
+			return problem_set(&call->problem, error, "line %u: %s", step.line_number,
+					   call->problem.message);
+	}
 	return 0;
 }
 
@@ -139,22 +220,17 @@ int batch_run(const struct batch *batch, struct services *services, struct parse
 	      struct buffer *reply)
 {
 	struct call call;
-	int error = batch->fault.error;
 
 	call_init(&call, services, batch->client, reply);
 	call.caller = &batch->caller;
 	call.in_batch = batch->begun;
 	call.scene->undo_log.effort = 0;
-	if (error)
+	call.scene->undo_log.grows = false;
+	if (batch->fault.error)
 		call.problem = batch->fault;
-	for (size_t at = 0; !error && at < batch->steps.length;) {
-		struct step step;
-		const char *line = next_step(batch, &at, &step);
 
-		error = batch->begun ? run_batch_step(&call, scratch, &step, line)
-				     : run_step(&call, scratch, &step, line);
-	}
+	int error = batch->fault.error ? batch->fault.error : run_all(&call, batch, scratch);
 	call.in_batch = false;
-	call_conclude(&call, error);
+	call_conclude(&call, error == BATCH_GAVE_WAY ? -E2BIG : error);
 	return error;
 }

@@ -1,5 +1,8 @@
 #include "daemon/server/call.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 #include "daemon/memory.h"
 #include "daemon/scene/timer/timers.h"
 #include "protocol/error-code.h"
@@ -53,24 +56,51 @@ int call_get(struct call *call, struct object_table *table, object_describer des
 	return 0;
 }
 
+/* A listing of the usual size takes one step, and so is of one moment. */
+enum {
+	STEP_ITEMS = 4096,
+	STEP_BYTES = 2 << 20,
+};
+
 struct listing {
 	struct call *call;
+	struct object_table *table;
 	object_describer describe;
+	char next_name[LIMIT_NAME_BYTES + 1];
+	size_t items_left; /* these two are of the present step */
+	size_t end_bytes;
 };
 
 static int list_one(void *object, void *data)
 {
-	const struct listing *listing = data;
+	struct listing *listing = data;
 
+	if (listing->items_left-- == 0 || listing->call->reply->length > listing->end_bytes) {
+		memcpy(listing->next_name, ((struct object *)object)->name,
+		       sizeof(listing->next_name));
+		return CALL_AGAIN;
+	}
 	listing->describe(call_item(listing->call), listing->call->scene, object);
 	return 0;
 }
 
+static int step_listing(struct call *call, void *data)
+{
+	struct listing *listing = data;
+
+	listing->items_left = STEP_ITEMS;
+	listing->end_bytes = call->reply->length + STEP_BYTES;
+	return object_table_each_from(listing->table, call_name(call), listing->next_name, list_one,
+				      listing)
+		       ? call_again(call)
+		       : 0;
+}
+
 int call_list(struct call *call, struct object_table *table, object_describer describe)
 {
-	object_table_each(table, call_name(call), list_one, &(struct listing){call, describe},
-			  NULL);
-	return 0;
+	struct listing listing = {call, table, describe, .items_left = 0};
+
+	return call_continue(call, step_listing, free, memory_copy(&listing, sizeof(listing)));
 }
 
 void reply_error(struct buffer *reply, const struct problem *problem)
@@ -106,6 +136,15 @@ int call_continue(struct call *call, int (*step)(struct call *call, void *data),
 	return step(call, data);
 }
 
+/* The reply's buffer may double in the next step. */
+int call_again(struct call *call)
+{
+	int error = memory_require(call_memory_use(call, MEMORY_BULK), call->reply->capacity,
+				   &call->problem);
+
+	return error ? error : CALL_AGAIN;
+}
+
 void call_wake(struct call *call)
 {
 	connection_wake(call->connection);
@@ -139,6 +178,8 @@ void server_status_fields(const struct call *call, struct buffer *fields)
 	field_text(fields, "clock", services->frame_loop->manual ? "manual" : "real");
 	field_duration(fields, "uptime", call->scene->now_ns);
 	field_text(fields, "storage", store_status(services->store));
+	field_integer(fields, "memory", (int64_t)memory_used());
+	field_integer(fields, "memory-budget", (int64_t)memory_budget());
 	field_integer(fields, "timers", (int64_t)timers_table(call->scene)->count);
 	field_integer(
 		fields, "clients",

@@ -9,6 +9,7 @@
 #pragma once
 
 #include "daemon/frame-loop.h"
+#include "daemon/memory-budget.h"
 #include "daemon/server/caller.h"
 #include "daemon/server/subscriptions.h"
 #include "daemon/store/store.h"
@@ -26,6 +27,9 @@ struct services {
 	struct connections connections;
 	struct connections draw_connections;
 	uint64_t last_client;
+
+	/* Whether anyone but this client has something to say. NULL if nobody ever has. */
+	bool (*others_wait)(const struct services *services, const struct connection *asker);
 	struct subscriptions subscriptions;
 };
 
@@ -60,6 +64,11 @@ struct buffer *call_ok(struct call *call);
 /* The first argument: a name or a pattern. A listing that was given none has `*`. */
 const char *call_name(const struct call *call);
 
+static inline enum memory_use call_memory_use(const struct call *call, enum memory_use use)
+{
+	return memory_use_by(use, call->caller->draws_only);
+}
+
 typedef void (*object_describer)(struct buffer *fields, const struct scene *scene,
 				 const void *object);
 
@@ -82,6 +91,9 @@ enum {
  */
 int call_continue(struct call *call, int (*step)(struct call *call, void *data),
 		  void (*finish)(void *data), void *data);
+
+/* What a step that holds memory returns to go on: CALL_AGAIN, unless the budget is used up. */
+int call_again(struct call *call);
 
 /* Runs a waiting step soon, from the loop. */
 void call_wake(struct call *call);

@@ -1,7 +1,9 @@
 #include "daemon/server/connection.h"
 
+#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -14,22 +16,53 @@ enum {
 	READ_BYTES = 65536,
 	USUAL_BUFFER_BYTES = 16384, /* a larger buffer is given back once it is empty */
 	TURN_NS = 500000,
+	ROUND_NS = 2000000, /* of turns, before the loop sees to the disk, input and newcomers */
+	HEAD_START_NS = 5000000, /* what one that has been quiet has on the busy ones */
+	STALL_MS = 2000,
+	SPARE_MS = 1000,
+	BACKLOG_MAX_BYTES = 64 << 20,
 };
+
+static char scratch[READ_BYTES];
 
 static void take_turn(struct connection *connection);
 
-/* Those that become ready during a round have their turns in the next. */
+static void leave(struct connection_list *list, const struct connection *connection)
+{
+	size_t kept = 0;
+
+	for (size_t i = 0; i < list->count; i++)
+		if (list->items[i] != connection)
+			list->items[kept++] = list->items[i];
+	list->count = kept;
+}
+
+static struct connection *least_served(const struct connection_list *list)
+{
+	struct connection *least = list->items[0];
+
+	for (size_t i = 1; i < list->count; i++)
+		if (list->items[i]->used_ns < least->used_ns)
+			least = list->items[i];
+	return least;
+}
+
 static void on_turns(uv_idle_t *turns)
 {
 	struct connections *connections = turns->data;
-	struct connection *round[LIMIT_CONNECTIONS];
-	size_t count = connections->ready.count;
 
-	memcpy(round, connections->ready.items, count * sizeof(void *));
-	connections->ready.count = 0;
-	uv_idle_stop(turns);
-	for (size_t i = 0; i < count; i++)
-		take_turn(round[i]);
+	connections->round_ns = 0;
+	for (size_t left = connections->ready.count;
+	     left > 0 && connections->ready.count > 0 && connections->round_ns < ROUND_NS; left--) {
+		struct connection *connection = least_served(&connections->ready);
+
+		leave(&connections->ready, connection);
+		connections->served_ns = MAX(connections->served_ns, connection->used_ns);
+		take_turn(connection);
+	}
+	connections->round_ns = 0;
+	if (connections->ready.count == 0)
+		uv_idle_stop(turns);
 }
 
 static void set_ready(struct connection *connection)
@@ -39,6 +72,8 @@ static void set_ready(struct connection *connection)
 	if (connection->ready || connections->stopped)
 		return;
 	connection->ready = true;
+	if (connection->used_ns + HEAD_START_NS < connections->served_ns)
+		connection->used_ns = connections->served_ns - HEAD_START_NS;
 	connections->ready.items[connections->ready.count++] = connection;
 	uv_idle_start(connections->turns, on_turns);
 }
@@ -113,6 +148,7 @@ static void flush(struct connection *connection)
 		if (sent < 0)
 			break;
 		connection->output_start += (size_t)sent;
+		connection->has_read = true;
 	}
 
 	size_t unread = connection_unread(connection);
@@ -148,31 +184,94 @@ void connection_answer(struct connection *connection, struct buffer *reply)
 	connection->state = CONNECTION_IDLE;
 	connection->timed_out = false;
 	uv_timer_stop(&connection->timeout);
+	if (connection->spare)
+		connection_set_timeout(connection, SPARE_MS * NS_PER_MS);
 	set_ready(connection);
+}
+
+static void drop_watcher(struct connection *connection, const char *why)
+{
+	log_warning("client: a watcher %s, and is dropped", why);
+	connection_abandon(connection);
+}
+
+static void on_stall(uv_timer_t *stall)
+{
+	struct connection *connection = stall->data;
+
+	flush(connection);
+	if (connection->unread_event_bytes <= LIMIT_UNREAD_BYTES)
+		uv_timer_stop(stall);
+	else if (!connection->has_read)
+		drop_watcher(connection, "left 1 MiB of events unread for 2 s");
+	connection->has_read = false;
+	set_ready(connection);
+}
+
+/* One request can make more events than anyone could read meanwhile, so a backlog is no fault. */
+static bool has_room_for_event(const struct connection *connection, size_t size)
+{
+	const struct buffer *output = &connection->output;
+
+	if (connection->unread_event_bytes + size <= CONNECTION_SMALL_BYTES)
+		return true;
+	return connection->unread_event_bytes < MIN(memory_budget() / 8, BACKLOG_MAX_BYTES) &&
+	       (output->length + size < output->capacity ||
+		memory_fits(MEMORY_EVENTS, output->capacity));
 }
 
 void connection_notify(struct connection *connection, const struct buffer *line)
 {
-	if (connection->unread_event_bytes + line->length > LIMIT_UNREAD_BYTES)
+	if (!has_room_for_event(connection, line->length))
 		flush(connection);
 	if (connection->gone)
 		return;
-	if (connection->unread_event_bytes + line->length > LIMIT_UNREAD_BYTES) {
-		log_warning("client: a watcher left 1 MiB of events unread, and is dropped");
-		connection_abandon(connection);
+	if (!has_room_for_event(connection, line->length)) {
+		drop_watcher(connection, "is further behind than the memory budget allows");
 		return;
 	}
 	connection->unread_event_bytes += line->length;
 	queue(connection, line);
 	set_ready(connection);
+	if (connection->unread_event_bytes > LIMIT_UNREAD_BYTES &&
+	    !uv_is_active((uv_handle_t *)&connection->stall)) {
+		flush(connection);
+		connection->has_read = false;
+		uv_update_time(connection->stall.loop);
+		uv_timer_start(&connection->stall, on_stall, STALL_MS, STALL_MS);
+	}
+}
+
+void connection_turn_away(struct connection *connection)
+{
+	log_warning("a connection is refused: " CONNECTIONS_FULL);
+	buffer_append_text(&connection->output, "error limit " CONNECTIONS_FULL "\n");
+	flush(connection);
+
+	/* Closing with input unread would turn the client's end of file into a reset. */
+	shutdown(connection->fd, SHUT_RD);
+	recv(connection->fd, scratch, sizeof(scratch), MSG_DONTWAIT);
+	connection_abandon(connection);
+}
+
+void connection_reserve_input(struct connection *connection, size_t size)
+{
+	buffer_consume(&connection->input, connection->input_start);
+	connection->input_start = 0;
+	if (!buffer_reserve(&connection->input, size - connection->input.length))
+		connection_abandon(connection);
 }
 
 static void receive(struct connection *connection)
 {
-	static char bytes[READ_BYTES];
+	size_t size = memory_fits(MEMORY_BULK, READ_BYTES) ? READ_BYTES : CONNECTION_SMALL_BYTES;
+	size_t reserved = connection->input.capacity - connection->input.length;
 
-	ssize_t got =
-		receive_with_fd(connection->fd, bytes, sizeof(bytes), &connection->received_fd);
+	/* The room for an image is exact, and must not be doubled for what follows it. */
+	if (connection->input.capacity > 4 * LIMIT_LINE_BYTES && reserved > 1)
+		size = MIN(READ_BYTES, reserved - 1);
+
+	ssize_t got = receive_with_fd(connection->fd, scratch, size, &connection->received_fd);
 	if (got < 0 && (errno == EAGAIN || errno == EINTR))
 		return;
 	connection->hungry = false;
@@ -182,7 +281,7 @@ static void receive(struct connection *connection)
 	}
 	buffer_consume(&connection->input, connection->input_start);
 	connection->input_start = 0;
-	buffer_append(&connection->input, bytes, (size_t)got);
+	buffer_append(&connection->input, scratch, (size_t)got);
 	if (connection->input.failed)
 		connection_abandon(connection);
 }
@@ -205,7 +304,9 @@ static void on_poll(uv_poll_t *poll, int status, int events)
 		receive(connection);
 
 	/* One that is in the round already has its turn there. */
-	if (!connection->ready)
+	if (connection->connections->round_ns >= ROUND_NS && !connection->connections->stopped)
+		set_ready(connection);
+	else if (!connection->ready)
 		take_turn(connection);
 }
 
@@ -236,18 +337,10 @@ static bool is_finished(const struct connection *connection)
 
 static bool may_work(const struct connection *connection)
 {
-	return connection_unread(connection) < LIMIT_UNREAD_BYTES &&
-	       !connection->connections->stopped;
-}
+	size_t unread = connection_unread(connection);
 
-static void leave(struct connection_list *list, const struct connection *connection)
-{
-	size_t kept = 0;
-
-	for (size_t i = 0; i < list->count; i++)
-		if (list->items[i] != connection)
-			list->items[kept++] = list->items[i];
-	list->count = kept;
+	return !connection->connections->stopped && unread < LIMIT_UNREAD_BYTES &&
+	       (unread < CONNECTION_SMALL_BYTES || memory_fits(MEMORY_OBJECTS, 0));
 }
 
 static void on_handle_closed(uv_handle_t *handle)
@@ -266,6 +359,7 @@ static void connection_close(struct connection *connection)
 	connection->connections->listener->closed(connection->data);
 	uv_close((uv_handle_t *)&connection->poll, on_handle_closed);
 	uv_close((uv_handle_t *)&connection->timeout, on_handle_closed);
+	uv_close((uv_handle_t *)&connection->stall, on_handle_closed);
 	close(connection->fd);
 	if (connection->received_fd >= 0)
 		close(connection->received_fd);
@@ -276,14 +370,15 @@ static void connection_close(struct connection *connection)
 /* Makes some of its requests, sends what it can, and may close it. */
 static void take_turn(struct connection *connection)
 {
-	uint64_t end_ns = uv_hrtime() + TURN_NS;
+	uint64_t start_ns = uv_hrtime();
 	bool more = true;
 
 	/* While this is set, nothing that happens in the turn schedules another. */
 	connection->ready = true;
 	while (may_work(connection) && more) {
 		more = connection->connections->listener->work(connection->data);
-		if (more && (connection->state != CONNECTION_IDLE || uv_hrtime() >= end_ns))
+		if (more &&
+		    (connection->state != CONNECTION_IDLE || uv_hrtime() >= start_ns + TURN_NS))
 			break;
 	}
 	flush(connection);
@@ -292,6 +387,9 @@ static void take_turn(struct connection *connection)
 		connection->input_start = 0;
 	}
 
+	uint64_t spent_ns = uv_hrtime() - start_ns;
+	connection->used_ns += spent_ns;
+	connection->connections->round_ns += spent_ns;
 	connection->ready = false;
 	if (is_finished(connection)) {
 		connection_close(connection);
@@ -302,7 +400,7 @@ static void take_turn(struct connection *connection)
 	update_polling(connection);
 }
 
-struct connection *connection_create(struct connections *connections, int fd)
+struct connection *connection_create(struct connections *connections, int fd, bool spare)
 {
 	struct connection *connection = memory_new(sizeof(*connection));
 
@@ -313,7 +411,12 @@ struct connection *connection_create(struct connections *connections, int fd)
 	uv_timer_init(connections->turns->loop, &connection->timeout);
 	connection->poll.data = connection;
 	connection->timeout.data = connection;
-	connection->open_handles = 2;
+	uv_timer_init(connections->turns->loop, &connection->stall);
+	connection->stall.data = connection;
+	connection->open_handles = 3;
+	connection->spare = spare;
+	if (spare)
+		connection_set_timeout(connection, SPARE_MS * NS_PER_MS);
 	connection->connections = connections;
 	connections->all.items[connections->all.count++] = connection;
 	connection->fd = fd;
@@ -351,4 +454,47 @@ size_t connections_unread(const struct connections *connections)
 	for (size_t i = 0; i < connections->all.count; i++)
 		unread += connection_unread(connections->all.items[i]);
 	return unread;
+}
+
+bool connections_have_requests(const struct connections *connections,
+			       const struct connection *asker)
+{
+	struct pollfd idle[ARRAY_LENGTH(connections->all.items)];
+	nfds_t count = 0;
+
+	for (size_t i = 0; i < connections->all.count; i++) {
+		const struct connection *connection = connections->all.items[i];
+
+		if (connection == asker || connection->state != CONNECTION_IDLE ||
+		    !may_work(connection))
+			continue;
+		if (!connection->hungry && connection->ready)
+			return true;
+		if (wants_input(connection))
+			idle[count++] = (struct pollfd){connection->fd, POLLIN, 0};
+	}
+	return poll(idle, count, 0) > 0;
+}
+
+size_t connections_count_spares(const struct connections *connections)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < connections->all.count; i++)
+		count += connections->all.items[i]->spare;
+	return count;
+}
+
+bool connections_oust_spare(struct connections *connections)
+{
+	for (size_t i = 0; i < connections->all.count; i++) {
+		struct connection *connection = connections->all.items[i];
+
+		if (!connection->spare || connection->state != CONNECTION_IDLE)
+			continue;
+		connection_turn_away(connection);
+		connection_close(connection);
+		return true;
+	}
+	return false;
 }

@@ -1,7 +1,7 @@
 /*
  * Clients' sockets, as bytes in and bytes out. Nothing here blocks: a connection that has work gets
- * turns of half a millisecond, in rotation with the others and with drawing, and one that does not
- * read its replies is no longer read from.
+ * turns of half a millisecond, and the one that has had the least time goes first. So a coin does
+ * not queue behind busy clients. One that does not read its replies is no longer read from.
  */
 #pragma once
 
@@ -9,6 +9,13 @@
 
 #include "common/buffer.h"
 #include "protocol/limit.h"
+
+/* When all places are taken, so many more may connect for a moment, to add credit. */
+#define SPARE_CONNECTIONS 32
+#define CONNECTIONS_FULL "the daemon has as many connections as it can take"
+
+/* With less memory than a usual connection takes, it is slowed but never refused. */
+#define CONNECTION_SMALL_BYTES 8192
 
 /* It has one request in progress at most, which keeps its replies in order. */
 enum connection_state {
@@ -23,6 +30,7 @@ struct connection {
 	void *data;
 	enum connection_state state;
 	bool watching; /* it stays open for events after its input has ended */
+	bool spare;
 	bool timed_out;
 	int received_fd;
 
@@ -36,17 +44,20 @@ struct connection {
 	int fd;
 	uv_poll_t poll;
 	uv_timer_t timeout;
+	uv_timer_t stall; /* runs while a watcher is far behind */
 	unsigned open_handles;
-	int polled; /* the events asked for */
-	bool ready; /* it has work that needs no event */
+	uint64_t used_ns; /* of turns, on the scale of `served_ns` */
+	int polled;       /* the events asked for */
+	bool ready;       /* it has work that needs no event */
 	struct buffer output;
 	size_t output_start;
 	size_t unread_event_bytes;
+	bool has_read; /* since `stall` was started */
 };
 
 /* In order of joining. */
 struct connection_list {
-	struct connection *items[LIMIT_CONNECTIONS];
+	struct connection *items[LIMIT_CONNECTIONS + SPARE_CONNECTIONS];
 	size_t count;
 };
 
@@ -60,7 +71,9 @@ struct connections {
 	const struct connection_listener *listener;
 	struct connection_list all;
 	struct connection_list ready;
-	uv_idle_t *turns; /* runs while one is ready */
+	uv_idle_t *turns;   /* runs while one is ready */
+	uint64_t round_ns;  /* spent on turns since `turns` last ran */
+	uint64_t served_ns; /* the most `used_ns` with which one has left `ready` */
 	bool stopped;
 };
 
@@ -75,8 +88,17 @@ void connections_finish(struct connections *connections);
 
 size_t connections_unread(const struct connections *connections);
 
+/* Whether one of them, other than `asker`, has sent something or has work to do. */
+bool connections_have_requests(const struct connections *connections,
+			       const struct connection *asker);
+
+size_t connections_count_spares(const struct connections *connections);
+
+/* Turns away the oldest spare one that has no request in progress. False if there is none. */
+bool connections_oust_spare(struct connections *connections);
+
 /* Takes over the socket, unless it returns NULL. Then set `data`, which the listener is given. */
-struct connection *connection_create(struct connections *connections, int fd);
+struct connection *connection_create(struct connections *connections, int fd, bool spare);
 
 /* Ends its sleep, and gives it a turn before the loop next waits. */
 void connection_wake(struct connection *connection);
@@ -84,11 +106,17 @@ void connection_wake(struct connection *connection);
 /* Sets `timed_out` and wakes it, unless it is answered first. */
 void connection_set_timeout(struct connection *connection, int64_t timeout_ns);
 
+/* Makes room for so many bytes of input in all. Pointers into the input are then stale. */
+void connection_reserve_input(struct connection *connection, size_t size);
+
 /* Queues the whole answer to the current request, and empties `reply`. */
 void connection_answer(struct connection *connection, struct buffer *reply);
 
-/* Queues an event line; a watcher that has fallen too far behind is dropped instead. */
+/* Queues an event line; a watcher that has stopped reading, or is too far behind, is dropped. */
 void connection_notify(struct connection *connection, const struct buffer *line);
+
+/* Tells a spare one that there is no place for it, and abandons it. */
+void connection_turn_away(struct connection *connection);
 
 /* Ends it at its next turn, with its remaining requests unmade. */
 void connection_abandon(struct connection *connection);

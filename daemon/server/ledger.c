@@ -41,6 +41,7 @@ struct entry {
 	enum stage stage;
 	bool writing;
 	bool was_kept;
+	bool gave_way;
 	struct buffer
 		names; /* each with its NUL: what it names while blocked, then what it changes */
 	struct change change;
@@ -172,7 +173,9 @@ static bool try_entry(struct ledger *ledger, struct entry *entry)
 
 	if (error || !ledger->scene->needs_disk) {
 		end_run(ledger, entry, error);
-		answer(ledger, entry, &ledger->reply);
+		entry->gave_way = error == BATCH_GAVE_WAY && entry->batch.may_retry;
+		if (!entry->gave_way)
+			answer(ledger, entry, &ledger->reply);
 		return true;
 	}
 	entry->stage = STAGE_TRIED;
@@ -225,16 +228,21 @@ static bool admit(struct ledger *ledger, struct entry *entry)
 	return !is_blocked(ledger, entry) && try_entry(ledger, entry);
 }
 
-void ledger_apply(struct ledger *ledger, struct batch *batch, struct connection *connection)
+bool ledger_apply(struct ledger *ledger, struct batch *batch, struct connection *connection)
 {
 	struct entry entry = {.batch = *batch, .connection = connection, .time = time(NULL)};
 
 	*batch = (struct batch){0};
 	if (admit(ledger, &entry)) {
+		if (entry.gave_way) {
+			*batch = entry.batch;
+			entry.batch = (struct batch){0};
+		}
 		entry_finish(&entry);
 	} else if (connection || ledger->entry_count < ENTRIES_MAX) {
 		struct entry *queued = memory_copy(&entry, sizeof(entry));
 
+		queued->batch.may_retry = false;
 		TAILQ_INSERT_TAIL(&ledger->queue, queued, link);
 		ledger->entry_count++;
 		ledger->queued_bytes += entry.batch.bytes;
@@ -244,6 +252,18 @@ void ledger_apply(struct ledger *ledger, struct batch *batch, struct connection 
 			  entry.batch.caller.source);
 		entry_finish(&entry);
 	}
+	parsed_line_shrink(&ledger->scratch);
+	return !entry.gave_way;
+}
+
+bool ledger_has_others(const struct ledger *ledger, const struct connection *connection)
+{
+	const struct entry *entry;
+
+	TAILQ_FOREACH(entry, &ledger->queue, link)
+	if (entry->connection != connection)
+		return true;
+	return false;
 }
 
 /* After some have left the queue, the first to wait for each timer has its turn. */
@@ -285,18 +305,22 @@ static void make(struct ledger *ledger, struct entry *entry, int64_t first_id)
 	change_finish(&made);
 }
 
+static void mark_unstored(struct buffer *reply)
+{
+	if (strncmp(reply->data, "error ", strlen("error ")) == 0)
+		return;
+	buffer_truncate(reply, reply->length - 1);
+	append(reply, " stored=no\n", strlen(" stored=no\n"));
+}
+
 /* Credit must stop when the game does, whatever the disk says. */
 static void pause_unstored(struct ledger *ledger, struct entry *entry)
 {
 	struct change made = {0};
 
-	int error = run(ledger, entry, &made);
-	end_run(ledger, entry, error);
+	end_run(ledger, entry, run(ledger, entry, &made));
 	change_finish(&made);
-	if (!error) {
-		buffer_truncate(&ledger->reply, ledger->reply.length - 1);
-		append(&ledger->reply, " stored=no\n", strlen(" stored=no\n"));
-	}
+	mark_unstored(&ledger->reply);
 	checkpoint_within(ledger, CHECKPOINT_NS);
 }
 
@@ -377,6 +401,8 @@ static void on_written(void *data, const struct problem *failure)
 			continue;
 		id += (int64_t)entry->change.taking_count;
 		if (entry->stage == STAGE_MADE) {
+			if (failure)
+				mark_unstored(&entry->reply);
 			answer(ledger, entry, &entry->reply);
 			entry_destroy(ledger, &ledger->queue, entry);
 		} else if (failure) {

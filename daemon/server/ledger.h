@@ -43,8 +43,14 @@ struct ledger {
 
 void ledger_init(struct ledger *ledger, struct services *services);
 
-/* Takes over the batch's content. The answer goes to the connection, or if NULL to the log. */
-void ledger_apply(struct ledger *ledger, struct batch *batch, struct connection *connection);
+/*
+ * Takes over the batch's content. The answer goes to the connection, or if NULL to the log. Returns
+ * false, with the batch as it was and no answer, if it gave way to others and may be tried again.
+ */
+bool ledger_apply(struct ledger *ledger, struct batch *batch, struct connection *connection);
+
+/* Whether a request waits for the disk that is not this connection's. */
+bool ledger_has_others(const struct ledger *ledger, const struct connection *connection);
 
 /* Starts what writing is due, and returns the scene time at which more will be. */
 int64_t ledger_tend(struct ledger *ledger);

@@ -1,6 +1,7 @@
 #include "daemon/server/server.h"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
@@ -9,6 +10,7 @@
 #include <unistd.h>
 
 #include "daemon/handle.h"
+#include "daemon/input/input.h"
 #include "daemon/log.h"
 #include "daemon/memory.h"
 #include "daemon/server/session.h"
@@ -16,7 +18,7 @@
 enum {
 	RESERVED_FDS = 64, /* for the state file, the card and devices */
 	RELISTEN_MS = 100,
-	ACCEPTS_PER_TURN = 32,
+	ACCEPTS_PER_TURN = SPARE_CONNECTIONS / 2, /* so a spare is read before it is ousted */
 };
 
 /* A listening socket, with the connections that came through it. */
@@ -26,12 +28,13 @@ struct entrance {
 	int listening_fd;
 	int spare_fd; /* given up to refuse a connection when no descriptor is left */
 	size_t connection_limit;
+	size_t spare_limit;   /* beyond that, for coins */
 	uv_poll_t *accepting; /* NULL if there is no such socket */
 	uv_timer_t *relisten;
 };
 
 struct server {
-	struct services services;
+	struct services services; /* first: others_wait() goes from it to the rest */
 	struct ledger ledger;
 	struct entrance full;
 	struct entrance draw;
@@ -88,14 +91,16 @@ static bool accept_one(struct entrance *entrance)
 	}
 
 	struct connections *connections = entrance->sessions.connections;
-	struct connection *connection = connections->all.count < entrance->connection_limit
-						? connection_create(connections, fd)
-						: NULL;
+	size_t spare_count = connections_count_spares(connections);
+	bool spare = connections->all.count - spare_count >= entrance->connection_limit;
+	bool has_room = !spare || spare_count < entrance->spare_limit ||
+			connections_oust_spare(connections);
+	struct connection *connection = has_room ? connection_create(connections, fd, spare) : NULL;
 	if (connection)
 		session_start(&entrance->sessions, connection,
 			      caller_of_socket(fd, entrance->draws_only));
 	else
-		turn_away(fd, "the daemon has as many connections as it can take");
+		turn_away(fd, CONNECTIONS_FULL);
 	return true;
 }
 
@@ -119,6 +124,8 @@ static void find_connection_limits(struct server *server, bool has_draw_socket)
 
 	/* Each of those can hold a second descriptor, which it has sent. */
 	server->full.connection_limit = (size_t)MIN(LIMIT_CONNECTIONS, spare - 2 * draw);
+	server->full.spare_limit = (size_t)MIN(
+		SPARE_CONNECTIONS, MAX(spare - 2 * draw - server->full.connection_limit, 2));
 	if (server->full.connection_limit < LIMIT_CONNECTIONS)
 		log_warning(
 			"configuration: the limit on open files leaves room for %zu connections",
@@ -150,6 +157,16 @@ static void entrance_close(struct entrance *entrance)
 	handle_destroy(entrance->relisten);
 }
 
+static bool others_wait(const struct services *services, const struct connection *asker)
+{
+	const struct server *server = (const struct server *)services;
+	struct pollfd newcomers = {server->full.listening_fd, POLLIN, 0};
+
+	return ledger_has_others(&server->ledger, asker) || poll(&newcomers, 1, 0) > 0 ||
+	       connections_have_requests(&services->connections, asker) ||
+	       (services->input && input_may_have_press(services->input));
+}
+
 static int64_t tend(void *data)
 {
 	struct server *server = data;
@@ -166,7 +183,8 @@ struct server *server_create(uv_loop_t *loop, const struct listeners *listeners,
 	server->services =
 		(struct services){.frame_loop = frame_loop, .store = store, .settings = settings};
 
-	TAILQ_INIT(&server->services.subscriptions);
+	TAILQ_INIT(&server->services.subscriptions.members);
+	server->services.others_wait = others_wait;
 	ledger_init(&server->ledger, &server->services);
 	server->draw.draws_only = true;
 	find_connection_limits(server, listeners->draw.fd >= 0);

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "daemon/memory.h"
+#include "daemon/scene/timer/timers.h"
 #include "daemon/server/draw-access.h"
 #include "daemon/server/requests/fonts.h"
 
@@ -20,15 +21,23 @@
 #define SERVER_LARGE_IMAGE_BYTES                                                                   \
 	((size_t)LIMIT_IMAGE_SIDE * LIMIT_IMAGE_SIDE * 4 + LIMIT_LINE_BYTES + 2)
 
+/* A long batch that gives way is tried again so often, with a pause that grows. */
+enum {
+	BATCH_TRIES = 8,
+	RETRY_MS = 10,
+};
+
 struct session {
 	struct sessions *sessions;
 	struct connection *connection;
 	uint64_t client;
 	struct caller caller;
 	bool awaits_fonts; /* it sleeps, and then takes the same line again */
+	int batch_tries;   /* those that gave way; it sleeps, and then makes the next */
 	bool skipping_line;
 	size_t skipping_bytes;
-	size_t awaited_bytes; /* a line and its payload, counted in the sessions' bytes */
+	bool payload_reserved; /* the input has had room for it since the line came */
+	size_t awaited_bytes;  /* a line and its payload, counted in the sessions' bytes */
 	struct parsed_line parsed;
 	struct batch batch;
 	struct call call;
@@ -67,6 +76,11 @@ static void end_steps(struct call *call)
 	call->finish = NULL;
 }
 
+static bool fits(const struct session *session, enum memory_use use, size_t bytes)
+{
+	return memory_fits(memory_use_by(use, session->caller.draws_only), bytes);
+}
+
 static bool crowds_out_others(const struct session *session)
 {
 	if (session->reply.length <= LIMIT_UNREAD_BYTES)
@@ -89,6 +103,11 @@ static void proceed(struct session *session, int result)
 	if (result == 0 && crowds_out_others(session))
 		result = problem_set(&session->call.problem, -E2BIG,
 				     "clients have left too many large replies unread");
+	if (result == 0 && session->reply.length > CONNECTION_SMALL_BYTES &&
+	    !fits(session, MEMORY_BULK, 0))
+		result = memory_refuse(&session->call.problem);
+	if (result && session->reply.capacity > CONNECTION_SMALL_BYTES)
+		buffer_finish(&session->reply);
 	call_conclude(&session->call, result);
 	connection_answer(session->connection, &session->reply);
 }
@@ -108,14 +127,33 @@ static void ask(struct session *session)
 	proceed(session, result ? result : draw_access_handle(call));
 }
 
+static bool takes_money(const struct scene *scene)
+{
+	FOR_EACH_OBJECT(const struct timer, timer, timers_table(scene))
+		if (timer->options.persist)
+			return true;
+	return false;
+}
+
+/* The last try holds the others up, unless a coin may be among them: then it is refused. */
 static void apply_batch(struct session *session)
 {
-	session->sessions->queued_bytes -= session->batch.bytes;
-	session->batch.client = session->client;
-	session->batch.caller = session->caller;
+	struct batch *batch = &session->batch;
+	struct ledger *ledger = session->sessions->ledger;
+
+	session->sessions->queued_bytes -= batch->bytes;
+	batch->client = session->client;
+	batch->caller = session->caller;
+	batch->may_retry = ++session->batch_tries < BATCH_TRIES;
+	batch->asker = batch->may_retry || takes_money(ledger->scene) ? session->connection : NULL;
 	session->connection->state = CONNECTION_QUEUED;
-	ledger_apply(session->sessions->ledger, &session->batch, session->connection);
-	batch_finish(&session->batch);
+	if (ledger_apply(ledger, batch, session->connection)) {
+		session->batch_tries = 0;
+		return;
+	}
+	session->sessions->queued_bytes += batch->bytes;
+	session->connection->state = CONNECTION_SLEEPING;
+	connection_set_timeout(session->connection, (RETRY_MS * NS_PER_MS) << session->batch_tries);
 }
 
 static void add_to_batch(struct session *session, const struct line *line)
@@ -198,7 +236,13 @@ static int admit(struct session *session, struct line *line)
 	if (!changes_the_scene(line) || (!batch->begun && line->payload_size == 0))
 		return 0;
 
+	/* An image is in the input, in the batch and in the scene at once. */
 	size_t size = line->size + line->payload_size;
+	size_t more_bytes = batch_growth(batch, size) +
+			    (session->payload_reserved ? 1 : 2) * line->payload_size;
+	if (!batch->fault.error && more_bytes > CONNECTION_SMALL_BYTES &&
+	    !fits(session, MEMORY_BULK, more_bytes))
+		return memory_refuse(line->problem);
 	if (!batch->begun && size > LIMIT_BATCH_BYTES)
 		return session->sessions->large_image_bytes + size <= SERVER_LARGE_IMAGE_BYTES
 			       ? 0
@@ -233,8 +277,13 @@ static size_t take_line(struct session *session, struct line *line, size_t avail
 		return line->size;
 	}
 
+	session->payload_reserved = session->awaited_bytes > 0;
 	await_bytes(session, 0);
 	int error = admit(session, line);
+	if (session->connection->spare && line->spec != &request_table[REQUEST_TIMER_ADD]) {
+		connection_turn_away(session->connection);
+		return 0;
+	}
 	size_t size = line->size + line->payload_size;
 	if (!error && line->spec &&
 	    fonts_hold_up(session->sessions->services, &session->parsed.words)) {
@@ -246,6 +295,7 @@ static size_t take_line(struct session *session, struct line *line, size_t avail
 	if (!error && size > available) {
 		if (!session->connection->input_ended) {
 			await_bytes(session, size);
+			connection_reserve_input(session->connection, size);
 			return 0;
 		}
 		error = problem_set(line->problem, -EINVAL, "the image's bytes stop short");
@@ -261,10 +311,10 @@ static size_t take_line(struct session *session, struct line *line, size_t avail
 	return line->size;
 }
 
-static size_t refuse_long_line(struct session *session)
+static size_t refuse_long_line(struct session *session, const struct problem *problem)
 {
 	session->batch.line_number += session->batch.begun;
-	refuse(session, &(struct problem){-E2BIG, "a line may be 64 KiB long"});
+	refuse(session, problem);
 	session->skipping_line = true;
 	return 1;
 }
@@ -288,11 +338,16 @@ static size_t use_input(struct session *session, const char *text, size_t availa
 		return size;
 	}
 	if (length > LIMIT_LINE_BYTES && length - (text[length - 1] == '\r') > LIMIT_LINE_BYTES)
-		return refuse_long_line(session);
+		return refuse_long_line(session,
+					&(struct problem){-E2BIG, "a line may be 64 KiB long"});
+
+	struct problem problem;
+	if (length > CONNECTION_SMALL_BYTES && !fits(session, MEMORY_BULK, 0) &&
+	    memory_refuse(&problem))
+		return refuse_long_line(session, &problem);
 	if (!end && !session->connection->input_ended)
 		return 0;
 
-	struct problem problem;
 	struct line line = {.text = text, .length = length, .size = size, .problem = &problem};
 	return take_line(session, &line, available);
 }
@@ -308,16 +363,25 @@ static bool work(void *data)
 	}
 	if (connection->state == CONNECTION_STEPPING) {
 		frame_loop_sync(session->sessions->services->frame_loop);
-		proceed(session, session->call.step(&session->call, session->call.data));
+		if (session->batch_tries > 0)
+			apply_batch(session);
+		else
+			proceed(session, session->call.step(&session->call, session->call.data));
+		if (connection->state == CONNECTION_IDLE)
+			parsed_line_shrink(&session->parsed);
 		return true;
 	}
 	if (connection->state != CONNECTION_IDLE)
 		return false;
+	if (connection->spare && connection->timed_out && connection->hungry && !connection->gone)
+		connection_turn_away(connection);
 
 	size_t start = connection->input_start;
 	size_t available = connection->input.length - start;
 	size_t used = available ? use_input(session, connection->input.data + start, available) : 0;
 
+	if (connection->state == CONNECTION_IDLE || connection->state == CONNECTION_QUEUED)
+		parsed_line_shrink(&session->parsed);
 	if (session->awaits_fonts)
 		return false;
 

@@ -6,7 +6,11 @@
 #include "daemon/scene/timer/timers.h"
 
 enum {
-	PATTERN_BYTES_MAX = 4096
+	PATTERN_BYTES_MAX = 4096,
+
+	/* Each event is matched against every pattern. */
+	PATTERNS_EACH = 8,
+	PATTERNS_IN_ALL = 2048,
 };
 
 static bool watches(const struct subscription *subscription, const char *name)
@@ -25,7 +29,7 @@ void subscriptions_publish(void *data, const struct scene_event *event)
 	bool public = strcmp(event->type, TIMER_EVENT_RUNNING) != 0;
 	struct buffer line = {0};
 
-	for (struct subscription *subscription = TAILQ_FIRST(list); subscription;
+	for (struct subscription *subscription = TAILQ_FIRST(&list->members); subscription;
 	     subscription = TAILQ_NEXT(subscription, link)) {
 		if (subscription->waiter)
 			subscription->waiter(subscription->waiter_data, event);
@@ -41,14 +45,16 @@ void subscriptions_publish(void *data, const struct scene_event *event)
 void subscription_join(struct subscription *subscription, struct subscriptions *list)
 {
 	if (!subscription->list)
-		TAILQ_INSERT_TAIL(list, subscription, link);
+		TAILQ_INSERT_TAIL(&list->members, subscription, link);
 	subscription->list = list;
 }
 
 void subscription_finish(struct subscription *subscription)
 {
-	if (subscription->list)
-		TAILQ_REMOVE(subscription->list, subscription, link);
+	if (subscription->list) {
+		TAILQ_REMOVE(&subscription->list->members, subscription, link);
+		subscription->list->pattern_count -= subscription->pattern_count;
+	}
 	buffer_finish(&subscription->patterns);
 }
 
@@ -63,7 +69,13 @@ int subscription_watch(struct subscription *subscription, const char *pattern,
 	if (patterns->length + strlen(pattern) >= PATTERN_BYTES_MAX)
 		return problem_set(problem, -E2BIG,
 				   "the patterns that a connection watches may take 4 KiB");
+	if (subscription->pattern_count >= PATTERNS_EACH &&
+	    subscription->list->pattern_count >= PATTERNS_IN_ALL)
+		return problem_set(problem, -E2BIG,
+				   "all connections together may watch 2,048 patterns");
 	buffer_append(patterns, pattern, strlen(pattern) + 1);
+	subscription->pattern_count++;
+	subscription->list->pattern_count++;
 	subscription->connection->watching = true;
 	return patterns->failed ? problem_set(problem, -ENOMEM, "out of memory") : 0;
 }

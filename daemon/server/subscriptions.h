@@ -6,12 +6,16 @@
 #include "daemon/scene/scene.h"
 #include "daemon/server/connection.h"
 
-TAILQ_HEAD(subscriptions, subscription);
+struct subscriptions {
+	TAILQ_HEAD(, subscription) members;
+	size_t pattern_count;
+};
 
 /* Set `connection`, and zero the rest. */
 struct subscription {
 	struct connection *connection;
 	struct buffer patterns; /* those watched, each ending in a NUL */
+	size_t pattern_count;
 
 	/* While a request waits, this hears every event, also those that are not for watchers. */
 	void (*waiter)(void *data, const struct scene_event *event);

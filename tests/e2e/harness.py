@@ -5,6 +5,7 @@ import re
 import signal
 import socket
 import subprocess
+import threading
 import time
 from pathlib import Path
 
@@ -29,6 +30,15 @@ def wait_for(condition, what="the condition"):
         assert time.monotonic() < deadline, f"gave up waiting for {what}"
         time.sleep(0.002)
     return result
+
+
+def pipeline(client, lines):
+    """Sends on another thread, since the daemon stops reading from one who does not read."""
+    sender = threading.Thread(target=client.send, args=("\n".join(lines),))
+    sender.start()
+    replies = [client.line() for _ in lines]
+    sender.join()
+    return replies
 
 
 def quote(text):

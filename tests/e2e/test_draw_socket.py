@@ -184,3 +184,15 @@ def test_guests_have_half_of_the_room_for_images(cabinet):
 def test_both_sockets_go_with_the_daemon(cabinet):
     cabinet.stop()
     wait_for(lambda: not cabinet.draw_socket.exists() and not cabinet.socket.exists())
+
+
+@pytest.mark.parametrize(("verb", "count"), [("hold", "holds"), ("run", "runs")])
+def test_a_guest_loses_its_grip_on_a_timer_that_becomes_persistent(cabinet, verb, count):
+    guest = guest_of(cabinet)
+    guest.ok("timer start later 10m", f"timer {verb} later")
+    cabinet.ok(f"timer {verb} later")
+    assert cabinet.batch("timer set later persist", "timer add nobody 1").code == "not-found"
+    assert cabinet.ok("timer get later")[count] == "2"
+    assert cabinet.ok("timer start later 10m persist", "timer get later")[count] == "1"
+    cabinet.hang_up(guest)
+    assert cabinet.ok("timer get later")[count] == "1"

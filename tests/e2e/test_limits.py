@@ -2,10 +2,9 @@
 
 import os
 import resource
-import threading
 
 import pytest
-from harness import is_sanitized, wait_for
+from harness import is_sanitized, pipeline, wait_for
 
 MIB = 1 << 20
 
@@ -18,15 +17,6 @@ def daemon(start_daemon):
     if not is_sanitized():
         resource.prlimit(started.process.pid, resource.RLIMIT_DATA, (384 * MIB, 384 * MIB))
     return started
-
-
-def pipeline(client, lines):
-    """Sends on another thread, since the daemon stops reading from one who does not read."""
-    sender = threading.Thread(target=client.send, args=("\n".join(lines),))
-    sender.start()
-    replies = [client.line() for _ in lines]
-    sender.join()
-    return replies
 
 
 def test_a_line_may_be_64_kib(daemon):
@@ -66,7 +56,7 @@ def test_there_may_be_256_connections(daemon):
     assert clients[-1].ok("status")["clients"] == "256"
     for _ in range(30):
         with daemon.connect() as refused:
-            assert refused.reply().code == "limit"
+            assert refused.ask("status").code == "limit"
     assert daemon.log().count("is refused") == 10
     daemon.hang_up(clients[0])
     daemon.connect().ok("status")

@@ -4,6 +4,7 @@
 
 #include "daemon/config/calibration.h"
 #include "daemon/config/load.h"
+#include "daemon/memory-budget.h"
 #include "protocol/limit.h"
 #include "tests/unit/unit.h"
 
@@ -191,6 +192,18 @@ START_TEST(a_matrix_may_be_pasted_from_udev_or_xinput)
 }
 END_TEST
 
+#define MIB(count) ((uint64_t)(count) << 20)
+
+START_TEST(the_memory_budget_follows_the_machine_and_stays_under_the_cgroup)
+{
+	ck_assert_uint_eq(memory_budget_choose(0, MIB(256), UINT64_MAX), MIB(128));
+	ck_assert_uint_eq(memory_budget_choose(0, MIB(4096), MIB(2048)), MIB(1024));
+	ck_assert_uint_eq(memory_budget_choose(MIB(128), MIB(4096), MIB(192)), MIB(128));
+	ck_assert_uint_eq(memory_budget_choose(MIB(512), MIB(4096), MIB(300)), MIB(200));
+	ck_assert_uint_eq(memory_budget_choose(0, MIB(4096), MIB(40)), MIB(32));
+}
+END_TEST
+
 void unit_register(TCase *tests)
 {
 	tcase_add_loop_test(tests, a_file_means_the_same_however_it_was_saved, 0,
@@ -199,6 +212,7 @@ void unit_register(TCase *tests)
 	tcase_add_test(tests, long_names_and_lines_are_kept_whole_or_refused);
 	tcase_add_loop_test(tests, a_fault_is_reported_with_its_line_and_cause, 0,
 			    ARRAY_LENGTH(faults));
+	tcase_add_test(tests, the_memory_budget_follows_the_machine_and_stays_under_the_cgroup);
 	tcase_add_test(tests, utf16_is_named_as_the_cause);
 	tcase_add_test(tests, a_code_is_a_name_in_any_case_or_a_number);
 	tcase_add_test(tests, a_matrix_may_be_pasted_from_udev_or_xinput);

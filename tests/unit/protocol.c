@@ -1,3 +1,4 @@
+#include <fnmatch.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -176,6 +177,22 @@ START_TEST(a_star_matches_any_run)
 }
 END_TEST
 
+START_TEST(every_short_pattern_matches_as_fnmatch_does)
+{
+	for (int n = 0; n < 4 * 4 * 4 * 4 * 4 * 3 * 3 * 3 * 3 * 3; n++) {
+		char pattern[6] = "";
+		char name[6] = "";
+
+		for (int i = 0, left = n; i < 5; i++, left /= 12) {
+			pattern[i] = "ab*"[left % 4];
+			name[i] = "ab"[left / 4 % 3];
+		}
+		if (text_match(pattern, name) != (fnmatch(pattern, name, 0) == 0))
+			ck_abort_msg("'%s' and '%s'", pattern, name);
+	}
+}
+END_TEST
+
 START_TEST(every_request_is_in_the_table_and_found_by_its_name)
 {
 	for (size_t i = 0; i < REQUEST_COUNT; i++) {
@@ -195,5 +212,6 @@ void unit_register(TCase *tests)
 	tcase_add_test(tests, any_text_survives_quoting);
 	tcase_add_test(tests, numbers_agree_with_strtod_and_read_back_exactly);
 	tcase_add_test(tests, a_star_matches_any_run);
+	tcase_add_test(tests, every_short_pattern_matches_as_fnmatch_does);
 	tcase_add_test(tests, every_request_is_in_the_table_and_found_by_its_name);
 }

@@ -1,8 +1,10 @@
 #include "daemon/scene/sight/cone-regions.h"
 
+#include "daemon/log.h"
 #include "daemon/memory.h"
 
 #define FINEST_PIXELS 0.25
+#define SMALL_PIECES 16
 
 void cone_regions_forget(struct cone_regions *regions, const struct cone_state *cone)
 {
@@ -49,11 +51,20 @@ static void begin_drawing(struct cone_regions *regions, struct cone_state *cone)
 static bool resume_drawing(struct cone_regions *regions, int64_t *budget)
 {
 	struct cone_state *cone = regions->cone;
-	int status = cone ? sight_survey_run(&regions->survey, budget) : 0;
+	if (!cone)
+		return true;
 
-	if (status < 0)
-		memory_check(NULL);
-	if (cone && status == 0) {
+	int status = sight_survey_run(&regions->survey, budget);
+
+	if (status < 0 || (regions->region.count > cone->region.capacity &&
+			   regions->region.count > SMALL_PIECES && !memory_has_room(0))) {
+		log_up_to(1, LEVEL_WARNING,
+			  "client: the cone '%s' is not drawn, for lack of memory", cone->name);
+		sight_region_finish(&regions->region);
+		regions->region.cone = cone->shape;
+		status = 0;
+	}
+	if (status == 0) {
 		struct sight_region old = cone->region;
 		cone->region = regions->region;
 		cone->revision++;

@@ -40,13 +40,15 @@ static void drop_question(struct cone_states *states)
 }
 
 /* Notes that a target that was seen no longer is, or the other way round. */
-static void flip(struct cone_states *states, struct cone_state *cone,
-		 const struct target_state *target)
+static void flip(struct cone_states *states, struct cone_state *cone, struct target_state *target)
 {
 	const char *name = cone->name;
 	struct buffer fields = {0};
 
 	cone->seen[target->slot / 64] ^= UINT64_C(1) << target->slot % 64;
+	target->seer_count += cone_sees(cone, target->slot) ? 1 : -1;
+	if (!states->scene->listener)
+		return;
 
 	field_text(&fields, "cone", name);
 	field_text(&fields, "target", target->subject.name);
@@ -67,11 +69,6 @@ struct cone_state *cone_state_create(struct cone_states *states, const char *spa
 
 void cone_state_destroy(struct cone_states *states, struct cone_state *cone)
 {
-	for (size_t word = 0; word < ARRAY_LENGTH(cone->seen); word++)
-		while (cone->seen[word])
-			flip(states, cone,
-			     states->targets->slots[word * 64 +
-						    (size_t)__builtin_ctzll(cone->seen[word])]);
 	if (states->question.cone == cone)
 		drop_question(states);
 	states->count--;
@@ -79,6 +76,12 @@ void cone_state_destroy(struct cone_states *states, struct cone_state *cone)
 	TAILQ_REMOVE(&states->all, cone, link);
 	wall_index_release(cone->walls);
 	sight_region_finish(&cone->region);
+	for (size_t word = 0; word < ARRAY_LENGTH(cone->seen); word++) {
+		if (!cone->seen[word])
+			continue;
+		TAILQ_INSERT_TAIL(&states->removed, cone, link);
+		return;
+	}
 	free(cone);
 }
 
@@ -111,16 +114,50 @@ static void forget_target(void *data, const struct target_state *target)
 
 	if (states->question.target == target)
 		drop_question(states);
-	for (struct cone_state *cone = TAILQ_FIRST(&states->all); cone;
-	     cone = TAILQ_NEXT(cone, link)) {
+}
+
+static void announce_cone_gone(struct cone_states *states, struct cone_state *cone, int64_t *budget)
+{
+	for (size_t word = 0; word < ARRAY_LENGTH(cone->seen); word++)
+		for (; cone->seen[word]; *budget -= EVENT_COST)
+			flip(states, cone,
+			     states->targets->slots[word * 64 +
+						    (size_t)__builtin_ctzll(cone->seen[word])]);
+	TAILQ_REMOVE(&states->removed, cone, link);
+	free(cone);
+}
+
+static void announce_target_gone(struct cone_states *states, struct target_state *target,
+				 int64_t *budget)
+{
+	for (struct cone_state *cone = TAILQ_FIRST(&states->all); target->seer_count > 0;
+	     cone = TAILQ_NEXT(cone, link), *budget -= 1) {
 		if (!cone_sees(cone, target->slot))
 			continue;
 		flip(states, cone, target);
+		*budget -= EVENT_COST;
 		if (tracks(cone, target)) {
 			turning_give_up(&cone->turning, states->time_ns);
 			states->ticking = true;
 		}
 	}
+	target_state_release(states->targets, target);
+}
+
+bool cone_states_announce_removals(struct cone_states *states, int64_t *budget)
+{
+	for (struct cone_state *cone, *next = TAILQ_FIRST(&states->removed); (cone = next);) {
+		if (*budget <= 0)
+			return false;
+		next = TAILQ_NEXT(cone, link);
+		announce_cone_gone(states, cone, budget);
+	}
+	while (!TAILQ_EMPTY(&states->targets->removed)) {
+		if (*budget <= 0)
+			return false;
+		announce_target_gone(states, TAILQ_FIRST(&states->targets->removed), budget);
+	}
+	return true;
 }
 
 static void walls_changed(void *data, const struct wall_index *walls, int64_t *budget)
@@ -140,6 +177,7 @@ void cone_states_init(struct cone_states *states, struct scene *scene, struct wa
 	*states = (struct cone_states){scene, indexes, targets, .time_ns = scene->now_ns};
 	TAILQ_INIT(&states->all);
 	TAILQ_INIT(&states->due);
+	TAILQ_INIT(&states->removed);
 	indexes->changed = walls_changed;
 	indexes->data = states;
 	targets->leaving = forget_target;
@@ -175,7 +213,7 @@ static void follow(const struct cone_states *states, struct cone_state *cone, bo
 }
 
 static void conclude(struct cone_states *states, struct cone_state *cone,
-		     const struct target_state *target, enum sight_verdict verdict, int64_t *budget)
+		     struct target_state *target, enum sight_verdict verdict, int64_t *budget)
 {
 	bool seen = verdict == SIGHT_SEEN;
 
@@ -276,6 +314,8 @@ void cone_states_work(struct cone_states *states, int64_t *budget)
 {
 	struct cone_state *first_put_off = NULL;
 
+	if (!cone_states_announce_removals(states, budget))
+		return;
 	if (states->announced_stamp != states->targets->stamp)
 		for (struct cone_state *cone = TAILQ_FIRST(&states->all); cone;
 		     cone = TAILQ_NEXT(cone, link))
@@ -334,7 +374,8 @@ void cone_states_advance(struct cone_states *states, int64_t from_ns)
 
 bool cone_states_have_work(const struct cone_states *states)
 {
-	return !TAILQ_EMPTY(&states->indexes->behind) || !TAILQ_EMPTY(&states->due);
+	return !TAILQ_EMPTY(&states->indexes->behind) || !TAILQ_EMPTY(&states->due) ||
+	       !TAILQ_EMPTY(&states->removed) || !TAILQ_EMPTY(&states->targets->removed);
 }
 
 int64_t cone_states_next_wake_ns(const struct cone_states *states)

@@ -5,6 +5,9 @@
  *
  * All this is derived from what clients declared, and hears of a change only when it is committed.
  * So it needs no undoing.
+ *
+ * One removal can end millions of sightings, so those are announced in slices too, and before any
+ * new test is made. Until then the state of what was removed stays.
  */
 #pragma once
 
@@ -14,8 +17,8 @@
 #include "sight/region.h"
 
 struct cone_state {
-	const char *name; /* these two are its cone's own */
-	const char *track;
+	char name[LIMIT_NAME_BYTES + 1];
+	const char *track; /* its cone's own */
 	bool show;
 	struct wall_index *walls;
 	struct space_transform transform;
@@ -49,6 +52,7 @@ struct cone_states {
 
 	TAILQ_HEAD(, cone_state) all;
 	TAILQ_HEAD(, cone_state) due;
+	TAILQ_HEAD(, cone_state) removed; /* and still seeing something */
 	size_t count;
 	uint64_t announced_stamp; /* every cone is due, or has seen to it */
 	bool ticking;             /* a cone turns with a target nearby */
@@ -70,7 +74,10 @@ void cone_states_init(struct cone_states *states, struct scene *scene, struct wa
 /* Turns the cones that sweep or track, through the ticks since `from_ns`. */
 void cone_states_advance(struct cone_states *states, int64_t from_ns);
 
-/* Makes the tests that are due, and emits the enter and leave events that follow. */
+/* Emits the leave events of what was removed. Returns whether none is left. */
+bool cone_states_announce_removals(struct cone_states *states, int64_t *budget);
+
+/* Does that, makes the tests that are due, and emits the enter and leave events that follow. */
 void cone_states_work(struct cone_states *states, int64_t *budget);
 
 bool cone_states_have_work(const struct cone_states *states);

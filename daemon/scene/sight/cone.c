@@ -55,7 +55,7 @@ static void cone_resolve(struct cone *cone)
 	}
 	turning_set_plan(&state->turning, &cone->plan, state->aimings != cone->aimings,
 			 states->time_ns);
-	state->name = cone->object.name;
+	memcpy(state->name, cone->object.name, sizeof(state->name));
 	state->track = cone->track;
 	state->show = cone->show;
 	state->aimings = cone->aimings;
@@ -187,6 +187,7 @@ static void destroy(void *state)
 	struct cones *cones = state;
 
 	object_table_finish(&cones->table);
+	cone_states_announce_removals(&cones->states, &(int64_t){SIGHT_BUDGET_UNLIMITED});
 	cones->states.targets->leaving = NULL;
 	sight_region_finish(&cones->regions.region);
 	free(cones->shown);
@@ -211,9 +212,9 @@ static void settle(struct scene *scene)
 	if (cones->spaces_revision != spaces_of(scene)->table.revision)
 		screen_changed(scene);
 	wall_indexes_work(cones->states.indexes, &index_budget);
-	if (cones->table.count == 0)
-		return;
-	target_states_follow_pointers(cones->states.targets, scene, &targets_of(scene)->table);
+	if (cones->table.count > 0)
+		target_states_follow_pointers(cones->states.targets, scene,
+					      &targets_of(scene)->table);
 	cone_states_work(&cones->states, &event_budget);
 }
 

@@ -62,10 +62,18 @@ void target_state_destroy(struct target_states *states, struct target_state *tar
 	if (states->leaving)
 		states->leaving(states->data, target);
 	TAILQ_REMOVE(&states->list, target, link);
+	TAILQ_INSERT_TAIL(&states->removed, target, link);
+	doubt_pointers(states);
+	if (target->seer_count == 0)
+		target_state_release(states, target);
+}
+
+void target_state_release(struct target_states *states, struct target_state *target)
+{
+	TAILQ_REMOVE(&states->removed, target, link);
 	states->slots[target->slot] = NULL;
 	if (target->slot < states->lowest_free_slot)
 		states->lowest_free_slot = target->slot;
-	doubt_pointers(states);
 	free(target);
 }
 

@@ -10,7 +10,8 @@
 #include "daemon/scene/space.h"
 #include "sight/probe.h"
 
-#define TARGET_SLOTS (LIMIT_TARGETS + LIMIT_POINTERS)
+/* As many again may have been removed, and wait for their leave events. */
+#define TARGET_SLOTS ((size_t)2 * (LIMIT_TARGETS + LIMIT_POINTERS))
 
 enum subject_kind {
 	SUBJECT_TARGET,
@@ -36,6 +37,7 @@ bool subject_locate(const struct subject *subject, const char *space,
 struct target_state {
 	struct subject subject;
 	size_t slot;
+	int seer_count;          /* the cones that see it */
 	uint64_t stamp;          /* of its last change */
 	uint64_t pointer_serial; /* 0 for a target */
 	TAILQ_ENTRY(target_state) link;
@@ -43,6 +45,7 @@ struct target_state {
 
 struct target_states {
 	TAILQ_HEAD(target_list, target_state) list; /* in order of stamp */
+	struct target_list removed;                 /* and still seen */
 	struct target_state *slots[TARGET_SLOTS];
 	size_t lowest_free_slot; /* none below this is free */
 	struct target_state *of_pointers[LIMIT_POINTERS];
@@ -55,7 +58,11 @@ struct target_states {
 };
 
 struct target_state *target_state_create(struct target_states *states);
+
+/* One that is still seen joins `removed`, and keeps its slot until it is released. */
 void target_state_destroy(struct target_states *states, struct target_state *target);
+void target_state_release(struct target_states *states, struct target_state *target);
+
 void target_state_update(struct target_states *states, struct target_state *target,
 			 const struct subject *subject);
 

@@ -23,6 +23,7 @@ static void *create(struct scene *scene)
 	targets->scene = scene;
 	object_table_init(&targets->table, &type, &scene->undo_log);
 	TAILQ_INIT(&targets->states.list);
+	TAILQ_INIT(&targets->states.removed);
 	return targets;
 }
 

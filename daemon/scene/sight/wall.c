@@ -173,6 +173,7 @@ static void wall_append(struct wall *wall, struct wall_part *part, size_t first_
 	part->first_number = first_number;
 	wall->parts = part;
 	wall->segment_count += part->run->count;
+	wall->walls->scene->undo_log.grows = true;
 	set_tally(wall, *wall_tally(wall) + part->run->count);
 	undo_log_record(&wall->walls->scene->undo_log, &action, wall, part);
 }

@@ -68,6 +68,7 @@ void once_list_add(struct once_list **list, const char *id, struct undo_log *und
 	char **slot = &(*list)->ids[(*list)->count++ % LIMIT_ONCE_IDS];
 	char *forgotten = *slot;
 	*slot = memory_copy_text(id);
+	undo_log->grows = true;
 	undo_log_record(undo_log, &action, *list, forgotten);
 }
 

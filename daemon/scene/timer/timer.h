@@ -75,7 +75,7 @@ struct timer {
 	unsigned holds; /* the connections that hold it */
 	struct hold *holders;
 	unsigned runs; /* the connections that run it */
-	uint64_t *runners;
+	struct hold *runners;
 	bool paused;
 	bool armed;
 	bool expired; /* its arrival at zero has been announced */

@@ -33,9 +33,11 @@ enum {
 	ROUNDS_IN_ALL = 2 * LIMIT_TIMERS
 };
 
+/* A connection's hold on a timer, or its run of one. */
 struct hold {
 	uint64_t holder;
-	uint64_t count;
+	unsigned count;
+	bool by_guest;
 };
 
 struct pin {
@@ -68,9 +70,13 @@ static void finish_timer(void *object)
 
 static void *create(struct scene *scene)
 {
-	static const struct object_type timer_type = {
-		"timer", sizeof(struct timer), LIMIT_TIMERS, finish_timer,
-		sizeof(struct timer) - offsetof(struct timer, appointment)};
+	static const struct object_type timer_type = {"timer",
+						      sizeof(struct timer),
+						      LIMIT_TIMERS,
+						      finish_timer,
+						      sizeof(struct timer) -
+							      offsetof(struct timer, appointment),
+						      .is_small = true};
 	static const struct object_type pin_type = {"pin", sizeof(struct pin), .limit = SIZE_MAX};
 	struct timers *timers = memory_new(sizeof(*timers));
 
@@ -476,6 +482,19 @@ static void set_gauge(struct timer *timer, double progress)
 	timer->remaining_ns = remaining_ns == 0 && progress < 1 ? 1 : remaining_ns;
 }
 
+/* They are swapped to the end, where a rollback, which restores the count, finds them again. */
+static void drop_guests(struct hold *holds, unsigned *count)
+{
+	for (unsigned i = *count; i-- > 0;) {
+		struct hold hold = holds[i];
+
+		if (!hold.by_guest)
+			continue;
+		holds[i] = holds[--*count];
+		holds[*count] = hold;
+	}
+}
+
 static int apply(const struct change *change, struct timer *timer)
 {
 	const struct value *owned = options_get(&change->options, TIMER_OPTION_OWNED);
@@ -487,6 +506,10 @@ static int apply(const struct change *change, struct timer *timer)
 	timer_options_apply(&timer->options, &change->options);
 	timer_options_note_style(&timer->options, change->own, &change->options);
 	refer(change->timers, timer, 1);
+	if (timer->options.persist) {
+		drop_guests(timer->holders, &timer->holds);
+		drop_guests(timer->runners, &timer->runs);
+	}
 	scene_set_owner(change->timers->scene, &timer->object, owned, change->owner);
 	if (progress)
 		set_gauge(timer, progress->number);
@@ -880,19 +903,26 @@ struct holding {
 	uint64_t holder;
 };
 
-static struct hold *find_hold(const struct timer *timer, uint64_t holder)
+static struct hold *find_hold(struct hold *holds, unsigned count, uint64_t holder)
 {
-	for (unsigned i = 0; i < timer->holds; i++)
-		if (timer->holders[i].holder == holder)
-			return &timer->holders[i];
+	for (unsigned i = 0; i < count; i++)
+		if (holds[i].holder == holder)
+			return &holds[i];
 	return NULL;
+}
+
+static void add_hold(struct scene *scene, struct hold **holds, unsigned *count, uint64_t holder)
+{
+	*holds = memory_resize(*holds, *count + 1, sizeof(**holds));
+	(*holds)[(*count)++] =
+		(struct hold){scene_note_owner(scene, holder), 1, scene->undo_log.by_guest};
 }
 
 static int hold_one(void *object, void *data)
 {
 	struct timer *timer = object;
 	const struct holding *holding = data;
-	struct hold *hold = find_hold(timer, holding->holder);
+	struct hold *hold = find_hold(timer->holders, timer->holds, holding->holder);
 
 	if (hold) {
 		hold->count++;
@@ -900,8 +930,7 @@ static int hold_one(void *object, void *data)
 	}
 
 	enum timer_state before = timer_open(holding->timers, timer, CAUSE_PASSING);
-	timer->holders = memory_resize(timer->holders, timer->holds + 1, sizeof(*timer->holders));
-	timer->holders[timer->holds++] = (struct hold){holding->holder, 1};
+	add_hold(holding->timers->scene, &timer->holders, &timer->holds, holding->holder);
 	if (before != TIMER_PAUSED)
 		timer_emit(holding->timers, timer, "timer.paused");
 	timer_close(holding->timers, timer, before);
@@ -910,7 +939,7 @@ static int hold_one(void *object, void *data)
 
 int timers_hold(struct scene *scene, const char *pattern, uint64_t holder, struct problem *problem)
 {
-	struct holding holding = {timers_of(scene), scene_note_owner(scene, holder)};
+	struct holding holding = {timers_of(scene), holder};
 
 	return object_table_each(timers_table(scene), pattern, hold_one, &holding, problem);
 }
@@ -934,10 +963,11 @@ static void drop_hold(struct timers *timers, struct timer *timer, struct hold *h
 	timer_close(timers, timer, before);
 }
 
-static int release_one(void *timer, void *data)
+static int release_one(void *object, void *data)
 {
+	struct timer *timer = object;
 	const struct holding *holding = data;
-	struct hold *hold = find_hold(timer, holding->holder);
+	struct hold *hold = find_hold(timer->holders, timer->holds, holding->holder);
 
 	if (hold && --hold->count == 0)
 		drop_hold(holding->timers, timer, hold);
@@ -952,14 +982,6 @@ int timers_release(struct scene *scene, const char *pattern, uint64_t holder,
 	return object_table_each(timers_table(scene), pattern, release_one, &holding, problem);
 }
 
-static uint64_t *find_run(const struct timer *timer, uint64_t runner)
-{
-	for (unsigned i = 0; i < timer->runs; i++)
-		if (timer->runners[i] == runner)
-			return &timer->runners[i];
-	return NULL;
-}
-
 /* Like a resume, a run that finds no credit announces the expiry again. */
 int timers_run(struct scene *scene, const char *name, uint64_t runner, struct problem *problem)
 {
@@ -968,12 +990,11 @@ int timers_run(struct scene *scene, const char *name, uint64_t runner, struct pr
 
 	if (!timer)
 		return -ENOENT;
-	if (find_run(timer, runner))
+	if (find_hold(timer->runners, timer->runs, runner))
 		return 0;
 
 	enum timer_state before = timer_open(timers, timer, CAUSE_PASSING);
-	timer->runners = memory_resize(timer->runners, timer->runs + 1, sizeof(*timer->runners));
-	timer->runners[timer->runs++] = scene_note_owner(scene, runner);
+	add_hold(scene, &timer->runners, &timer->runs, runner);
 	if (before == TIMER_PAUSED && timer_state(timer) != TIMER_PAUSED)
 		timer->expired = false;
 	emit_stop_or_go(timers, timer, before);
@@ -982,7 +1003,7 @@ int timers_run(struct scene *scene, const char *name, uint64_t runner, struct pr
 }
 
 /* A cabinet is often switched off just after a game, so that game's time is written at once. */
-static void drop_run(struct timers *timers, struct timer *timer, uint64_t *run)
+static void drop_run(struct timers *timers, struct timer *timer, struct hold *run)
 {
 	enum timer_state before = timer_open(timers, timer, CAUSE_PASSING);
 
@@ -1003,8 +1024,8 @@ static void drop_owner(struct scene *scene, uint64_t owner)
 
 	object_table_each_owned(&timers->table, owner, remove_one, timers);
 	FOR_EACH_OBJECT(struct timer, timer, &timers->table) {
-		uint64_t *run = find_run(timer, owner);
-		struct hold *hold = find_hold(timer, owner);
+		struct hold *run = find_hold(timer->runners, timer->runs, owner);
+		struct hold *hold = find_hold(timer->holders, timer->holds, owner);
 
 		if (run)
 			drop_run(timers, timer, run);

@@ -17,19 +17,16 @@ struct region_job {
 	struct sight_survey survey;
 };
 
-static bool survey_some(struct region_job *job, int64_t *budget)
+/* Returns as sight_survey_run() does. */
+static int survey_some(struct region_job *job, int64_t *budget)
 {
 	if (!cone_snapshot_prepare(&job->snapshot, budget))
-		return false;
+		return 1;
 	if (!job->begun)
 		sight_survey_init(&job->survey, &job->region, job->snapshot.view,
 				  &job->snapshot.pose.shape, 0);
 	job->begun = true;
-
-	int status = sight_survey_run(&job->survey, budget);
-	if (status < 0)
-		memory_check(NULL);
-	return status == 0;
+	return sight_survey_run(&job->survey, budget);
 }
 
 static void write_piece(struct call *call, const struct sight_region *region, size_t index,
@@ -51,12 +48,14 @@ static int step(struct call *call, void *data)
 	struct region_job *job = data;
 	int64_t budget = SIGHT_BUDGET_MS;
 
-	if (!job->surveyed)
-		job->surveyed = survey_some(job, &budget);
+	int status = job->surveyed ? 0 : survey_some(job, &budget);
+	if (status < 0)
+		return memory_refuse(&call->problem);
+	job->surveyed = status == 0;
 	while (job->surveyed && job->written_count < job->region.count && budget > 0)
 		write_piece(call, &job->region, job->written_count++, &budget);
 	if (!job->surveyed || job->written_count < job->region.count)
-		return CALL_AGAIN;
+		return call_again(call);
 	field_number(call_ok(call), "area", job->region.area);
 	return 0;
 }

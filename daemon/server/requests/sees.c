@@ -136,7 +136,7 @@ static int step(struct call *call, void *data)
 		struct cone_snapshot *snapshot = &job->snapshots[job->snapshot_index];
 
 		if (budget <= 0 || !cone_snapshot_prepare(snapshot, &budget))
-			return CALL_AGAIN;
+			return call_again(call);
 		if (job->probing)
 			record_verdict(job, sight_probe_resume(&job->probe, &budget), &budget);
 		else

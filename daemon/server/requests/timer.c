@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/text.h"
 #include "daemon/memory.h"
 #include "daemon/scene/timer/timers.h"
 #include "daemon/scene/widget/presence.h"
@@ -159,6 +160,9 @@ int handle_timer_list(struct call *call)
 
 int handle_timer_hold(struct call *call)
 {
+	if (text_is_pattern(call_name(call)) &&
+	    memory_require(call_memory_use(call, MEMORY_OBJECTS), 0, &call->problem))
+		return -E2BIG;
 	frame_loop_invalidate(call->services->frame_loop);
 	return timers_hold(call->scene, call_name(call), call->client, &call->problem);
 }
