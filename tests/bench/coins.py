@@ -1,7 +1,8 @@
-"""How long a coin waits while the daemon has far too much to draw."""
+"""How long a coin waits while the daemon has far too much to draw, or to answer."""
 
 import time
 
+from hogs import HOGS, hogging
 from measure import row, running
 
 import heavy_scenes  # isort: skip (measure has put its folder on the path)
@@ -45,6 +46,9 @@ def main():
         with running(clock="real", config=CREDIT) as daemon:
             SCENES[name](daemon.client, "persist")
             report(f"from a start with {name}", daemon.restart())
+    for name, hog in HOGS.items():
+        with running(clock="real", config=CREDIT) as daemon, hogging(hog, daemon):
+            report(f"under {name}", daemon)
 
 
 if __name__ == "__main__":

@@ -3,7 +3,7 @@
 BENCH_BINARIES =
 BENCH_PYTHON_FILES =
 EXTRA_PROGRAMS += $(BENCH_BINARIES)
-EXTRA_DIST += tests/bench/run.py tests/bench/measure.py $(BENCH_PYTHON_FILES)
+EXTRA_DIST += tests/bench/run.py tests/bench/measure.py tests/bench/hogs.py $(BENCH_PYTHON_FILES)
 CLEANFILES += $(BENCH_BINARIES)
 
 .PHONY: bench
