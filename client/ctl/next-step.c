@@ -160,7 +160,7 @@ static void fill_in(struct buffer *line, const char *step, char *subject)
 		} else if (take(&step, "{folder}")) {
 			append_quoted(line, dirname(subject));
 		} else if (take(&step, "{noun}")) {
-			buffer_append_text(line, typed.noun);
+			buffer_append_text(line, typed.noun ? typed.noun : "");
 		} else if (take(&step, "{command}")) {
 			buffer_printf(line, "%s%s", command ? command : "", command ? " " : "");
 		} else if (take(&step, "{oozectl}")) {
@@ -193,7 +193,7 @@ void next_step_print(int status, const char *message)
 	       (rule->applies && !rule->applies(subject)))
 		rule++;
 	fill_in(&line, rule->step, subject);
-	if (!line.failed && strcmp(line.data, typed.last_step) != 0) {
+	if (line.data && !line.failed && strcmp(line.data, typed.last_step) != 0) {
 		fprintf(stderr, "Try: %s\n", line.data);
 		snprintf(typed.last_step, sizeof(typed.last_step), "%s", line.data);
 	}
