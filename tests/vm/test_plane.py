@@ -52,7 +52,7 @@ def test_goo_sweep_and_cone_are_composed_above_kmscube(vm, ooze, first):
     mouse.move(400, -280)
     ooze.ctl("cone set guard --at 20,700 --facing 0 --fov 30 --range 200 --show --color ff0000")
     ooze.ctl("wall set fence 120,700 120,600")
-    ooze.ctl("timer start dash 5s --at 100,100 --repeat")
+    ooze.ctl("timer start dash 5s --at 100,100 --repeat --style classic")
     progress = pause_midway(ooze, "dash")
 
     def is_background(pixel):
