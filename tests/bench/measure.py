@@ -15,9 +15,9 @@ def row(work, ours, unit, target, met, peer=None, peer_name=None):
 
 
 @contextmanager
-def running(**options):
+def running(*arguments, **options):
     with tempfile.TemporaryDirectory(prefix="ooze-") as folder:
-        daemon = Daemon(Path(folder), **{"size": "1920x1080", **options}).start()
+        daemon = Daemon(Path(folder), *arguments, **{"size": "1920x1080", **options}).start()
         try:
             yield daemon
         finally:
