@@ -1,13 +1,18 @@
-"""A crowd of bad neighbours, and a year of service."""
+"""A crowd of bad neighbours, a year of service, and mixed load for OOZE_ENDURANCE_SECONDS."""
 
 import os
 import random
 import threading
+import time
 from contextlib import suppress
 from pathlib import Path
 
 import pytest
 from harness import is_sanitized, wait_for
+from mixed_load import MixedLoad
+
+SECONDS = int(os.environ.get("OOZE_ENDURANCE_SECONDS", 0))
+SHARE_OF_A_CORE = 0.18
 
 
 def misbehave(client, chunks, done, pause=0):
@@ -126,3 +131,62 @@ def test_a_million_requests_and_a_year_leave_memory_and_descriptors_as_they_were
 
     # The smallest allocation, leaked once in a hundred requests, would come to 312 KiB.
     assert memory_after_kib <= memory_kib + 256
+
+
+def check_flat(load, before):
+    after = load.footprint()
+    print(f"{load.count:,} requests: {before}, then {after}")
+    assert after.descriptors == before.descriptors
+    # The smallest allocation, leaked once for each object of one kind, comes to 190 KiB in 40 days.
+    assert after.heap_kib <= before.heap_kib + 128
+    # The heap's holes are touched one by one, however little it holds.
+    assert after.resident_kib <= before.resident_kib + 2048
+
+
+@pytest.mark.skipif(is_sanitized(), reason="ASan holds freed memory back; it finds leaks itself")
+def test_days_of_mixed_load_leave_memory_and_descriptors_flat(make_daemon):
+    load = MixedLoad(make_daemon, clock="manual")
+
+    def live(days):
+        for _ in range(days):
+            with load.day():
+                load.daemon.ok("clock step 1", "clock advance 1d")
+
+    live(15)
+    before = load.footprint()
+    live(40)
+    check_flat(load, before)
+
+
+def test_the_mixed_load_makes_every_request_that_a_headless_daemon_takes(make_daemon):
+    load = MixedLoad(make_daemon, clock="real")
+    for _ in range(3):
+        with load.day():
+            pass
+    assert load.never_granted() == {
+        "clock advance",
+        "clock step",
+        "display lend",
+        "display objects",
+    }
+
+
+@pytest.mark.skipif(not SECONDS, reason="OOZE_ENDURANCE_SECONDS says for how long")
+def test_mixed_load_in_real_time_leaves_memory_and_descriptors_flat(make_daemon):
+    load = MixedLoad(make_daemon, clock="real")
+    start = time.monotonic()
+
+    def live_until(seconds):
+        while time.monotonic() - start < seconds:
+            with load.day():
+                time.sleep(0.3)  # for fades, sweeps and expiries
+            used = load.processor_seconds() + time.process_time()
+            time.sleep(max(0, start + used / SHARE_OF_A_CORE - time.monotonic()))
+        print(f"{seconds:.0f} s, {load.count:,} requests: {load.footprint()}", flush=True)
+
+    # The caches fill in the first quarter.
+    for twelfths in range(1, 13):
+        live_until(SECONDS * twelfths / 12)
+        if twelfths == 3:
+            before = load.footprint()
+    check_flat(load, before)
