@@ -75,8 +75,8 @@ the disk do not wait for it. In *oozectl status*, *drawing* is one of:
 *incomplete*
 	Something is left out of the picture, and the log has a warning. Either the
 	memory budget has no room to draw it, or the shown cones have more than
-	250,000 edges. Show less, or raise *memory* in *[limits]*. The daemon tries
-	again every two seconds.
+	250,000 edges. Show less, or raise *memory* in *[limits]*. What had no
+	room is tried again every two seconds.
 
 With *--clock manual* no frame is dropped: *oozectl clock* waits for each.
 

@@ -189,7 +189,7 @@ struct sprites *renderer_sprites(const struct renderer *renderer)
 	return renderer->sketch.sprites;
 }
 
-int64_t renderer_next_change_ns(const struct renderer *renderer, const struct scene *scene)
+int64_t renderer_next_change_ns(const struct renderer *renderer)
 {
 	return renderer->next_change_ns;
 }

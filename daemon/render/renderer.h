@@ -36,7 +36,7 @@ bool renderer_is_incomplete(const struct renderer *renderer);
  * When the picture that was drawn last next changes with no request or input: no later than the
  * scene's time while something is animating, and NEVER when all is at rest.
  */
-int64_t renderer_next_change_ns(const struct renderer *renderer, const struct scene *scene);
+int64_t renderer_next_change_ns(const struct renderer *renderer);
 
 /*
  * Where texts, pictures, boxes and gauges are on the screen, or would be if they were shown. False

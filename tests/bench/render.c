@@ -303,7 +303,7 @@ static int draw_for_counting(const char *name, long frames)
 	while (frames > 0) {
 		workload_step(run.workload, run.scene, run.frame++);
 		if (run.workload == &credit &&
-		    renderer_next_change_ns(run.renderer, run.scene) > run.scene->now_ns)
+		    renderer_next_change_ns(run.renderer) > run.scene->now_ns)
 			continue;
 		counted_draw(&run);
 		frames--;

@@ -9,6 +9,7 @@ import struct
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
+import heavy_scenes
 import numpy
 import pytest
 from harness import PATIENCE, Client, wait_for
@@ -116,6 +117,21 @@ def test_a_window_gets_only_what_changed_and_only_when_it_has_answered(daemon, w
     *_, boxes = one.frame()
     assert one.pixels(1920, 501)[500, 1000] == 0xFF000000
     assert all(x1 > 900 and y1 > 400 and x2 < 1100 and y2 < 600 for x1, y1, x2, y2 in boxes)
+
+
+def test_slow_frames_reach_a_window_and_so_does_the_last_change(start_daemon, window):
+    daemon = start_daemon("--output", "window", clock="real")
+    one = window(daemon, size=(1920, 1080))
+    one.frame_with(lambda flags, width, *_: width)
+    one.send(DONE)
+    heavy_scenes.screen_high_timers(daemon.client)
+    for _ in range(3):
+        one.frame_with(lambda *frame: frame[3])
+        assert one.pixels(1920, 541)[540, 960] >> 24 > 250
+        one.send(DONE)
+    daemon.batch("timer cancel t*", MARK)
+    one.frame_with(lambda *_: one.pixels(1920, 41)[40, 60])
+    assert numpy.count_nonzero(one.pixels(1920, 1080)) == 80 * 40
 
 
 def test_a_stalled_window_holds_nothing_up_and_is_not_called_visible(daemon, window):

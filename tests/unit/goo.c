@@ -135,7 +135,7 @@ START_TEST(a_goo_at_rest_causes_no_drawing)
 
 	pointers_place(scene, "main", 100, 100);
 	pointers_place(scene, "main", 500, 300);
-	for (renderer_draw(renderer, scene); renderer_next_change_ns(renderer, scene) != NEVER;
+	for (renderer_draw(renderer, scene); renderer_next_change_ns(renderer) != NEVER;
 	     renderer_draw(renderer, scene)) {
 		play_tick(scene);
 		ck_assert_int_le(++ticks, 30);
@@ -212,11 +212,11 @@ START_TEST(a_press_squashes_the_goo_until_it_is_released)
 	for (int down = 1; down >= 0; down--) {
 		pointers_press(scene, "main", down);
 		ck_assert_int_eq(covered_width(renderer, 100), down ? 42 : 50);
-		ck_assert_int_le(renderer_next_change_ns(renderer, scene), scene->now_ns);
+		ck_assert_int_le(renderer_next_change_ns(renderer), scene->now_ns);
 		scene_advance(scene, scene->now_ns + 100 * NS_PER_MS);
 		ck_assert_int_eq(covered_width(renderer, 100), down ? 50 : 42);
 		ck_assert_int_eq(covered_width(renderer, 119) == 0, down);
-		ck_assert_int_eq(renderer_next_change_ns(renderer, scene), NEVER);
+		ck_assert_int_eq(renderer_next_change_ns(renderer), NEVER);
 	}
 	renderer_destroy(renderer);
 }

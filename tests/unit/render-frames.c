@@ -298,7 +298,7 @@ START_TEST(a_one_hour_timer_is_drawn_only_when_a_pixel_changes)
 	use_screen((struct screen){48, 48, 48, 48, 0});
 	play(scene, "timer start t %s", slow_timers[_i]);
 	present();
-	for (int64_t due_ns; (due_ns = renderer_next_change_ns(renderer, scene)) != NEVER;
+	for (int64_t due_ns; (due_ns = renderer_next_change_ns(renderer)) != NEVER;
 	     draws++) {
 		scene_advance(scene, due_ns - 1000);
 		ck_assert_msg(!present(), "it changed before %.3f s", (double)due_ns / 1e9);
@@ -325,7 +325,7 @@ static int64_t frame_spacing_ms(const char *duration)
 {
 	play(scene, "timer start t %s size=324 shape=ring digits=no", duration);
 	renderer_draw(renderer, scene);
-	return (renderer_next_change_ns(renderer, scene) - scene->now_ns) / NS_PER_MS;
+	return (renderer_next_change_ns(renderer) - scene->now_ns) / NS_PER_MS;
 }
 
 START_TEST(only_a_fast_hand_is_drawn_at_every_frame)
@@ -434,7 +434,7 @@ START_TEST(still_words_and_pictures_are_made_once_and_cause_no_frame)
 	play(scene, "box set b at=top");
 	play(scene, "gauge set g value=40 at=bottom label=Volume");
 	renderer_draw(renderer, scene);
-	ck_assert_int_eq(renderer_next_change_ns(renderer, scene), NEVER);
+	ck_assert_int_eq(renderer_next_change_ns(renderer), NEVER);
 	ck_assert_int_eq(scene_next_wake_ns(scene), NEVER);
 	scene_advance(scene, 60 * NS_PER_SECOND);
 	ck_assert_int_eq(area_of(renderer_draw(renderer, scene)->damage), 0);
