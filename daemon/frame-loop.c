@@ -114,9 +114,7 @@ static void end_frame(struct frame_loop *frame_loop, int64_t patience_ns)
 	frame_loop->drawing = false;
 	frame_loop->frames += pixman_region32_not_empty(frame->damage) != 0;
 	frame_loop->next_draw_ns =
-		frame_loop->manual
-			? NEVER
-			: renderer_next_change_ns(frame_loop->renderer);
+		frame_loop->manual ? NEVER : renderer_next_change_ns(frame_loop->renderer);
 	output_present(frame_loop->output, frame);
 	rest_if_slow(frame_loop);
 	warn_if_incomplete(frame_loop);

@@ -298,8 +298,7 @@ START_TEST(a_one_hour_timer_is_drawn_only_when_a_pixel_changes)
 	use_screen((struct screen){48, 48, 48, 48, 0});
 	play(scene, "timer start t %s", slow_timers[_i]);
 	present();
-	for (int64_t due_ns; (due_ns = renderer_next_change_ns(renderer)) != NEVER;
-	     draws++) {
+	for (int64_t due_ns; (due_ns = renderer_next_change_ns(renderer)) != NEVER; draws++) {
 		scene_advance(scene, due_ns - 1000);
 		ck_assert_msg(!present(), "it changed before %.3f s", (double)due_ns / 1e9);
 		scene_advance(scene, due_ns);

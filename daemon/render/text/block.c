@@ -67,7 +67,7 @@ static void spread(uint8_t *restrict out, const uint8_t *restrict in, size_t cou
  */
 static uint8_t *dilate(const uint32_t *pixels, int stride, size_t count, struct reach reach)
 {
-	size_t guard = (size_t)((reach.y + 1) * stride + CHUNK);
+	size_t guard = ((size_t)reach.y + 1) * (size_t)stride + CHUNK;
 	uint8_t *memory = memory_new(2 * count + 3 * guard);
 	uint8_t *wide = memory + guard;
 	uint8_t *spare = wide + count + guard;
