@@ -10,4 +10,4 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/store/schema.c daemon/store/schema.h \
 	daemon/store/store.c daemon/store/store.h \
 	daemon/store/takings.c daemon/store/takings.h \
-	daemon/store/vault.c daemon/store/vault.h
+	daemon/store/state-files.c daemon/store/state-files.h

@@ -65,25 +65,25 @@ static void examine_copy(struct finding *finding, const char *path)
 	sqlite3_close(db);
 }
 
-static void choose_best(struct survey *survey)
+static void choose_best(struct inspection *inspection)
 {
-	struct finding *first = &survey->copies[COPY_MAIN];
-	const struct finding *mirror = &survey->copies[COPY_MIRROR];
+	struct finding *first = &inspection->copies[COPY_MAIN];
+	const struct finding *mirror = &inspection->copies[COPY_MIRROR];
 
 	if (!first->error && !mirror->error && first->head.change < mirror->head.change)
 		first->error =
 			problem_set(&first->problem, -EBADMSG, "it is older than its mirror");
 	if (first->error)
-		survey->best = mirror->error ? -1 : COPY_MIRROR;
+		inspection->best = mirror->error ? -1 : COPY_MIRROR;
 	else
-		survey->best = COPY_MAIN;
+		inspection->best = COPY_MAIN;
 }
 
 /* The migration is its first change. After any other, format 1 would bring spent credit back. */
-static bool is_unused(const struct survey *survey)
+static bool is_unused(const struct inspection *inspection)
 {
 	for (enum copy copy = 0; copy < COPY_COUNT; copy++) {
-		const struct finding *finding = &survey->copies[copy];
+		const struct finding *finding = &inspection->copies[copy];
 
 		if (finding->error ? finding->error != -ENOENT : finding->head.change > 1)
 			return false;
@@ -104,23 +104,23 @@ static bool is_marker(const struct buffer *text)
 	       memcmp(text->data, marker_text, text->length) == 0;
 }
 
-static int examine_marker(struct survey *survey, struct state_directory *directory,
+static int examine_marker(struct inspection *inspection, struct state_directory *directory,
 			  struct problem *problem)
 {
 	struct buffer text = {0};
 
-	int error = disk_read(directory->fd, MARKER_NAME, &survey->old_text);
-	survey->marker = error == -ENOENT ? MARKER_MISSING : MARKER_WRONG;
-	if (error && error != -ENOENT && survey->best < 0)
+	int error = disk_read(directory->fd, MARKER_NAME, &inspection->old_text);
+	inspection->marker = error == -ENOENT ? MARKER_MISSING : MARKER_WRONG;
+	if (error && error != -ENOENT && inspection->best < 0)
 		return problem_set(problem, -EIO, "cannot read %s/" MARKER_NAME ": %s",
 				   directory->path, strerror(-error));
 	if (error)
 		return 0;
 
-	buffer_append(&text, survey->old_text.data, survey->old_text.length);
-	int format = format_1_identify(&text, &survey->mended, NULL);
-	if (is_marker(&survey->old_text)) {
-		survey->marker = MARKER_RIGHT;
+	buffer_append(&text, inspection->old_text.data, inspection->old_text.length);
+	int format = format_1_identify(&text, &inspection->mended, NULL);
+	if (is_marker(&inspection->old_text)) {
+		inspection->marker = MARKER_RIGHT;
 	} else if (format > 1 && !is_marker(&text)) {
 		error = problem_set(problem, -EIO,
 				    "%s is left alone: a later release wrote it, in format %d",
@@ -128,59 +128,61 @@ static int examine_marker(struct survey *survey, struct state_directory *directo
 	} else if (format == 1) {
 		struct problem fault;
 
-		survey->marker = MARKER_FORMAT_1;
-		if (is_unused(survey))
-			survey->lost_icons = format_1_read(&text, read_beside, directory,
-							   &survey->old_rows, &fault);
-		survey->migrates = is_unused(survey) && survey->lost_icons >= 0;
+		inspection->marker = MARKER_FORMAT_1;
+		if (is_unused(inspection))
+			inspection->lost_icons = format_1_read(&text, read_beside, directory,
+							       &inspection->old_rows, &fault);
+		inspection->migrates = is_unused(inspection) && inspection->lost_icons >= 0;
 	}
 	buffer_finish(&text);
 	return error;
 }
 
-int survey_make(struct survey *survey, struct state_directory *directory, struct problem *problem)
+int inspection_make(struct inspection *inspection, struct state_directory *directory,
+		    struct problem *problem)
 {
-	*survey = (struct survey){0};
+	*inspection = (struct inspection){0};
 	for (enum notice notice = NOTICE_RECOVERED; notice < NOTICE_COUNT; notice++)
 		if (notice > directory->notice &&
 		    faccessat(directory->fd, notice_names[notice], F_OK, 0) == 0)
 			directory->notice = notice;
 	for (enum copy copy = 0; copy < COPY_COUNT; copy++)
-		examine_copy(&survey->copies[copy], directory->paths[copy]);
-	choose_best(survey);
+		examine_copy(&inspection->copies[copy], directory->paths[copy]);
+	choose_best(inspection);
 
-	int error = examine_marker(survey, directory, problem);
-	for (enum copy copy = 0; !error && survey->best < 0 && copy < COPY_COUNT; copy++)
-		if (survey->copies[copy].error == -EIO)
+	int error = examine_marker(inspection, directory, problem);
+	for (enum copy copy = 0; !error && inspection->best < 0 && copy < COPY_COUNT; copy++)
+		if (inspection->copies[copy].error == -EIO)
 			error = problem_set(problem, -EIO, "cannot read %s: %s",
 					    directory->paths[copy],
-					    survey->copies[copy].problem.message);
+					    inspection->copies[copy].problem.message);
 	return error;
 }
 
-void survey_finish(struct survey *survey)
+void inspection_finish(struct inspection *inspection)
 {
-	buffer_finish(&survey->old_text);
-	buffer_finish(&survey->old_rows);
+	buffer_finish(&inspection->old_text);
+	buffer_finish(&inspection->old_rows);
 }
 
-bool survey_is_empty(const struct survey *survey)
+bool inspection_is_empty(const struct inspection *inspection)
 {
-	return survey->marker == MARKER_MISSING && survey->copies[COPY_MAIN].error == -ENOENT &&
-	       survey->copies[COPY_MIRROR].error == -ENOENT;
+	return inspection->marker == MARKER_MISSING &&
+	       inspection->copies[COPY_MAIN].error == -ENOENT &&
+	       inspection->copies[COPY_MIRROR].error == -ENOENT;
 }
 
-int survey_read(const struct survey *survey, const struct state_directory *directory,
-		struct buffer *rows, struct problem *problem)
+int inspection_read(const struct inspection *inspection, const struct state_directory *directory,
+		    struct buffer *rows, struct problem *problem)
 {
 	sqlite3 *db = NULL;
 
-	if (survey->migrates) {
-		buffer_append(rows, survey->old_rows.data, survey->old_rows.length);
+	if (inspection->migrates) {
+		buffer_append(rows, inspection->old_rows.data, inspection->old_rows.length);
 		return rows->failed ? problem_set(problem, -ENOMEM, "out of memory") : 0;
 	}
 
-	int error = schema_open_at_rest(directory->paths[survey->best], &db, problem);
+	int error = schema_open_at_rest(directory->paths[inspection->best], &db, problem);
 	if (!error)
 		error = database_read(db, rows, problem);
 	sqlite3_close(db);
@@ -255,57 +257,58 @@ int recovery_replace_mirror(struct state_directory *directory, struct problem *p
  * Until the marker takes its place, format 1 is whole and is what counts. Copies that are there
  * already are those of a migration that was cut short, and hold nothing of their own.
  */
-static int migrate(const struct survey *survey, struct state_directory *directory,
+static int migrate(const struct inspection *inspection, struct state_directory *directory,
 		   struct problem *problem)
 {
-	if (survey->mended)
+	if (inspection->mended)
 		notice_raise(directory, NOTICE_RECOVERED,
 			     "%s/" MARKER_NAME " had been altered, and is mended by its checksum",
 			     directory->path);
-	if (survey->lost_icons > 0)
+	if (inspection->lost_icons > 0)
 		notice_raise(
 			directory, NOTICE_DAMAGED,
 			"icons are missing or damaged in %s (%d); their timers return without them",
-			directory->path, survey->lost_icons);
+			directory->path, inspection->lost_icons);
 
 	int folder = disk_open_folder(directory->fd, OLD_FOLDER);
 	if (folder < 0)
 		return fail(folder, problem);
 
-	int error = fail(
-		disk_replace(folder, MARKER_NAME, survey->old_text.data, survey->old_text.length),
-		problem);
+	int error = fail(disk_replace(folder, MARKER_NAME, inspection->old_text.data,
+				      inspection->old_text.length),
+			 problem);
 	close(folder);
 	for (enum copy copy = 0; copy < COPY_COUNT; copy++)
 		unlinkat(directory->fd, copy_file_names[copy], 0);
 	if (!error)
 		error = replace_copy(directory, COPY_MAIN,
-				     (struct origin){.rows = &survey->old_rows}, problem);
+				     (struct origin){.rows = &inspection->old_rows}, problem);
 	return error ? error : recovery_replace_mirror(directory, problem);
 }
 
-static int restore_other(const struct survey *survey, struct state_directory *directory, bool quiet,
-			 struct problem *problem)
+static int restore_other(const struct inspection *inspection, struct state_directory *directory,
+			 bool quiet, struct problem *problem)
 {
-	enum copy other = survey->best == COPY_MAIN ? COPY_MIRROR : COPY_MAIN;
+	enum copy other = inspection->best == COPY_MAIN ? COPY_MIRROR : COPY_MAIN;
 
-	if (!survey->copies[other].error)
+	if (!inspection->copies[other].error)
 		return 0;
 	if (!quiet)
 		notice_raise(directory, NOTICE_RECOVERED,
 			     "%s cannot be used (%s); %s takes its place", directory->paths[other],
-			     survey->copies[other].problem.message, copy_file_names[survey->best]);
+			     inspection->copies[other].problem.message,
+			     copy_file_names[inspection->best]);
 	return replace_copy(directory, other,
-			    (struct origin){.path = directory->paths[survey->best]}, problem);
+			    (struct origin){.path = directory->paths[inspection->best]}, problem);
 }
 
 /* Where both have a row, the database's is the later one. */
-static int salvage(const struct survey *survey, struct state_directory *directory,
+static int salvage(const struct inspection *inspection, struct state_directory *directory,
 		   struct problem *problem)
 {
 	struct buffer rows = {0};
 
-	if (survey->marker > MARKER_RIGHT && is_unused(survey))
+	if (inspection->marker > MARKER_RIGHT && is_unused(inspection))
 		notice_raise(directory, NOTICE_DAMAGED,
 			     "%s/" MARKER_NAME " is damaged past mending, and there is no database",
 			     directory->path);
@@ -313,8 +316,9 @@ static int salvage(const struct survey *survey, struct state_directory *director
 		notice_raise(directory, NOTICE_DAMAGED,
 			     "neither %s (%s) nor its mirror (%s) is whole; only the rows whose "
 			     "checksums are right are kept",
-			     directory->paths[COPY_MAIN], survey->copies[COPY_MAIN].problem.message,
-			     survey->copies[COPY_MIRROR].problem.message);
+			     directory->paths[COPY_MAIN],
+			     inspection->copies[COPY_MAIN].problem.message,
+			     inspection->copies[COPY_MIRROR].problem.message);
 	for (int copy = COPY_COUNT - 1; copy >= 0; copy--) {
 		sqlite3 *db = NULL;
 
@@ -328,7 +332,7 @@ static int salvage(const struct survey *survey, struct state_directory *director
 	return error;
 }
 
-static int start_over(const struct survey *survey, struct state_directory *directory,
+static int start_over(const struct inspection *inspection, struct state_directory *directory,
 		      struct database *open, struct problem *problem)
 {
 	int error = -EBADMSG;
@@ -340,21 +344,21 @@ static int start_over(const struct survey *survey, struct state_directory *direc
 		error = replace_copy(directory, COPY_MAIN, (struct origin){.open = open}, problem);
 	}
 	if (error == -EBADMSG)
-		error = survey_is_empty(survey)
+		error = inspection_is_empty(inspection)
 				? replace_copy(directory, COPY_MAIN, (struct origin){0}, problem)
-				: salvage(survey, directory, problem);
+				: salvage(inspection, directory, problem);
 	return error ? error : recovery_replace_mirror(directory, problem);
 }
 
-static int write_marker(const struct survey *survey, struct state_directory *directory,
+static int write_marker(const struct inspection *inspection, struct state_directory *directory,
 			struct problem *problem)
 {
 	char aside[64];
 	int error = 0;
 
-	if (survey->marker == MARKER_RIGHT)
+	if (inspection->marker == MARKER_RIGHT)
 		return 0;
-	if (survey->marker != MARKER_MISSING && !survey->migrates) {
+	if (inspection->marker != MARKER_MISSING && !inspection->migrates) {
 		error = disk_set_aside(directory->fd, MARKER_NAME, aside, sizeof(aside));
 		if (!error)
 			log_info("storage: the old %s/" MARKER_NAME " is set aside as %s",
@@ -365,7 +369,7 @@ static int write_marker(const struct survey *survey, struct state_directory *dir
 	return fail(error, problem);
 }
 
-static int repair_copies(const struct survey *survey, struct state_directory *directory,
+static int repair_copies(const struct inspection *inspection, struct state_directory *directory,
 			 struct database *open, struct problem *problem)
 {
 	static const char *const faults[] = {
@@ -374,35 +378,35 @@ static int repair_copies(const struct survey *survey, struct state_directory *di
 		[MARKER_FORMAT_1] = "is in format 1 again, and is not read",
 	};
 
-	if (survey->migrates)
-		return migrate(survey, directory, problem);
-	if (survey->best < 0)
-		return start_over(survey, directory, open, problem);
+	if (inspection->migrates)
+		return migrate(inspection, directory, problem);
+	if (inspection->best < 0)
+		return start_over(inspection, directory, open, problem);
 
 	/* The marker comes last when a directory is first set up, and that may have been cut short.
 	 */
-	bool is_new =
-		survey->marker == MARKER_MISSING && survey->copies[survey->best].head.change == 0;
-	if (survey->marker != MARKER_RIGHT && !is_new)
+	bool is_new = inspection->marker == MARKER_MISSING &&
+		      inspection->copies[inspection->best].head.change == 0;
+	if (inspection->marker != MARKER_RIGHT && !is_new)
 		notice_raise(directory, NOTICE_RECOVERED,
 			     "%s/" MARKER_NAME " %s; it is written anew", directory->path,
-			     faults[survey->marker]);
-	return restore_other(survey, directory, is_new, problem);
+			     faults[inspection->marker]);
+	return restore_other(inspection, directory, is_new, problem);
 }
 
-int recovery_repair(const struct survey *survey, struct state_directory *directory,
+int recovery_repair(const struct inspection *inspection, struct state_directory *directory,
 		    struct database *open, struct problem *problem)
 {
 	int error = fail(disk_sync_parent(directory->fd), problem);
 
 	if (!error)
-		error = repair_copies(survey, directory, open, problem);
+		error = repair_copies(inspection, directory, open, problem);
 	if (!error)
-		error = write_marker(survey, directory, problem);
+		error = write_marker(inspection, directory, problem);
 	if (error)
 		return error;
 	disk_move_all(directory->fd, FORMAT_1_ICON_PREFIX, OLD_FOLDER);
-	if (survey->migrates)
+	if (inspection->migrates)
 		log_info("storage: %s is migrated to format 2; the old files are in " OLD_FOLDER
 			 "/",
 			 directory->path);

@@ -47,7 +47,7 @@ struct finding {
 	struct head head;
 };
 
-struct survey {
+struct inspection {
 	enum marker marker;
 	struct finding copies[COPY_COUNT];
 	int best; /* the latest copy that is whole, or -1 */
@@ -60,23 +60,25 @@ struct survey {
 	struct buffer old_rows;
 };
 
-/* Only reads. Fails if the directory holds what must be left alone. Finish the survey either way.
+/* Only reads. Fails if the directory holds what must be left alone. Finish the inspection either
+ * way.
  */
-int survey_make(struct survey *survey, struct state_directory *directory, struct problem *problem);
-void survey_finish(struct survey *survey);
+int inspection_make(struct inspection *inspection, struct state_directory *directory,
+		    struct problem *problem);
+void inspection_finish(struct inspection *inspection);
 
 /* Whether the directory has nothing of ours at all. */
-bool survey_is_empty(const struct survey *survey);
+bool inspection_is_empty(const struct inspection *inspection);
 
 /* Appends all rows but the takings, of format 1 or of the best copy. */
-int survey_read(const struct survey *survey, const struct state_directory *directory,
-		struct buffer *rows, struct problem *problem);
+int inspection_read(const struct inspection *inspection, const struct state_directory *directory,
+		    struct buffer *rows, struct problem *problem);
 
 /*
  * Afterwards both copies are whole, though the mirror may be behind. `open` may be a connection to
  * files that have gone, to be copied if nothing else is left.
  */
-int recovery_repair(const struct survey *survey, struct state_directory *directory,
+int recovery_repair(const struct inspection *inspection, struct state_directory *directory,
 		    struct database *open, struct problem *problem);
 
 /* Makes the mirror anew, when it is whole by itself but cannot follow the database. */

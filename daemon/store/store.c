@@ -6,7 +6,7 @@
 #include "daemon/log.h"
 #include "daemon/memory.h"
 #include "daemon/store/records.h"
-#include "daemon/store/vault.h"
+#include "daemon/store/state-files.h"
 
 /* The mirror is at most 10 s behind, of which this leaves two for writing it. */
 #define MIRROR_NS (8 * NS_PER_SECOND)
@@ -22,9 +22,9 @@ enum job {
 struct store {
 	uv_loop_t *loop;
 	const struct scene *scene;
-	struct vault *vault;
+	struct state_files *files;
 
-	/* While there is a job, its thread has these, and the vault. */
+	/* While there is a job, its thread has these, and the state files. */
 	enum job job;
 	uv_work_t work;
 	struct store_write write;
@@ -50,9 +50,9 @@ static void note_outcome(struct store *store)
 {
 	const struct problem *outcome = &store->outcome;
 
-	store->notice = vault_notice(store->vault);
-	store->last_taking = vault_last_taking(store->vault);
-	store->open = vault_is_open(store->vault);
+	store->notice = state_files_notice(store->files);
+	store->last_taking = state_files_last_taking(store->files);
+	store->open = state_files_is_open(store->files);
 	store->stale |= outcome->error == -ESTALE;
 	if (outcome->error == -ESTALE || store->job == JOB_ACKNOWLEDGE)
 		return;
@@ -71,10 +71,10 @@ struct store *store_create(uv_loop_t *loop, const char *path, struct scene *scen
 
 	store->loop = loop;
 	store->scene = scene;
-	store->vault = vault_create(path);
+	store->files = state_files_create(path);
 	store->work.data = store->read_work.data = store;
 	store->mirror_ns = NEVER;
-	store->outcome.error = vault_load(store->vault, &rows, &store->outcome);
+	store->outcome.error = state_files_load(store->files, &rows, &store->outcome);
 	note_outcome(store);
 	records_restore(scene, &rows);
 	buffer_finish(&rows);
@@ -86,7 +86,7 @@ void store_destroy(struct store *store)
 	if (!store)
 		return;
 	assert(store_is_idle(store));
-	vault_destroy(store->vault);
+	state_files_destroy(store->files);
 	free(store);
 }
 
@@ -150,12 +150,12 @@ static void work_on_thread(uv_work_t *work)
 	struct problem *outcome = &store->outcome;
 
 	if (store->job == JOB_WRITE)
-		outcome->error =
-			vault_write(store->vault, &store->write.rows, store->write.whole, outcome);
+		outcome->error = state_files_write(store->files, &store->write.rows,
+						   store->write.whole, outcome);
 	else if (store->job == JOB_MIRROR)
-		outcome->error = vault_mirror(store->vault, outcome);
+		outcome->error = state_files_mirror(store->files, outcome);
 	else
-		outcome->error = vault_acknowledge(store->vault, outcome);
+		outcome->error = state_files_acknowledge(store->files, outcome);
 }
 
 static void finish_work(uv_work_t *work, int status)
@@ -216,7 +216,7 @@ static void read_on_thread(uv_work_t *work)
 	struct store *store = work->data;
 	struct store_request *request = store->questions;
 
-	request->problem.error = vault_ask(store->vault, &request->query, &request->problem);
+	request->problem.error = state_files_ask(store->files, &request->query, &request->problem);
 }
 
 static void start_reading(struct store *store);

@@ -2,7 +2,7 @@
  * Keeps the scene's persistent timers, and the takings, in a directory. This is the loop's side:
  * whatever can block happens on other threads, one write and one question at a time.
  *
- *     records   the scene as rows, and back     vault      the directory in use
+ *     records   the scene as rows, and back     files      the directory in use
  *     takings   lists and totals                recovery   what a start finds, and its repair
  *     format-1  the old text file as rows       database   transactions, and the mirror
  *                                               schema     the tables, and their checksums
