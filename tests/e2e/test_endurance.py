@@ -133,12 +133,11 @@ def test_a_million_requests_and_a_year_leave_memory_and_descriptors_as_they_were
     assert memory_after_kib <= memory_kib + 256
 
 
-def check_flat(load, before):
+def check_flat(load, before, heap_margin_kib):
     after = load.footprint()
     print(f"{load.count:,} requests: {before}, then {after}")
     assert after.descriptors == before.descriptors
-    # The smallest allocation, leaked once for each object of one kind, comes to 190 KiB in 40 days.
-    assert after.heap_kib <= before.heap_kib + 128
+    assert after.heap_kib <= before.heap_kib + heap_margin_kib
     # The heap's holes are touched one by one, however little it holds.
     assert after.resident_kib <= before.resident_kib + 2048
 
@@ -155,7 +154,8 @@ def test_days_of_mixed_load_leave_memory_and_descriptors_flat(make_daemon):
     live(15)
     before = load.footprint()
     live(40)
-    check_flat(load, before)
+    # The smallest allocation, leaked once for each object of one kind, would come to 190 KiB.
+    check_flat(load, before, heap_margin_kib=128)
 
 
 def test_the_mixed_load_makes_every_request_that_a_headless_daemon_takes(make_daemon):
@@ -189,4 +189,5 @@ def test_mixed_load_in_real_time_leaves_memory_and_descriptors_flat(make_daemon)
         live_until(SECONDS * twelfths / 12)
         if twelfths == 3:
             before = load.footprint()
-    check_flat(load, before)
+    # In real time, what the last frames left in the caches varies by 300 KiB.
+    check_flat(load, before, heap_margin_kib=512)
