@@ -1,5 +1,7 @@
 #include "daemon/frame-loop.h"
 
+#include <sys/param.h>
+
 #include "daemon/log.h"
 
 enum {
@@ -15,6 +17,10 @@ enum {
 /* A frame that takes longer is followed by as long a rest, which leaves the game a processor. */
 #define SLOW_FRAME_NS (50 * NS_PER_MS)
 #define REST_MAX_NS (500 * NS_PER_MS)
+
+/* A sketch holds the loop up. What it takes beyond PATIENCE_NS is given back so many times. */
+#define REST_PER_SKETCH 4
+
 #define SLOW_SHOWN_NS NS_PER_SECOND
 #define WARNING_SPACING_NS (60 * NS_PER_SECOND)
 
@@ -66,6 +72,7 @@ static void begin_frame(struct frame_loop *frame_loop)
 	frame_loop->drawing = true;
 	frame_loop->began_ns = frame_loop->scene->now_ns;
 	renderer_begin(frame_loop->renderer, frame_loop->scene);
+	frame_loop->sketch_ns = clock_ns(frame_loop) - frame_loop->began_ns;
 }
 
 static bool may_warn(const struct frame_loop *frame_loop, int64_t *next_ns)
@@ -80,10 +87,14 @@ static void rest_if_slow(struct frame_loop *frame_loop)
 {
 	int64_t now_ns = clock_ns(frame_loop);
 	int64_t took_ns = now_ns - frame_loop->began_ns;
+	int64_t rest_ns = MAX(took_ns > SLOW_FRAME_NS ? took_ns : 0,
+			      REST_PER_SKETCH * (frame_loop->sketch_ns - PATIENCE_NS));
 
-	if (frame_loop->manual || took_ns <= SLOW_FRAME_NS)
+	if (frame_loop->manual || rest_ns == 0)
 		return;
-	frame_loop->resting_until_ns = now_ns + earlier(took_ns, REST_MAX_NS);
+	frame_loop->resting_until_ns = now_ns + earlier(rest_ns, REST_MAX_NS);
+	if (rest_ns <= SLOW_FRAME_NS)
+		return;
 	frame_loop->slow_until_ns = frame_loop->resting_until_ns + SLOW_SHOWN_NS;
 	frame_loop->dropped += (uint64_t)((frame_loop->resting_until_ns - frame_loop->began_ns) /
 					  (NS_PER_SECOND / STEPS_PER_SECOND));

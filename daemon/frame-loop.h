@@ -38,6 +38,7 @@ struct frame_loop {
 	uv_async_t painted;
 	bool drawing;
 	int64_t began_ns; /* of the last frame; this and those below are by the scene's clock */
+	int64_t sketch_ns;
 	int64_t resting_until_ns;
 	int64_t slow_until_ns;
 	int64_t next_slow_warning_ns;

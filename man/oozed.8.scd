@@ -67,9 +67,10 @@ the disk do not wait for it. In *oozectl status*, *drawing* is one of:
 	Drawing keeps up.
 
 *slow*
-	A frame has just taken more than 50 ms. The daemon then draws nothing for as
-	long again, half a second at most, to leave the processor to the program
-	underneath. *dropped* counts the frames that were lost so, at 60 a second.
+	A frame has just taken more than 50 ms, or kept requests waiting for more
+	than 16 ms. The daemon then draws nothing for half a second at most, to
+	leave the processor to clients and to the program underneath.
+	*dropped* counts the frames that were lost so, at 60 a second.
 	The log has a warning, at most once a minute. Show fewer or smaller things.
 
 *incomplete*
