@@ -3,6 +3,7 @@
 import json
 import sys
 import tempfile
+import time
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -30,4 +31,5 @@ def memory_kib(daemon, key):
 
 
 def cpu_us(daemon):
-    return int(Path(f"/proc/{daemon.process.pid}/schedstat").read_text().split()[0]) / 1000
+    """Of all its threads. The clock's number is what clock_getcpuclockid() gives."""
+    return time.clock_gettime_ns(~daemon.process.pid << 3 | 2) / 1000
