@@ -4,8 +4,8 @@
 #include <sys/param.h>
 
 #include "daemon/memory.h"
-#include "daemon/server/admission.h"
 #include "daemon/server/draw-access.h"
+#include "daemon/server/memory-check.h"
 
 #define USUAL_LINE_BYTES 1024
 
@@ -25,7 +25,7 @@ enum {
 };
 
 /* Events are matched against watchers' patterns after the commit, where nothing can give way. */
-#define EVENT_BYTES_TIMES_PATTERNS_MAX ((uint64_t)1 << 29)
+#define EVENT_BYTES_TIMES_PATTERNS_MAX ((uint64_t)1 << 31)
 
 /* In `steps`, each is followed by its line and its payload. */
 struct step {
@@ -151,24 +151,25 @@ struct progress {
 
 static int check_cost(struct call *call, const struct batch *batch, struct progress *progress)
 {
-	const struct services *services = call->services;
+	struct services *services = call->services;
+	const size_t *patterns = services->subscriptions.pattern_counts;
 	size_t cost = progress->line_cost + call->scene->undo_log.effort;
 
 	if (call->scene->undo_log.effort > BATCH_EFFORT_MAX)
 		return problem_set(&call->problem, -E2BIG,
 				   "the batch goes through too many objects: split it");
-	if ((uint64_t)call->scene->held_events.length * services->subscriptions.pattern_count >
+	if ((uint64_t)call->scene->held_events.length * (patterns[false] + patterns[true]) >
 	    EVENT_BYTES_TIMES_PATTERNS_MAX)
 		return problem_set(&call->problem, -E2BIG,
 				   "the batch makes too many events for its watchers: split it");
 	if (cost >= COST_LONG && cost >= progress->looked_at_cost + COST_BETWEEN_LOOKS &&
 	    batch->asker) {
 		progress->looked_at_cost = cost;
-		if (services->others_wait(services, batch->asker))
+		if (services->others_wait(services, batch->asker, batch->only_for_coins))
 			return problem_set(&call->problem, BATCH_GAVE_WAY,
-					   "the batch is too long to hold up the others: split it");
+					   "the batch is too long to run between coins: split it");
 	}
-	return admission_check(call, cost > COST_SMALL);
+	return request_check_memory(call, cost > COST_SMALL);
 }
 
 /* In a batch each request's `ok` becomes an item, and `not-ready` skips just its own. */
@@ -202,7 +203,7 @@ static int run_all(struct call *call, const struct batch *batch, struct parsed_l
 
 		if (!batch->begun) {
 			int error = run_step(call, scratch, &step, line);
-			return error ? error : admission_check(call, false);
+			return error ? error : request_check_memory(call, false);
 		}
 
 		int error = run_batch_step(call, scratch, &step, line);

@@ -28,6 +28,7 @@ struct batch {
 
 	/* Its connection, if a long batch is to give way to the others. */
 	const struct connection *asker;
+	bool only_for_coins;
 	bool may_retry; /* it is then tried again, and not refused */
 
 	bool begun;           /* by `begin` */

@@ -28,8 +28,8 @@ struct services {
 	struct connections draw_connections;
 	uint64_t last_client;
 
-	/* Whether anyone but this client has something to say. NULL if nobody ever has. */
-	bool (*others_wait)(const struct services *services, const struct connection *asker);
+	/* Whether anyone but this client has a request, or with `coins` what may be a coin. */
+	bool (*others_wait)(struct services *services, const struct connection *asker, bool coins);
 	struct subscriptions subscriptions;
 };
 

@@ -1,6 +1,5 @@
 #include "daemon/server/connection.h"
 
-#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
@@ -57,7 +56,6 @@ static void on_turns(uv_idle_t *turns)
 		struct connection *connection = least_served(&connections->ready);
 
 		leave(&connections->ready, connection);
-		connections->served_ns = MAX(connections->served_ns, connection->used_ns);
 		take_turn(connection);
 	}
 	connections->round_ns = 0;
@@ -339,8 +337,13 @@ static bool may_work(const struct connection *connection)
 {
 	size_t unread = connection_unread(connection);
 
-	return !connection->connections->stopped && unread < LIMIT_UNREAD_BYTES &&
-	       (unread < CONNECTION_SMALL_BYTES || memory_fits(MEMORY_OBJECTS, 0));
+	if (connection->connections->stopped)
+		return false;
+
+	/* A request in progress may hold what others need, so it always goes on. */
+	if (unread < CONNECTION_SMALL_BYTES || connection->state == CONNECTION_STEPPING)
+		return true;
+	return unread < LIMIT_UNREAD_BYTES && memory_fits(MEMORY_BULK, connection->output.capacity);
 }
 
 static void on_handle_closed(uv_handle_t *handle)
@@ -390,6 +393,7 @@ static void take_turn(struct connection *connection)
 	uint64_t spent_ns = uv_hrtime() - start_ns;
 	connection->used_ns += spent_ns;
 	connection->connections->round_ns += spent_ns;
+	connection->connections->served_ns += spent_ns / (connection->connections->ready.count + 1);
 	connection->ready = false;
 	if (is_finished(connection)) {
 		connection_close(connection);
@@ -456,24 +460,16 @@ size_t connections_unread(const struct connections *connections)
 	return unread;
 }
 
-bool connections_have_requests(const struct connections *connections,
-			       const struct connection *asker)
+bool connection_has_request(const struct connection *connection, const char *words)
 {
-	struct pollfd idle[ARRAY_LENGTH(connections->all.items)];
-	nfds_t count = 0;
+	if (connection->state != CONNECTION_IDLE || !may_work(connection))
+		return false;
+	if (!connection->hungry && connection->input_start < connection->input.length)
+		return strcasestr(connection->input.data + connection->input_start, words) != NULL;
 
-	for (size_t i = 0; i < connections->all.count; i++) {
-		const struct connection *connection = connections->all.items[i];
-
-		if (connection == asker || connection->state != CONNECTION_IDLE ||
-		    !may_work(connection))
-			continue;
-		if (!connection->hungry && connection->ready)
-			return true;
-		if (wants_input(connection))
-			idle[count++] = (struct pollfd){connection->fd, POLLIN, 0};
-	}
-	return poll(idle, count, 0) > 0;
+	char next[1024] = "";
+	return recv(connection->fd, next, sizeof(next) - 1, MSG_PEEK | MSG_DONTWAIT) > 0 &&
+	       strcasestr(next, words);
 }
 
 size_t connections_count_spares(const struct connections *connections)
@@ -490,7 +486,8 @@ bool connections_oust_spare(struct connections *connections)
 	for (size_t i = 0; i < connections->all.count; i++) {
 		struct connection *connection = connections->all.items[i];
 
-		if (!connection->spare || connection->state != CONNECTION_IDLE)
+		if (!connection->spare || connection->state != CONNECTION_IDLE ||
+		    connection_has_request(connection, "timer add"))
 			continue;
 		connection_turn_away(connection);
 		connection_close(connection);

@@ -73,7 +73,7 @@ struct connections {
 	struct connection_list ready;
 	uv_idle_t *turns;   /* runs while one is ready */
 	uint64_t round_ns;  /* spent on turns since `turns` last ran */
-	uint64_t served_ns; /* the most `used_ns` with which one has left `ready` */
+	uint64_t served_ns; /* what one that was always ready would have had */
 	bool stopped;
 };
 
@@ -88,17 +88,16 @@ void connections_finish(struct connections *connections);
 
 size_t connections_unread(const struct connections *connections);
 
-/* Whether one of them, other than `asker`, has sent something or has work to do. */
-bool connections_have_requests(const struct connections *connections,
-			       const struct connection *asker);
-
 size_t connections_count_spares(const struct connections *connections);
 
-/* Turns away the oldest spare one that has no request in progress. False if there is none. */
+/* Turns away the oldest spare one that is not adding credit. False if there is none. */
 bool connections_oust_spare(struct connections *connections);
 
 /* Takes over the socket, unless it returns NULL. Then set `data`, which the listener is given. */
 struct connection *connection_create(struct connections *connections, int fd, bool spare);
+
+/* Whether it waits for a turn, with these words, which may be none, in what it has sent. */
+bool connection_has_request(const struct connection *connection, const char *words);
 
 /* Ends its sleep, and gives it a turn before the loop next waits. */
 void connection_wake(struct connection *connection);

@@ -242,7 +242,7 @@ bool ledger_apply(struct ledger *ledger, struct batch *batch, struct connection 
 	} else if (connection || ledger->entry_count < ENTRIES_MAX) {
 		struct entry *queued = memory_copy(&entry, sizeof(entry));
 
-		queued->batch.may_retry = false;
+		queued->batch.asker = NULL; /* there is nobody to try it again */
 		TAILQ_INSERT_TAIL(&ledger->queue, queued, link);
 		ledger->entry_count++;
 		ledger->queued_bytes += entry.batch.bytes;

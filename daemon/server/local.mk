@@ -1,5 +1,5 @@
 daemon_libdaemon_a_SOURCES += \
-	daemon/server/admission.c daemon/server/admission.h \
+	daemon/server/memory-check.c daemon/server/memory-check.h \
 	daemon/server/audit.c daemon/server/audit.h \
 	daemon/server/batch.c daemon/server/batch.h \
 	daemon/server/call.c daemon/server/call.h \

@@ -157,13 +157,23 @@ static void entrance_close(struct entrance *entrance)
 	handle_destroy(entrance->relisten);
 }
 
-static bool others_wait(const struct services *services, const struct connection *asker)
+/* Newcomers are let in, to see what they have sent. Ousting a spare would touch the scene. */
+static bool others_wait(struct services *services, const struct connection *asker, bool coins)
 {
-	const struct server *server = (const struct server *)services;
+	struct server *server = (struct server *)services;
 	struct pollfd newcomers = {server->full.listening_fd, POLLIN, 0};
 
-	return ledger_has_others(&server->ledger, asker) || poll(&newcomers, 1, 0) > 0 ||
-	       connections_have_requests(&services->connections, asker) ||
+	while (!services->connections.stopped && poll(&newcomers, 1, 0) > 0)
+		if (services->connections.all.count >= server->full.connection_limit ||
+		    !accept_one(&server->full))
+			return true;
+	for (size_t i = 0; i < services->connections.all.count; i++) {
+		const struct connection *other = services->connections.all.items[i];
+
+		if (other != asker && connection_has_request(other, coins ? "timer add" : ""))
+			return true;
+	}
+	return ledger_has_others(&server->ledger, asker) ||
 	       (services->input && input_may_have_press(services->input));
 }
 

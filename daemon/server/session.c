@@ -21,8 +21,9 @@
 #define SERVER_LARGE_IMAGE_BYTES                                                                   \
 	((size_t)LIMIT_IMAGE_SIDE * LIMIT_IMAGE_SIDE * 4 + LIMIT_LINE_BYTES + 2)
 
-/* A long batch that gives way is tried again so often, with a pause that grows. */
+/* A long batch that gives way is tried again, after a pause that grows. */
 enum {
+	POLITE_TRIES = 3, /* these give way to anyone, and the rest only to coins */
 	BATCH_TRIES = 8,
 	RETRY_MS = 10,
 };
@@ -135,7 +136,6 @@ static bool takes_money(const struct scene *scene)
 	return false;
 }
 
-/* The last try holds the others up, unless a coin may be among them: then it is refused. */
 static void apply_batch(struct session *session)
 {
 	struct batch *batch = &session->batch;
@@ -145,7 +145,9 @@ static void apply_batch(struct session *session)
 	batch->client = session->client;
 	batch->caller = session->caller;
 	batch->may_retry = ++session->batch_tries < BATCH_TRIES;
-	batch->asker = batch->may_retry || takes_money(ledger->scene) ? session->connection : NULL;
+	batch->only_for_coins = session->batch_tries > POLITE_TRIES;
+	batch->asker =
+		batch->only_for_coins && !takes_money(ledger->scene) ? NULL : session->connection;
 	session->connection->state = CONNECTION_QUEUED;
 	if (ledger_apply(ledger, batch, session->connection)) {
 		session->batch_tries = 0;
@@ -373,7 +375,8 @@ static bool work(void *data)
 	}
 	if (connection->state != CONNECTION_IDLE)
 		return false;
-	if (connection->spare && connection->timed_out && connection->hungry && !connection->gone)
+	if (connection->spare && connection->timed_out && !connection->gone &&
+	    !connection_has_request(connection, ""))
 		connection_turn_away(connection);
 
 	size_t start = connection->input_start;
@@ -422,5 +425,6 @@ void session_start(struct sessions *sessions, struct connection *connection, str
 	session->connection = session->subscription.connection = connection;
 	session->client = ++sessions->services->last_client;
 	session->caller = caller;
+	session->subscription.by_guest = caller.draws_only;
 	connection->data = session;
 }

@@ -11,6 +11,7 @@ enum {
 	/* Each event is matched against every pattern. */
 	PATTERNS_EACH = 8,
 	PATTERNS_IN_ALL = 2048,
+	PATTERNS_OF_GUESTS = 256,
 };
 
 static bool watches(const struct subscription *subscription, const char *name)
@@ -53,7 +54,8 @@ void subscription_finish(struct subscription *subscription)
 {
 	if (subscription->list) {
 		TAILQ_REMOVE(&subscription->list->members, subscription, link);
-		subscription->list->pattern_count -= subscription->pattern_count;
+		subscription->list->pattern_counts[subscription->by_guest] -=
+			subscription->pattern_count;
 	}
 	buffer_finish(&subscription->patterns);
 }
@@ -69,13 +71,16 @@ int subscription_watch(struct subscription *subscription, const char *pattern,
 	if (patterns->length + strlen(pattern) >= PATTERN_BYTES_MAX)
 		return problem_set(problem, -E2BIG,
 				   "the patterns that a connection watches may take 4 KiB");
-	if (subscription->pattern_count >= PATTERNS_EACH &&
-	    subscription->list->pattern_count >= PATTERNS_IN_ALL)
+
+	int most = subscription->by_guest ? PATTERNS_OF_GUESTS : PATTERNS_IN_ALL;
+	size_t *count = &subscription->list->pattern_counts[subscription->by_guest];
+	if (subscription->pattern_count >= PATTERNS_EACH && *count >= (size_t)most)
 		return problem_set(problem, -E2BIG,
-				   "all connections together may watch 2,048 patterns");
+				   "this socket's connections together may watch %d patterns",
+				   most);
 	buffer_append(patterns, pattern, strlen(pattern) + 1);
 	subscription->pattern_count++;
-	subscription->list->pattern_count++;
+	++*count;
 	subscription->connection->watching = true;
 	return patterns->failed ? problem_set(problem, -ENOMEM, "out of memory") : 0;
 }

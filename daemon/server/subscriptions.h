@@ -8,12 +8,13 @@
 
 struct subscriptions {
 	TAILQ_HEAD(, subscription) members;
-	size_t pattern_count;
+	size_t pattern_counts[2]; /* by `by_guest` */
 };
 
-/* Set `connection`, and zero the rest. */
+/* Set the first two, and zero the rest. */
 struct subscription {
 	struct connection *connection;
+	bool by_guest;
 	struct buffer patterns; /* those watched, each ending in a NUL */
 	size_t pattern_count;
 

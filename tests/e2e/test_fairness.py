@@ -2,6 +2,7 @@
 
 import signal
 import threading
+import time
 from itertools import pairwise
 
 import pytest
@@ -45,29 +46,64 @@ def test_a_long_batch_gives_way_and_is_then_made_once(daemon):
     assert float(daemon.ok(f"timer get {long_name(0)}")["remaining"]) == 100
 
 
-@pytest.mark.parametrize(("credit", "code"), [(CREDIT, "limit"), ("activity", "ok")])
-def test_a_long_batch_that_never_finds_a_gap_holds_others_up_only_if_no_money_is_kept(
-    daemon, credit, code
-):
+@pytest.mark.parametrize(
+    ("credit", "talk", "code"),
+    [(CREDIT, "timer add", "limit"), (CREDIT, "timer get", "ok"), ("activity", "timer add", "ok")],
+)
+def test_a_long_batch_that_never_finds_a_gap_is_refused_only_for_coins(daemon, credit, talk, code):
     crowd(daemon)
     daemon.ok(credit)
-    hog = open_batch(daemon, "timer add a* 1", 100)
+    hog = open_batch(daemon, "timer add a* 1", 40)
+    done = threading.Event()
+
+    # Comments are never answered, so there is always more of them to read.
     with Client(daemon.socket) as chatter:
-        done = threading.Event()
 
         def keep_talking():
             while not done.is_set():
-                chatter.send(b"\n" * 65536)
+                chatter.send(f"# {talk}\n" * 50000)
 
-        talk = threading.Thread(target=keep_talking)
-        chatter.send(b"\n" * 65536)
-        talk.start()
+        chatter.send(f"# {talk}\n" * 50000)
+        talker = threading.Thread(target=keep_talking)
+        talker.start()
         reply = hog.ask("commit")
         done.set()
-        talk.join()
+        talker.join()
     assert reply.code == code
     made = float(daemon.ok(f"timer get {long_name(0)}")["remaining"])
-    assert made == (100 if code == "ok" else 0)
+    assert made == (40 if code == "ok" else 0)
+
+
+def test_clients_that_call_once_do_not_keep_a_lasting_one_waiting(daemon):
+    crowd(daemon)
+    daemon.ok("timer cancel *0", "timer start count 0 paused")
+    request = "begin\ntimer set a* z=1\ntimer set a* z=2\ntimer add count 1\ncommit"
+
+    def call_again_and_again():
+        for _ in range(40):
+            with Client(daemon.socket) as caller:
+                caller.send(request)
+                assert [caller.reply().code for _ in range(5)] == ["ok"] * 5
+
+    callers = [threading.Thread(target=call_again_and_again) for _ in range(8)]
+    for caller in callers:
+        caller.start()
+    counts = [0]
+    while any(caller.is_alive() for caller in callers):
+        counts.append(float(daemon.ok("timer get count")["remaining"]))
+    assert max(after - before for before, after in pairwise(counts)) < 160
+
+
+def test_a_coin_on_a_spare_connection_is_taken_though_the_daemon_stalls(daemon):
+    daemon.ok(CREDIT)
+    assert [daemon.connect() for _ in range(255)][-1].ok("status")["clients"] == "256"
+    slot = daemon.connect()
+    wait_for(lambda: daemon.ok("status")["clients"] == "257")
+    daemon.process.send_signal(signal.SIGSTOP)
+    slot.send("timer add credit 1")
+    time.sleep(1.1)  # a spare connection's whole life
+    daemon.process.send_signal(signal.SIGCONT)
+    assert slot.reply().code == "ok"
 
 
 def test_a_batch_of_slow_patterns_is_refused_after_a_coin_that_came_behind_it(daemon):
@@ -94,17 +130,17 @@ def test_a_long_listing_lets_others_in(daemon):
 def test_a_quiet_client_does_not_queue_behind_busy_ones(daemon):
     crowd(daemon)
     daemon.ok("timer cancel *0", "timer start count 0 paused")
-    busy = [daemon.connect() for _ in range(60)]
+    busy = [daemon.connect() for _ in range(40)]
     for client in busy:
-        client.send("begin\ntimer set a* z=1\ntimer set a* z=2\ntimer add count 1\ncommit\n" * 60)
+        client.send("begin\ntimer set a* z=1\ntimer set a* z=2\ntimer add count 1\ncommit\n" * 30)
 
     def count():
         return float(daemon.ok("timer get count")["remaining"])
 
-    wait_for(lambda: count() > 5 * len(busy))
+    wait_for(lambda: count() > 3 * len(busy))
     counts = [count() for _ in range(21)]
     steps = sorted(after - before for before, after in pairwise(counts))
-    assert counts[-1] < 60 * len(busy)
+    assert counts[-1] < 30 * len(busy)
     assert steps[10] < len(busy) / 2
 
 
@@ -154,4 +190,4 @@ def test_watchers_patterns_are_bounded_together(daemon):
         assert set(pipeline(daemon.connect(), [f"watch {n}" for n in range(512)])) == {"ok"}
     late = daemon.connect()
     assert [late.ask(f"watch {n}").code for n in range(9)] == ["ok"] * 8 + ["limit"]
-    assert "too many events" in daemon.batch(*["timer add a* 1"] * 2).message
+    assert "too many events" in daemon.batch(*["timer add a* 1"] * 4).message

@@ -98,6 +98,13 @@ def test_over_the_budget_what_adds_nothing_is_still_done(cabinet):
     daemon.ok("clear *", "box set another")
 
 
+def test_a_daemon_that_is_full_of_objects_still_lets_replies_wait(cabinet):
+    daemon = cabinet()
+    fill_with_images(daemon.client)
+    daemon.client.send("\n".join(["timer use nobody"] * 20000 + ["activity"] * 40000))
+    assert [daemon.client.line() for _ in range(60000)][-1] == "ok"
+
+
 def test_the_draw_socket_leaves_room_for_the_others(cabinet):
     daemon = cabinet()
     with Client(daemon.draw_socket) as guest:

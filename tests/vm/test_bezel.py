@@ -6,7 +6,7 @@ import flipper
 import numpy
 from flipper import Flipper
 from PIL import Image
-from screens import MAGENTA, box_of, tell, wait_until_asleep, where
+from screens import MAGENTA, box_of, tell, where
 
 WORDS = "Insert a coin to play, and press start when you are ready"
 GREEN, ORANGE = (0, 255, 0), (255, 128, 0)
@@ -50,7 +50,10 @@ def test_a_bezel_wrapped_text_and_a_gauge_cost_the_game_no_frame(vm, ooze):
     assert left >= 576 and right <= 1344
     assert (picture[20 : top - 20, 240:1680] == flipper.COLOR).all()
 
-    wait_until_asleep(vm, ooze.pid)
+    # The daemon goes on looking at the display while it shows anything, but it draws no more.
+    drawn = ooze.json("status")["frames"]
+    vm.run("sleep 1")
+    assert ooze.json("status")["frames"] == drawn
 
     # The emulator itself costs frames now and then, so this waits for one stretch with no loss.
     stretches = []

@@ -46,7 +46,7 @@ static int paint_snapshot(struct call *call, struct snapshot_request *request)
 	const struct screen *screen = &call->scene->screen;
 	size_t size = image_bytes((struct dimensions){screen->width, screen->height});
 
-	if (!memory_has_room(size + snapshot_working_bytes(screen)))
+	if (!memory_fits(call_memory_use(call, MEMORY_BULK), size + snapshot_working_bytes(screen)))
 		return refuse_snapshot(call);
 
 	struct buffer *reply = call_ok(call);

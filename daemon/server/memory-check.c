@@ -1,4 +1,4 @@
-#include "daemon/server/admission.h"
+#include "daemon/server/memory-check.h"
 
 #include <sys/param.h>
 
@@ -49,7 +49,7 @@ static int check_growth(struct call *call)
 }
 
 /* What adds nothing is made even over the budget, unless it is part of a long batch. */
-int admission_check(struct call *call, bool long_batch)
+int request_check_memory(struct call *call, bool long_batch)
 {
 	bool grows = call->scene->undo_log.grows;
 

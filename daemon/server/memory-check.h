@@ -4,4 +4,4 @@
 #include "daemon/server/call.h"
 
 /* Call after each request of a transaction. */
-int admission_check(struct call *call, bool long_batch);
+int request_check_memory(struct call *call, bool long_batch);
