@@ -8,6 +8,7 @@ daemon_libdaemon_a_SOURCES = \
 	daemon/log.c daemon/log.h \
 	daemon/memory-budget.c daemon/memory-budget.h \
 	daemon/memory.c daemon/memory.h \
+	daemon/screen.h \
 	daemon/sections.c daemon/sections.h \
 	daemon/frame-loop.c daemon/frame-loop.h \
 	daemon/systemd.c daemon/systemd.h

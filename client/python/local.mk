@@ -1,5 +1,6 @@
 # pip or the Debian package installs the Python package; `make install` does not.
-EXTRA_DIST += client/python/ooze client/python/ooze-walls client/python/pyproject.toml
+EXTRA_DIST += client/python/ooze client/python/ooze-walls client/python/pyproject.toml \
+	man/ooze-walls.1.scd
 dist_examples_DATA += client/python/payments.py
 
 if HAVE_SCDOC

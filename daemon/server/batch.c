@@ -13,15 +13,15 @@
 #define BATCH_EFFORT_MAX ((size_t)256 * LIMIT_TIMERS * EFFORT_VISIT)
 
 /*
- * The cost of running a batch, in units of effort, of which a desktop spends 200,000 in a
+ * The cost of running a batch, in units of effort, of which a desktop spends about 50,000 in a
  * millisecond. It is counted and not timed, so that a batch is long or not on every machine.
  */
 enum {
-	COST_OF_LINE = 128,
-	COST_OF_BYTE = 2,
-	COST_SMALL = 1 << 15,         /* up to this it takes no memory to speak of */
-	COST_LONG = 1 << 22,          /* past this it gives way to others, */
-	COST_BETWEEN_LOOKS = 1 << 19, /* and looks for them so often */
+	COST_OF_LINE = 48,
+	BYTES_PER_COST = 2,
+	COST_SMALL = 1 << 13,         /* up to this it takes no memory to speak of */
+	COST_LONG = 1 << 20,          /* past this it gives way to others, */
+	COST_BETWEEN_LOOKS = 1 << 17, /* and looks for them so often */
 };
 
 /* Events are matched against watchers' patterns after the commit, where nothing can give way. */
@@ -207,7 +207,7 @@ static int run_all(struct call *call, const struct batch *batch, struct parsed_l
 		}
 
 		int error = run_batch_step(call, scratch, &step, line);
-		progress.line_cost += COST_OF_LINE + (size_t)step.length * COST_OF_BYTE;
+		progress.line_cost += COST_OF_LINE + step.length / BYTES_PER_COST;
 		if (!error)
 			error = check_cost(call, batch, &progress);
 		if (error)

@@ -171,6 +171,8 @@ static void queue(struct connection *connection, const struct buffer *bytes)
 
 void connection_answer(struct connection *connection, struct buffer *reply)
 {
+	bool was_stored = connection->state == CONNECTION_QUEUED && !connection->ready;
+
 	if (connection->output.length == 0 && !connection->gone) {
 		struct buffer spare = connection->output;
 		connection->output = *reply;
@@ -185,6 +187,10 @@ void connection_answer(struct connection *connection, struct buffer *reply)
 	if (connection->spare)
 		connection_set_timeout(connection, SPARE_MS * NS_PER_MS);
 	set_ready(connection);
+
+	/* A coin's reply goes out before all else, and its sender is not charged for it. */
+	if (was_stored)
+		connection->used_ns = 0;
 }
 
 static void drop_watcher(struct connection *connection, const char *why)

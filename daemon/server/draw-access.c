@@ -121,6 +121,7 @@ static int check_shares(struct call *call)
 	enum request_id id = call->request->id;
 
 	if (id == REQUEST_IMAGE_SET &&
+	    images_of(call->scene)->bytes > DRAW_SHARE(LIMIT_IMAGE_TOTAL_BYTES) &&
 	    guest_image_bytes(call->scene) > DRAW_SHARE(LIMIT_IMAGE_TOTAL_BYTES))
 		return problem_set(&call->problem, -E2BIG,
 				   "the images of the draw socket's clients may take %d MiB",

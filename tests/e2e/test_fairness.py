@@ -16,8 +16,8 @@ def long_name(number):
     return f"{number:a>64}"
 
 
-def crowd(daemon):
-    daemon.batch(*(f"timer start {long_name(n)} 0 paused hidden" for n in range(4095)))
+def crowd(daemon, count=4095):
+    pipeline(daemon.client, [f"timer start {long_name(n)} 0 paused hidden" for n in range(count)])
 
 
 def open_batch(daemon, line, count):
@@ -37,13 +37,13 @@ def send_together(daemon, *requests):
 def test_a_long_batch_gives_way_and_is_then_made_once(daemon):
     crowd(daemon)
     daemon.ok(CREDIT)
-    hog = open_batch(daemon, "timer add a* 1", 100)
+    hog = open_batch(daemon, "timer add a* 1", 20)
     other = daemon.connect()
     other.ok("status")
     send_together(daemon, (hog, "commit"), (other, f"timer get {long_name(0)}"))
     assert float(other.reply()["remaining"]) == 0
-    assert len(hog.reply().rows) == 100
-    assert float(daemon.ok(f"timer get {long_name(0)}")["remaining"]) == 100
+    assert len(hog.reply().rows) == 20
+    assert float(daemon.ok(f"timer get {long_name(0)}")["remaining"]) == 20
 
 
 @pytest.mark.parametrize(
@@ -53,7 +53,7 @@ def test_a_long_batch_gives_way_and_is_then_made_once(daemon):
 def test_a_long_batch_that_never_finds_a_gap_is_refused_only_for_coins(daemon, credit, talk, code):
     crowd(daemon)
     daemon.ok(credit)
-    hog = open_batch(daemon, "timer add a* 1", 40)
+    hog = open_batch(daemon, "timer add a* 1", 12)
     done = threading.Event()
 
     # Comments are never answered, so there is always more of them to read.
@@ -71,12 +71,12 @@ def test_a_long_batch_that_never_finds_a_gap_is_refused_only_for_coins(daemon, c
         talker.join()
     assert reply.code == code
     made = float(daemon.ok(f"timer get {long_name(0)}")["remaining"])
-    assert made == (40 if code == "ok" else 0)
+    assert made == (12 if code == "ok" else 0)
 
 
 def test_clients_that_call_once_do_not_keep_a_lasting_one_waiting(daemon):
-    crowd(daemon)
-    daemon.ok("timer cancel *0", "timer start count 0 paused")
+    crowd(daemon, 1000)
+    daemon.ok("timer start count 0 paused")
     request = "begin\ntimer set a* z=1\ntimer set a* z=2\ntimer add count 1\ncommit"
 
     def call_again_and_again():
@@ -109,7 +109,7 @@ def test_a_coin_on_a_spare_connection_is_taken_though_the_daemon_stalls(daemon):
 def test_a_batch_of_slow_patterns_is_refused_after_a_coin_that_came_behind_it(daemon):
     crowd(daemon)
     daemon.ok(CREDIT)
-    hog = open_batch(daemon, f"timer pause {SLOW_PATTERN}", 20000)
+    hog = open_batch(daemon, f"timer pause {SLOW_PATTERN}", 1000)
     slot = daemon.connect()
     slot.ok("status")
     watcher = daemon.watch("credit")
@@ -120,16 +120,16 @@ def test_a_batch_of_slow_patterns_is_refused_after_a_coin_that_came_behind_it(da
 
 
 def test_a_long_listing_lets_others_in(daemon):
-    pipeline(daemon.client, [f"wall add w{n:06} 0,0 1,1" for n in range(50000)])
+    pipeline(daemon.client, [f"wall add w{n:06} 0,0 1,1" for n in range(30000)])
     lister, other = daemon.connect(), daemon.connect()
     lister.ok("status"), other.ok("status")
-    send_together(daemon, (lister, "wall list"), (other, "wall remove w049999"))
-    assert [row["name"] for row in lister.reply().rows] == [f"w{n:06}" for n in range(49999)]
+    send_together(daemon, (lister, "wall list"), (other, "wall remove w029999"))
+    assert [row["name"] for row in lister.reply().rows] == [f"w{n:06}" for n in range(29999)]
 
 
 def test_a_quiet_client_does_not_queue_behind_busy_ones(daemon):
-    crowd(daemon)
-    daemon.ok("timer cancel *0", "timer start count 0 paused")
+    crowd(daemon, 1000)
+    daemon.ok("timer start count 0 paused")
     busy = [daemon.connect() for _ in range(40)]
     for client in busy:
         client.send("begin\ntimer set a* z=1\ntimer set a* z=2\ntimer add count 1\ncommit\n" * 30)

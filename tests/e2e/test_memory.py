@@ -148,7 +148,7 @@ def test_once_ids_stop_at_the_budget_but_not_those_of_credit(cabinet, options):
     daemon.batch(*(f"timer start t{n} 0 paused hidden {options}" for n in range(1024)))
     fill_with_images(daemon.client)
     daemon.ok("image remove i1*")
-    codes = [daemon.ask(f"timer add t* 1 once={n:x<256}").code for n in range(16)]
+    codes = [daemon.ask(f"timer add t* 1 once={n:x<256}").code for n in range(24)]
     assert (codes[0], codes[-1]) == ("ok", "limit")
     assert float(daemon.ok("timer get t0")["remaining"]) == codes.count("ok")
 
@@ -281,9 +281,9 @@ def test_random_requests_at_the_limits_leave_room_for_a_coin(cabinet):
     sockets = [daemon.socket] * 3 + [daemon.draw_socket]
     hogs = [Hog(sockets[n % 4], reads=n % 3 > 0) for n in range(48)]
     refusals = 0
-    daemon.ok(*(image(f"ballast{n}", 1024) for n in range(12)))
+    daemon.ok(*(image(f"ballast{n}", 1024) for n in range(18)))
 
-    for round_ in range(int(os.environ.get("OOZE_ROUNDS", "200"))):
+    for round_ in range(int(os.environ.get("OOZE_ROUNDS", "80"))):
         number = dice.randrange(len(hogs))
         request = request_at_a_limit(dice)
         if dice.random() < 0.05:

@@ -165,13 +165,21 @@ static int by_address(const void *first, const void *second)
 void stack_locate(struct sketch *sketch, const struct object *const *widgets, size_t count,
 		  struct box *boxes)
 {
-	bool any_gauge = false;
+	bool any_lines_up = false;
 
-	/* Only a gauge's place depends on the others. */
-	for (size_t i = 0; i < count; i++)
-		any_gauge |= ((const struct widget *)widgets[i])->kind == WIDGET_GAUGE;
+	/* Only the place of a gauge at an anchor depends on the others. */
+	for (size_t i = 0; i < count && !any_lines_up; i++) {
+		const struct widget *widget = (const struct widget *)widgets[i];
+		struct placed alone;
+
+		if (widget->kind != WIDGET_GAUGE)
+			continue;
+		struct widget_view view = widget_view(sketch->scene, widget);
+		measure_widget(sketch, widget, &view, &alone);
+		any_lines_up = alone.lines_up;
+	}
 	sketch->placed_count = 0;
-	if (any_gauge)
+	if (any_lines_up)
 		place_all(sketch);
 	sort(sketch, by_address);
 	for (size_t i = 0; i < count; i++) {

@@ -30,6 +30,11 @@ const struct appointment *schedule_first(struct schedule *schedule)
 	return RB_MIN(appointment_tree, &schedule->tree);
 }
 
+const struct appointment *schedule_next(const struct appointment *appointment)
+{
+	return RB_NEXT(appointment_tree, NULL, (struct appointment *)appointment);
+}
+
 size_t schedule_count_due(struct schedule *schedule, int64_t now_ns)
 {
 	size_t count = 0;

@@ -23,5 +23,6 @@ void schedule_set(struct schedule *schedule, struct appointment *appointment, st
 
 /* NULL if it is empty. */
 const struct appointment *schedule_first(struct schedule *schedule);
+const struct appointment *schedule_next(const struct appointment *appointment);
 
 size_t schedule_count_due(struct schedule *schedule, int64_t now_ns);

@@ -85,7 +85,9 @@ struct timer {
 	int64_t finished_ns; /* when its finish effect last began, or NEVER */
 	struct once_list *once;
 
-	struct appointment appointment; /* last, since a rollback must leave it alone */
+	/* Last, since a rollback must leave them alone. */
+	struct appointment appointment;
+	struct appointment drawn;
 };
 
 /* A timer at one moment. */

@@ -51,6 +51,7 @@ struct timers {
 	struct styles styles;
 	struct schedule due;   /* by their next events */
 	struct schedule spent; /* those that may make room for another, by when they expired */
+	struct schedule drawn; /* those that a frame must look at, all at one time and so by name */
 
 	enum timers_drift drift;
 	struct journal journal;
@@ -81,7 +82,7 @@ static void *create(struct scene *scene)
 	struct timers *timers = memory_new(sizeof(*timers));
 
 	timers->scene = scene;
-	timers->spent.by_name = true;
+	timers->spent.by_name = timers->drawn.by_name = true;
 	object_table_init(&timers->table, &timer_type, &scene->undo_log);
 	object_table_init(&timers->pins, &pin_type, NULL);
 	journal_init(&timers->journal, &scene->undo_log);
@@ -108,6 +109,14 @@ static struct timers *timers_of(const struct scene *scene)
 struct object_table *timers_table(const struct scene *scene)
 {
 	return &timers_of(scene)->table;
+}
+
+const struct timer *timers_next_drawn(const struct scene *scene, const struct timer *previous)
+{
+	const struct appointment *next = previous ? schedule_next(&previous->drawn)
+						  : schedule_first(&timers_of(scene)->drawn);
+
+	return next ? (const struct timer *)next->object : NULL;
 }
 
 struct styles *timers_styles(const struct scene *scene)
@@ -153,6 +162,11 @@ static int64_t wake_ns(const struct timers *timers, const struct timer *timer)
 /* Of those that are spent, one that was restored as expired goes last. */
 static void reschedule(struct timers *timers, struct timer *timer)
 {
+	const struct placement *placement = &timer->options.placement;
+	bool is_drawn = !placement->hidden || placement->fade_ns > 0 || placement->blink_ns > 0;
+
+	if (is_drawn != (timer->drawn.schedule != NULL))
+		schedule_set(&timers->drawn, &timer->drawn, &timer->object, is_drawn ? 0 : NEVER);
 	if (timer_state(timer) != TIMER_EXPIRED || timer->options.persist ||
 	    timer->options.protected || timer_is_idle(timer))
 		schedule_set(&timers->due, &timer->appointment, &timer->object,
@@ -177,6 +191,7 @@ static void unschedule(void *timers, void *object)
 	struct timer *timer = object;
 
 	schedule_set(NULL, &timer->appointment, &timer->object, NEVER);
+	schedule_set(NULL, &timer->drawn, &timer->object, NEVER);
 }
 
 /* Takes the references to its icon and its space with a `change` of 1, or gives them up with -1. */

@@ -12,6 +12,9 @@ extern const struct scene_kind timer_kind;
 
 /* Of struct timer. Time that passes does not raise its revision; an expiry does. */
 struct object_table *timers_table(const struct scene *scene);
+
+/* In order of name, those that are not hidden or that may be fading. NULL starts and ends it. */
+const struct timer *timers_next_drawn(const struct scene *scene, const struct timer *previous);
 struct styles *timers_styles(const struct scene *scene);
 struct journal *timers_journal(const struct scene *scene);
 

@@ -143,11 +143,8 @@ int64_t timers_each_present(const struct scene *scene,
 	struct presence *presence = scene_state(scene, &presence_kind);
 	int64_t next_ns = NEVER;
 
-	FOR_EACH_OBJECT(const struct timer, timer, timers_table(scene)) {
+	for (const struct timer *timer = NULL; (timer = timers_next_drawn(scene, timer));) {
 		const struct placement *placement = &timer->options.placement;
-		if (placement->hidden && !fades(timer))
-			continue;
-
 		struct timer_view view = timer_view(timer, scene->now_ns);
 		int64_t due_ns = NEVER;
 		bool allowed = !placement->hidden && holds(scene, placement, timer, &due_ns);
