@@ -49,7 +49,7 @@ class Game:
         assert not vm.succeeds(["pgrep", "-x", name])
         self.insert_coin()
         self.pid = int(vm.wait_for(lambda: vm.run(["pgrep", "-x", name], check=False).stdout))
-        vm.wait_for(lambda: self.cabinet.field("output", "status") == "plane", timeout=120)
+        vm.wait_for(lambda: self.cabinet.field("output", "status") == "drm", timeout=120)
         vm.wait_for_picture(lambda seen: seen[100:].any(axis=2).mean() > 0.3, timeout=120)
 
     def insert_coin(self):
