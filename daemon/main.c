@@ -222,8 +222,10 @@ static int run(struct daemon *daemon, struct problem *problem)
 		      stdout);
 		return EXIT_SUCCESS;
 	}
-	if (arguments_load_settings(&daemon->arguments, &daemon->settings, problem))
+	if (arguments_load_settings(&daemon->arguments, &daemon->settings, problem)) {
+		problem_set(problem, problem->error, "%s (see 'man ooze.conf')", problem->message);
 		return EXIT_USAGE;
+	}
 	if (daemon->arguments.check_config)
 		return EXIT_SUCCESS;
 

@@ -12,6 +12,7 @@
 
 #include "client/ctl/catalogue.h"
 #include "client/ctl/exit-status.h"
+#include "common/text.h"
 #include "protocol/limit.h"
 
 #define ANY_STATUS (-1)
@@ -66,6 +67,27 @@ static bool lists_its_kind(const char *subject)
 	return typed.noun && has_listing(typed.noun);
 }
 
+static bool is_unit_of_time(const char *word)
+{
+	return text_match("sec*", word) || text_match("min*", word) || text_match("hour*", word);
+}
+
+static bool is_day_of_takings(const char *word)
+{
+	return typed.noun && strcmp(typed.noun, "takings") == 0 &&
+	       (strcmp(word, "today") == 0 || strcmp(word, "yesterday") == 0);
+}
+
+static bool follows_words(const char *word)
+{
+	return typed.noun && strcmp(typed.noun, "text") == 0 && *word != '-';
+}
+
+static bool is_path(const char *word)
+{
+	return access(word, F_OK) == 0;
+}
+
 /* clang-format off */
 static const struct rule rules[] = {
 {STATUS_INVALID, "unknown style '", .step = "grep -rh '^\\[style' " SYSCONFDIR "/ooze   # plain and classic are built in"},
@@ -73,10 +95,15 @@ static const struct rule rules[] = {
 {STATUS_INVALID, "cannot read *: ", .step = "ls -ld {}", is_file},
 {STATUS_INVALID, "needs a lasting connection", .step = "oozectl relay --help"},
 {STATUS_INVALID, "is not persistent", .step = "oozectl meter --help"},
+{STATUS_INVALID, "unknown option '*'", .step = "oozectl {command}--help   # a time is one word, as in 90s, 5m or 1h30m", is_unit_of_time},
+{STATUS_INVALID, "unknown option '--*'", .step = "oozectl {command}--since {}", is_day_of_takings},
+{STATUS_INVALID, "unknown option '*'", .step = "oozectl {command}--help   # put words that belong together in quotes", follows_words},
+{STATUS_INVALID, "unexpected '*'", .step = "oozectl {command}--help   # put a pattern in quotes, as in '*', or the shell expands it", is_path},
 {STATUS_INVALID, "", .step = "oozectl {command}--help"},
 
 {STATUS_NOT_FOUND, "there is no process", .step = "ps -e"},
 {STATUS_NOT_FOUND, "there is no target or", .step = "{oozectl} target list"},
+{STATUS_NOT_FOUND, "there is no space '", .step = "{oozectl} space list   # 'space set NAME 320x240' makes one"},
 {STATUS_NOT_FOUND, "there is no * '", .step = "{oozectl} {} list", has_listing},
 {STATUS_NOT_FOUND, "was cancelled", .step = "{oozectl} timer list"},
 {STATUS_NOT_FOUND, "--while: '*': ", .step = "ls {folder}"},

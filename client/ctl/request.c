@@ -78,10 +78,11 @@ static void warn_of_credit(const struct ooze_message *reply)
 
 	if (wiped)
 		complain(0,
-			 "warning: that wiped %s s of stored credit; --protected would prevent it",
+			 "warning: that wiped %s s of stored credit; a --protected timer allows "
+			 "that only with --force",
 			 wiped);
 	if (ooze_fields_text(ooze_message_fields(reply), "stored"))
-		complain(0, "warning: it is paused, but the disk has not taken that");
+		complain(0, "warning: it is done, but the disk has not taken that");
 }
 
 static int report(const struct context *context, const struct request *request)

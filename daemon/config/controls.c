@@ -7,6 +7,7 @@
 #include "common/text.h"
 #include "daemon/config/calibration.h"
 #include "daemon/memory.h"
+#include "daemon/store/decimal.h"
 #include "protocol/limit.h"
 #include "protocol/request.h"
 
@@ -112,6 +113,16 @@ static int check_request_kind(const struct request *request, struct problem *pro
 	return 0;
 }
 
+/* Otherwise the fault would show only when a player's coin was refused. */
+static int check_price(const struct request *request, struct problem *problem)
+{
+	const struct value *price = request->id == REQUEST_TIMER_ADD
+					    ? options_get(&request->options, ADD_OPTION_VALUE)
+					    : NULL;
+
+	return price ? decimal_parse(price->text, &(struct decimal){0}, problem) : 0;
+}
+
 static int check_request(const char *text, struct problem *problem)
 {
 	char *line = memory_copy_text(text);
@@ -123,6 +134,8 @@ static int check_request(const char *text, struct problem *problem)
 		error = request_parse(&request, words.items, words.count, problem);
 	if (!error)
 		error = check_request_kind(&request, problem);
+	if (!error)
+		error = check_price(&request, problem);
 	request_finish(&request);
 	words_finish(&words);
 	free(line);

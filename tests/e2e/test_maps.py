@@ -223,6 +223,13 @@ def test_newer_tiled_features(save):
     assert numpy.hypot(x - x.clip(10, 90), y - 10) == pytest.approx(10, abs=1e-3)
 
 
+def test_a_tile_layer_that_gives_no_wall_is_mentioned(save):
+    bricks = f'<layer name="Brick" width="12" height="8"><data encoding="csv">{"0," * 95}0</data>'
+    path, notes = save(tmx(f"{OBJECTS}{bricks}</layer>")), []
+    read(path, ["Plain", "Brick"], warn=notes.append)
+    assert len(notes) == 1 and "'Brick'" in notes[0] and "--solid" in notes[0]
+
+
 def test_layers_are_chosen_by_name_or_group_and_a_hidden_one_is_mentioned(save):
     path, notes = save(tmx(OBJECTS)), []
     everything = read(path, warn=notes.append)

@@ -129,3 +129,17 @@ def test_a_step_keeps_the_socket_and_a_name_stays_a_name(daemon, make_daemon):
 def test_an_answer_of_no_and_a_warning_get_no_step(daemon):
     assert "Try:" not in daemon.ctl("timer", "start", "a", "1m").stderr
     assert daemon.ctl("timer", "use", "a").stderr == ""
+
+
+@pytest.mark.parametrize(
+    ("line", "advice"),
+    [
+        ("timer start egg 5 minutes", "5m"),
+        ("text set hi Hello there", "in quotes"),
+        ("takings list --today", "takings list --since today"),
+        ("clear here /", "the shell expands it"),
+        ("box set b --space bank", "space set"),
+    ],
+)
+def test_an_ordinary_slip_gets_advice_of_its_own(daemon, line, advice):
+    assert advice in daemon.ctl(*line.split()).stderr.splitlines()[-1]

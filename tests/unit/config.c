@@ -133,6 +133,7 @@ static const char *const faults[][2] = {
 	{"[device d]\ncalibration=1 0 0 0 1", ":2: calibration: '1 0 0 0 1' is neither"},
 	{"[device d]\ncalibration=0,5 0 0 0 1", "is ambiguous"},
 	{"[button b]\ncode=KEY_5", "needs request="},
+	{"[button b]\ncode=KEY_5\nrequest=timer add credit 2m value=20p", "is not an amount"},
 	{"[button b]\nrequest=activity", "needs code="},
 	{"[button b]\ncode=BTN_SELCT", "did you mean 'BTN_SELECT'?"},
 	{"[button b]\ncode=enter", "did you mean 'KEY_ENTER'?"},

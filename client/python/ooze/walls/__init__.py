@@ -43,4 +43,7 @@ def read(
             raise MapError("it has a wall that is millions of pixels away")
     for name in selection.hidden:
         warn(f"{path}: the layer '{name}' is hidden, and is left out unless --layer names it")
+    if selection.bare and not selection.has_solid:
+        names = ", ".join(f"'{name}'" for name in selection.bare)
+        warn(f"{path}: no tile of {names} has a collision shape; --solid NAME makes blocks of them")
     return walls

@@ -11,9 +11,11 @@ class Selection:
     def __init__(self, layers: Iterable[str], solid: Iterable[str]) -> None:
         self._solid = {name.casefold(): name for name in solid}
         self._named = {name.casefold(): name for name in layers} | self._solid
+        self.has_solid = bool(self._solid)
         self._seen: dict[str, str] = {}
         self._tile_layers: set[str] = set()
         self.hidden: list[str] = []
+        self.bare: list[str] = []  # tile layers that were taken, and gave no wall
 
     def takes(self, path: list[str], visible: bool, has_tiles: bool = False) -> bool:
         """`path` is the names of a layer's groups, and then its own."""

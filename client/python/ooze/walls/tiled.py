@@ -163,7 +163,12 @@ class _Map:
                 elif kind == "objectgroup" and self._selection.takes(names, visible):
                     yield from self._object_walls(layer, offset)
                 elif kind == "tilelayer" and self._selection.takes(names, visible, True):
-                    yield from self._tile_walls(layer, offset, self._selection.is_solid(names))
+                    found = iter(self._tile_walls(layer, offset, self._selection.is_solid(names)))
+                    if first := next(found, None):
+                        yield first
+                        yield from found
+                    else:
+                        self._selection.bare.append(names[-1])
 
 
 def walls(document: Node, selection: Selection) -> Iterator[Wall]:
