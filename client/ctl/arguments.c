@@ -32,13 +32,14 @@ bool argument_takes_next(const struct option_table *table, const char *word)
 	return index >= 0 && table->fields[index].type != VALUE_BOOLEAN && !strchr(word, '=');
 }
 
-static const struct field *negated_flag(const struct option_table *table, const char *word)
+/* Its index, or -1. */
+static int negated_flag(const struct option_table *table, const char *word)
 {
 	for (size_t i = 0; table && strncmp(word, "--no-", 5) == 0 && i < table->count; i++)
 		if (table->fields[i].type == VALUE_BOOLEAN &&
 		    text_equal(table->fields[i].name, word + 5))
-			return &table->fields[i];
-	return NULL;
+			return (int)i;
+	return -1;
 }
 
 static void offer_options(struct nearest *nearest, const struct option_table *table)
@@ -71,8 +72,12 @@ int argument_read(char ***cursor, const struct option_table *table, struct argum
 	if (!is_option(word))
 		return 0;
 	if (option_index(table, word) < 0) {
-		*argument = (struct argument){negated_flag(table, word), "no"};
-		return argument->option ? 0 : refuse_option(table, word, problem);
+		int flag = negated_flag(table, word);
+
+		if (flag < 0)
+			return refuse_option(table, word, problem);
+		*argument = (struct argument){&table->fields[flag], "no"};
+		return 0;
 	}
 	argument->option = argument_option(table, word);
 	if (!argument_takes_next(table, word)) {
@@ -242,6 +247,7 @@ static int take_global(struct command_line *line, char ***cursor, struct problem
 
 	if (argument_read(cursor, &global_option_table, &argument, problem) < 0)
 		return problem->error;
+	assert(argument.option);
 	return options_set(&line->globals, &global_option_table, argument.option->name,
 			   argument.text, problem);
 }
