@@ -60,7 +60,7 @@ def bare(unpacked):
 
 
 def test_it_draws_a_timer_with_a_label_in_its_own_font_above_a_game(bare):
-    """The built-in capitals have no Cyrillic, and each of these letters is wider than it is high."""
+    """The built-in capitals have no Cyrillic, and each of these letters is wider than high."""
     vm = bare.machine
     Flipper(vm, mode="640x480")
     bare.run("oozectl timer start tea 3m --paused --size 120 --at 320,200 --label ЖШЖШЖШ")

@@ -2,6 +2,7 @@
 
 import os
 import random
+import shlex
 import time
 from contextlib import closing, suppress
 
@@ -27,7 +28,7 @@ def receive(port):
     while lines[-1].startswith("item"):
         lines.append(port.readline().decode())
     assert lines[-1].startswith("ok"), lines[-1]
-    return [dict(word.split("=", 1) for word in line.split()[1:]) for line in lines]
+    return [dict(word.split("=", 1) for word in shlex.split(line)[1:]) for line in lines]
 
 
 class Payer:

@@ -9,7 +9,7 @@ from selenium.webdriver.common.by import By
 
 
 def run(browser, web, body, *arguments, host="localhost"):
-    """Runs `body` in a page of that host, with `ooze` connected. Returns its result, or its error."""
+    """Runs `body` in a page of that host, with `ooze` connected. Returns its result or error."""
     browser.get(f"http://{host}:{web.port}/")
     return browser.execute_async_script(
         f"""const done = arguments[arguments.length - 1];
