@@ -24,7 +24,7 @@ PROGRAMS = {
 }
 USUAL_TESTS = [
     test_plane.test_goo_sweep_and_cone_are_composed_above_kmscube,
-    test_plane.test_no_launch_fails_in_300_handovers_and_the_overlay_returns,
+    test_plane.test_no_launch_fails_in_many_handovers_and_the_overlay_returns,
     test_plane.test_a_program_starts_across_restarts_and_the_console_returns_after_its_crash,
     test_plane.test_without_the_helper_only_a_program_that_lends_gets_the_overlay,
 ]

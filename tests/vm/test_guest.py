@@ -38,9 +38,7 @@ def test_flipper_fails_when_another_program_is_master(vm):
 
 
 def test_power_cut_loses_only_what_was_not_synced(boot):
-    machine = boot(modules=[], devices=["bochs-display"], state_disk=True)
-    Flipper(machine, mode="640x480")
-    machine.wait_for_picture(lambda seen: (seen == flipper.COLOR).all(), take=machine.screendump)
+    machine = boot(state_disk=True)
     machine.run("cd /var/lib/ooze && echo yes >kept && sync && echo yes >lost")
     machine.power_cut()
     machine.boot()

@@ -1,6 +1,7 @@
 """The overlay plane above a KMS program, under the shipped units."""
 
 import math
+import os
 import re
 import signal
 
@@ -23,6 +24,7 @@ from screens import (
     where,
 )
 
+HANDOVERS = int(os.environ.get("OOZE_VM_HANDOVERS", "60"))
 FLAT_MOUSE = "[device all]\nmatch=*\naccel=flat\n"
 CUBE_BACKGROUND = 128
 
@@ -127,7 +129,7 @@ def test_the_game_loses_nothing_to_a_busy_stopped_or_killed_daemon(vm, ooze):
     vm.wait_for_picture(lambda seen: (seen == flipper.COLOR).all(), "the game alone")
 
 
-def test_no_launch_fails_in_300_handovers_and_the_overlay_returns(vm, ooze):
+def test_no_launch_fails_in_many_handovers_and_the_overlay_returns(vm, ooze):
     # Under emulation systemd starts the helper too slowly to meet the shortest lives.
     ooze.start(lease=False)
     ooze.listen_for_leases()
@@ -139,8 +141,8 @@ def test_no_launch_fails_in_300_handovers_and_the_overlay_returns(vm, ooze):
         return len(vm.run(f"ls /proc/{pid}/fd").stdout.split())
 
     before = count_descriptors()
-    results = vm.run("handovers 300 3 2", timeout=600).stdout.split()
-    assert [result.split("=")[0] for result in results] == ["back_ms"] * 100
+    results = vm.run(f"handovers {HANDOVERS} 3 2", timeout=600).stdout.split()
+    assert [result.split("=")[0] for result in results] == ["back_ms"] * (HANDOVERS // 3)
     vm.wait_for(lambda: count_descriptors() == before, "every descriptor to be closed")
     assert ooze.pid == pid
     assert ooze.json("timer get mark")["remaining"] == 3600

@@ -97,8 +97,11 @@ SWAY = Program(
     "root",
     "xwayland disable\noutput * mode 640x480\nexec weston-simple-shm\n",
 )
-# These take half a minute or more to start under emulation.
-if os.environ.get("OOZE_VM_SLOW_PROGRAMS"):
+UNDER_RUN = ["kmscube", "mpv", "retroarch", "cage"]
+
+# Each program takes up to a minute under emulation. So it is usually tried one way, and these not.
+EVERY_WAY = os.environ.get("OOZE_VM_SLOW_PROGRAMS")
+if EVERY_WAY:
     PROGRAMS["qt"] = Program("QT_QPA_PLATFORM=eglfs qmlscene /run/file", file=QML)
     PROGRAMS["mame"] = Program(
         "SDL_VIDEODRIVER=kmsdrm /usr/games/mame -noreadconfig -video accel -sound none",
@@ -137,7 +140,7 @@ def wait_for_both(machine, process):
         raise
 
 
-@pytest.mark.parametrize("name", PROGRAMS)
+@pytest.mark.parametrize("name", [name for name in PROGRAMS if EVERY_WAY or name not in UNDER_RUN])
 def test_the_overlay_shows_whichever_starts_first_and_the_program_outlives_it(
     machine, ooze_on, name
 ):
@@ -188,7 +191,7 @@ def start_under_run(machine, ooze_on, program):
     return ooze, process
 
 
-@pytest.mark.parametrize("name", ["kmscube", "mpv", "retroarch", "cage"])
+@pytest.mark.parametrize("name", UNDER_RUN)
 def test_run_puts_the_overlay_above_a_program_with_no_privilege(machine, ooze_on, name):
     _, process = start_under_run(machine, ooze_on, PROGRAMS[name])
     assert "oozectl:" not in process.output
