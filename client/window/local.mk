@@ -2,9 +2,10 @@ AM_CPPFLAGS += $(WINDOW_CFLAGS)
 
 # wayland-scanner writes a header and the message tables for each protocol.
 wayland_dir = client/window/wayland
-wayland_protocols = layer-shell viewporter xdg-decoration xdg-shell
+wayland_protocols = layer-shell presentation-time viewporter xdg-decoration xdg-shell
 wayland_headers = $(wayland_protocols:%=$(wayland_dir)/%-protocol.h)
 wayland_xml = $(srcdir)/$(wayland_dir)/layer-shell.xml \
+	$(WAYLAND_PROTOCOLS)/stable/presentation-time/presentation-time.xml \
 	$(WAYLAND_PROTOCOLS)/stable/viewporter/viewporter.xml \
 	$(WAYLAND_PROTOCOLS)/stable/xdg-shell/xdg-shell.xml \
 	$(WAYLAND_PROTOCOLS)/unstable/xdg-decoration/xdg-decoration-unstable-v1.xml
@@ -40,6 +41,7 @@ client_window_ooze_window_SOURCES = \
 	protocol/window.h
 nodist_client_window_ooze_window_SOURCES = \
 	client/window/wayland/layer-shell-protocol.c \
+	client/window/wayland/presentation-time-protocol.c \
 	client/window/wayland/viewporter-protocol.c \
 	client/window/wayland/xdg-decoration-protocol.c \
 	client/window/wayland/xdg-shell-protocol.c

@@ -6,6 +6,7 @@
 #include <sys/param.h>
 
 #include "client/window/wayland/layer-shell-protocol.h"
+#include "client/window/wayland/presentation-time-protocol.h"
 #include "client/window/wayland/viewporter-protocol.h"
 #include "client/window/wayland/xdg-decoration-protocol.h"
 #include "client/window/wayland/xdg-shell-protocol.h"
@@ -103,8 +104,8 @@ static void on_global(void *data, struct wl_registry *registry, uint32_t global,
 	 (display->member = wl_registry_bind(registry, global, &type##_interface, needed)))
 
 	if (BIND(compositor, wl_compositor, WL_SURFACE_DAMAGE_BUFFER_SINCE_VERSION) ||
-	    BIND(shm, wl_shm, 1) || BIND(viewporter, wp_viewporter, 1) ||
-	    BIND(layer_shell, zwlr_layer_shell_v1, 1) ||
+	    BIND(shm, wl_shm, 1) || BIND(presentation, wp_presentation, 1) ||
+	    BIND(viewporter, wp_viewporter, 1) || BIND(layer_shell, zwlr_layer_shell_v1, 1) ||
 	    BIND(decorations, zxdg_decoration_manager_v1, 1))
 		return;
 	if (BIND(seat, wl_seat, 1))
@@ -155,7 +156,7 @@ void wayland_display_finish(struct wayland_display *display)
 {
 	void *globals[] = {display->registry,    display->compositor, display->shm,
 			   display->seat,        display->viewporter, display->layer_shell,
-			   display->decorations, display->xdg_shell};
+			   display->decorations, display->xdg_shell,  display->presentation};
 	struct wayland_output *output;
 	struct wayland_output *next;
 

@@ -23,6 +23,7 @@ struct wayland_display {
 	struct wl_compositor *compositor;
 	struct wl_shm *shm;
 	struct wl_seat *seat;
+	struct wp_presentation *presentation;
 	struct wp_viewporter *viewporter;
 	struct zwlr_layer_shell_v1 *layer_shell;
 	struct xdg_wm_base *xdg_shell;

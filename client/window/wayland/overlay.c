@@ -3,9 +3,9 @@
  * sway's direct scan-out. Its buffer has the pixels of the output's mode, and a viewport lays those
  * over the output, so every scale is exact, whole or not.
  *
- * Wayland does not say whether a session is on the screen. But a compositor that is not, draws
+ * Wayland does not say whether a session is on the screen. But a compositor that is not, presents
  * nothing. So at the start, on a new output and after any VT switch, the window counts as hidden,
- * and keeps a surface up until the compositor has drawn it.
+ * and keeps a surface up until the compositor has presented it.
  */
 #include "client/window/wayland/overlay.h"
 
@@ -39,7 +39,7 @@ struct overlay {
 	struct wp_viewport *viewport;
 	bool configured;
 
-	bool proven;       /* the compositor has drawn since there was cause to doubt it */
+	bool proven;       /* the compositor has presented it since there was cause to doubt it */
 	int64_t settle_ns; /* no surface is made before this */
 };
 
@@ -85,6 +85,7 @@ static void map(struct overlay *overlay, const struct wayland_output *output)
 	struct wl_region *nowhere = wl_compositor_create_region(display->compositor);
 
 	wayland_surface_init(&overlay->surface, display, &overlay->setup);
+	overlay->surface.wants_proof = !overlay->proven;
 	struct wl_surface *surface = overlay->surface.proxy;
 	wl_surface_set_input_region(surface, nowhere);
 	wl_region_destroy(nowhere);
@@ -169,7 +170,7 @@ static int update(struct session *session, int64_t *wake_ns, struct problem *pro
 
 	if (session->ended)
 		return error;
-	overlay->proven |= overlay->surface.drawn;
+	overlay->proven |= overlay->surface.presented;
 	if (session->waits[1].revents) {
 		watch_vt(&session->waits[1]);
 		doubt(overlay, clock_now_ns() + SETTLE_NS);

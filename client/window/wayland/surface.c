@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include "client/window/wayland/presentation-time-protocol.h"
 #include "common/array.h"
 
 /* libwayland ends a connection that cannot take 4 KiB more at once. */
@@ -37,6 +38,8 @@ static void drop_buffers(struct wayland_surface *surface)
 void wayland_surface_finish(struct wayland_surface *surface)
 {
 	wayland_surface_hurry(surface);
+	if (surface->feedback)
+		wp_presentation_feedback_destroy(surface->feedback);
 	if (surface->proxy)
 		wl_surface_destroy(surface->proxy);
 	drop_buffers(surface);
@@ -96,8 +99,48 @@ static void on_drawn(void *data, struct wl_callback *callback, uint32_t time_ms)
 	wl_callback_destroy(callback);
 	surface->callback = NULL;
 	surface->drawn = true;
+	surface->presented |= !surface->display->presentation;
 	if (surface->answers_frame)
 		channel_frame_done(surface->channel);
+}
+
+static void on_sync_output(void *data, struct wp_presentation_feedback *feedback,
+			   struct wl_output *output)
+{
+}
+
+static void on_discarded(void *data, struct wp_presentation_feedback *feedback)
+{
+	struct wayland_surface *surface = data;
+
+	wp_presentation_feedback_destroy(feedback);
+	surface->feedback = NULL;
+	surface->commit_wanted |= !surface->presented;
+}
+
+static void on_presented(void *data, struct wp_presentation_feedback *feedback,
+			 uint32_t seconds_high, uint32_t seconds_low, uint32_t nanoseconds,
+			 uint32_t refresh_ns, uint32_t count_high, uint32_t count_low,
+			 uint32_t flags)
+{
+	struct wayland_surface *surface = data;
+
+	surface->presented = true;
+	on_discarded(surface, feedback);
+}
+
+/* sway answers frame callbacks even on another VT. Only this tells of a real page flip. */
+static void ask_for_proof(struct wayland_surface *surface)
+{
+	static const struct wp_presentation_feedback_listener listener = {
+		on_sync_output, on_presented, on_discarded};
+
+	if (!surface->wants_proof || surface->presented || surface->feedback ||
+	    !surface->display->presentation)
+		return;
+	surface->feedback =
+		wp_presentation_feedback(surface->display->presentation, surface->proxy);
+	wp_presentation_feedback_add_listener(surface->feedback, &listener, surface);
 }
 
 /* A compositor need not draw a commit without damage, so there is always a pixel of it. */
@@ -128,6 +171,7 @@ static void commit(struct wayland_surface *surface, struct wayland_buffer *buffe
 		send_damage(surface->proxy, &surface->picture->damage);
 	surface->callback = wl_surface_frame(surface->proxy);
 	wl_callback_add_listener(surface->callback, &listener, surface);
+	ask_for_proof(surface);
 	wl_surface_commit(surface->proxy);
 
 	pixman_region32_clear(&surface->picture->damage);

@@ -17,12 +17,15 @@ struct wayland_surface {
 	struct wl_surface *proxy;     /* NULL while there is none */
 	struct wl_callback *callback; /* set until the compositor has drawn the last commit */
 	bool drawn;                   /* it has drawn one since this was last cleared */
-	bool commit_wanted;           /* even with no damage */
+	bool presented;               /* one has reached the screen, if `wants_proof` */
+	bool wants_proof;
+	bool commit_wanted; /* even with no damage */
 
 	/* The rest is private. */
 	struct wayland_display *display;
 	struct picture *picture;
 	struct channel *channel;
+	struct wp_presentation_feedback *feedback;
 	struct wayland_buffer buffers[3];
 	int width;
 	int height;
