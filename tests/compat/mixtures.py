@@ -25,6 +25,7 @@ ABOUT_THE_BUILD = [
     "test_library.py::test_exactly_the_listed_symbols_are_exported_each_with_a_version",
     "test_library.py::test_the_abi_is_the_stored_one",
     "test_library.py::test_nothing_else_is_linked[path1-*]",
+    "test_drawing.py::test_fonts_are_loaded_only_for_a_label",  # it looks for libfcft
 ]
 
 

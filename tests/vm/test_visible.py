@@ -117,7 +117,8 @@ class Walk:
         self.return_to_console()
         self.ooze.reload("[display]\noutput=headless\n")
         self.machine.wait_for(lambda: self.machine.succeeds("grep -x 0 /sys/module/vkms/refcnt"))
-        self.machine.run("rmmod vkms")
+        # The text console that takes over hangs the kernel if it is given more cells than it has.
+        self.machine.run("for n in 1 2; do stty -F /dev/tty$n cols 80 rows 25; done; rmmod vkms")
         self.ooze.reload("")
         self.check("unload_driver")
         self.machine.run("modprobe vkms && udevadm settle")

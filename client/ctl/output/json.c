@@ -12,7 +12,7 @@
 
 static const char number_keys[] =
 	" added area bytes charges clients columns count duration facing fingers fov frames height"
-	" dropped frames-with frames-without"
+	" dropped frames-with frames-without memory memory-budget"
 	" holds id line max period plane planes progress radius range remaining rotate rows runs"
 	" seconds segments timers turn-rate uptime value width wiped x y ";
 
