@@ -57,6 +57,16 @@ def game_without_libtools_wrapper(request, monkeypatch):
         monkeypatch.setattr(request.module, "HEIST", game)
 
 
+@pytest.fixture(autouse=True)
+def gallery_in_the_classic_style(request, monkeypatch):
+    """The release's default look is today's style=classic."""
+    for name, (wait, screen, commands) in dict(getattr(request.module, "LOOKS", {})).items():
+        classic = re.sub(
+            r"(`oozectl timer start (?![^`]*--style)[^`]*)", r"\1 --style classic", commands
+        )
+        monkeypatch.setitem(request.module.LOOKS, name, (wait, screen, classic))
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(config, items):
     patterns = [*ABOUT_THE_BUILD, *excuses(Path(__file__).with_name("exceptions").read_text())]

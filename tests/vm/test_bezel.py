@@ -1,6 +1,7 @@
 """Words, pictures and gauges on the overlay plane, under the shipped units."""
 
 import io
+import time
 
 import flipper
 import numpy
@@ -55,16 +56,23 @@ def test_a_bezel_wrapped_text_and_a_gauge_cost_the_game_no_frame(vm, ooze):
     vm.run("sleep 1")
     assert ooze.json("status")["frames"] == drawn
 
-    # The emulator itself costs frames now and then, so this waits for one stretch with no loss.
+    # Starting a program costs the emulator frames, so the words and the gauge change by themselves.
+    tell(
+        ooze,
+        "timer start tick 1h hidden",
+        f'text set words text="{WORDS} {{time}}" timer=tick',
+        "gauge set volume blink=400ms",
+    )
+
+    # The emulator still costs some now and then, so this waits for one stretch with no loss.
     stretches = []
 
     def loses_no_frame_to_changes():
-        frames, value = ooze.json("status")["frames"], len(stretches) % 100
         assert game.counts().busy == 0
-        tell(ooze, f"gauge set volume value={value}", f'text set words text="{WORDS} {value}"')
-        vm.run("sleep 0.5")
+        time.sleep(1)
         stretches.append(counts := game.counts())
         assert counts.busy == 0
-        return counts.frames >= 30 and counts.missed == 0 and ooze.json("status")["frames"] > frames
+        return counts.frames >= 30 and counts.missed == 0
 
-    vm.wait_for(loses_no_frame_to_changes, ("the game to keep every frame", stretches))
+    vm.wait_for(loses_no_frame_to_changes, ("the game to keep every frame", stretches), 120)
+    assert ooze.json("status")["frames"] >= drawn + 2 * len(stretches)
