@@ -5,7 +5,6 @@
 #include <sys/param.h>
 #include <unistd.h>
 
-#include "common/clock.h"
 #include "daemon/cgroup.h"
 #include "daemon/heap.h"
 #include "daemon/log.h"
@@ -19,8 +18,6 @@
 
 /* The system is asked again whenever the heap has grown or shrunk by this much. */
 #define SAMPLE_BYTES MIB
-
-#define TIDY_NS (600 * NS_PER_SECOND)
 
 /* Threads may race to update these, and any of their values will do. */
 static _Atomic size_t budget_bytes = SIZE_MAX / 2;
@@ -125,16 +122,6 @@ bool memory_fits(enum memory_use use, size_t bytes)
 
 	return bytes <= budget_bytes && budget_has_room(use, heap, bytes) &&
 	       system_has_room(use, heap, bytes);
-}
-
-void memory_tidy(int64_t now_ns)
-{
-	static int64_t tidied_ns;
-
-	if (now_ns - tidied_ns < TIDY_NS)
-		return;
-	tidied_ns = now_ns;
-	heap_trim();
 }
 
 int memory_refuse(struct problem *problem)

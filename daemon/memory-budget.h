@@ -43,9 +43,6 @@ size_t memory_used(void);
 /* Whether the budget, and the system, have room for `bytes` more. With 0, for what is in use. */
 bool memory_fits(enum memory_use use, size_t bytes);
 
-/* Over months the heap's holes are all touched. Now and then this gives them back. */
-void memory_tidy(int64_t now_ns);
-
 /* Returns the `limit` problem for what does not fit. */
 int memory_refuse(struct problem *problem);
 

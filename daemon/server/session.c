@@ -413,7 +413,6 @@ static void closed(void *data)
 	scene_drop_owner(frame_loop->scene, session->client);
 	frame_loop_invalidate(frame_loop);
 	free(session);
-	memory_tidy(frame_loop->scene->now_ns);
 }
 
 const struct connection_listener session_listener = {work, closed};

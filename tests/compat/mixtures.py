@@ -26,6 +26,8 @@ ABOUT_THE_BUILD = [
     "test_library.py::test_the_abi_is_the_stored_one",
     "test_library.py::test_nothing_else_is_linked[path1-*]",
     "test_drawing.py::test_fonts_are_loaded_only_for_a_label",  # it looks for libfcft
+    # That oozectl's table of keys is complete, which no release's stays once replies gain keys.
+    "test_oozectl.py::test_json_gives_every_number_and_flag_of_the_daemon_its_type",
 ]
 
 

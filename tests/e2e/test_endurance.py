@@ -124,13 +124,17 @@ def test_a_million_requests_and_a_year_leave_memory_and_descriptors_as_they_were
 
     live(range(30))
     memory_kib, descriptors = footprint(daemon)
+    heap_bytes = int(daemon.ok("status")["memory"])
     assert live(range(30, 395)) > 1_000_000
     memory_after_kib, descriptors_after = footprint(daemon)
     print(f"{memory_kib} KiB and {descriptors} descriptors, then {memory_after_kib} KiB")
     assert descriptors_after == descriptors
 
     # The smallest allocation, leaked once in a hundred requests, would come to 312 KiB.
-    assert memory_after_kib <= memory_kib + 256
+    assert int(daemon.ok("status")["memory"]) <= heap_bytes + 256 * 1024
+
+    # SQLite's caches become resident only as they fill.
+    assert memory_after_kib <= memory_kib + 1024
 
 
 def check_flat(load, before, heap_margin_kib):

@@ -117,15 +117,17 @@ class Walk:
         self.return_to_console()
         self.ooze.reload("[display]\noutput=headless\n")
         self.machine.wait_for(lambda: self.machine.succeeds("grep -x 0 /sys/module/vkms/refcnt"))
-        # The text console that takes over hangs the kernel if it is given more cells than it has.
-        self.machine.run("for n in 1 2; do stty -F /dev/tty$n cols 80 rows 25; done; rmmod vkms")
+        self.machine.run("rmmod vkms")
         self.ooze.reload("")
         self.check("unload_driver")
         self.machine.run("modprobe vkms && udevadm settle")
 
 
 def test_after_every_step_of_a_random_walk(boot, ooze_on):
-    machine = boot()
+    # Without vkms, a guest that never had a card falls back on a VGA console, and its kernel hangs.
+    machine = boot(modules=[], devices=["bochs-display"])
+    machine.run("cd /sys/bus/pci/drivers/bochs-drm && echo 0000:* >unbind")
+    machine.run("modprobe vkms && udevadm settle")
     ooze = ooze_on(machine).start(lease=False)
     ooze.listen_for_leases()
     show_mark(ooze)
