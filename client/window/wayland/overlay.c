@@ -78,6 +78,13 @@ static void on_closed(void *data, struct zwlr_layer_surface_v1 *layer)
 	doubt(data, clock_now_ns() + SETTLE_NS);
 }
 
+/* wlroots' names for outputs that are on no VT, and of which it reports no page flip. */
+static bool is_virtual(const struct wayland_output *output)
+{
+	return text_match("HEADLESS-*", output->name) || text_match("WL-*", output->name) ||
+	       text_match("X11-*", output->name);
+}
+
 static void map(struct overlay *overlay, const struct wayland_output *output)
 {
 	static const struct zwlr_layer_surface_v1_listener listener = {on_configure, on_closed};
@@ -85,7 +92,8 @@ static void map(struct overlay *overlay, const struct wayland_output *output)
 	struct wl_region *nowhere = wl_compositor_create_region(display->compositor);
 
 	wayland_surface_init(&overlay->surface, display, &overlay->setup);
-	overlay->surface.wants_proof = !overlay->proven;
+	overlay->surface.wants_proof =
+		!overlay->proven && display->presentation && !is_virtual(output);
 	struct wl_surface *surface = overlay->surface.proxy;
 	wl_surface_set_input_region(surface, nowhere);
 	wl_region_destroy(nowhere);

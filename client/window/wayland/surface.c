@@ -99,7 +99,7 @@ static void on_drawn(void *data, struct wl_callback *callback, uint32_t time_ms)
 	wl_callback_destroy(callback);
 	surface->callback = NULL;
 	surface->drawn = true;
-	surface->presented |= !surface->display->presentation;
+	surface->presented |= !surface->wants_proof;
 	if (surface->answers_frame)
 		channel_frame_done(surface->channel);
 }
@@ -135,8 +135,7 @@ static void ask_for_proof(struct wayland_surface *surface)
 	static const struct wp_presentation_feedback_listener listener = {
 		on_sync_output, on_presented, on_discarded};
 
-	if (!surface->wants_proof || surface->presented || surface->feedback ||
-	    !surface->display->presentation)
+	if (!surface->wants_proof || surface->presented || surface->feedback)
 		return;
 	surface->feedback =
 		wp_presentation_feedback(surface->display->presentation, surface->proxy);

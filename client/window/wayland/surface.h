@@ -17,7 +17,7 @@ struct wayland_surface {
 	struct wl_surface *proxy;     /* NULL while there is none */
 	struct wl_callback *callback; /* set until the compositor has drawn the last commit */
 	bool drawn;                   /* it has drawn one since this was last cleared */
-	bool presented;               /* one has reached the screen, if `wants_proof` */
+	bool presented; /* the same, or with `wants_proof` it has reached the screen */
 	bool wants_proof;
 	bool commit_wanted; /* even with no damage */
 
