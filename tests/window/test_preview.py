@@ -96,7 +96,8 @@ def test_with_no_daemon_it_starts_one_that_ends_with_it(desktop):
     with Client(path) as client:
         wait_for_status(client, output="preview", visible="yes")
         client.ok(MARK)
-        wait_for(lambda: tuple(inside(desktop)[40, 60]) == MAGENTA)
+        # The goo may lie on any part of the mark.
+        wait_for(lambda: (inside(desktop)[20:60, 20:100] == MAGENTA).all(axis=2).any())
         desktop.close_preview()
         assert window.wait(PATIENCE) == 0
         assert client.file.read() == b""
