@@ -124,10 +124,7 @@ class Walk:
 
 
 def test_after_every_step_of_a_random_walk(boot, ooze_on):
-    # Without vkms, a guest that never had a card falls back on a VGA console, and its kernel hangs.
-    machine = boot(modules=[], devices=["bochs-display"])
-    machine.run("cd /sys/bus/pci/drivers/bochs-drm && echo 0000:* >unbind")
-    machine.run("modprobe vkms && udevadm settle")
+    machine = boot()
     ooze = ooze_on(machine).start(lease=False)
     ooze.listen_for_leases()
     show_mark(ooze)
