@@ -117,7 +117,9 @@ class Walk:
         self.return_to_console()
         self.ooze.reload("[display]\noutput=headless\n")
         self.machine.wait_for(lambda: self.machine.succeeds("grep -x 0 /sys/module/vkms/refcnt"))
-        self.machine.run("rmmod vkms")
+        # The driver goes, but rmmod never returns: see "Limits" in docs/display.md.
+        self.machine.spawn("exec chrt --idle 0 rmmod vkms")
+        self.machine.wait_for(lambda: not self.machine.succeeds("test -e /sys/module/vkms"))
         self.ooze.reload("")
         self.check("unload_driver")
         self.machine.run("modprobe vkms && udevadm settle")
