@@ -14,6 +14,9 @@ BUILD = Path(os.environ.get("OOZE_BUILD", SOURCE / "build")).resolve()
 OOZED = BUILD / "daemon" / "oozed"
 OOZECTL = BUILD / "client" / "oozectl"
 
+LEAKS = Path(__file__).with_name("leak-suppressions")
+os.environ.setdefault("LSAN_OPTIONS", f"print_suppressions=0:suppressions='{LEAKS}'")
+
 # Only a guard against hangs: no test depends on how long anything takes.
 PATIENCE = 60
 
