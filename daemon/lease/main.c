@@ -114,7 +114,9 @@ int main(int argc, char **argv)
 	}
 
 	const struct passwd *user = getpwnam(name);
-	if (!user)
+	/* A system may have no list of users at all. */
+	if (!user && strcmp(name, "root") != 0)
 		errx(2, "there is no user '%s'", name);
-	return listens ? listen_for_ever(user->pw_uid) : answer(STDIN_FILENO, user->pw_uid);
+	uid_t uid = user ? user->pw_uid : 0;
+	return listens ? listen_for_ever(uid) : answer(STDIN_FILENO, uid);
 }
