@@ -247,7 +247,7 @@ def test_pay_to_play_keeps_credit_through_a_power_cut(vm, ooze):
 
 def test_removal_closes_both_sockets_and_only_a_purge_deletes_credit(vm, ooze, leased):
     ooze.ctl("timer start kept 3m --persist")
-    vm.run("dpkg --no-triggers --remove ooze")
+    vm.run("dpkg --no-triggers --remove ooze-window ooze")
     assert vm.run("ls /run/ooze; pgrep oozed", check=False).stdout == ""
     assert vm.succeeds("grep -r kept /var/lib/ooze")
     vm.run("dpkg --no-triggers --purge ooze")

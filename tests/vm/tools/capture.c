@@ -10,7 +10,6 @@
 #include <err.h>
 #include <fcntl.h>
 #include <glob.h>
-#include <poll.h>
 #include <signal.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -24,7 +23,9 @@
 #include <xf86drmMode.h>
 
 #define DRM_DEVICE_MAJOR 226
-#define FENCE_TIMEOUT_MS 30000
+#define START_MS 3000
+#define FINISH_MS 30000
+#define TRIES 10
 /* Opening a node of its own tells nobody who watches /dev/dri. */
 #define PRIVATE_NODE "/dev/capture-card"
 
@@ -184,10 +185,23 @@ static void commit(int authority, drmModeAtomicReq *request)
 	drmModeAtomicSetCursor(request, 0);
 }
 
+/* vkms sets the unused byte of each pixel that it writes, from the top down. */
+static bool wait_until_written(const struct dumb_buffer *buffer, size_t x, size_t y, int most_ms)
+{
+	const volatile uint8_t *unused = &buffer->pixels[y * buffer->stride + x * 4 + 3];
+
+	for (long long end_ns = now_ns() + most_ms * 1000000LL; !*unused && now_ns() < end_ns;)
+		usleep(10000);
+	return *unused;
+}
+
+/*
+ * vkms drops the job if the daemon commits just after it, and from then on signals each job's fence
+ * one job late. So this watches the pixels, and asks again.
+ */
 static struct dumb_buffer write_back(int card, int authority, uint32_t crtc_id, uint32_t writeback)
 {
 	drmModeCrtc *crtc = drmModeGetCrtc(card, crtc_id);
-	struct pollfd fence = {.fd = -1, .events = POLLIN};
 
 	if (!crtc || !crtc->mode_valid)
 		errx(1, "the screen is off");
@@ -196,15 +210,19 @@ static struct dumb_buffer write_back(int card, int authority, uint32_t crtc_id, 
 	drmModeFreeCrtc(crtc);
 
 	drmModeAtomicReq *request = drmModeAtomicAlloc();
-	add_property(request, card, writeback, "CRTC_ID", crtc_id);
-	add_property(request, card, writeback, "WRITEBACK_FB_ID", buffer.framebuffer);
-	add_property(request, card, writeback, "WRITEBACK_OUT_FENCE_PTR", (uintptr_t)&fence.fd);
-	commit(authority, request);
-	int ready = poll(&fence, 1, FENCE_TIMEOUT_MS);
+	bool started = false;
+	for (int i = 0; i < TRIES && !started; i++) {
+		add_property(request, card, writeback, "CRTC_ID", crtc_id);
+		add_property(request, card, writeback, "WRITEBACK_FB_ID", buffer.framebuffer);
+		commit(authority, request);
+		started = wait_until_written(&buffer, 0, 0, START_MS);
+	}
+	bool written = started &&
+		       wait_until_written(&buffer, buffer.width - 1, buffer.height - 1, FINISH_MS);
 	add_property(request, card, writeback, "CRTC_ID", 0);
 	commit(authority, request);
 	drmModeAtomicFree(request);
-	if (ready != 1)
+	if (!written)
 		errx(1, "the picture was never written");
 	return buffer;
 }
