@@ -40,7 +40,8 @@ def test_credit_and_configuration_are_kept(boot):
     install(machine, BUILD / "debs")
     status = ooze.json("status")
     assert (status["version"] != old_version, status["storage"]) == (True, "ok")
-    assert ooze.json("timer add credit 7m --once payment-1")["remaining"] == 420
+    assert ooze.json("timer add credit 7m --once payment-1")["added"] == 0
+    assert ooze.json("timer get credit")["remaining"] == 420
     ooze.ctl("timer start tea 3m --style gold")
     Device(machine, KEYBOARD, ooze).press("KEY_5")
     machine.wait_for(lambda: ooze.json("timer get credit")["remaining"] == 600, "the coin")
