@@ -447,10 +447,12 @@ static void start_write(struct ledger *ledger)
 		append(&write.rows, entry->change.rows.data, entry->change.rows.length);
 		append(&write.rows, entry->change.takings.data, entry->change.takings.length);
 	}
-	if (write.rows.length > 0 || !TAILQ_EMPTY(&ledger->queue))
+	if (write.rows.length > 0 || !TAILQ_EMPTY(&ledger->queue)) {
 		store_write(store, write);
-	else
-		buffer_finish(&write.rows);
+		return;
+	}
+	buffer_finish(&write.rows);
+	buffer_finish(&ledger->paying.takings);
 }
 
 /* One at a time: each write that succeeds brings on the next. */

@@ -21,6 +21,11 @@ def bezel():
     return pixels
 
 
+def count_lines(picture):
+    rows = where(picture, MAGENTA).any(axis=1)
+    return (rows[1:] & ~rows[:-1]).sum()
+
+
 def test_a_bezel_wrapped_text_and_a_gauge_cost_the_game_no_frame(vm, ooze):
     pixels, file = bezel(), io.BytesIO()
     Image.fromarray(pixels).save(file, "PNG")
@@ -41,13 +46,12 @@ def test_a_bezel_wrapped_text_and_a_gauge_cost_the_game_no_frame(vm, ooze):
             (picture[frame] == pixels[frame][:, :3]).all()
             and box_of(picture, ORANGE) == (660, 880, 840, 920)
             and box_of(picture, GREEN) == (840, 880, 1260, 920)
-            and box_of(picture)
+            and count_lines(picture) >= 3
         )
 
     picture = vm.wait_for_picture(has_all_three, "the bezel, the words and the gauge")
     left, top, right, bottom = box_of(picture)
-    rows = where(picture, MAGENTA).any(axis=1)
-    assert (rows[1:] & ~rows[:-1]).sum() >= 3 and bottom - top > 200
+    assert bottom - top > 200
     assert left >= 576 and right <= 1344
     assert (picture[20 : top - 20, 240:1680] == flipper.COLOR).all()
 
