@@ -84,7 +84,7 @@ def test_a_coin_and_the_settings_outlive_a_crash_and_an_upgrade(bare):
     bare.service("reload")
     bare.run("oozectl timer start credit 0 --paused --persist")
     coin_door = Device(vm, KEYBOARD)
-    vm.wait_for(lambda: "KEY_5" in bare.run("oozectl device list").stdout, "the coin door")
+    vm.wait_for(lambda: "coin" in bare.run("oozectl device list").stdout, "the coin door")
     coin_door.press("KEY_5")
     vm.wait_for(lambda: bare.field("remaining", "timer get credit") == "180.000", "the coin")
 
