@@ -194,7 +194,8 @@ def test_pay_to_play_sells_time_in_retroarch_even_with_no_launchers_pid(vm, ooze
 
     vm.run("cat >~/retroarch.cfg", "game", input=RETROARCH_SETTINGS)
     launcher = launch(vm, RETROARCH, pid="")
-    wait_until_retroarch_is(vm, "PLAYING")
+    # A capture of the console takes the card for a moment, which a starting game does not survive.
+    vm.wait_for(lambda: ooze.field("output", "status") == "drm", "the game", 120, interval=1)
     vm.wait_for_picture(
         lambda seen: not covered(seen)[200:300].any() and covered(seen)[:100, -100:].any(),
         "the credit above the game",
