@@ -50,17 +50,20 @@ static void on_turns(uv_idle_t *turns)
 {
 	struct connections *connections = turns->data;
 
-	connections->round_ns = 0;
+	connections->round_ns = connections->woken_ns = 0;
 	for (size_t left = connections->ready.count;
 	     left > 0 && connections->ready.count > 0 && connections->round_ns < ROUND_NS; left--) {
 		struct connection *connection = least_served(&connections->ready);
 
 		leave(&connections->ready, connection);
 		take_turn(connection);
+		if (connection->state == CONNECTION_QUEUED)
+			break; /* its write begins when the loop goes on */
 	}
-	connections->round_ns = 0;
-	if (connections->ready.count == 0)
+	if (connections->ready.count == 0) {
+		connections->round_ns = 0;
 		uv_idle_stop(turns);
+	}
 }
 
 static void set_ready(struct connection *connection)
@@ -84,8 +87,15 @@ static void end_sleep(struct connection *connection)
 
 void connection_wake(struct connection *connection)
 {
+	struct connections *connections = connection->connections;
+
+	connection->woken = true;
 	end_sleep(connection);
 	set_ready(connection);
+
+	/* Those who wait for one timer get it in their order of coming, however busy each has been. */
+	connections->woken_ns = MAX(connections->woken_ns, connection->used_ns);
+	connection->used_ns = connections->woken_ns;
 }
 
 static void on_timeout(uv_timer_t *timer)
@@ -189,8 +199,10 @@ void connection_answer(struct connection *connection, struct buffer *reply)
 	set_ready(connection);
 
 	/* A coin's reply goes out before all else, and its sender is not charged for it. */
-	if (was_stored)
+	if (was_stored) {
+		flush(connection);
 		connection->used_ns = 0;
+	}
 }
 
 static void drop_watcher(struct connection *connection, const char *why)
@@ -385,9 +397,12 @@ static void take_turn(struct connection *connection)
 	/* While this is set, nothing that happens in the turn schedules another. */
 	connection->ready = true;
 	while (may_work(connection) && more) {
+		bool woken = connection->woken;
+
+		connection->woken = false;
 		more = connection->connections->listener->work(connection->data);
-		if (more &&
-		    (connection->state != CONNECTION_IDLE || uv_hrtime() >= start_ns + TURN_NS))
+		if (more && (connection->state != CONNECTION_IDLE ||
+			     (!woken && uv_hrtime() >= start_ns + TURN_NS)))
 			break;
 	}
 	flush(connection);

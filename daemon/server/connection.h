@@ -49,6 +49,7 @@ struct connection {
 	uint64_t used_ns; /* of turns, on the scale of `served_ns` */
 	int polled;       /* the events asked for */
 	bool ready;       /* it has work that needs no event */
+	bool woken;       /* so its turn also has the request that it has waited to make */
 	struct buffer output;
 	size_t output_start;
 	size_t unread_event_bytes;
@@ -74,6 +75,7 @@ struct connections {
 	uv_idle_t *turns;   /* runs while one is ready */
 	uint64_t round_ns;  /* spent on turns since `turns` last ran */
 	uint64_t served_ns; /* what one that was always ready would have had */
+	uint64_t woken_ns;  /* the most that one has had of those woken since `turns` last ran */
 	bool stopped;
 };
 

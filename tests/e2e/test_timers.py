@@ -3,7 +3,7 @@
 import signal
 
 import pytest
-from harness import quote, wait_for
+from harness import pipeline, quote, wait_for
 
 
 def get(daemon, name, *keys):
@@ -234,9 +234,11 @@ def test_the_rounds_announced_after_a_jump_are_the_latest(daemon):
     assert names[:3] == ["beat", "half", "beat"]
 
 
-def test_those_who_wait_for_a_charge_get_it_in_order_of_coming(daemon):
+@pytest.mark.parametrize("earlier_requests", [0, 2000])
+def test_those_who_wait_for_a_charge_get_it_in_order_of_coming(daemon, earlier_requests):
     daemon.ok("timer start t 1")
     bystander, first, second = daemon.watch("other"), daemon.connect(), daemon.connect()
+    pipeline(first, ["timer get t"] * earlier_requests)
     for client in first, second:
         client.send("timer get t\ntimer wait t\ntimer start t 5 if-ready")
         assert client.reply().code == "ok"
