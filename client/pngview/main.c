@@ -152,7 +152,6 @@ static void stay(struct viewer *viewer, int signal_fd)
 
 	if (!viewer->flags.no_keys)
 		keyboard_open(&keyboard);
-	ooze_set_handler(viewer->ooze, on_message, viewer);
 	for (int64_t left_ns; (left_ns = end_ns - clock_now_ns()) > 0;) {
 		struct pollfd fds[] = {
 			{.fd = signal_fd, .events = POLLIN},
@@ -177,6 +176,7 @@ static int run(struct viewer *viewer)
 	if (error)
 		return complain(status_for(error), strerror(-error));
 	snprintf(viewer->name, sizeof(viewer->name), "pngview/%d", getpid());
+	ooze_set_handler(viewer->ooze, on_message, viewer);
 	error = show(viewer);
 	if (error)
 		return complain(status_for(error), ooze_error(viewer->ooze));
