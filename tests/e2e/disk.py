@@ -16,14 +16,16 @@ import threading
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from harness import PATIENCE
+from harness import BUILD, PATIENCE
 
 
 @functools.cache
 def _library():
+    """Made by the daemon's own compiler, which may be for 32 bits."""
     folder = tempfile.TemporaryDirectory(prefix="ooze-disk-")
     source = Path(__file__).parent / "programs/disk.c"
-    subprocess.run(["cc", "-shared", "-fPIC", source, "-o", f"{folder.name}/disk.so"], check=True)
+    rule = f"disk: ; $(CC) -shared -fPIC '{source}' -o '{folder.name}/disk.so'"
+    subprocess.run(["make", "-s", "-C", BUILD, "--eval", rule, "disk"], check=True)
     return folder
 
 
