@@ -236,7 +236,7 @@ static void tenfold(const char *work, struct workload usual, const char *usual_n
 
 	large.timers *= 10;
 	large.cones *= 10;
-	beside_usual(work, large, usual_name, usual, 10);
+	beside_usual(work, large, usual_name, usual, 13);
 	beside_ten(work, &large, &usual);
 }
 

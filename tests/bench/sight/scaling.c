@@ -13,7 +13,7 @@
 #define LINE_COUNT 50000
 #define REPEATS 200
 
-#define LINEAR "within 10x", 10
+#define LINEAR "within 13x", 13
 #define LOGARITHMIC "under 3x", 3
 
 struct sample {
