@@ -9,7 +9,7 @@
 #include "daemon/memory.h"
 #include "daemon/scene/kinds.h"
 #include "daemon/scene/pointer/pointer.h"
-#include "daemon/scene/timer/timers.h"
+#include "daemon/scene/timer/holds.h"
 #include "daemon/sections.h"
 #include "daemon/server/listener.h"
 #include "daemon/server/server.h"

@@ -4,7 +4,7 @@
 
 #include "daemon/log.h"
 #include "daemon/scene/pointer/pointer.h"
-#include "daemon/scene/timer/timers.h"
+#include "daemon/scene/timer/commands.h"
 #include "daemon/scene/widget/widget.h"
 
 /* An image that the configuration no longer names stays for as long as something shows it. */

@@ -5,7 +5,7 @@
 
 #include "daemon/input/forward.h"
 #include "daemon/scene/pointer/pointer.h"
-#include "daemon/scene/timer/timers.h"
+#include "daemon/scene/timer/holds.h"
 
 static struct scene *change_scene(struct input *input)
 {

@@ -6,7 +6,7 @@
 #include "daemon/config/settings.h"
 #include "daemon/scene/image.h"
 #include "daemon/scene/sight/wall.h"
-#include "daemon/scene/timer/timers.h"
+#include "daemon/scene/timer/commands.h"
 #include "daemon/server/requests/handlers.h"
 
 static bool has_noun(const struct call *call, const char *noun)

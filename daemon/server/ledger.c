@@ -5,7 +5,8 @@
 
 #include "daemon/log.h"
 #include "daemon/memory.h"
-#include "daemon/scene/timer/timers.h"
+#include "daemon/scene/timer/edit.h"
+#include "daemon/scene/timer/pins.h"
 #include "daemon/server/audit.h"
 #include "daemon/store/records.h"
 

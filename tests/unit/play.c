@@ -10,7 +10,7 @@
 #include "daemon/scene/pointer/pointer.h"
 #include "daemon/scene/sight/cone.h"
 #include "daemon/scene/sight/wall.h"
-#include "daemon/scene/timer/timers.h"
+#include "daemon/scene/timer/commands.h"
 #include "daemon/scene/widget/widget.h"
 #include "protocol/request.h"
 

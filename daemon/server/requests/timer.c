@@ -5,7 +5,8 @@
 
 #include "common/text.h"
 #include "daemon/memory.h"
-#include "daemon/scene/timer/timers.h"
+#include "daemon/scene/timer/commands.h"
+#include "daemon/scene/timer/holds.h"
 #include "daemon/scene/widget/presence.h"
 #include "daemon/server/requests/handlers.h"
 #include "daemon/store/decimal.h"

@@ -1,0 +1,35 @@
+/* The requests on timers. Those that take a pattern act on each match. */
+#pragma once
+
+#include "daemon/scene/timer/timers.h"
+
+int timers_start(struct scene *scene, const char *name, int64_t duration_ns,
+		 const struct options *options, uint64_t owner, struct problem *problem);
+int timers_set(struct scene *scene, const char *pattern, const struct options *options,
+	       uint64_t owner, struct problem *problem);
+int timers_pause(struct scene *scene, const char *pattern, bool paused, struct problem *problem);
+int timers_cancel(struct scene *scene, const char *pattern, bool force, struct problem *problem);
+
+/* Spends a charge, and returns how many are left. */
+int timers_use(struct scene *scene, const char *name, struct problem *problem);
+
+/* Gives a persistent timer what its style, and its section if it has one, say now. */
+int timers_reconfigure(struct scene *scene, struct timer *timer, const struct options *section,
+		       struct problem *problem);
+
+struct addition {
+	int64_t amount_ns;
+	const char *once;  /* these two may be NULL */
+	const char *value; /* goes to the first match that is persistent: it was paid once */
+	bool force;
+
+	int64_t added_ns; /* results, summed over the matches */
+	bool repeated;
+};
+
+int timers_add(struct scene *scene, const char *pattern, struct addition *addition,
+	       struct problem *problem);
+
+/* Cancels those that are neither persistent nor protected. */
+void timers_clear(struct scene *scene, const char *pattern);
+void timers_cancel_owned(struct scene *scene, uint64_t owner);

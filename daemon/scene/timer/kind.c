@@ -1,0 +1,143 @@
+/* The timers as a kind of the scene: their beginning and end, and what passing time does. */
+#include <stdlib.h>
+
+#include "daemon/memory.h"
+#include "daemon/scene/timer/commands.h"
+#include "daemon/scene/timer/edit.h"
+#include "daemon/scene/timer/holds.h"
+#include "daemon/scene/timer/once.h"
+
+/* A gap this long, which spans a heartbeat, can only be a stall. */
+#define STALL_NS NS_PER_SECOND
+
+/* After a jump of the clock, repeating timers announce only their latest rounds, so as to catch up.
+ */
+enum {
+	ROUNDS_EACH = 128,
+	ROUNDS_IN_ALL = 2 * LIMIT_TIMERS
+};
+
+static void finish_timer(void *object)
+{
+	struct timer *timer = object;
+
+	once_list_destroy(timer->once);
+	free(timer->holders);
+	free(timer->runners);
+}
+
+static void *create(struct scene *scene)
+{
+	static const struct object_type timer_type = {"timer",
+						      sizeof(struct timer),
+						      LIMIT_TIMERS,
+						      finish_timer,
+						      sizeof(struct timer) -
+							      offsetof(struct timer, appointment),
+						      .is_small = true};
+	static const struct object_type pin_type = {"pin", sizeof(struct pin), .limit = SIZE_MAX};
+	struct timers *timers = memory_new(sizeof(*timers));
+
+	timers->scene = scene;
+	timers->spent.by_name = timers->drawn.by_name = true;
+	object_table_init(&timers->table, &timer_type, &scene->undo_log);
+	object_table_init(&timers->pins, &pin_type, NULL);
+	journal_init(&timers->journal, &scene->undo_log);
+	timers->asked_ns = NEVER;
+	return timers;
+}
+
+static void destroy(void *state)
+{
+	struct timers *timers = state;
+
+	object_table_finish(&timers->table);
+	object_table_finish(&timers->pins);
+	journal_finish(&timers->journal);
+	styles_finish(&timers->styles);
+	free(timers);
+}
+
+static void skip_unannounced_rounds(struct timers *timers, struct timer *timer, int64_t announced)
+{
+	if (!timer->options.repeat || timer->remaining_ns != timer->duration_ns ||
+	    timer->charges != timer->options.charges - 1)
+		return;
+
+	int64_t round_ns = timer_time_of_ns(timer, 0) - timer->since_ns;
+	int64_t rounds = (timers->scene->now_ns - timer->since_ns) / round_ns;
+	if (rounds <= announced)
+		return;
+	timer->since_ns += (rounds - announced) * round_ns;
+	timers_reschedule(timers, timer);
+}
+
+static void make_next_event(struct timers *timers, struct timer *timer)
+{
+	int64_t at_ns = timer_event_ns(timer);
+
+	object_table_edit(&timers->table, timer);
+	timer->remaining_ns = timer_warning_is_ahead(timer) ? timer->options.warn_ns : 0;
+	timer->since_ns = at_ns;
+	timer_close(timers, timer, TIMER_RUNNING);
+}
+
+static int64_t next_wake_ns(const struct scene *scene)
+{
+	const struct appointment *first = schedule_first(&timers_of(scene)->due);
+
+	return first ? first->at_ns : NEVER;
+}
+
+/* Whoever runs a timer freezes the game while the daemon is silent, so that time is not charged. */
+static void forgive_stall(struct timers *timers, int64_t from_ns)
+{
+	FOR_EACH_OBJECT(struct timer, timer, &timers->table) {
+		if (!timers_watch_for_stalls(timers, timer))
+			continue;
+		object_table_edit(&timers->table, timer);
+		timer->remaining_ns = timer_remaining_ns(timer, from_ns);
+		timer->since_ns = timers->scene->now_ns;
+		timers_reschedule(timers, timer);
+	}
+}
+
+static void advance(struct scene *scene, int64_t from_ns)
+{
+	struct timers *timers = timers_of(scene);
+
+	if (next_wake_ns(scene) > scene->now_ns)
+		return;
+	if (scene->now_ns - from_ns > STALL_NS)
+		forgive_stall(timers, from_ns);
+	timers_reschedule_named(timers, &timers->pins); /* they may have lapsed */
+
+	size_t count = schedule_count_due(&timers->due, scene->now_ns);
+	int64_t rounds = count * ROUNDS_EACH > ROUNDS_IN_ALL ? (int64_t)(ROUNDS_IN_ALL / count)
+							     : ROUNDS_EACH;
+	while (next_wake_ns(scene) <= scene->now_ns) {
+		struct timer *timer = (struct timer *)schedule_first(&timers->due)->object;
+
+		if (timers_due_ns(timers, timer) > scene->now_ns) {
+			timers_reschedule(timers, timer); /* it was only a heartbeat */
+			continue;
+		}
+		make_next_event(timers, timer);
+		skip_unannounced_rounds(timers, timer, rounds);
+	}
+}
+
+static void drop_owner(struct scene *scene, uint64_t owner)
+{
+	timers_cancel_owned(scene, owner);
+	timers_drop_holder(scene, owner);
+}
+
+const struct scene_kind timer_kind = {
+	.create = create,
+	.destroy = destroy,
+	.advance = advance,
+	.next_wake_ns = next_wake_ns,
+	.clear = timers_clear,
+	.drop_owner = drop_owner,
+};
