@@ -1,6 +1,7 @@
 """How long a coin waits while the daemon has far too much to draw, or to answer."""
 
 import time
+from functools import partial
 
 from hogs import HOGS, hogging
 from measure import row, running
@@ -13,7 +14,7 @@ SPACING_S = 0.02
 SCENES = {
     "1,000 timers with icons": heavy_scenes.timers_with_icons,
     "4,096 shown cones": heavy_scenes.shown_cones,
-    "15 timers as high as the screen": heavy_scenes.screen_high_timers,
+    "15 timers as high as the screen": partial(heavy_scenes.screen_high_timers, count=15),
     "32 full-screen pictures that fade": heavy_scenes.fading_pictures,
     "4,096 changing texts": heavy_scenes.changing_texts,
 }

@@ -24,7 +24,7 @@ WORD = re.compile(r'(?:[^ "]|"(?:[^"\\]|\\.)*")+', re.DOTALL)
 
 
 def is_sanitized():
-    return b"__asan_init" in OOZED.read_bytes()
+    return bool(re.search(b"__[at]san_init", OOZED.read_bytes()))
 
 
 def wait_for(condition, what="the condition"):

@@ -2,6 +2,8 @@
 
 import threading
 
+from harness import is_sanitized
+
 PIXEL = b"\x40\x80\xc0\xc8"
 
 
@@ -28,10 +30,8 @@ def timers_with_icons(client, options=""):
     """Each has another size, so together they need several times the sprite cache."""
     set_image(client, "icon", 64, 64)
     look = f"repeat icon=icon at=50%,50% {options}"
-    commit(
-        client,
-        [f"timer start t{n} 2s size={100 + n % 40}x{300 + n // 40} {look}" for n in range(1000)],
-    )
+    sizes = [f"{100 + n % 40}x{300 + n // 40}" for n in range(1000)]
+    commit(client, [f"timer start t{n} {200 + n}ms size={sizes[n]} {look}" for n in range(1000)])
 
 
 def shown_cones(client):
@@ -45,9 +45,11 @@ def shown_cones(client):
     )
 
 
-def screen_high_timers(client, options=""):
+def screen_high_timers(client, options="", count=None):
+    """A small computer is overloaded by 15. Unless told, this starts enough for the fastest."""
+    count = count or (30 if is_sanitized() else 150)
     look = f"repeat at=50%,50% size=100% shape=circle opacity=0.9 {options}"
-    commit(client, [f"timer start t{n} {200 + n}ms {look}" for n in range(15)])
+    commit(client, [f"timer start t{n} {200 + n}ms {look}" for n in range(count)])
 
 
 def fading_pictures(client):

@@ -9,7 +9,9 @@ import pytest
 from cabinet import Cabinet
 from devices import KEYBOARD
 
-CONFIG = (Path(__file__).parents[2] / "recipes/pay-to-play/pay-to-play.conf").read_text()
+RECIPE = Path(__file__).parents[2] / "recipes/pay-to-play/pay-to-play.conf"
+# An emulated RetroArch may need more than the recipe's three minutes to start.
+CONFIG = RECIPE.read_text().replace("timer add credit 3m", "timer add credit 1h")
 RETROARCH_SETTINGS = """
 video_driver = "gl"
 video_context_driver = "kms"
@@ -67,10 +69,9 @@ class Game:
         self.vm.wait_for(lambda: self.state() == state, f"the game to be {state}")
 
     def run_out(self):
-        """All but the last second is taken away."""
-        self.cabinet.ask("timer add credit -1h force")
-        self.cabinet.ask("timer add credit 1s")
-        self.vm.wait_for(lambda: self.credit() == 0, "the last second")
+        """All but the last seconds are taken away."""
+        self.cabinet.ask(f"timer add credit -{int(self.credit()) - 2}s force")
+        self.vm.wait_for(lambda: self.credit() == 0, "the last seconds")
         self.wait_until("frozen")
         self.vm.wait_for(lambda: self.cabinet.ask("timer list credit/continue")[:-1])
 

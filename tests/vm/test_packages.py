@@ -191,6 +191,7 @@ def test_pay_to_play_sells_time_in_retroarch_even_with_no_launchers_pid(vm, ooze
     coin_door.press("KEY_5")
     vm.wait_for(lambda: credit(ooze) == 180, "the coin")
     assert state(ooze, "credit") == "paused"
+    ooze.ctl("timer add credit 27m")  # an emulated RetroArch is slow to start
 
     vm.run("cat >~/retroarch.cfg", "game", input=RETROARCH_SETTINGS)
     launcher = launch(vm, RETROARCH, pid="")
@@ -201,7 +202,7 @@ def test_pay_to_play_sells_time_in_retroarch_even_with_no_launchers_pid(vm, ooze
         "the credit above the game",
     )
     before_restart = credit(ooze)
-    assert before_restart < 180
+    assert before_restart < 1800
 
     ooze.stop()
     wait_until_retroarch_is(vm, "PAUSED")
