@@ -93,7 +93,7 @@ void connection_wake(struct connection *connection)
 	end_sleep(connection);
 	set_ready(connection);
 
-	/* Those who wait for one timer get it in their order of coming, however busy each has been. */
+	/* Those who wait for one timer get it in order of coming, however busy each has been. */
 	connections->woken_ns = MAX(connections->woken_ns, connection->used_ns);
 	connection->used_ns = connections->woken_ns;
 }
