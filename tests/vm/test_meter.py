@@ -81,12 +81,14 @@ class Game:
 
 
 def shows_the_countdown(picture):
-    return (picture[150:330, 230:410] == YELLOW).all(axis=2).any()
+    height, width, _ = picture.shape
+    middle = picture[height // 3 : -height // 3, width // 3 : -width // 3]
+    return (middle == YELLOW).all(axis=2).any()
 
 
-def corner(picture):
+def left_edge(picture):
     """Both programs move here, and nothing of the overlay does."""
-    return picture[:, :150]
+    return picture[:, : picture.shape[1] // 4]
 
 
 @pytest.mark.parametrize("name", PROGRAMS)
@@ -94,13 +96,13 @@ def test_a_game_is_frozen_at_zero_thawed_by_a_coin_and_ended_without_one(vm, ooz
     game = Game(vm, ooze, name)
     game.run_out()
     frozen = vm.wait_for_picture(shows_the_countdown, "the countdown")
-    assert corner(frozen).any()
-    assert (corner(vm.capture()) == corner(frozen)).all()
+    assert left_edge(frozen).any()
+    assert (left_edge(vm.capture()) == left_edge(frozen)).all()
 
     game.insert_coin()
     game.wait_until("playing")
     vm.wait_for_picture(
-        lambda seen: not shows_the_countdown(seen) and (corner(seen) != corner(frozen)).any(),
+        lambda seen: not shows_the_countdown(seen) and (left_edge(seen) != left_edge(frozen)).any(),
         "the game to move",
     )
 
