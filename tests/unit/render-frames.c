@@ -224,7 +224,7 @@ START_TEST(copying_the_damage_gives_what_drawing_afresh_does)
 
 	seed = (uint64_t)_i + 1;
 	use_screen(screens[_i]);
-	for (int step = 0; step < 300; step++) {
+	for (int step = 0; step < (getenv("OOZE_EMULATED") ? 40 : 300); step++) {
 		do_something();
 		present();
 

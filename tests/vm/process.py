@@ -9,15 +9,19 @@ PATIENCE = 60
 
 
 def wait_for(condition, what=None, timeout=PATIENCE, interval=0.02):
-    """Call `condition` until it gives something true, and return that."""
-    deadline = time.monotonic() + timeout
+    """Call `condition` until it gives something true, and return that.
+
+    Asking costs the guest dearly, so the longer the wait has been, the less often this asks.
+    """
+    began = time.monotonic()
     while True:
         value = condition()
         if value is not None and value is not False and (hasattr(value, "shape") or value):
             return value
-        if time.monotonic() > deadline:
+        waited = time.monotonic() - began
+        if waited > timeout:
             raise AssertionError(f"waited {timeout} s for {what or condition}")
-        time.sleep(interval)
+        time.sleep(max(interval, min(waited / 8, 0.5)))
 
 
 @dataclasses.dataclass

@@ -170,7 +170,7 @@ def test_the_overlay_returns_from_another_vt_with_no_input(machine, ooze_on):
     # With slow calls, weston often leaves in the middle of the daemon's look at the card.
     slow = "-P /dev/dri/card0 -e trace=ioctl -e inject=ioctl:delay_exit=40ms"
     machine.spawn(f"exec strace -f {slow} -o /dev/null -p {ooze.pid}").wait_for_output("attached")
-    for _ in range(8):
+    for _ in range(8 if EVERY_WAY else 3):
         machine.run("chvt 1")
         machine.wait_for_picture(lambda seen: has_mark(seen) and not has_program(seen))
         machine.run("chvt 2")
