@@ -73,10 +73,15 @@ static void set_ready(struct connection *connection)
 	if (connection->ready || connections->stopped)
 		return;
 	connection->ready = true;
-	if (connection->used_ns + HEAD_START_NS < connections->served_ns)
-		connection->used_ns = connections->served_ns - HEAD_START_NS;
+	connection->used_ns = MAX(connection->used_ns,
+				  connections->served_ns - HEAD_START_NS + connection->recent_ns);
 	connections->ready.items[connections->ready.count++] = connection;
 	uv_idle_start(connections->turns, on_turns);
+}
+
+static void put_first(struct connection *connection)
+{
+	connection->used_ns = connection->connections->served_ns - 2 * (int64_t)HEAD_START_NS;
 }
 
 static void end_sleep(struct connection *connection)
@@ -201,7 +206,8 @@ void connection_answer(struct connection *connection, struct buffer *reply)
 	/* A coin's reply goes out before all else, and its sender is not charged for it. */
 	if (was_stored) {
 		flush(connection);
-		connection->used_ns = 0;
+		put_first(connection);
+		connection->cried_coin = false;
 	}
 }
 
@@ -291,6 +297,7 @@ static void receive(struct connection *connection)
 	if (got < 0 && (errno == EAGAIN || errno == EINTR))
 		return;
 	connection->hungry = false;
+	connection->recent_ns /= 2;
 	if (got <= 0) {
 		connection->input_ended = true;
 		return;
@@ -310,6 +317,7 @@ static bool wants_input(const struct connection *connection)
 static void on_poll(uv_poll_t *poll, int status, int events)
 {
 	struct connection *connection = poll->data;
+	const struct connections *connections = connection->connections;
 
 	/* libuv stops polling after an error. What the client sent before it can still be read. */
 	if (status < 0)
@@ -319,11 +327,19 @@ static void on_poll(uv_poll_t *poll, int status, int events)
 	if (wants_input(connection) && (events & UV_READABLE || connection->gone))
 		receive(connection);
 
-	/* One that is in the round already has its turn there. */
-	if (connection->connections->round_ns >= ROUND_NS && !connection->connections->stopped)
-		set_ready(connection);
-	else if (!connection->ready)
+	if (!connection->ready && (connections->round_ns < ROUND_NS || connections->stopped)) {
+		connection->cried_coin = false;
 		take_turn(connection);
+		return;
+	}
+	set_ready(connection);
+
+	/* Only its words tell a coin from a burst of newcomers, who all have the head start. */
+	if (events & UV_READABLE && !connection->cried_coin &&
+	    connection_has_request(connection, CONNECTION_COIN)) {
+		connection->cried_coin = true;
+		put_first(connection);
+	}
 }
 
 /*
@@ -388,6 +404,20 @@ static void connection_close(struct connection *connection)
 	buffer_finish(&connection->output);
 }
 
+static void charge(struct connection *connection, int64_t spent_ns)
+{
+	struct connections *connections = connection->connections;
+
+	connection->used_ns += spent_ns;
+	connection->recent_ns = MIN(connection->recent_ns + spent_ns, HEAD_START_NS);
+	connections->round_ns += spent_ns;
+
+	int64_t least_ns = connection->used_ns;
+	if (connections->ready.count > 0)
+		least_ns = MIN(least_ns, least_served(&connections->ready)->used_ns);
+	connections->served_ns = MAX(connections->served_ns, least_ns);
+}
+
 /* Makes some of its requests, sends what it can, and may close it. */
 static void take_turn(struct connection *connection)
 {
@@ -411,10 +441,7 @@ static void take_turn(struct connection *connection)
 		connection->input_start = 0;
 	}
 
-	uint64_t spent_ns = uv_hrtime() - start_ns;
-	connection->used_ns += spent_ns;
-	connection->connections->round_ns += spent_ns;
-	connection->connections->served_ns += spent_ns / (connection->connections->ready.count + 1);
+	charge(connection, (int64_t)(uv_hrtime() - start_ns));
 	connection->ready = false;
 	if (is_finished(connection)) {
 		connection_close(connection);
@@ -508,7 +535,7 @@ bool connections_oust_spare(struct connections *connections)
 		struct connection *connection = connections->all.items[i];
 
 		if (!connection->spare || connection->state != CONNECTION_IDLE ||
-		    connection_has_request(connection, "timer add"))
+		    connection_has_request(connection, CONNECTION_COIN))
 			continue;
 		connection_turn_away(connection);
 		connection_close(connection);

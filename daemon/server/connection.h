@@ -1,7 +1,8 @@
 /*
  * Clients' sockets, as bytes in and bytes out. Nothing here blocks: a connection that has work gets
- * turns of half a millisecond, and the one that has had the least time goes first. So a coin does
- * not queue behind busy clients. One that does not read its replies is no longer read from.
+ * turns of half a millisecond, and the one that has had the least time goes first. One that comes
+ * back from a pause has a head start, less what its last requests cost, and a coin goes before all.
+ * One that does not read its replies is no longer read from.
  */
 #pragma once
 
@@ -13,6 +14,8 @@
 /* When all places are taken, so many more may connect for a moment, to add credit. */
 #define SPARE_CONNECTIONS 32
 #define CONNECTIONS_FULL "the daemon has as many connections as it can take"
+
+#define CONNECTION_COIN "timer add"
 
 /* With less memory than a usual connection takes, it is slowed but never refused. */
 #define CONNECTION_SMALL_BYTES 8192
@@ -46,10 +49,12 @@ struct connection {
 	uv_timer_t timeout;
 	uv_timer_t stall; /* runs while a watcher is far behind */
 	unsigned open_handles;
-	uint64_t used_ns; /* of turns, on the scale of `served_ns` */
-	int polled;       /* the events asked for */
-	bool ready;       /* it has work that needs no event */
-	bool woken;       /* so its turn also has the request that it has waited to make */
+	int64_t used_ns;   /* of turns, on the scale of `served_ns` */
+	int64_t recent_ns; /* of turns, halved at each read; it comes off the head start */
+	int polled;        /* the events asked for */
+	bool ready;        /* it has work that needs no event */
+	bool woken;        /* so its turn also has the request that it has waited to make */
+	bool cried_coin;   /* it was put first, and has stored nothing since: so not again */
 	struct buffer output;
 	size_t output_start;
 	size_t unread_event_bytes;
@@ -72,10 +77,10 @@ struct connections {
 	const struct connection_listener *listener;
 	struct connection_list all;
 	struct connection_list ready;
-	uv_idle_t *turns;   /* runs while one is ready */
-	uint64_t round_ns;  /* spent on turns since `turns` last ran */
-	uint64_t served_ns; /* what one that was always ready would have had */
-	uint64_t woken_ns;  /* the most that one has had of those woken since `turns` last ran */
+	uv_idle_t *turns;  /* runs while one is ready */
+	int64_t round_ns;  /* spent on turns since `turns` last ran */
+	int64_t served_ns; /* what the least served of the busy ones has had; it never falls */
+	int64_t woken_ns;  /* the most that one has had of those woken since `turns` last ran */
 	bool stopped;
 };
 

@@ -170,7 +170,7 @@ static bool others_wait(struct services *services, const struct connection *aske
 	for (size_t i = 0; i < services->connections.all.count; i++) {
 		const struct connection *other = services->connections.all.items[i];
 
-		if (other != asker && connection_has_request(other, coins ? "timer add" : ""))
+		if (other != asker && connection_has_request(other, coins ? CONNECTION_COIN : ""))
 			return true;
 	}
 	return ledger_has_others(&server->ledger, asker) ||

@@ -1,6 +1,7 @@
 """How long a coin waits while the daemon has far too much to draw, or to answer."""
 
 import time
+from contextlib import nullcontext
 from functools import partial
 
 from hogs import HOGS, hogging
@@ -22,11 +23,16 @@ PERSISTENT = ["1,000 timers with icons", "15 timers as high as the screen"]
 
 
 def slow_coin_ms(daemon):
-    """The 99th in 100. Each counts from when it was due, so a stall delays all that fall in it."""
+    """The 99th in 100. Each counts from when it was due, so a stall delays all that fall in it.
+
+    Every other coin comes on a new connection, as oozectl's do.
+    """
     start, waits = time.perf_counter(), []
-    for due in (start + n * SPACING_S for n in range(COINS)):
+    for n in range(COINS):
+        due = start + n * SPACING_S
         time.sleep(max(due - time.perf_counter(), 0))
-        daemon.ok("timer add credit 1 value=0.50")
+        with daemon.connect() if n % 2 else nullcontext(daemon.client) as payer:
+            payer.ok("timer add credit 1 value=0.50")
         waits.append((time.perf_counter() - due) * 1000)
     return sorted(waits)[COINS * 99 // 100 - 1]
 

@@ -3,6 +3,7 @@
 import multiprocessing
 import selectors
 from contextlib import contextmanager, suppress
+from functools import partial
 
 import measure  # noqa: F401 (it puts the harness on the path)
 from harness import Client, pipeline
@@ -53,17 +54,19 @@ def wall_listings(client, _path, started):
             pass
 
 
-def many_listings(client, path, started):
+def many_listings(client, path, started, ahead=1000):
+    """Each client keeps so many requests on their way."""
     crowd(client)
     selector = selectors.DefaultSelector()
     for _ in range(250):
         reader = Client(path)
-        reader.send("timer list\n" * 1000)
+        reader.send("\n".join(["timer list"] * ahead))
         selector.register(reader.socket, selectors.EVENT_READ, reader)
     started.set()
     while True:
         for key, _ in selector.select():
-            key.fileobj.recv(1 << 20)
+            if key.fileobj.recv(1 << 20).endswith(b"\nok\n"):
+                key.data.send("timer list")
 
 
 def snapshots(client, _path, started):
@@ -79,6 +82,7 @@ HOGS = {
     "4,096 cones and targets, asked about and removed": sightings,
     "listings of 690,000 walls": wall_listings,
     "250 clients that list 4,096 timers": many_listings,
+    "250 clients that wait for each such list": partial(many_listings, ahead=1),
     "snapshots": snapshots,
 }
 

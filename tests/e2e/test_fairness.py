@@ -94,6 +94,16 @@ def test_clients_that_call_once_do_not_keep_a_lasting_one_waiting(daemon):
     assert max(after - before for before, after in pairwise(counts)) < 160
 
 
+def test_a_coin_goes_before_a_burst_of_listings_though_its_sender_has_been_busy(daemon):
+    listers = [daemon.connect() for _ in range(20)]
+    crowd(daemon, 4000)
+    daemon.ok("timer start credit 0 paused")
+    burst = [(lister, "timer list") for lister in listers]
+    send_together(daemon, *burst, (daemon.client, "timer add credit 1"))
+    seen = [lister.reply().rows[-1]["remaining"] for lister in listers]
+    assert seen.count("1.000") > 10
+
+
 def test_a_coin_on_a_spare_connection_is_taken_though_the_daemon_stalls(daemon):
     daemon.ok(CREDIT)
     assert [daemon.connect() for _ in range(255)][-1].ok("status")["clients"] == "256"
