@@ -197,6 +197,8 @@ def requests():
         subject = f"{count * 10:,} {noun}"
         samples = [[cost(setting, work, size) for size in sizes] for _ in range(ROUNDS)]
         report(subject, *zip(*samples, strict=True))
+        if isinstance(work, partial):
+            continue  # widgets are drawn meanwhile, and under valgrind for many more frames
         few, many = (instructions(setting, work, size) - instructions(setting) for size in sizes)
         row(f"Instructions for {subject}", many, "thousand", None, None, few, "a tenth")
 
