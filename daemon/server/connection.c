@@ -36,13 +36,16 @@ static void leave(struct connection_list *list, const struct connection *connect
 	list->count = kept;
 }
 
-static struct connection *least_served(const struct connection_list *list)
+static struct connection *next_in_turn(const struct connection_list *list)
 {
 	struct connection *least = list->items[0];
 
-	for (size_t i = 1; i < list->count; i++)
+	for (size_t i = 0; i < list->count; i++) {
+		if (list->items[i]->has_coin)
+			return list->items[i];
 		if (list->items[i]->used_ns < least->used_ns)
 			least = list->items[i];
+	}
 	return least;
 }
 
@@ -53,10 +56,10 @@ static void on_turns(uv_idle_t *turns)
 	connections->round_ns = connections->woken_ns = 0;
 	for (size_t left = connections->ready.count;
 	     left > 0 && connections->ready.count > 0 && connections->round_ns < ROUND_NS; left--) {
-		struct connection *connection = least_served(&connections->ready);
+		struct connection *connection = next_in_turn(&connections->ready);
 
 		leave(&connections->ready, connection);
-		take_turn(connection);
+		take_turn(connection); /* if that closes it, it is freed only later */
 		if (connection->state == CONNECTION_QUEUED)
 			break; /* its write begins when the loop goes on */
 	}
@@ -79,9 +82,10 @@ static void set_ready(struct connection *connection)
 	uv_idle_start(connections->turns, on_turns);
 }
 
-static void put_first(struct connection *connection)
+static void look_for_coin(struct connection *connection)
 {
-	connection->used_ns = connection->connections->served_ns - 2 * (int64_t)HEAD_START_NS;
+	connection->has_coin = connection->input_start < connection->input.length &&
+			       connection->connections->listener->has_coin(connection->data);
 }
 
 static void end_sleep(struct connection *connection)
@@ -96,9 +100,13 @@ void connection_wake(struct connection *connection)
 
 	connection->woken = true;
 	end_sleep(connection);
-	set_ready(connection);
 
 	/* Those who wait for one timer get it in order of coming, however busy each has been. */
+	if (connection->ready && connection != connections->current) {
+		leave(&connections->ready, connection);
+		connection->ready = false;
+	}
+	set_ready(connection);
 	connections->woken_ns = MAX(connections->woken_ns, connection->used_ns);
 	connection->used_ns = connections->woken_ns;
 }
@@ -186,7 +194,8 @@ static void queue(struct connection *connection, const struct buffer *bytes)
 
 void connection_answer(struct connection *connection, struct buffer *reply)
 {
-	bool was_stored = connection->state == CONNECTION_QUEUED && !connection->ready;
+	bool awaited_disk = connection->state == CONNECTION_QUEUED &&
+			    connection != connection->connections->current;
 
 	if (connection->output.length == 0 && !connection->gone) {
 		struct buffer spare = connection->output;
@@ -203,11 +212,10 @@ void connection_answer(struct connection *connection, struct buffer *reply)
 		connection_set_timeout(connection, SPARE_MS * NS_PER_MS);
 	set_ready(connection);
 
-	/* A coin's reply goes out before all else, and its sender is not charged for it. */
-	if (was_stored) {
+	/* It is usually a coin's reply, which should not wait for a turn as well. */
+	if (awaited_disk) {
 		flush(connection);
-		put_first(connection);
-		connection->cried_coin = false;
+		look_for_coin(connection);
 	}
 }
 
@@ -324,22 +332,22 @@ static void on_poll(uv_poll_t *poll, int status, int events)
 		connection->polled = 0;
 	if (status < 0 || events & UV_PRIORITIZED)
 		mark_gone(connection);
-	if (wants_input(connection) && (events & UV_READABLE || connection->gone))
+	bool reads = wants_input(connection) && (events & UV_READABLE || connection->gone);
+	if (reads)
 		receive(connection);
 
-	if (!connection->ready && (connections->round_ns < ROUND_NS || connections->stopped)) {
-		connection->cried_coin = false;
+	/* Callers that have left would otherwise pile up behind newcomers, and take every place. */
+	bool has_left = connection->input_ended &&
+			connection->input_start == connection->input.length &&
+			connection->state == CONNECTION_IDLE;
+	if (!connection->ready &&
+	    (connections->round_ns < ROUND_NS || connections->stopped || has_left)) {
 		take_turn(connection);
 		return;
 	}
 	set_ready(connection);
-
-	/* Only its words tell a coin from a burst of newcomers, who all have the head start. */
-	if (events & UV_READABLE && !connection->cried_coin &&
-	    connection_has_request(connection, CONNECTION_COIN)) {
-		connection->cried_coin = true;
-		put_first(connection);
-	}
+	if (reads)
+		look_for_coin(connection);
 }
 
 /*
@@ -411,11 +419,7 @@ static void charge(struct connection *connection, int64_t spent_ns)
 	connection->used_ns += spent_ns;
 	connection->recent_ns = MIN(connection->recent_ns + spent_ns, HEAD_START_NS);
 	connections->round_ns += spent_ns;
-
-	int64_t least_ns = connection->used_ns;
-	if (connections->ready.count > 0)
-		least_ns = MIN(least_ns, least_served(&connections->ready)->used_ns);
-	connections->served_ns = MAX(connections->served_ns, least_ns);
+	connections->served_ns += spent_ns / (int64_t)(connections->ready.count + 1);
 }
 
 /* Makes some of its requests, sends what it can, and may close it. */
@@ -426,6 +430,8 @@ static void take_turn(struct connection *connection)
 
 	/* While this is set, nothing that happens in the turn schedules another. */
 	connection->ready = true;
+	connection->has_coin = false;
+	connection->connections->current = connection;
 	while (may_work(connection) && more) {
 		bool woken = connection->woken;
 
@@ -443,6 +449,7 @@ static void take_turn(struct connection *connection)
 
 	charge(connection, (int64_t)(uv_hrtime() - start_ns));
 	connection->ready = false;
+	connection->connections->current = NULL;
 	if (is_finished(connection)) {
 		connection_close(connection);
 		return;

@@ -54,7 +54,7 @@ struct connection {
 	int polled;        /* the events asked for */
 	bool ready;        /* it has work that needs no event */
 	bool woken;        /* so its turn also has the request that it has waited to make */
-	bool cried_coin;   /* it was put first, and has stored nothing since: so not again */
+	bool has_coin;     /* so its next turn comes before all others */
 	struct buffer output;
 	size_t output_start;
 	size_t unread_event_bytes;
@@ -70,6 +70,7 @@ struct connection_list {
 struct connection_listener {
 	bool (*work)(
 		void *data); /* one step or one request; false if there is nothing more to do */
+	bool (*has_coin)(void *data); /* at the start of its input, which is not empty */
 	void (*closed)(void *data);
 };
 
@@ -77,10 +78,11 @@ struct connections {
 	const struct connection_listener *listener;
 	struct connection_list all;
 	struct connection_list ready;
-	uv_idle_t *turns;  /* runs while one is ready */
-	int64_t round_ns;  /* spent on turns since `turns` last ran */
-	int64_t served_ns; /* what the least served of the busy ones has had; it never falls */
-	int64_t woken_ns;  /* the most that one has had of those woken since `turns` last ran */
+	struct connection *current; /* the one whose turn it is, if any */
+	uv_idle_t *turns;           /* runs while one is ready */
+	int64_t round_ns;           /* spent on turns since `turns` last ran */
+	int64_t served_ns;          /* what one that was always ready would have had */
+	int64_t woken_ns; /* the most that one has had of those woken since `turns` last ran */
 	bool stopped;
 };
 
@@ -106,7 +108,7 @@ struct connection *connection_create(struct connections *connections, int fd, bo
 /* Whether it waits for a turn, with these words, which may be none, in what it has sent. */
 bool connection_has_request(const struct connection *connection, const char *words);
 
-/* Ends its sleep, and gives it a turn before the loop next waits. */
+/* Ends its sleep. Its turn comes before the loop next waits, and after those woken just before. */
 void connection_wake(struct connection *connection);
 
 /* Sets `timed_out` and wakes it, unless it is answered first. */

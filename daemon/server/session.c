@@ -3,6 +3,7 @@
 #include <assert.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "daemon/memory.h"
 #include "daemon/scene/timer/timers.h"
@@ -16,6 +17,8 @@
  */
 #define SERVER_QUEUED_BYTES ((size_t)64 << 20)
 #define SERVER_UNREAD_BYTES ((size_t)128 << 20)
+
+#define COIN_SEARCH_BYTES 256
 
 /* Images that no batch could hold are counted apart, so that one on its way refuses no batch. */
 #define SERVER_LARGE_IMAGE_BYTES                                                                   \
@@ -397,6 +400,26 @@ static bool work(void *data)
 	return !connection->hungry;
 }
 
+/* A guess, from the first lines: a `timer add` that names a persistent timer. */
+static bool has_coin(void *data)
+{
+	const struct session *session = data;
+	const struct connection *connection = session->connection;
+	const struct scene *scene = session->sessions->services->frame_loop->scene;
+	char start[COIN_SEARCH_BYTES] = "";
+
+	memcpy(start, connection->input.data + connection->input_start,
+	       MIN(connection->input.length - connection->input_start, sizeof(start) - 1));
+
+	char *rest = strcasestr(start, CONNECTION_COIN);
+	if (!rest || session->caller.draws_only)
+		return false;
+
+	const char *name = strtok_r(rest + strlen(CONNECTION_COIN), " \t\"\r\n", &rest);
+	const struct timer *timer = name ? object_table_find(timers_table(scene), name) : NULL;
+	return timer && timer->options.persist;
+}
+
 static void closed(void *data)
 {
 	struct session *session = data;
@@ -415,7 +438,7 @@ static void closed(void *data)
 	free(session);
 }
 
-const struct connection_listener session_listener = {work, closed};
+const struct connection_listener session_listener = {work, has_coin, closed};
 
 void session_start(struct sessions *sessions, struct connection *connection, struct caller caller)
 {

@@ -45,8 +45,9 @@ void subscriptions_publish(void *data, const struct scene_event *event)
 
 void subscription_join(struct subscription *subscription, struct subscriptions *list)
 {
-	if (!subscription->list)
-		TAILQ_INSERT_TAIL(&list->members, subscription, link);
+	if (subscription->list)
+		TAILQ_REMOVE(&list->members, subscription, link);
+	TAILQ_INSERT_TAIL(&list->members, subscription, link);
 	subscription->list = list;
 }
 

@@ -26,6 +26,7 @@ struct subscription {
 	TAILQ_ENTRY(subscription) link;
 };
 
+/* Members hear of an event in the order in which they last joined. */
 void subscription_join(struct subscription *subscription, struct subscriptions *list);
 void subscription_finish(struct subscription *subscription);
 int subscription_watch(struct subscription *subscription, const char *pattern,

@@ -88,20 +88,26 @@ def test_clients_that_call_once_do_not_keep_a_lasting_one_waiting(daemon):
     callers = [threading.Thread(target=call_again_and_again) for _ in range(8)]
     for caller in callers:
         caller.start()
-    counts = [0]
+    counts, most_clients = [0], 0
     while any(caller.is_alive() for caller in callers):
         counts.append(float(daemon.ok("timer get count")["remaining"]))
+        most_clients = max(most_clients, int(daemon.ok("status")["clients"]))
     assert max(after - before for before, after in pairwise(counts)) < 160
+    assert most_clients < 40
 
 
-def test_a_coin_goes_before_a_burst_of_listings_though_its_sender_has_been_busy(daemon):
-    listers = [daemon.connect() for _ in range(20)]
+@pytest.mark.parametrize("busy", ["timer list a*", "timer add a* 1"])
+def test_a_coin_goes_before_a_burst_of_others_though_its_sender_has_been_busy(daemon, busy):
+    """Each of the others also counts itself, and the coin's sender reads that count."""
+    others = [daemon.connect() for _ in range(20)]
     crowd(daemon, 4000)
-    daemon.ok("timer start credit 0 paused")
-    burst = [(lister, "timer list") for lister in listers]
-    send_together(daemon, *burst, (daemon.client, "timer add credit 1"))
-    seen = [lister.reply().rows[-1]["remaining"] for lister in listers]
-    assert seen.count("1.000") > 10
+    daemon.ok(CREDIT, "timer start count 0 paused")
+    for other in others:
+        other.ok("status")
+    burst = [(other, f"timer add count 1\n{busy}") for other in others]
+    send_together(daemon, *burst, (daemon.client, "timer get count\ntimer add credit 1"))
+    assert float(daemon.client.reply()["remaining"]) < 10
+    assert daemon.client.reply()["added"] == "1.000"
 
 
 def test_a_coin_on_a_spare_connection_is_taken_though_the_daemon_stalls(daemon):

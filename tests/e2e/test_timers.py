@@ -234,11 +234,16 @@ def test_the_rounds_announced_after_a_jump_are_the_latest(daemon):
     assert names[:3] == ["beat", "half", "beat"]
 
 
-@pytest.mark.parametrize("earlier_requests", [0, 2000])
-def test_those_who_wait_for_a_charge_get_it_in_order_of_coming(daemon, earlier_requests):
-    daemon.ok("timer start t 1")
+@pytest.mark.parametrize("past", ["none", "first is busy", "second has waited", "second watches"])
+def test_those_who_wait_for_a_charge_get_it_in_order_of_coming(daemon, past):
+    daemon.ok("timer start t 1", "timer start other 0.5")
     bystander, first, second = daemon.watch("other"), daemon.connect(), daemon.connect()
-    pipeline(first, ["timer get t"] * earlier_requests)
+    if past == "first is busy":
+        pipeline(first, ["timer get t"] * 2000)
+    elif past == "second has waited":
+        second.ok("timer wait t until=running")
+    elif past == "second watches":
+        second.ok("watch other")
     for client in first, second:
         client.send("timer get t\ntimer wait t\ntimer start t 5 if-ready")
         assert client.reply().code == "ok"
