@@ -56,8 +56,8 @@ FIELD_WRITER field_number(struct buffer *buffer, const char *key, double value)
 /* Seconds with three decimals, rounded away from zero: only nothing reads 0.000. */
 FIELD_WRITER field_duration(struct buffer *buffer, const char *key, int64_t duration_ns)
 {
-	int64_t rounding_ns = duration_ns < 0 ? 1 - NS_PER_MS : NS_PER_MS - 1;
+	int64_t rest_ns = duration_ns % NS_PER_MS;
 
 	field_key(buffer, key);
-	number_format_fixed(buffer, (duration_ns + rounding_ns) / NS_PER_MS, 3);
+	number_format_fixed(buffer, duration_ns / NS_PER_MS + (rest_ns > 0) - (rest_ns < 0), 3);
 }
