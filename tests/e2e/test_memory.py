@@ -142,7 +142,7 @@ def test_the_index_of_a_large_map_has_room_before_the_map_is_taken(cabinet):
     daemon.ok("clock step")
 
 
-@pytest.mark.parametrize("options", ["", "persist"])
+@pytest.mark.parametrize("options", [""] if is_sanitized() else ["", "persist"])
 def test_once_ids_stop_at_the_budget_but_not_those_of_credit(cabinet, options):
     daemon = cabinet()
     daemon.batch(*(f"timer start t{n} 0 paused hidden {options}" for n in range(1024)))

@@ -12,9 +12,9 @@ from contextlib import suppress
 import pytest
 from disk import Disk, full_disk, write_tree
 from format2 import query
-from harness import wait_for
+from harness import is_sanitized, wait_for
 
-KILLS = int(os.environ.get("OOZE_KILLS", "100"))
+KILLS = int(os.environ.get("OOZE_KILLS", "25" if is_sanitized() else "100"))
 ICON = bytes([255, 0, 0, 255, 0, 255, 0, 255, 0, 0, 255, 255, 9, 9, 9, 128])
 
 

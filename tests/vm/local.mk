@@ -28,5 +28,5 @@ vm-tools: $(vm_tools)
 .PHONY: vm-tools
 
 EXTRA_DIST += $(wildcard $(srcdir)/tests/vm/*.py) tests/vm/build-guest tests/vm/guest \
-	tests/vm/packages tests/vm/run
+	tests/vm/packages tests/vm/packages-slow tests/vm/run
 EXTRA_DIST += tests/vm/small-guest
