@@ -19,7 +19,7 @@ from process import PATIENCE, wait_for
 
 HERE = Path(__file__).resolve().parent
 BUILD = Path(os.environ.get("OOZE_BUILD", HERE.parents[1] / "build")).resolve()
-# With norandmaps, QEMU can reuse the code that it has translated: a program starts in half the time.
+# With norandmaps, QEMU reuses the code that it has translated: a program starts in half the time.
 KERNEL_OPTIONS = (
     "console=ttyS0 quiet loglevel=3 panic=-1 systemd.show_status=0 mitigations=off "
     "cryptomgr.notests no_timer_check tsc=reliable rcupdate.rcu_expedited=1 audit=0 "
