@@ -6,6 +6,7 @@
 
 #include "common/text.h"
 #include "daemon/config/load.h"
+#include "daemon/config/mistakes.h"
 #include "daemon/memory.h"
 #include "protocol/limit.h"
 
@@ -174,6 +175,10 @@ int arguments_load_settings(const struct arguments *arguments, struct settings *
 		error = override_display(loaded, "output", arguments->output, problem);
 	if (!error)
 		error = override_display(loaded, "size", arguments->size, problem);
+	if (!error && (*settings || arguments->check_config))
+		error = mistakes_find(loaded, problem);
+	else if (!error)
+		mistakes_log(loaded);
 	if (error)
 		settings_destroy(loaded);
 	else

@@ -26,6 +26,9 @@ extern const char arguments_help[];
 int arguments_parse(struct arguments *arguments, int argc, char **argv, struct problem *problem);
 void arguments_finish(struct arguments *arguments);
 
-/* Reads the configuration, with what the command line says on top. */
+/*
+ * Reads the configuration, with what the command line says on top. `*settings` are those in use,
+ * which the caller frees, or NULL at a start, when mistakes are only logged.
+ */
 int arguments_load_settings(const struct arguments *arguments, struct settings **settings,
 			    struct problem *problem);

@@ -2,7 +2,10 @@
 
 #include <stdlib.h>
 
+#include "common/text.h"
+#include "daemon/config/kinds.h"
 #include "daemon/log.h"
+#include "daemon/memory.h"
 #include "daemon/scene/pointer/pointer.h"
 #include "daemon/scene/timer/commands.h"
 #include "daemon/scene/widget/widget.h"
@@ -99,13 +102,57 @@ static const struct sections *widget_sections(const struct settings *settings,
 	return lists[kind];
 }
 
-static void show_widget(struct scene *scene, enum widget_kind kind, const struct section *section)
+/*
+ * A section may give only the looks of something that a client fills in, as [text idle/title] can
+ * give the kiosk's title a font. Such a client has given words, a value or a timer, and it keeps
+ * all the options that were never the section's. Otherwise the widget is made anew. Returns the
+ * text that `options` then points into, or NULL.
+ */
+static char *add_clients_options(const struct widget *widget, const struct settings *old,
+				 const struct settings *settings, const struct section *section,
+				 struct options *options)
 {
+	const struct section *before =
+		sections_find(settings_list(old, section->kind), section->name);
+	const struct option_table *table = section->kind->table;
+	struct options merged = *options;
+	struct options kept;
+	struct buffer text = {0};
+	bool filled_in = false;
+
+	buffer_append_text(&text, "");
+	widget_format(widget, &text);
+	timer_options_parse(memory_check(text.failed ? NULL : text.data), table, &kept, NULL);
+	for (size_t i = 0; i < table->count; i++) {
+		const char *key = table->fields[i].name;
+
+		if (!options_get(&kept, i) || section_giver(settings, section, key) ||
+		    (before && section_giver(old, before, key)))
+			continue;
+		options_set(&merged, table, key, kept.values[i].text, NULL);
+		filled_in |= text_equal(key, "text") || text_equal(key, "value") ||
+			     text_equal(key, "timer");
+	}
+	if (filled_in)
+		*options = merged;
+	return text.data;
+}
+
+static void show_widget(struct scene *scene, enum widget_kind kind, const struct section *section,
+			const struct settings *settings, const struct settings *old)
+{
+	const struct widget *widget = object_table_find(widgets_table(scene, kind), section->name);
+	struct options options = section->options;
+	char *kept = widget && old ? add_clients_options(widget, old, settings, section, &options)
+				   : NULL;
 	struct problem problem;
 
 	scene_begin(scene);
 	widgets_remove(scene, kind, section->name, NULL);
-	if (widgets_set(scene, kind, section->name, &section->options, 0, &problem) == 0) {
+
+	int error = widgets_set(scene, kind, section->name, &options, 0, &problem);
+	free(kept);
+	if (!error) {
 		scene_commit(scene);
 		return;
 	}
@@ -125,6 +172,6 @@ void sections_show_widgets(struct scene *scene, const struct settings *settings,
 			if (!sections_find(list, before->items[i].name))
 				widgets_remove(scene, kind, before->items[i].name, NULL);
 		for (size_t i = 0; i < list->count; i++)
-			show_widget(scene, kind, &list->items[i]);
+			show_widget(scene, kind, &list->items[i], settings, old);
 	}
 }

@@ -20,6 +20,17 @@ appear again later, and the keys given there replace the earlier ones.
 and *oozectl reload* read everything again. If there is a fault, the daemon logs it
 and keeps the settings that it had, and *reload* prints it.
 
+A fault stops the daemon from starting, unless it is one of these mistakes, which
+spoil only their own section. At a start they are logged, and the daemon runs:
+
+- A font that is not installed.
+- A timer, text, picture, box or gauge that the daemon would refuse to make.
+- A button's request that would always be refused, such as one that names an
+  unknown style, or restarts a protected *[timer]* without *force*.
+- A button whose request has *value*, and either has *once* too, or names no
+  *[timer]* that has *persist*.
+- A button on a *[device]* that has *ignore*.
+
 *--set* _SECTION.KEY=VALUE_ takes its value as it is, with no quoting and no
 comment. A section's name follows its kind after a dot:
 
@@ -98,6 +109,13 @@ Durations, points, sizes, colours and names are written as VALUES in
 	answered *limit*; coins are still taken. The daemon lowers the budget to stay
 	under its cgroup's limit, which the unit sets with *MemoryMax=50%*, and logs
 	that.
+
+# [storage]
+
+*volatile* = *yes*|*no*
+	Allows persistent timers although the state directory is in RAM, as it is
+	under a Raspberry Pi's read-only overlay. Credit and takings are then lost
+	at each boot. The default is *no*.
 
 # [pointer NAME]
 
@@ -212,7 +230,18 @@ timer set*.
 
 Something that is shown from the start. The keys are the options of *text set* and
 its like in *oozectl*(1), except *owned* and *space*. A reload makes each anew, and
-removes those whose sections have gone. In place of *image*, a picture has:
+removes those whose sections have gone.
+
+A section may also give only the looks of something that a client fills in, such
+as the font of the kiosk's *idle/title*. Once a client has given it words, a value
+or a timer that the section does not give, a reload keeps the client's options, and
+changes only the section's own.
+
+*protected* = *yes*|*no*
+	Clients of the draw socket can only read it. The default is *yes* if its
+	*timer* is persistent, or has a name that ends in */continue*.
+
+In place of *image*, a picture has:
 
 *file* = _FILE_
 	Required. A PNG or a JPEG, found as an *icon* is.

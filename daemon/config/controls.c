@@ -9,7 +9,6 @@
 #include "daemon/memory.h"
 #include "daemon/store/decimal.h"
 #include "protocol/limit.h"
-#include "protocol/request.h"
 
 #define PATTERN_BYTES_MAX 256
 
@@ -123,22 +122,34 @@ static int check_price(const struct request *request, struct problem *problem)
 	return price ? decimal_parse(price->text, &(struct decimal){0}, problem) : 0;
 }
 
-static int check_request(const char *text, struct problem *problem)
+int configured_request_parse(struct configured_request *parsed, const char *text,
+			     struct problem *problem)
 {
-	char *line = memory_copy_text(text);
-	struct words words = {0};
-	struct request request = {0};
-	int error = words_split(&words, line, strlen(line), problem);
+	*parsed = (struct configured_request){.line = memory_copy_text(text)};
+
+	struct words *words = &parsed->words;
+	int error = words_split(words, parsed->line, strlen(parsed->line), problem);
 
 	if (!error)
-		error = request_parse(&request, words.items, words.count, problem);
+		error = request_parse(&parsed->request, words->items, words->count, problem);
 	if (!error)
-		error = check_request_kind(&request, problem);
-	if (!error)
-		error = check_price(&request, problem);
-	request_finish(&request);
-	words_finish(&words);
-	free(line);
+		error = check_request_kind(&parsed->request, problem);
+	return error ? error : check_price(&parsed->request, problem);
+}
+
+void configured_request_finish(struct configured_request *parsed)
+{
+	request_finish(&parsed->request);
+	words_finish(&parsed->words);
+	free(parsed->line);
+}
+
+static int check_request(const char *text, struct problem *problem)
+{
+	struct configured_request parsed;
+	int error = configured_request_parse(&parsed, text, problem);
+
+	configured_request_finish(&parsed);
 	return error;
 }
 

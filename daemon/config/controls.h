@@ -1,7 +1,7 @@
 /* The keys of [device] and [button] sections. */
 #pragma once
 
-#include "protocol/options.h"
+#include "protocol/request.h"
 
 enum device_option {
 	DEVICE_OPTION_MATCH,
@@ -33,3 +33,15 @@ extern const struct option_table button_option_table;
 /* Each finishes a value that its table has parsed, with the checks that a table cannot state. */
 int device_option_refine(size_t index, struct value *value, struct problem *problem);
 int button_option_refine(size_t index, struct value *value, struct problem *problem);
+
+/* A request that the configuration makes. */
+struct configured_request {
+	struct request request;
+	struct words words;
+	char *line;
+};
+
+/* Call configured_request_finish() whether or not it fails. */
+int configured_request_parse(struct configured_request *parsed, const char *text,
+			     struct problem *problem);
+void configured_request_finish(struct configured_request *parsed);

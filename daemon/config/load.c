@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "daemon/config/builder.h"
+#include "daemon/config/completion.h"
 
 /* A name may hold dots, so the kind ends at the first and the key begins at the last. */
 static int apply_override(struct builder *builder, const char *override, struct problem *problem)
@@ -33,7 +34,7 @@ static int conclude(struct builder *builder, int error, struct settings **settin
 		    struct problem *problem)
 {
 	if (!error)
-		error = builder_check(builder, problem);
+		error = settings_complete(builder->settings, problem);
 	if (error)
 		settings_destroy(builder->settings);
 	else

@@ -1,10 +1,13 @@
 daemon_libdaemon_a_SOURCES += \
 	daemon/config/builder.c daemon/config/builder.h \
 	daemon/config/calibration.c daemon/config/calibration.h \
+	daemon/config/completion.c daemon/config/completion.h \
 	daemon/config/controls.c daemon/config/controls.h \
 	daemon/config/files.c \
 	daemon/config/images.c daemon/config/images.h \
+	daemon/config/kinds.c daemon/config/kinds.h \
 	daemon/config/load.c daemon/config/load.h \
+	daemon/config/mistakes.c daemon/config/mistakes.h \
 	daemon/config/reader.c daemon/config/reader.h \
 	daemon/config/settings.c daemon/config/settings.h
 

@@ -7,12 +7,22 @@
 
 #define SETTINGS_DEFAULT_PATH SYSCONFDIR "/ooze/ooze.conf"
 
+#define NO_DURATION (-1)
+
 /* All that was said under one heading, in any file. Its texts live as long as the settings. */
 struct section {
+	const struct section_kind *kind;
 	const char *name;
 	const char *origin;     /* where it first appeared, as FILE:LINE */
 	struct options options; /* by its kind's table */
 	int64_t duration_ns;    /* a timer's */
+
+	/*
+	 * Of a text, picture, box or gauge. Unless it was given, it says whether the section
+	 * follows a persistent [timer] or a countdown of the meter.
+	 */
+	bool protected;
+	bool protected_given;
 };
 
 /* In the order in which their names first appeared. */
@@ -25,6 +35,7 @@ struct sections {
 struct settings {
 	struct output_settings display;
 	uint64_t memory_bytes; /* 0 unless [limits] gives it */
+	bool volatile_storage; /* [storage] volatile: the state directory may be in RAM */
 	struct sections pointers;
 	struct sections styles;
 	struct sections timers;

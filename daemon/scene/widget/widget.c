@@ -242,6 +242,17 @@ int widgets_set(struct scene *scene, enum widget_kind kind, const char *pattern,
 	return object_table_each(table, pattern, set_one, &change, problem);
 }
 
+void widget_format(const struct widget *widget, struct buffer *buffer)
+{
+	const struct widget_type *type = widget_types[widget->kind];
+
+	option_slots_format(type->slots, type->options, widget, widget->given, buffer);
+	if (widget->kind == WIDGET_GAUGE)
+		timer_options_format(&((const struct gauge_widget *)widget)->options, buffer);
+	else
+		placement_format(widget_placement(widget), buffer);
+}
+
 static struct widget_view view_as(const struct scene *scene, const struct widget *widget, bool on)
 {
 	struct widget_view view = {

@@ -26,6 +26,9 @@ static inline const struct placement *widget_placement(const struct widget *widg
 	return (const void *)((const char *)widget + widget_types[widget->kind]->placement_offset);
 }
 
+/* Appends a field for each option that it was given, with its style expanded. */
+void widget_format(const struct widget *widget, struct buffer *buffer);
+
 /* Its opacity is as of the last frame. */
 struct widget_view widget_view(const struct scene *scene, const struct widget *widget);
 

@@ -1,0 +1,139 @@
+#include "daemon/config/completion.h"
+
+#include <string.h>
+
+#include "common/text.h"
+#include "daemon/config/kinds.h"
+
+static bool is(const struct section *section, const char *kind)
+{
+	return strcmp(section->kind->name, kind) == 0;
+}
+
+/* The key that a section cannot do without, if it has none. */
+static const char *missing_key(const struct section *section)
+{
+	static const char *const required[][2] = {
+		{"device", "match"},
+		{"button", "code"},
+		{"button", "request"},
+	};
+
+	for (size_t i = 0; i < ARRAY_LENGTH(required); i++)
+		if (is(section, required[i][0]) && !section_value(section, required[i][1]))
+			return required[i][1];
+	if (is(section, "picture") && !section_value(section, "image"))
+		return "file";
+	return is(section, "timer") && section->duration_ns == NO_DURATION ? "duration" : NULL;
+}
+
+int settings_check_style(const struct settings *settings, const char *name, struct problem *problem)
+{
+	struct nearest nearest = {.word = name};
+
+	if (*name == '\0' || text_equal(name, "plain") || text_equal(name, "classic") ||
+	    sections_find(&settings->styles, name))
+		return 0;
+	nearest_offer(&nearest, "plain");
+	nearest_offer(&nearest, "classic");
+	for (size_t i = 0; i < settings->styles.count; i++)
+		nearest_offer(&nearest, settings->styles.items[i].name);
+	return problem_set(problem, -EINVAL, "there is no [style %s]%s", name,
+			   nearest_hint(&nearest, ""));
+}
+
+static int check_styles(const struct settings *settings, const struct section *section,
+			struct problem *problem)
+{
+	for (size_t depth = 0; section; depth++) {
+		const struct value *style = section_value(section, "style");
+
+		if (!style || text_equal(style->text, "plain"))
+			break;
+		if (depth > settings->styles.count)
+			return problem_set(problem, -EINVAL, "%s: [style %s] is based on itself",
+					   section->origin, section->name);
+		if (settings_check_style(settings, style->text, problem))
+			return problem_set(problem, -EINVAL, "%s: %s", section->origin,
+					   problem->message);
+		section = sections_find(&settings->styles, style->text);
+	}
+	return 0;
+}
+
+static const char *inherited_text(const struct settings *settings, const struct section *section,
+				  const char *key)
+{
+	const struct value *value = section_inherited(settings, section, key);
+
+	return value ? value->text : "";
+}
+
+/* Clients make spaces and named images, so what needs one could not start with the daemon. */
+static int forbid(const struct settings *settings, const struct section *section, const char *key,
+		  struct problem *problem)
+{
+	const char *name = inherited_text(settings, section, key);
+	const char *kind = section->kind->name;
+	bool icon = strcmp(key, "icon") == 0;
+
+	if (*name == '\0' || (icon && configured_images_have(settings->images, name)))
+		return 0;
+	return problem_set(problem, -EINVAL,
+			   "%s: [%s %s] starts before a client can make its %s; "
+			   "give it that with 'oozectl %s set'%s",
+			   section_giver(settings, section, key)->origin, kind, section->name, key,
+			   kind, icon ? ", or name a .png or .jpg file" : "");
+}
+
+bool settings_have_persistent_timer(const struct settings *settings, const char *pattern)
+{
+	for (size_t i = 0; i < settings->timers.count; i++) {
+		const struct section *timer = &settings->timers.items[i];
+		const struct value *persist =
+			text_match(pattern, timer->name)
+				? section_inherited(settings, timer, "persist")
+				: NULL;
+
+		if (persist && persist->boolean)
+			return true;
+	}
+	return false;
+}
+
+static int complete_drawn(const struct settings *settings, struct section *section,
+			  struct problem *problem)
+{
+	const char *timer = inherited_text(settings, section, "timer");
+
+	if (forbid(settings, section, "icon", problem) ||
+	    forbid(settings, section, "space", problem))
+		return -EINVAL;
+	if (is(section, "timer"))
+		return 0;
+	if (*timer == '\0' && *inherited_text(settings, section, "when"))
+		return problem_set(problem, -EINVAL,
+				   "%s: [%s %s] has when=, so it needs timer=", section->origin,
+				   section->kind->name, section->name);
+	if (*timer && !section->protected_given)
+		section->protected = text_match("*/continue", timer) ||
+				     settings_have_persistent_timer(settings, timer);
+	return 0;
+}
+
+int settings_complete(struct settings *settings, struct problem *problem)
+{
+	FOR_EACH_SECTION(section, settings) {
+		if (missing_key(section))
+			return problem_set(
+				problem, -EINVAL, "%s: [%s %s] needs %s=", section->origin,
+				section->kind->name, section->name, missing_key(section));
+		if (check_styles(settings, section, problem))
+			return -EINVAL;
+	}
+	FOR_EACH_SECTION(section, settings) {
+		if (section->kind->drawn && complete_drawn(settings, section, problem))
+			return -EINVAL;
+	}
+	return 0;
+}

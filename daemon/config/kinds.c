@@ -1,0 +1,141 @@
+#include "daemon/config/kinds.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "common/number.h"
+#include "common/text.h"
+#include "daemon/memory-budget.h"
+#include "protocol/limit.h"
+
+#define SECTIONS_MAX 1024
+
+static int parse_boolean(const char *text, bool *flag, struct problem *problem)
+{
+	static const struct field field = {.type = VALUE_BOOLEAN};
+	struct value value;
+	int error = value_parse(&field, text ? text : "yes", &value, problem);
+
+	if (!error)
+		*flag = value.boolean;
+	return error;
+}
+
+/* The unit is required, and however it is spelled it is a power of 1024, as systemd's is. */
+static int set_memory(const struct assignment *assignment, struct problem *problem)
+{
+	static const char *const units[] = {"M", "MB", "MiB", "G", "GB", "GiB"};
+	const char *text = assignment->text ? assignment->text : "";
+	double number = 0;
+	const char *unit = number_scan(text, true, &number);
+	double mib = NAN;
+
+	for (size_t i = 0; unit && i < ARRAY_LENGTH(units); i++)
+		if (text_equal(unit + strspn(unit, " "), units[i]))
+			mib = units[i][0] == 'G' ? number * 1024 : number;
+	if (isnan(mib))
+		return problem_set(problem, -EINVAL, "'%.64s' is not a size, such as 128M or 1.5G",
+				   text);
+	if (mib < MEMORY_BUDGET_MIN_MIB || mib > MEMORY_BUDGET_MAX_MIB)
+		return problem_set(problem, -EINVAL, "'%.64s' is not between %dM and %dG", text,
+				   MEMORY_BUDGET_MIN_MIB, MEMORY_BUDGET_MAX_MIB / 1024);
+	assignment->settings->memory_bytes = (uint64_t)(mib * 1024 * 1024);
+	return 0;
+}
+
+static int set_volatile(const struct assignment *assignment, struct problem *problem)
+{
+	return parse_boolean(assignment->text, &assignment->settings->volatile_storage, problem);
+}
+
+static int set_protected(const struct assignment *assignment, struct problem *problem)
+{
+	assignment->section->protected_given = true;
+	return parse_boolean(assignment->text, &assignment->section->protected, problem);
+}
+
+static int set_duration(const struct assignment *assignment, struct problem *problem)
+{
+	static const struct field field = {.name = "duration", .type = VALUE_DURATION};
+	struct value value;
+	int error = value_parse(&field, assignment->text ? assignment->text : "", &value, problem);
+
+	if (!error)
+		assignment->section->duration_ns = value.duration_ns;
+	return error;
+}
+
+int section_set_image(struct settings *settings, struct section *section, const char *origin,
+		      const char *key, const char *path, struct problem *problem)
+{
+	const char *name = NULL;
+	int error = configured_images_add(&settings->images, origin, path, &name, problem);
+
+	return error ? error
+		     : options_set(&section->options, section->kind->table, key, name, problem);
+}
+
+static int set_file(const struct assignment *assignment, struct problem *problem)
+{
+	if (!assignment->text || *assignment->text == '\0')
+		return problem_set(problem, -EINVAL, "'file' needs the path of an image");
+	return section_set_image(assignment->settings, assignment->section, assignment->origin,
+				 "image", assignment->text, problem);
+}
+
+/* clang-format off */
+#define LIST(member, most) .offset = offsetof(struct settings, member), .limit = (most)
+#define KEYS(...) .keys = (const struct section_key[]){__VA_ARGS__, {0}}
+#define WIDGET(noun, list) \
+	.name = #noun, LIST(list, LIMIT_WIDGETS), .table = &noun##_option_table, .drawn = true
+#define PROTECTED {"protected", set_protected}
+
+const struct section_kind section_kinds[] = {
+	{.name = "display", .display = true},
+	{.name = "limits", KEYS({"memory", set_memory})},
+	{.name = "storage", KEYS({"volatile", set_volatile})},
+	{.name = "pointer", LIST(pointers, LIMIT_POINTERS), .table = &pointer_option_table},
+	{.name = "style", LIST(styles, SECTIONS_MAX), .table = &style_option_table},
+	{.name = "timer", LIST(timers, LIMIT_TIMERS), .table = &timer_option_table, .drawn = true,
+		KEYS({"duration", set_duration})},
+	{WIDGET(text, texts), KEYS(PROTECTED)},
+	{WIDGET(picture, pictures), KEYS({"file", set_file}, PROTECTED)},
+	{WIDGET(box, boxes), KEYS(PROTECTED)},
+	{WIDGET(gauge, gauges), KEYS(PROTECTED)},
+	{.name = "device", LIST(devices, SECTIONS_MAX), .table = &device_option_table,
+		.refine = device_option_refine},
+	{.name = "button", LIST(buttons, SECTIONS_MAX), .table = &button_option_table,
+		.refine = button_option_refine},
+	{0},
+};
+/* clang-format on */
+
+const struct value *section_value(const struct section *section, const char *key)
+{
+	int index = options_find(section->kind->table, key, strlen(key));
+
+	return index < 0 ? NULL : options_get(&section->options, (size_t)index);
+}
+
+const struct section *section_giver(const struct settings *settings, const struct section *section,
+				    const char *key)
+{
+	if (options_find(section->kind->table, key, strlen(key)) < 0)
+		return NULL;
+	while (section && !section_value(section, key)) {
+		const struct value *style = section_value(section, "style");
+
+		section = style && !text_equal(style->text, "plain")
+				  ? sections_find(&settings->styles, style->text)
+				  : NULL;
+	}
+	return section;
+}
+
+const struct value *section_inherited(const struct settings *settings,
+				      const struct section *section, const char *key)
+{
+	const struct section *giver = section_giver(settings, section, key);
+
+	return giver ? section_value(giver, key) : NULL;
+}
