@@ -3,6 +3,7 @@
 #include <sys/param.h>
 
 #include "daemon/log.h"
+#include "daemon/memory/budget.h"
 
 enum {
 	STEPS_PER_SECOND = 60
@@ -20,6 +21,9 @@ enum {
 
 /* A sketch holds the loop up. What it takes beyond PATIENCE_NS is given back so many times. */
 #define REST_PER_SKETCH 4
+
+/* A client that replaces something large in every frame causes only this many trims. */
+#define TRIM_SPACING_MS 1000
 
 #define SLOW_SHOWN_NS NS_PER_SECOND
 #define WARNING_SPACING_NS (60 * NS_PER_SECOND)
@@ -214,6 +218,11 @@ static void wake_at(struct frame_loop *frame_loop, int64_t wake_ns)
 		       wait_ns > 0 ? (uint64_t)(wait_ns / NS_PER_MS) + 1 : 0, 0);
 }
 
+static void on_trim(uv_timer_t *timer)
+{
+	memory_trim();
+}
+
 static void on_prepare(uv_prepare_t *prepare)
 {
 	struct frame_loop *frame_loop = prepare->data;
@@ -222,6 +231,8 @@ static void on_prepare(uv_prepare_t *prepare)
 				  : NEVER;
 	int64_t due_ns = frame_loop->changed ? 0 : frame_loop->next_draw_ns;
 
+	if (memory_needs_trim() && !uv_is_active((uv_handle_t *)&frame_loop->trim))
+		uv_timer_start(&frame_loop->trim, on_trim, TRIM_SPACING_MS, 0);
 	if (frame_loop->frame_requested || frame_loop->drawing)
 		due_ns = NEVER;
 	if (due_ns < frame_loop->resting_until_ns)
@@ -248,6 +259,7 @@ void frame_loop_init(struct frame_loop *frame_loop, uv_loop_t *loop, struct scen
 	};
 	uv_prepare_init(loop, &frame_loop->prepare);
 	uv_timer_init(loop, &frame_loop->timer);
+	uv_timer_init(loop, &frame_loop->trim);
 	uv_async_init(loop, &frame_loop->painted, on_painted);
 	renderer_start_thread(frame_loop->renderer, send_painted, frame_loop);
 	frame_loop->painted.data = frame_loop;
@@ -260,6 +272,7 @@ void frame_loop_finish(struct frame_loop *frame_loop)
 {
 	uv_close((uv_handle_t *)&frame_loop->prepare, NULL);
 	uv_close((uv_handle_t *)&frame_loop->timer, NULL);
+	uv_close((uv_handle_t *)&frame_loop->trim, NULL);
 	renderer_destroy(frame_loop->renderer);
 	uv_close((uv_handle_t *)&frame_loop->painted, NULL);
 }

@@ -28,6 +28,7 @@ struct frame_loop {
 	/* The rest is private. */
 	uv_prepare_t prepare;
 	uv_timer_t timer;
+	uv_timer_t trim;
 	uint64_t epoch_ns;
 	int64_t advanced_ns;
 	int64_t steps;

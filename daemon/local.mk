@@ -2,11 +2,8 @@
 noinst_LIBRARIES += daemon/libdaemon.a
 daemon_libdaemon_a_SOURCES = \
 	daemon/arguments.c daemon/arguments.h \
-	daemon/cgroup.c daemon/cgroup.h \
 	daemon/handle.h \
-	daemon/heap.c daemon/heap.h \
 	daemon/log.c daemon/log.h \
-	daemon/memory-budget.c daemon/memory-budget.h \
 	daemon/memory.c daemon/memory.h \
 	daemon/screen.h \
 	daemon/sections.c daemon/sections.h \
@@ -25,6 +22,7 @@ daemon_oozed_LDADD = $(DAEMON_LIBS)
 include daemon/config/local.mk
 include daemon/input/local.mk
 include daemon/lease/local.mk
+include daemon/memory/local.mk
 include daemon/output/local.mk
 include daemon/render/local.mk
 include daemon/scene/local.mk

@@ -6,7 +6,7 @@
 
 #include <stddef.h>
 
-#include "daemon/memory-budget.h"
+#include "daemon/memory/budget.h"
 
 /* Zeroed. */
 void *memory_new(size_t size) __attribute__((malloc, returns_nonnull));

@@ -5,7 +5,7 @@
 
 #include "common/number.h"
 #include "common/text.h"
-#include "daemon/memory-budget.h"
+#include "daemon/memory/budget.h"
 #include "protocol/limit.h"
 
 #define SECTIONS_MAX 1024

@@ -50,6 +50,7 @@ if HAVE_PANGO
 daemon_libdaemon_a_SOURCES += \
 	daemon/render/text/catalog.c daemon/render/text/catalog.h \
 	daemon/render/text/fonts.c \
+	daemon/render/text/glyph-cache.c daemon/render/text/glyph-cache.h \
 	daemon/render/text/pango.c daemon/render/text/pango.h
 else
 daemon_libdaemon_a_SOURCES += daemon/render/text/fonts-none.c

@@ -145,8 +145,6 @@ static void plan_retries(struct renderer *renderer)
 	if (renderer->canvas->incomplete && renderer->repaint_ns == NEVER)
 		renderer->repaint_ns = now_ns + RETRY_INCOMPLETE_NS;
 	sketch_changes_at(sketch, renderer->repaint_ns);
-	if (sketch->used.incomplete)
-		sketch_changes_at(sketch, now_ns + RETRY_INCOMPLETE_NS);
 	if (sketch->used.late)
 		sketch_changes_at(sketch, now_ns + RETRY_LATE_NS);
 }
@@ -161,8 +159,7 @@ const struct frame *renderer_end(struct renderer *renderer, int64_t patience_ns)
 	renderer->painting = false;
 	plan_retries(renderer);
 	renderer->next_change_ns = sketch->next_change_ns;
-	renderer->incomplete =
-		renderer->canvas->incomplete || sketch->used.incomplete || sketch->truncated;
+	renderer->incomplete = renderer->canvas->incomplete || sketch->truncated;
 	sprite_list_clear(&sketch->used);
 
 	struct figures drawn = renderer->spare;

@@ -131,5 +131,5 @@ int snapshot_wait(struct snapshot *snapshot, int64_t patience_ns)
 {
 	if (!job_thread_wait(snapshot->thread, &snapshot->job, &patience_ns))
 		return -EAGAIN;
-	return snapshot->canvas->incomplete || snapshot->sketch.used.incomplete ? -ENOMEM : 0;
+	return snapshot->canvas->incomplete ? -ENOMEM : 0;
 }

@@ -8,6 +8,7 @@
 
 struct shared_rgba {
 	size_t holders;
+	size_t bytes;
 	_Alignas(max_align_t) uint8_t rgba[];
 };
 
@@ -21,6 +22,8 @@ static uint8_t *share_rgba(const uint8_t *rgba, size_t bytes)
 	struct shared_rgba *shared = memory_resize(NULL, sizeof(*shared) + bytes, 1);
 
 	shared->holders = 1;
+	shared->bytes = bytes;
+	memory_charge(bytes);
 	return memcpy(shared->rgba, rgba, bytes);
 }
 
@@ -31,8 +34,10 @@ void image_hold_rgba(const uint8_t *rgba)
 
 void image_release_rgba(const uint8_t *rgba)
 {
-	if (rgba && --shared_of(rgba)->holders == 0)
-		free(shared_of(rgba));
+	if (!rgba || --shared_of(rgba)->holders > 0)
+		return;
+	memory_refund(shared_of(rgba)->bytes);
+	free(shared_of(rgba));
 }
 
 static void finish_image(void *object)
@@ -106,6 +111,12 @@ static void remove_unused(struct images *images)
 	FOR_EACH_OBJECT(struct image, image, &images->table)
 		if (is_unused(images, image))
 			remove_image(images, image);
+}
+
+int images_require_memory(const struct scene *scene, size_t bytes, struct problem *problem)
+{
+	return memory_require(memory_use_by(MEMORY_OBJECTS, scene->undo_log.by_guest), bytes,
+			      problem);
 }
 
 struct image *images_set(struct scene *scene, const char *name, struct dimensions size,

@@ -37,6 +37,9 @@ static inline size_t image_bytes(struct dimensions size)
 void image_hold_rgba(const uint8_t *rgba);
 void image_release_rgba(const uint8_t *rgba);
 
+/* Asks the memory budget for a client's image. Stored and configured ones are never refused. */
+int images_require_memory(const struct scene *scene, size_t bytes, struct problem *problem);
+
 /* Copies the pixels. The caller may then set the owner and `temporary`. NULL has a problem. */
 struct image *images_set(struct scene *scene, const char *name, struct dimensions size,
 			 const uint8_t *rgba, struct problem *problem);

@@ -28,6 +28,7 @@ static void destroy(void *target, void *object)
 
 	if (table->type->finish)
 		table->type->finish(object);
+	memory_refund(table->type->size);
 	free(object);
 }
 
@@ -133,10 +134,10 @@ void *object_table_insert(struct object_table *table, const char *name, struct p
 	}
 
 	struct object *object = memory_new(table->type->size);
+	memory_charge(table->type->size);
 	object->by_guest = table->undo_log->by_guest;
 	memcpy(object->name, name, strnlen(name, LIMIT_NAME_BYTES));
 	object->serial = ++table->last_serial;
-	table->undo_log->grows |= problem && !table->type->is_small;
 	attach(table, object);
 	undo_log_record(table->undo_log, &action, table, object);
 	return object;

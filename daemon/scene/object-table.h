@@ -24,7 +24,6 @@ struct object_type {
 	size_t limit;
 	void (*finish)(void *object); /* frees what the object points to; may be NULL */
 	size_t unsaved_size;          /* of its last members, which a rollback leaves alone */
-	bool is_small;                /* as many as the limit allows need no room in the budget */
 };
 
 struct object_table {
@@ -61,10 +60,7 @@ void *object_table_next(const void *object);
 	for (type *item = object_table_first(table), *item##_next;                                 \
 	     item && (item##_next = object_table_next(item), true); item = item##_next)
 
-/*
- * Adds a zeroed object under a name that is not in use. NULL comes with a limit problem. With no
- * `problem` it is the scene's own bookkeeping, which the memory budget never refuses.
- */
+/* Adds a zeroed object under a name that is not in use. NULL comes with a limit problem. */
 void *object_table_insert(struct object_table *table, const char *name, struct problem *problem);
 
 /* Call before changing an object: a rollback puts its bytes back, but not what they point to. */

@@ -9,7 +9,7 @@
 #pragma once
 
 #include "daemon/frame-loop.h"
-#include "daemon/memory-budget.h"
+#include "daemon/memory/budget.h"
 #include "daemon/server/caller.h"
 #include "daemon/server/subscriptions.h"
 #include "daemon/store/store.h"

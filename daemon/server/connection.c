@@ -250,6 +250,12 @@ static bool has_room_for_event(const struct connection *connection, size_t size)
 		memory_fits(MEMORY_EVENTS, output->capacity));
 }
 
+static void charge_buffers(struct connection *connection)
+{
+	memory_recharge(&connection->charged_bytes,
+			connection->input.capacity + connection->output.capacity);
+}
+
 void connection_notify(struct connection *connection, const struct buffer *line)
 {
 	if (!has_room_for_event(connection, line->length))
@@ -262,6 +268,7 @@ void connection_notify(struct connection *connection, const struct buffer *line)
 	}
 	connection->unread_event_bytes += line->length;
 	queue(connection, line);
+	charge_buffers(connection);
 	set_ready(connection);
 	if (connection->unread_event_bytes > LIMIT_UNREAD_BYTES &&
 	    !uv_is_active((uv_handle_t *)&connection->stall)) {
@@ -410,6 +417,7 @@ static void connection_close(struct connection *connection)
 		close(connection->received_fd);
 	buffer_finish(&connection->input);
 	buffer_finish(&connection->output);
+	charge_buffers(connection);
 }
 
 static void charge(struct connection *connection, int64_t spent_ns)
@@ -447,6 +455,7 @@ static void take_turn(struct connection *connection)
 		connection->input_start = 0;
 	}
 
+	charge_buffers(connection);
 	charge(connection, (int64_t)(uv_hrtime() - start_ns));
 	connection->ready = false;
 	connection->connections->current = NULL;

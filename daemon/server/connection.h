@@ -57,6 +57,7 @@ struct connection {
 	bool has_coin;     /* so its next turn comes before all others */
 	struct buffer output;
 	size_t output_start;
+	size_t charged_bytes; /* to the memory budget, for both buffers */
 	size_t unread_event_bytes;
 	bool has_read; /* since `stall` was started */
 };

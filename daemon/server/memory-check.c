@@ -3,12 +3,10 @@
 #include <sys/param.h>
 
 #include "daemon/config/settings.h"
-#include "daemon/scene/sight/wall.h"
 #include "daemon/scene/timer/once.h"
 #include "daemon/scene/timer/timers.h"
 
 enum {
-	INDEX_BYTES_PER_SEGMENT = 80, /* the index is built after the commit, beside the old one */
 	CREDIT_ONCE_IDS = 16 * LIMIT_ONCE_IDS,
 };
 
@@ -34,18 +32,11 @@ static bool is_credit(const struct call *call)
 
 static int check_growth(struct call *call)
 {
-	const struct walls *walls = walls_of(call->scene);
-	enum request_id id = call->request->id;
 	enum memory_use use = call_memory_use(call, MEMORY_OBJECTS);
 
 	if (!memory_fits(use, 0) && !is_credit(call))
 		return memory_refuse(&call->problem);
-	if (id != REQUEST_WALL_SET && id != REQUEST_WALL_ADD)
-		return 0;
-	return memory_require(call_memory_use(call, MEMORY_CHANGE),
-			      (walls->segment_count + walls->held_segment_count) *
-				      INDEX_BYTES_PER_SEGMENT,
-			      &call->problem);
+	return 0;
 }
 
 /* What adds nothing is made even over the budget, unless it is part of a long batch. */

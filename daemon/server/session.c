@@ -44,6 +44,7 @@ struct session {
 	size_t awaited_bytes;  /* a line and its payload, counted in the sessions' bytes */
 	struct parsed_line parsed;
 	struct batch batch;
+	size_t charged_bytes; /* to the memory budget, for the batch and the reply */
 	struct call call;
 	struct buffer reply;
 	struct subscription subscription;
@@ -435,10 +436,21 @@ static void closed(void *data)
 	frame_loop_sync(frame_loop);
 	scene_drop_owner(frame_loop->scene, session->client);
 	frame_loop_invalidate(frame_loop);
+	memory_refund(session->charged_bytes);
 	free(session);
 }
 
-const struct connection_listener session_listener = {work, has_coin, closed};
+static bool work_and_charge(void *data)
+{
+	struct session *session = data;
+	bool more = work(session);
+
+	memory_recharge(&session->charged_bytes,
+			session->batch.steps.capacity + session->reply.capacity);
+	return more;
+}
+
+const struct connection_listener session_listener = {work_and_charge, has_coin, closed};
 
 void session_start(struct sessions *sessions, struct connection *connection, struct caller caller)
 {

@@ -22,7 +22,7 @@ at=top
 WIDGETS = ("text", "picture", "box", "gauge")
 KINDS = ("timer", "pointer", "cone", "wall", "target", "image", "space", *WIDGETS)
 
-Footprint = namedtuple("Footprint", "heap_kib resident_kib descriptors")
+Footprint = namedtuple("Footprint", "charged_kib resident_kib descriptors")
 
 
 def one_round(name, space, chance):
@@ -157,9 +157,9 @@ class MixedLoad:
         """What the daemon holds once the day's clients have gone."""
         wait_for(lambda: self.daemon.ok("status")["clients"] == "1")
         wait_for(lambda: self.daemon.ok("status")["reason"] == "no-window")
-        heap_kib = int(self.daemon.ok("status")["memory"]) // 1024
+        charged_kib = int(self.daemon.ok("status")["memory"]) // 1024
         resident = re.search(r"RssAnon:\s*(\d+)", (self.process / "status").read_text())
-        return Footprint(heap_kib, int(resident[1]), len(os.listdir(self.process / "fd")))
+        return Footprint(charged_kib, int(resident[1]), len(os.listdir(self.process / "fd")))
 
     def processor_seconds(self):
         user, system = (self.process / "stat").read_text().rpartition(")")[2].split()[11:13]

@@ -124,24 +124,24 @@ def test_a_million_requests_and_a_year_leave_memory_and_descriptors_as_they_were
 
     live(range(30))
     memory_kib, descriptors = footprint(daemon)
-    heap_bytes = int(daemon.ok("status")["memory"])
+    charged_bytes = int(daemon.ok("status")["memory"])
     assert live(range(30, 395)) > 1_000_000
     memory_after_kib, descriptors_after = footprint(daemon)
     print(f"{memory_kib} KiB and {descriptors} descriptors, then {memory_after_kib} KiB")
     assert descriptors_after == descriptors
 
-    # The smallest allocation, leaked once in a hundred requests, would come to 312 KiB.
-    assert int(daemon.ok("status")["memory"]) <= heap_bytes + 256 * 1024
+    # Every charge to the budget is refunded.
+    assert int(daemon.ok("status")["memory"]) <= charged_bytes + 256 * 1024
 
     # SQLite's caches become resident only as they fill.
     assert memory_after_kib <= memory_kib + 1024
 
 
-def check_flat(load, before, heap_margin_kib):
+def check_flat(load, before, margin_kib):
     after = load.footprint()
     print(f"{load.count:,} requests: {before}, then {after}")
     assert after.descriptors == before.descriptors
-    assert after.heap_kib <= before.heap_kib + heap_margin_kib
+    assert after.charged_kib <= before.charged_kib + margin_kib
     # The heap's holes are touched one by one, however little it holds.
     assert after.resident_kib <= before.resident_kib + 2048
 
@@ -158,8 +158,7 @@ def test_days_of_mixed_load_leave_memory_and_descriptors_flat(make_daemon):
     live(15)
     before = load.footprint()
     live(40)
-    # The smallest allocation, leaked once for each object of one kind, would come to 190 KiB.
-    check_flat(load, before, heap_margin_kib=128)
+    check_flat(load, before, margin_kib=128)
 
 
 def test_the_mixed_load_makes_every_request_that_a_headless_daemon_takes(make_daemon):
@@ -194,4 +193,4 @@ def test_mixed_load_in_real_time_leaves_memory_and_descriptors_flat(make_daemon)
         if twelfths == 3:
             before = load.footprint()
     # In real time, what the last frames left in the caches varies by 300 KiB.
-    check_flat(load, before, heap_margin_kib=512)
+    check_flat(load, before, margin_kib=512)

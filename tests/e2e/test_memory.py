@@ -92,10 +92,10 @@ def test_over_the_budget_what_adds_nothing_is_still_done(cabinet):
     fill_with_images(daemon.client)
     daemon.config.write_text(CONFIG.format(32))
     daemon.ok("reload")
-    assert daemon.ask("box set another").code == "limit"
+    assert daemon.ask(image("another", 8)).code == "limit"
     assert daemon.batch("text set note text=goodbye", "box remove b").code == "ok"
     assert takes_a_coin(daemon)
-    daemon.ok("clear *", "box set another")
+    daemon.ok("clear *", image("another"))
 
 
 def test_a_daemon_that_is_full_of_objects_still_lets_replies_wait(cabinet):
@@ -208,6 +208,42 @@ def test_regions_that_do_not_fit_are_not_drawn(cabinet):
     daemon.batch(*(f"cone set c{n} at=150,200 fov=360 range=999 show" for n in range(400)))
     daemon.ok("clock step")
     assert "is not drawn, for lack of memory" in daemon.log()
+
+
+def resident_mib(daemon):
+    status = Path(f"/proc/{daemon.process.pid}/status").read_text()
+    return int(status.split("RssAnon:")[1].split()[0]) / 1024
+
+
+def check_memory_comes_back(daemon, work):
+    daemon.ok("text set first text=A漢", "text get first", "clear *", "clock step")
+    charged, resident = int(daemon.ok("status")["memory"]), resident_mib(daemon)
+    work()
+    daemon.ok("clear *", "clock step")
+    assert int(daemon.ok("status")["memory"]) < charged + 9 * MIB
+    wait_for(lambda: is_sanitized() or resident_mib(daemon) < resident + 16, "the memory")
+
+
+def test_the_memory_of_large_glyphs_comes_back(start_daemon):
+    daemon = start_daemon(size="1920x1080", config=CONFIG.format(256))
+
+    def show_kanji():
+        for n in range(int(os.environ.get("OOZE_KANJI", "150"))):
+            daemon.ok(f"text set k size=60% style=plain text={chr(0x4E00 + n)}", "text get k")
+
+    check_memory_comes_back(daemon, show_kanji)
+
+
+def test_the_memory_of_many_small_objects_comes_back(start_daemon):
+    daemon = start_daemon(size="320x240", config=CONFIG.format(256))
+
+    def fill():
+        kinds = ["text set {} hidden", "gauge set {} hidden", "timer start {} 1h hidden"]
+        pipeline(daemon.client, [kind.format(f"o{n}") for kind in kinds for n in range(4000)])
+        pipeline(daemon.client, [f"wall add w{n} {n},0 {n},1" for n in range(30_000)])
+        daemon.ok("timer start last 1h persist")  # it stays, at the top of the heap
+
+    check_memory_comes_back(daemon, fill)
 
 
 def request_at_a_limit(dice):

@@ -4,7 +4,7 @@
 
 #include "daemon/config/calibration.h"
 #include "daemon/config/load.h"
-#include "daemon/memory-budget.h"
+#include "daemon/memory/budget.h"
 #include "protocol/limit.h"
 #include "tests/unit/unit.h"
 

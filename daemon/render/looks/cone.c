@@ -113,7 +113,7 @@ void sketch_cones(struct sketch *sketch)
 		if (cones[i].fov <= 0 || cones[i].range <= 0 || (cones[i].color & 0xff) == 0)
 			continue;
 		sketch->truncated = pieces > FRAME_PIECES_MAX;
-		if (sketch->truncated || !sketch_has_room(sketch))
+		if (sketch->truncated)
 			break;
 		pieces += cones[i].piece_count;
 		sketch_cone(sketch, &cones[i], FRAME_CHORDS_MAX / (double)count);

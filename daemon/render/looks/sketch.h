@@ -24,10 +24,10 @@ struct sketch {
 	const struct scene *scene;
 	struct figures *figures;
 	struct sprites *sprites;
-	struct spot scale;       /* of the canvas that it is for */
-	int64_t next_change_ns;  /* starts at NEVER */
-	struct sprite_list used; /* `incomplete` also if there was no memory for figures */
-	bool truncated;          /* cones were left out, for having too many edges */
+	struct spot scale;      /* of the canvas that it is for */
+	int64_t next_change_ns; /* starts at NEVER */
+	struct sprite_list used;
+	bool truncated; /* cones were left out, for having too many edges */
 
 	/* Kept from one sketch to the next, only to save allocating it. */
 	struct placed *placed;
@@ -37,9 +37,6 @@ struct sketch {
 
 /* Frees its figures too. */
 void sketch_finish(struct sketch *sketch);
-
-/* Whether there is memory for another object's figures. If not, the look leaves it out. */
-bool sketch_has_room(struct sketch *sketch);
 
 static inline void sketch_changes_at(struct sketch *sketch, int64_t time_ns)
 {

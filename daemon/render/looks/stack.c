@@ -145,7 +145,7 @@ void sketch_stack(struct sketch *sketch)
 		uint8_t opacity = (uint8_t)lround(placed->opacity * 255);
 
 		figures_begin(sketch->figures, placed_subject(placed), opacity);
-		if (opacity > 0 && sketch_has_room(sketch))
+		if (opacity > 0)
 			placed->look->add_figures(sketch, placed);
 		else if (placed->image)
 			sprites_keep(sketch->sprites, placed_subject(placed));

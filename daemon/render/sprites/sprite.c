@@ -13,6 +13,7 @@ struct sprite *sprite_create(struct pixel_cache *cache, uintptr_t serial,
 	size_t length = content->words ? strlen(content->words) + 1 : 0;
 	struct sprite *sprite = memory_new(sizeof(*sprite) + length);
 
+	memory_recharge(&sprite->charged_bytes, sizeof(*sprite) + length);
 	sprite->serial = serial;
 	sprite->columns = content->scaling.columns;
 	sprite->rows = content->scaling.rows;
@@ -42,6 +43,7 @@ static void drop_pixels(struct pixel_cache *cache, struct sprite *sprite)
 {
 	TAILQ_REMOVE(&cache->by_age, sprite, age);
 	cache->bytes -= bytes_of(sprite->pixels);
+	memory_refund(bytes_of(sprite->pixels));
 	pixman_image_unref(sprite->pixels);
 	sprite->pixels = NULL;
 }
@@ -61,6 +63,7 @@ void sprite_release(struct sprite *sprite)
 		drop_pixels(sprite->cache, sprite);
 	pthread_mutex_unlock(&sprite->cache->lock);
 	image_release_rgba(sprite->content.source.rgba);
+	memory_refund(sprite->charged_bytes);
 	free(sprite);
 }
 
@@ -115,6 +118,7 @@ static struct block make(struct sprite *sprite)
 	if (block.pixels && !sprite->pixels) {
 		drop_oldest(cache, bytes_of(block.pixels));
 		cache->bytes += bytes_of(block.pixels);
+		memory_charge(bytes_of(block.pixels));
 		sprite->pixels = pixman_image_ref(block.pixels);
 		TAILQ_INSERT_TAIL(&cache->by_age, sprite, age);
 	}

@@ -43,6 +43,7 @@ struct sprite {
 	/* The rest is private. */
 	struct sprite_content content;
 	size_t holders;
+	size_t charged_bytes; /* for all but its pixels */
 	struct pixel_cache *cache;
 	pixman_image_t *pixels; /* NULL if it has none now, or they are the source's own */
 	TAILQ_ENTRY(sprite) age;

@@ -13,7 +13,6 @@
 #define BUCKETS 4093
 #define CACHE_BYTES ((size_t)48 << 20) /* at most; and two pictures as large as the screen */
 #define CACHE_SHARE_OF_BUDGET 8
-#define USUAL_SLOTS 256          /* so many are drawn however short memory is */
 #define QUICK_PIXELS (512 * 512) /* a scaling this small is left to whoever paints it */
 #define PIXEL_ART_SIDE 32
 #define ICON_SUBJECTS (UINT64_C(1) << 63)
@@ -35,7 +34,6 @@ struct slot {
 struct sprites {
 	struct slot *buckets[BUCKETS];
 	LIST_HEAD(, slot) slots;
-	size_t slot_count;
 	struct pixel_cache cache;
 	struct sprite *nothing;
 	uint64_t round;
@@ -55,7 +53,7 @@ void sprite_list_clear(struct sprite_list *list)
 {
 	while (list->count > 0)
 		sprite_release(list->items[--list->count]);
-	list->late = list->incomplete = false;
+	list->late = false;
 }
 
 void sprite_list_finish(struct sprite_list *list)
@@ -111,7 +109,6 @@ static void destroy_slot(struct sprites *sprites, struct slot *slot)
 		link = &(*link)->next;
 	*link = slot->next;
 	LIST_REMOVE(slot, link);
-	sprites->slot_count--;
 	sprite_release(slot->shown);
 	sprite_release(slot->coming);
 	free(slot);
@@ -201,16 +198,6 @@ void sprites_begin(struct sprites *sprites, struct sprite_list *list, const stru
 		MIN((size_t)screen->columns * (size_t)screen->rows * 4, memory_budget() / 4) * 2;
 }
 
-static bool has_room(struct sprites *sprites)
-{
-	bool room = sprites->slot_count < USUAL_SLOTS ||
-		    memory_has_room(sizeof(struct slot) + sizeof(struct sprite) + LIMIT_TEXT_BYTES);
-
-	sprites->list->incomplete |= !room;
-	return room;
-}
-
-/* NULL if it is new, and there is no memory. */
 static struct slot *find_slot(struct sprites *sprites, uint64_t subject, struct spot variant)
 {
 	struct slot **bucket = bucket_of(sprites, subject, variant);
@@ -219,14 +206,13 @@ static struct slot *find_slot(struct sprites *sprites, uint64_t subject, struct 
 	while (slot && !(slot->key.subject == subject && slot->key.variant.x == variant.x &&
 			 slot->key.variant.y == variant.y && has_current_scale(sprites, slot)))
 		slot = slot->next;
-	if (slot || !has_room(sprites))
+	if (slot)
 		return slot;
 	slot = memory_new(sizeof(*slot));
 	slot->key = (struct slot_key){subject, variant, sprites->scale};
 	slot->next = *bucket;
 	*bucket = slot;
 	LIST_INSERT_HEAD(&sprites->slots, slot, link);
-	sprites->slot_count++;
 	return slot;
 }
 
@@ -266,11 +252,9 @@ static bool is_quick(struct sprite *sprite)
 /* A worker that is still busy with something else is slow, and holds up no second frame. */
 static void order(struct sprites *sprites, struct slot *slot, const struct sprite_content *content)
 {
-	struct sprite *sprite =
-		has_room(sprites) ? sprite_create(&sprites->cache, ++sprites->last_serial, content)
-				  : NULL;
+	struct sprite *sprite = sprite_create(&sprites->cache, ++sprites->last_serial, content);
 
-	if (!sprite || is_quick(sprite)) {
+	if (is_quick(sprite)) {
 		show(slot, sprite);
 		return;
 	}
@@ -289,8 +273,6 @@ static struct sprite *look_up(struct sprites *sprites, uint64_t subject, struct 
 	struct sprite_list *list = sprites->list;
 	struct slot *slot = find_slot(sprites, subject, variant);
 
-	if (!slot)
-		return sprites->nothing;
 	slot->used_in = sprites->round;
 	collect(sprites, slot, false);
 	if (!slot->coming && !(slot->shown && sprite_shows(slot->shown, content)))

@@ -12,8 +12,7 @@ struct sprite_list {
 	struct sprite **items;
 	size_t count;
 	size_t capacity;
-	bool late;       /* one was not up to date */
-	bool incomplete; /* there was no memory for one */
+	bool late; /* one was not up to date */
 };
 
 void sprite_list_clear(struct sprite_list *list);

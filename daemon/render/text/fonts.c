@@ -5,6 +5,7 @@
 #include <stdatomic.h>
 
 #include "daemon/render/text/catalog.h"
+#include "daemon/render/text/glyph-cache.h"
 
 static atomic_bool loaded;
 static const char *missing_package; /* without which no font can be had, or NULL */
@@ -178,6 +179,11 @@ bool fonts_draw(const struct block_style *style, const char *words, struct block
 	PangoLayout *layout = lay_out(style, words);
 	draw(layout, style, block);
 	pango.g_object_unref(layout);
+	if (glyph_cache_charge(style, words)) {
+		pango.g_object_unref(context);
+		glyph_cache_empty();
+		create_context();
+	}
 	pthread_mutex_unlock(&context_lock);
 	return true;
 }

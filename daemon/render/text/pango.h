@@ -15,6 +15,10 @@
 	X(FcPatternGetString)                                                                      \
 	X(cairo_create)                                                                            \
 	X(cairo_destroy)                                                                           \
+	X(cairo_font_face_destroy)                                                                 \
+	X(cairo_scaled_font_create)                                                                \
+	X(cairo_scaled_font_destroy)                                                               \
+	X(cairo_user_font_face_create)                                                             \
 	X(cairo_font_options_create)                                                               \
 	X(cairo_font_options_destroy)                                                              \
 	X(cairo_font_options_set_antialias)                                                        \

@@ -67,6 +67,8 @@ static bool resume_drawing(struct cone_regions *regions, int64_t *budget)
 	if (status == 0) {
 		struct sight_region old = cone->region;
 		cone->region = regions->region;
+		memory_recharge(&cone->region_bytes,
+				cone->region.capacity * sizeof(struct sight_piece));
 		cone->revision++;
 		regions->region = old;
 		cone_regions_forget(regions, cone);

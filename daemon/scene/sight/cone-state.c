@@ -75,6 +75,7 @@ void cone_state_destroy(struct cone_states *states, struct cone_state *cone)
 	make_not_due(states, cone);
 	TAILQ_REMOVE(&states->all, cone, link);
 	wall_index_release(cone->walls);
+	memory_refund(cone->region_bytes);
 	sight_region_finish(&cone->region);
 	for (size_t word = 0; word < ARRAY_LENGTH(cone->seen); word++) {
 		if (!cone->seen[word])

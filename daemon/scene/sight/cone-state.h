@@ -40,6 +40,7 @@ struct cone_state {
 	uint64_t far_known;              /* unless their stamp is above this */
 
 	struct sight_region region;
+	size_t region_bytes; /* that are charged to the memory budget */
 	bool region_outdated;
 	uint64_t revision;
 };

@@ -15,6 +15,9 @@
 #include "common/text.h"
 #include "daemon/memory.h"
 
+/* What a segment takes in its index, and as much again while a new edition of that is built. */
+#define SEGMENT_BYTES ((size_t)80)
+
 struct wall_outline {
 	enum sight_joining joining;
 	double width; /* what percentages are of */
@@ -32,8 +35,16 @@ struct wall_part {
 	struct wall_outline outline;
 };
 
+static size_t part_bytes(const struct wall_part *part)
+{
+	return sizeof(*part) + sizeof(*part->run) + LIMIT_NAME_BYTES +
+	       part->run->count * SEGMENT_BYTES +
+	       (part->outline.points ? part->outline.count * sizeof(struct point) : 0);
+}
+
 static void part_destroy(struct wall_part *part)
 {
+	memory_refund(part_bytes(part));
 	if (part->index) {
 		wall_index_remove(part->index, part->run);
 		wall_index_release(part->index);
@@ -173,7 +184,7 @@ static void wall_append(struct wall *wall, struct wall_part *part, size_t first_
 	part->first_number = first_number;
 	wall->parts = part;
 	wall->segment_count += part->run->count;
-	wall->walls->scene->undo_log.grows = true;
+	memory_charge(part_bytes(part));
 	set_tally(wall, *wall_tally(wall) + part->run->count);
 	undo_log_record(&wall->walls->scene->undo_log, &action, wall, part);
 }
@@ -265,11 +276,18 @@ static int choose_joining(const struct wall_request *request, enum sight_joining
 
 static int check_room(const struct wall *wall, size_t count, struct problem *problem)
 {
-	if (*wall_tally(wall) + count <= LIMIT_WALLS)
-		return 0;
-	return problem_set(problem, -E2BIG,
-			   "there is no room for '%s': the limit is %d wall segments",
-			   wall->object.name, LIMIT_WALLS);
+	const struct walls *walls = wall->walls;
+	bool guest = walls->scene->undo_log.by_guest;
+	size_t rebuilt = walls->segment_count + walls->held_segment_count + 2 * count;
+
+	if (*wall_tally(wall) + count > LIMIT_WALLS)
+		return problem_set(problem, -E2BIG,
+				   "there is no room for '%s': the limit is %d wall segments",
+				   wall->object.name, LIMIT_WALLS);
+	if (!memory_fits(memory_use_by(MEMORY_OBJECTS, guest), count * SEGMENT_BYTES))
+		return memory_refuse(problem);
+	return memory_require(memory_use_by(MEMORY_CHANGE, guest), rebuilt * SEGMENT_BYTES,
+			      problem);
 }
 
 static int check_space(const struct wall *wall, const char *space, struct problem *problem)

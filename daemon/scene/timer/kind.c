@@ -28,13 +28,9 @@ static void finish_timer(void *object)
 
 static void *create(struct scene *scene)
 {
-	static const struct object_type timer_type = {"timer",
-						      sizeof(struct timer),
-						      LIMIT_TIMERS,
-						      finish_timer,
-						      sizeof(struct timer) -
-							      offsetof(struct timer, appointment),
-						      .is_small = true};
+	static const struct object_type timer_type = {
+		"timer", sizeof(struct timer), LIMIT_TIMERS, finish_timer,
+		.unsaved_size = sizeof(struct timer) - offsetof(struct timer, appointment)};
 	static const struct object_type pin_type = {"pin", sizeof(struct pin), .limit = SIZE_MAX};
 	struct timers *timers = memory_new(sizeof(*timers));
 

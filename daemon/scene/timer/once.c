@@ -27,10 +27,29 @@ const char *once_list_get(const struct once_list *list, int64_t number)
 	return is_remembered(list, number) ? list->ids[number % LIMIT_ONCE_IDS] : NULL;
 }
 
+static struct once_list *create_list(void)
+{
+	memory_charge(sizeof(struct once_list));
+	return memory_new(sizeof(struct once_list));
+}
+
+static char *copy_id(const char *id)
+{
+	memory_charge(strlen(id) + 1);
+	return memory_copy_text(id);
+}
+
+static void free_id(char *id)
+{
+	memory_refund(id ? strlen(id) + 1 : 0);
+	free(id);
+}
+
 void once_list_destroy(struct once_list *list)
 {
 	for (int i = 0; i < LIMIT_ONCE_IDS && i < once_list_count(list); i++)
-		free(list->ids[i]);
+		free_id(list->ids[i]);
+	memory_refund(list ? sizeof(*list) : 0);
 	free(list);
 }
 
@@ -47,15 +66,15 @@ static void undo_add(void *target, void *forgotten)
 	struct once_list *list = target;
 	char **slot = &list->ids[--list->count % LIMIT_ONCE_IDS];
 
-	free(*slot);
+	free_id(*slot);
 	*slot = forgotten;
 	if (list->count == 0)
-		free(list);
+		once_list_destroy(list);
 }
 
 static void keep_add(void *target, void *forgotten)
 {
-	free(forgotten);
+	free_id(forgotten);
 }
 
 void once_list_add(struct once_list **list, const char *id, struct undo_log *undo_log)
@@ -63,11 +82,11 @@ void once_list_add(struct once_list **list, const char *id, struct undo_log *und
 	static const struct undo_action action = {undo_add, keep_add};
 
 	if (!*list)
-		*list = memory_new(sizeof(**list));
+		*list = create_list();
 
 	char **slot = &(*list)->ids[(*list)->count++ % LIMIT_ONCE_IDS];
 	char *forgotten = *slot;
-	*slot = memory_copy_text(id);
+	*slot = copy_id(id);
 	undo_log->grows = true;
 	undo_log_record(undo_log, &action, *list, forgotten);
 }
@@ -77,7 +96,7 @@ struct once_list *once_list_restore(int64_t count)
 	if (count <= 0)
 		return NULL;
 
-	struct once_list *list = memory_new(sizeof(*list));
+	struct once_list *list = create_list();
 	list->count = count;
 	return list;
 }
@@ -85,5 +104,5 @@ struct once_list *once_list_restore(int64_t count)
 void once_list_restore_id(struct once_list *list, int64_t number, const char *id)
 {
 	if (is_remembered(list, number) && !once_list_get(list, number))
-		list->ids[number % LIMIT_ONCE_IDS] = memory_copy_text(id);
+		list->ids[number % LIMIT_ONCE_IDS] = copy_id(id);
 }

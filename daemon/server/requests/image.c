@@ -7,6 +7,9 @@ int handle_image_set(struct call *call)
 
 	if (!call->payload)
 		return problem_set(&call->problem, -EINVAL, "the image's bytes are missing");
+	if (images_require_memory(call->scene, image_bytes(request->arguments[1].dimensions),
+				  &call->problem))
+		return call->problem.error;
 
 	struct image *image =
 		images_set(call->scene, request->arguments[0].text,

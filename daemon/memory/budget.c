@@ -1,13 +1,14 @@
-#include "daemon/memory-budget.h"
+#include "daemon/memory/budget.h"
 
 #include <inttypes.h>
+#include <malloc.h>
+#include <stdatomic.h>
 #include <sys/mman.h>
 #include <sys/param.h>
 #include <unistd.h>
 
-#include "daemon/cgroup.h"
-#include "daemon/heap.h"
 #include "daemon/log.h"
+#include "daemon/memory/cgroup.h"
 
 #define MIB ((size_t)1 << 20)
 #define DEFAULT_MIN_BYTES (128 * MIB)
@@ -16,15 +17,15 @@
 #define CGROUP_MARGIN_BYTES (64 * MIB)
 #define SYSTEM_MARGIN_BYTES (32 * MIB)
 
-/* The system is asked again whenever the heap has grown or shrunk by this much. */
-#define SAMPLE_BYTES MIB
+/* The heap is worth trimming once this much has been freed. */
+#define TRIM_BYTES (2 * MIB)
+
+static _Atomic size_t budget_bytes = SIZE_MAX / 2;
+static _Atomic size_t charged_bytes;
 
 /* Threads may race to update these, and any of their values will do. */
-static _Atomic size_t budget_bytes = SIZE_MAX / 2;
-static _Atomic size_t sampled_at_bytes;
-static _Atomic size_t trimmed_at_bytes;
-static _Atomic size_t hole_bytes;    /* resident beyond the heap, and beyond an allowance */
-static _Atomic size_t assured_bytes; /* the system has room for a heap of this size */
+static _Atomic size_t peak_bytes;    /* the most that was charged since the last trim */
+static _Atomic size_t assured_bytes; /* the system has room for charges up to this */
 
 uint64_t memory_budget_choose(uint64_t wanted_bytes, uint64_t machine_bytes, uint64_t limit_bytes)
 {
@@ -58,70 +59,62 @@ size_t memory_budget(void)
 
 size_t memory_used(void)
 {
-	return heap_bytes() + hole_bytes;
+	return charged_bytes;
 }
 
-static bool has_moved(size_t heap, size_t since)
+void memory_charge(size_t bytes)
 {
-	return heap > since + SAMPLE_BYTES || since > heap + SAMPLE_BYTES;
+	size_t used = atomic_fetch_add(&charged_bytes, bytes) + bytes;
+
+	if (used > peak_bytes)
+		peak_bytes = used;
 }
 
-static void sample(size_t heap)
+void memory_refund(size_t bytes)
 {
-	size_t resident = heap_resident_bytes();
-	size_t expected = heap + budget_bytes / 8;
+	charged_bytes -= bytes;
+}
 
-	hole_bytes = resident > expected ? resident - expected : 0;
-	sampled_at_bytes = heap;
+bool memory_needs_trim(void)
+{
+	return peak_bytes > charged_bytes + TRIM_BYTES;
+}
+
+void memory_trim(void)
+{
+	peak_bytes = memory_used();
 	assured_bytes = 0;
-}
-
-/* Objects that are freed here and there leave holes, which are no use to a large one. */
-static bool budget_has_room(enum memory_use use, size_t heap, size_t bytes)
-{
-	size_t line = budget_bytes / MEMORY_CHANGE * use;
-	size_t needed = heap + bytes;
-
-	if (needed > line)
-		return false;
-	if (has_moved(heap, sampled_at_bytes))
-		sample(heap);
-	if (needed + hole_bytes <= line)
-		return true;
-	if (has_moved(heap, trimmed_at_bytes)) {
-		heap_trim();
-		trimmed_at_bytes = heap;
-	}
-	sample(heap);
-	return needed + hole_bytes <= line;
+#ifdef __GLIBC__
+	malloc_trim(0);
+#endif
 }
 
 /*
  * A resource limit, strict overcommit or a 32-bit address space can make malloc() fail within the
  * budget. A mapping that is never touched finds that out while there is still a margin.
  */
-static bool system_has_room(enum memory_use use, size_t heap, size_t bytes)
+static bool system_has_room(enum memory_use use, size_t used, size_t bytes)
 {
 	size_t needed = bytes + SYSTEM_MARGIN_BYTES + (MEMORY_CHANGE - use) * 2 * MIB;
 
-	if (heap + needed <= assured_bytes)
+	if (used + needed <= assured_bytes)
 		return true;
 
-	size_t size = needed + SAMPLE_BYTES;
+	size_t size = needed + MIB;
 	void *trial = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 	if (trial == MAP_FAILED)
 		return false;
 	munmap(trial, size);
-	assured_bytes = heap + size;
+	assured_bytes = used + size;
 	return true;
 }
 
 bool memory_fits(enum memory_use use, size_t bytes)
 {
-	size_t heap = heap_bytes();
+	size_t used = charged_bytes;
+	size_t line = budget_bytes / MEMORY_CHANGE * use;
 
-	return bytes <= budget_bytes && budget_has_room(use, heap, bytes) &&
-	       system_has_room(use, heap, bytes);
+	return bytes <= line && used <= line - bytes && system_has_room(use, used, bytes);
 }
 
 int memory_refuse(struct problem *problem)

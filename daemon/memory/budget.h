@@ -1,7 +1,7 @@
 /*
- * The one budget for all that clients can make the daemon hold. Nothing is charged to it: the heap
- * is measured (heap.h), and whoever is about to take more for a client, or has just taken it and
- * can give it back, asks whether that fits. Any thread may ask.
+ * The one budget for all that clients can make the daemon hold. What can be large is charged to it
+ * by whoever holds it: objects, images, walls, buffers, sprites and glyphs. Whoever is about to
+ * take more for a client asks first whether that fits. Any thread may call.
  */
 #pragma once
 
@@ -19,7 +19,7 @@
  * neither that nor unread replies keep it from being changed and watched.
  */
 enum memory_use {
-	MEMORY_OBJECTS = 12, /* what stays: objects, pixels, walls, `once` IDs and holds */
+	MEMORY_OBJECTS = 12, /* what stays: images, walls and `once` IDs */
 	MEMORY_BULK = 14,    /* open batches, long lines, large or unread replies, and drawing */
 	MEMORY_EVENTS = 15,  /* those that a watcher has yet to read */
 	MEMORY_CHANGE = 16,  /* all that a transaction takes until it ends */
@@ -39,6 +39,24 @@ uint64_t memory_budget_choose(uint64_t wanted_bytes, uint64_t machine_bytes, uin
 
 size_t memory_budget(void);
 size_t memory_used(void);
+
+/* A charge never fails. Each must be refunded when its memory is freed. */
+void memory_charge(size_t bytes);
+void memory_refund(size_t bytes);
+
+/* For what grows and shrinks: makes its charge, which is kept in `*charged`, this many bytes. */
+static inline void memory_recharge(size_t *charged, size_t bytes)
+{
+	if (bytes > *charged)
+		memory_charge(bytes - *charged);
+	else if (bytes < *charged)
+		memory_refund(*charged - bytes);
+	*charged = bytes;
+}
+
+/* Freed objects leave holes in the heap. A trim gives their pages back to the system. */
+bool memory_needs_trim(void);
+void memory_trim(void);
 
 /* Whether the budget, and the system, have room for `bytes` more. With 0, for what is in use. */
 bool memory_fits(enum memory_use use, size_t bytes);

@@ -1,4 +1,4 @@
-#include "daemon/cgroup.h"
+#include "daemon/memory/cgroup.h"
 
 #include <limits.h>
 #include <stdio.h>
