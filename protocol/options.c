@@ -45,7 +45,7 @@ static int set(struct options *options, const struct option_table *table, const 
 	int error = value_parse(field, text ? text : "yes", &options->values[index], &cause);
 	if (error)
 		return problem_set(problem, error, "%s: %s", field->name, cause.message);
-	options->given |= UINT64_C(1) << index;
+	option_set_add(&options->given, (size_t)index);
 	return 0;
 }
 

@@ -24,6 +24,20 @@ size_t request_spec_argument_count(const struct request_spec *spec)
 	return count;
 }
 
+enum right request_rights(const struct request *request)
+{
+	const struct option_table *table = request->spec->options;
+
+	for (size_t i = 0; table && i < table->count; i++) {
+		const struct field *field = &table->fields[i];
+
+		if (field->rights == RIGHT_FULL && options_get(&request->options, i) &&
+		    (field->type != VALUE_BOOLEAN || options_flag(&request->options, i)))
+			return RIGHT_FULL;
+	}
+	return request->spec->rights;
+}
+
 void request_spec_usage(const struct request_spec *spec, struct buffer *buffer)
 {
 	size_t count = request_spec_argument_count(spec);
@@ -177,7 +191,7 @@ int request_identify(struct request *request, char *const *words, size_t count,
 	request->spec = taken > 0 ? &request_table[request->id] : NULL;
 	request->name_words = taken > 0 ? (size_t)taken : 0;
 	request->argument_count = 0;
-	request->options.given = 0;
+	request->options.given = (struct option_set){0};
 	return taken > 0 ? 0 : taken;
 }
 
@@ -188,7 +202,7 @@ int request_parse_rest(struct request *request, char *const *words, size_t count
 
 	assert(spec);
 	request->argument_count = 0;
-	request->options.given = 0;
+	request->options.given = (struct option_set){0};
 	if (reserve_arguments(request, count) < 0)
 		return problem_set(problem, -ENOMEM, "out of memory");
 

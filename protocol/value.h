@@ -3,6 +3,7 @@
 
 #include "common/number.h"
 #include "common/problem.h"
+#include "generated/enums.h"
 
 struct length {
 	double amount;
@@ -94,7 +95,12 @@ struct value {
 	};
 };
 
-/* An argument or an option. */
+enum right {
+	RIGHT_DRAW, /* every client has it */
+	RIGHT_FULL, /* the clients of the draw socket lack it */
+};
+
+/* An argument, an option, or a field of a reply or an event. */
 struct field {
 	const char *name; /* an option's key, or an argument's name in capitals */
 	enum value_type type;
@@ -102,7 +108,10 @@ struct field {
 	double min;
 	double max;
 	const char *const *choices; /* ends in NULL */
-	int purpose;                /* of an option: the `enum purpose` that help lists it under */
+	enum purpose purpose;       /* of an option: the heading that help lists it under */
+	const char *placeholder;    /* what help calls its value, if not what its type suggests */
+	enum right rights;
+	bool look; /* it only changes how, where or when its object is drawn */
 };
 
 int value_parse(const struct field *field, const char *text, struct value *value,

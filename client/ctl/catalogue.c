@@ -142,7 +142,7 @@ void catalogue_usage(const struct request_spec *command, struct buffer *buffer)
 		buffer_printf(buffer, " [%s]", short_form->name);
 }
 
-const char *catalogue_heading(const struct option_table *table, int purpose)
+const char *catalogue_heading(const struct option_table *table, enum purpose purpose)
 {
 	static const char *const headings[PURPOSE_COUNT] = {
 		[PURPOSE_GENERAL] = "Options",          [PURPOSE_CONTENT] = "What it shows",
@@ -172,8 +172,8 @@ const char *catalogue_placeholder(const struct field *option)
 	for (size_t i = 0; i < ARRAY_LENGTH(by_key); i++)
 		if (strcmp(by_key[i][0], option->name) == 0)
 			return by_key[i][1];
-	if (option->choices == anchor_names)
-		return "ANCHOR";
+	if (option->placeholder)
+		return option->placeholder;
 	if (option->type == VALUE_TEXT && strcmp(option->name, "until") == 0)
 		return "DATE";
 	return option->type == VALUE_BOOLEAN ? "" : value_placeholder(option->type);
@@ -186,7 +186,7 @@ void catalogue_option_usage(const struct field *option, bool wire, struct buffer
 		return;
 
 	buffer_append_text(buffer, wire ? "=" : " ");
-	if (!option->choices || option->choices == anchor_names) {
+	if (!option->choices || option->placeholder) {
 		buffer_append_text(buffer, wire && option->type == VALUE_NAME
 						   ? value_placeholder(option->type)
 						   : catalogue_placeholder(option));

@@ -42,7 +42,7 @@ const struct field *catalogue_short_form(const struct request_spec *command);
 void catalogue_usage(const struct request_spec *command, struct buffer *buffer);
 
 /* The heading for the table's options that have this purpose, or NULL if there are none. */
-const char *catalogue_heading(const struct option_table *table, int purpose);
+const char *catalogue_heading(const struct option_table *table, enum purpose purpose);
 
 /* Appends how the option is written: `--size SIZE`, or on the wire `size=SIZE`. */
 void catalogue_option_usage(const struct field *option, bool wire, struct buffer *buffer);

@@ -68,10 +68,11 @@ dist_zshcompletion_DATA = client/completion/_oozectl
 # The manual's reference is written by a program that runs here, also in a cross build.
 CC_FOR_BUILD ?= cc
 REFERENCE_INPUTS = client/ctl/help/reference.c client/ctl/catalogue.c client/ctl/command-table.h \
-	client/ctl/help/examples.c $(protocol_libprotocol_la_SOURCES) $(common_libcommon_la_SOURCES)
+	client/ctl/help/examples.c $(protocol_libprotocol_la_SOURCES) $(scanner_outputs) \
+	$(common_libcommon_la_SOURCES)
 client/write-reference: $(REFERENCE_INPUTS)
 	$(AM_V_CC)$(MKDIR_P) client && \
-		$(CC_FOR_BUILD) -std=gnu11 -D_GNU_SOURCE -I$(top_srcdir) -o $@ $(filter %.c,$^)
+		$(CC_FOR_BUILD) -std=gnu11 -D_GNU_SOURCE -I. -I$(top_srcdir) -o $@ $(filter %.c,$^)
 
 REFERENCE_PAGES = man/oozectl.1.scd man/ooze-protocol.7.scd
 $(REFERENCE_PAGES): %: %.in client/write-reference

@@ -9,10 +9,11 @@ static bool is_text(const struct field *field)
 	return field->type == VALUE_NAME || field->type == VALUE_TEXT;
 }
 
-uint64_t option_slots_keep(const struct option_slot *slots, const struct option_table *table,
-			   void *kept, const struct options *options)
+struct option_set option_slots_keep(const struct option_slot *slots,
+				    const struct option_table *table, void *kept,
+				    const struct options *options)
 {
-	uint64_t given = 0;
+	struct option_set given = {0};
 
 	for (const struct option_slot *slot = slots; slot->size; slot++) {
 		const struct value *value = options_get(options, slot->option);
@@ -24,19 +25,19 @@ uint64_t option_slots_keep(const struct option_slot *slots, const struct option_
 			strncpy(member, value->text, slot->size - 1);
 		else
 			memcpy(member, (const char *)value + VALUE_OFFSET, slot->size);
-		given |= UINT64_C(1) << slot->option;
+		option_set_add(&given, slot->option);
 	}
 	return given;
 }
 
 void option_slots_format(const struct option_slot *slots, const struct option_table *table,
-			 const void *kept, uint64_t given, struct buffer *buffer)
+			 const void *kept, struct option_set given, struct buffer *buffer)
 {
 	for (const struct option_slot *slot = slots; slot->size; slot++) {
 		const struct field *field = &table->fields[slot->option];
 		struct value value = {.text = (const char *)kept + slot->offset};
 
-		if (!(given >> slot->option & 1))
+		if (!option_set_has(given, slot->option))
 			continue;
 		if (!is_text(field))
 			memcpy((char *)&value + VALUE_OFFSET, value.text, slot->size);

@@ -5,18 +5,8 @@
 #include "daemon/scene/option-slots.h"
 #include "protocol/field.h"
 
-#define SLOT(option, member) OPTION_SLOT(PLACEMENT_OPTION_##option, struct placement, member)
-
 /* `align` has none: its choices count from 0, and anchors from 1. */
-static const struct option_slot slots[] = {
-	SLOT(AT, at),           SLOT(SIZE, size),    SLOT(SPACE, space),
-	SLOT(FOLLOW, follow),   SLOT(Z, z),          SLOT(HIDDEN, hidden),
-	SLOT(OPACITY, opacity), SLOT(FADE, fade_ns), SLOT(BLINK, blink_ns),
-	SLOT(TIMER, timer),     SLOT(WHEN, when),    {0},
-};
-
-/* Any of the tables that begin with these options would do. */
-static const struct option_table *const table = &box_option_table;
+static const struct option_slot slots[] = {PLACEMENT_OPTION_SLOTS(struct placement){0}};
 
 void placement_init(struct placement *placement)
 {
@@ -32,16 +22,18 @@ void placement_apply(struct placement *placement, const struct options *options)
 {
 	const struct value *align = options_get(options, PLACEMENT_OPTION_ALIGN);
 
-	placement->given |= option_slots_keep(slots, table, placement, options);
+	placement->given =
+		option_set_union(placement->given, option_slots_keep(slots, &placement_option_table,
+								     placement, options));
 	if (align) {
 		placement->align = ANCHOR_TOP_LEFT + align->choice;
-		placement->given |= UINT64_C(1) << PLACEMENT_OPTION_ALIGN;
+		option_set_add(&placement->given, PLACEMENT_OPTION_ALIGN);
 	}
 }
 
 void placement_format(const struct placement *placement, struct buffer *buffer)
 {
-	option_slots_format(slots, table, placement, placement->given, buffer);
+	option_slots_format(slots, &placement_option_table, placement, placement->given, buffer);
 	if (placement_given(placement, PLACEMENT_OPTION_ALIGN))
 		field_text(buffer, "align", anchor_names[placement->align - ANCHOR_TOP_LEFT]);
 }

@@ -6,8 +6,7 @@
 /* Plain data. `space` is empty for the screen's. `follow` replaces `at` while it names something.
  */
 struct placement {
-	uint64_t
-		given; /* a bit for each enum placement_option that it keeps, and that was chosen */
+	struct option_set given; /* the options that it keeps, and that were chosen */
 
 	struct place at; /* those at one anchor of one space may line up */
 	int align;       /* enum anchor: the point of the object that lies on a point */
@@ -38,7 +37,7 @@ void placement_format(const struct placement *placement, struct buffer *buffer);
 
 static inline bool placement_given(const struct placement *placement, enum placement_option option)
 {
-	return placement->given >> option & 1;
+	return option_set_has(placement->given, option);
 }
 
 struct space_point {

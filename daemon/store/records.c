@@ -51,7 +51,7 @@ static void format_state(const struct timer *timer, struct buffer *fields)
 	if (*timer->options.style)
 		field_text(fields, "style", timer->options.style);
 	for (size_t i = 0; i < TIMER_OPTION_COUNT; i++) {
-		if (!(timer->options.inherited >> i & 1))
+		if (!option_set_has(timer->options.inherited, i))
 			continue;
 		buffer_append_text(fields, separator);
 		buffer_append_text(fields, timer_option_table.fields[i].name);
@@ -314,7 +314,7 @@ static void restore_state(struct timer *timer, const struct options *state)
 		int option = options_find(&timer_option_table, key, strcspn(key, ","));
 
 		if (option >= 0 && timer_option_is_look((size_t)option))
-			timer->options.inherited |= UINT64_C(1) << option;
+			option_set_add(&timer->options.inherited, (size_t)option);
 		key += strcspn(key, ",");
 	}
 }

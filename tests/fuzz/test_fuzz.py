@@ -20,12 +20,12 @@ SECONDS = int(os.environ.get("OOZE_FUZZ_SECONDS", 0))
 # For each libFuzzer target: the runs of its short form, and the sources whose string constants
 # make its dictionary.
 TARGETS = {
-    "config": (5000, ["protocol/*.c", "daemon/config/*.c", "daemon/output/settings.c"]),
+    "config": (5000, ["protocol/ooze.toml", "daemon/config/*.c", "daemon/output/settings.c"]),
     "image-file": (1000, ["common/image-file/*.c"]),
-    "oozectl": (3000, ["protocol/*.c", "client/ctl/command-table.h", "client/ctl/walls/*.c"]),
+    "oozectl": (3000, ["protocol/ooze.toml", "client/ctl/command-table.h", "client/ctl/walls/*.c"]),
     "reply": (2000, ["client/lib/*.c", "client/ctl/output/json.c", "protocol/error-code.c"]),
-    "request": (10000, ["protocol/*.c", "daemon/store/date.c"]),
-    "state": (1000, ["protocol/*.c", "daemon/store/*.c"]),
+    "request": (10000, ["protocol/ooze.toml", "daemon/store/date.c"]),
+    "state": (1000, ["protocol/ooze.toml", "daemon/store/*.c"]),
     "window": (2000, ["client/window/arguments.c"]),
 }
 PYTHON_RUNS = 500
@@ -50,6 +50,7 @@ def seeds_of(target):
 def dictionary_of(patterns):
     texts = [path.read_text() for pattern in patterns for path in TOP.glob(pattern)]
     words = {word for text in texts for word in re.findall(r'"[a-z][a-z -]{1,20}"', text)}
+    words |= {f'"{key}"' for text in texts for key in re.findall(r"^([a-z-]+) = ", text, re.M)}
     return "\n".join(sorted(words))
 
 

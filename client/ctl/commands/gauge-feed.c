@@ -166,7 +166,7 @@ int command_gauge_feed(struct context *context, const struct arguments *argument
 	int status = context_connect_with(context, OOZE_RECONNECT);
 	if (status == STATUS_DONE && icon && image_file_is_path(icon)) {
 		feed.icon_file = icon;
-		feed.options.values[GAUGE_LOOK(TIMER_OPTION_ICON)].text = feed.icon;
+		feed.options.values[GAUGE_OPTION_ICON].text = feed.icon;
 		status = picture_upload(context, icon, NULL, feed.icon);
 	}
 	return status == STATUS_DONE ? read_lines(&feed) : status;

@@ -54,7 +54,7 @@ static void list_term(struct buffer *page, const char *term, const char *descrip
 
 static void list_options(struct buffer *page, const struct option_table *table)
 {
-	for (int purpose = 0; table && purpose < PURPOSE_COUNT; purpose++) {
+	for (enum purpose purpose = 0; table && purpose < PURPOSE_COUNT; purpose++) {
 		const char *heading = catalogue_heading(table, purpose);
 		if (!heading)
 			continue;

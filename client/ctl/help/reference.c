@@ -34,7 +34,7 @@ static void print_entry(const char *indent, struct buffer *term, const char *hel
 
 static void print_options(const char *indent, const struct option_table *table, bool wire)
 {
-	for (int purpose = 0; purpose < PURPOSE_COUNT; purpose++) {
+	for (enum purpose purpose = 0; purpose < PURPOSE_COUNT; purpose++) {
 		const char *heading = catalogue_heading(table, purpose);
 		if (heading && purpose != PURPOSE_GENERAL)
 			printf("%s_%s_\n\n", indent, heading);

@@ -6,7 +6,7 @@
 #include "protocol/options.h"
 
 struct pointer_look {
-	uint64_t given; /* a bit for each enum pointer_option that was chosen */
+	struct option_set given; /* the options that were chosen */
 	struct goo_shape shape;
 	double outline;
 	uint32_t color;

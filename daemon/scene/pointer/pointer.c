@@ -82,14 +82,15 @@ static void inherit_look(const struct pointers *pointers, struct pointer *pointe
 		object_table_find(&pointers->sections, pointer->object.name);
 
 	struct pointer_look *look = &pointer->look;
-	uint64_t given = look->given | (section ? section->look.given : 0);
+	struct option_set given =
+		section ? option_set_union(look->given, section->look.given) : look->given;
 	double zoom = fmax(fmin(pointers->screen.width, pointers->screen.height) / 1080, 1);
 
 	/* Beyond 1080 lines, a goo that was given no size keeps its share of the screen. */
 	pointer_look_inherit(look, section ? &section->look : &pointer_look_default);
-	if (!(given >> POINTER_OPTION_RADIUS & 1)) {
+	if (!option_set_has(given, POINTER_OPTION_RADIUS)) {
 		look->shape.radius *= zoom;
-		if (!(given >> POINTER_OPTION_OUTLINE & 1))
+		if (!option_set_has(given, POINTER_OPTION_OUTLINE))
 			look->outline *= zoom;
 	}
 	pointer_set_present(pointer, pointer->present);

@@ -8,6 +8,9 @@ void timer_options_init(struct timer_options *kept);
 /* Takes over those given. Of styles, only `plain` and `classic` are known here. */
 void timer_options_apply(struct timer_options *kept, const struct options *options);
 
+/* The same for only those that a gauge has too, from either's table. */
+void timer_options_apply_face(struct timer_options *kept, const struct options *options);
+
 /* Appends the fields that bring a fresh set to the same state. */
 void timer_options_format(const struct timer_options *kept, struct buffer *buffer);
 

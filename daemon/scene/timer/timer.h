@@ -12,8 +12,8 @@
 
 /* The options that a timer keeps. Plain data, so that it can be copied and compared. */
 struct timer_options {
-	uint64_t given; /* a bit for each enum timer_option that its client or its style chose */
-	uint64_t inherited;               /* those looks of `given` that follow the configuration */
+	struct option_set given;          /* the options that its client or its style chose */
+	struct option_set inherited;      /* those looks of `given` that follow the configuration */
 	char style[LIMIT_NAME_BYTES + 1]; /* the [style] that it was given, or empty */
 
 	int charges;
@@ -53,7 +53,7 @@ struct timer_options {
 
 static inline bool timer_options_given(const struct timer_options *options, enum timer_option which)
 {
-	return options->given >> which & 1;
+	return option_set_has(options->given, which);
 }
 
 enum timer_state {

@@ -6,15 +6,7 @@
 #include "daemon/scene/timer/options.h"
 #include "protocol/field.h"
 
-#define SLOT(option, member) OPTION_SLOT(GAUGE_OPTION_##option, struct gauge_widget, member)
-
-static const struct option_slot slots[] = {
-	SLOT(VALUE, value),
-	SLOT(MAX, max),
-	SLOT(OVERFLOW_COLOR, overflow_color),
-	SLOT(FOR, widget.for_ns),
-	{0},
-};
+static const struct option_slot slots[] = {GAUGE_OPTION_SLOTS(struct gauge_widget){0}};
 
 static void init(struct widget *widget)
 {
@@ -29,14 +21,8 @@ static void init(struct widget *widget)
 static int apply(struct widget *widget, const struct options *options, struct problem *problem)
 {
 	struct gauge_widget *gauge = (struct gauge_widget *)widget;
-	struct options looks = *options;
 
-	looks.given &= (UINT64_C(1) << PLACEMENT_OPTION_COUNT) - 1;
-	for (size_t i = TIMER_OPTION_SHAPE; i < TIMER_OPTION_COUNT; i++) {
-		looks.values[i] = options->values[GAUGE_LOOK(i)];
-		looks.given |= (options->given >> GAUGE_LOOK(i) & 1) << i;
-	}
-	timer_options_apply(&gauge->options, &looks);
+	timer_options_apply_face(&gauge->options, options);
 	return 0;
 }
 

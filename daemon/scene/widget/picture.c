@@ -2,11 +2,7 @@
 
 #include "protocol/field.h"
 
-#define SLOT(option, member) OPTION_SLOT(PICTURE_OPTION_##option, struct picture_widget, member)
-
-static const struct option_slot slots[] = {
-	SLOT(IMAGE, image), SLOT(FIT, fit), SLOT(SMOOTH, smooth), SLOT(FOR, widget.for_ns), {0},
-};
+static const struct option_slot slots[] = {PICTURE_OPTION_SLOTS(struct picture_widget){0}};
 
 static int apply(struct widget *widget, const struct options *options, struct problem *problem)
 {

@@ -13,20 +13,7 @@
 /* Room for what a clock's pattern becomes. */
 #define CLOCK_BYTES (2 * LIMIT_TEXT_BYTES)
 
-#define SLOT(option, member) OPTION_SLOT(TEXT_OPTION_##option, struct text_widget, member)
-
-static const struct option_slot slots[] = {
-	SLOT(TEXT, words),
-	SLOT(FONT, font),
-	SLOT(COLOR, color),
-	SLOT(OUTLINE_COLOR, outline_color),
-	SLOT(BACKGROUND, background),
-	SLOT(WIDTH, width),
-	SLOT(JUSTIFY, justify),
-	SLOT(CLOCK, clock),
-	SLOT(FOR, widget.for_ns),
-	{0},
-};
+static const struct option_slot slots[] = {TEXT_OPTION_SLOTS(struct text_widget){0}};
 
 static void finish(void *object)
 {

@@ -17,7 +17,7 @@ enum widget_kind {
 struct widget {
 	struct object object;
 	enum widget_kind kind;
-	uint64_t given; /* a bit for each option that its client or its style chose */
+	struct option_set given; /* the options that its client or its style chose */
 	bool plain;
 	bool classic;
 	int64_t for_ns; /* 0 for ever */
@@ -28,7 +28,7 @@ struct widget {
 /* The renderer chooses the colours and lengths that were not given. */
 static inline bool widget_given(const struct widget *widget, int option)
 {
-	return widget->given >> option & 1;
+	return option_set_has(widget->given, (size_t)option);
 }
 
 /* A widget at one moment. Its pointers are valid until the scene next changes. */

@@ -137,25 +137,22 @@ static int add_style(struct change *change, const struct option_table *table)
 	if (!name)
 		return 0;
 
-	struct options named = {.given = UINT64_C(1) << PLACEMENT_OPTION_STYLE};
+	struct options named = {0};
 	struct options style;
-	named.values[PLACEMENT_OPTION_STYLE] = *name;
+	options_put(&named, PLACEMENT_OPTION_STYLE, name);
 	int error = styles_expand(timers_styles(change->scene), &named, &style, change->problem);
 	if (error)
 		return error;
 
-	options->given &= ~named.given;
+	option_set_remove(&options->given, PLACEMENT_OPTION_STYLE);
 	for (size_t i = 0; i < style_option_table.count; i++) {
 		const char *key = style_option_table.fields[i].name;
-		bool is_look = timer_option_is_look(i) || i >= TIMER_OPTION_COUNT;
-		int index = options_get(&style, i) && is_look
+		int index = options_get(&style, i) && style_option_table.fields[i].look
 				    ? options_find(table, key, strlen(key))
 				    : -1;
 
-		if (index < 0 || options_get(options, (size_t)index))
-			continue;
-		options->values[index] = style.values[i];
-		options->given |= UINT64_C(1) << index;
+		if (index >= 0 && !options_get(options, (size_t)index))
+			options_put(options, (size_t)index, &style.values[i]);
 	}
 	return 0;
 }
@@ -184,7 +181,7 @@ static int set_one(void *object, void *data)
 	memcpy(old_image, image_name(widget), strlen(image_name(widget)) + 1);
 	placement_apply((struct placement *)widget_placement(widget), options);
 	option_slots_keep(type->slots, type->options, widget, options);
-	widget->given |= options->given;
+	widget->given = option_set_union(widget->given, options->given);
 	if (style) {
 		widget->plain = text_equal(style->text, "plain");
 		widget->classic = text_equal(style->text, "classic");

@@ -26,7 +26,7 @@ int fonts_guard(struct call *call, int (*handler)(struct call *call))
 	static const char *const keys[] = {"text", "label", "expired-label"};
 	const struct request *request = call->request;
 
-	if (!request->options.given)
+	if (option_set_is_empty(request->options.given))
 		return handler(call);
 
 	const char *font = text_of(request, "font");

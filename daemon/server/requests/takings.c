@@ -57,8 +57,8 @@ static int ask_takings(struct call *call, struct takings_query *query)
 
 int handle_takings_list(struct call *call)
 {
-	const struct value *after = options_get(&call->request->options, TAKINGS_OPTION_AFTER);
-	const struct value *limit = options_get(&call->request->options, TAKINGS_OPTION_LIMIT);
+	const struct value *after = options_get(&call->request->options, TAKINGS_LIST_OPTION_AFTER);
+	const struct value *limit = options_get(&call->request->options, TAKINGS_LIST_OPTION_LIMIT);
 	struct takings_query query = {
 		.answer = TAKINGS_LIST,
 		.after = after ? after->integer : 0,
@@ -70,7 +70,7 @@ int handle_takings_list(struct call *call)
 
 int handle_takings_total(struct call *call)
 {
-	const struct value *by = options_get(&call->request->options, TAKINGS_OPTION_BY);
+	const struct value *by = options_get(&call->request->options, TAKINGS_TOTAL_OPTION_BY);
 	struct takings_query query = {.answer = TAKINGS_TOTAL};
 
 	if (by)
