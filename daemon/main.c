@@ -149,7 +149,9 @@ static void start(struct daemon *daemon)
 
 	daemon->scene = scene_create(&status->screen, scene_kinds);
 	sections_apply_looks(daemon->scene, daemon->settings);
-	daemon->store = store_create(&daemon->loop, daemon->arguments.state_dir, daemon->scene);
+	daemon->store = store_create(&daemon->loop, daemon->arguments.state_dir, daemon->scene,
+				     daemon->settings->volatile_storage ||
+					     daemon->settings->display.kind == OUTPUT_HEADLESS);
 	sections_start_timers(daemon->scene, daemon->settings, NULL);
 	sections_show_widgets(daemon->scene, daemon->settings, NULL);
 

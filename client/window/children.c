@@ -82,6 +82,7 @@ int children_start_daemon(struct children *children, const char *config, struct 
 		find_daemon(path),
 		"--output=window",
 		"--no-input",
+		"--set=storage.volatile=yes",
 		"--state-dir",
 		children->folder,
 		"--config",

@@ -378,7 +378,7 @@ static int64_t first_written_id(const struct ledger *ledger)
 	return id;
 }
 
-static void on_written(void *data, const struct problem *failure)
+static void on_written(void *data, const struct problem *failure, const struct buffer *rows)
 {
 	struct ledger *ledger = data;
 	int64_t id = first_written_id(ledger);
@@ -422,15 +422,14 @@ static void start_write(struct ledger *ledger)
 	struct store *store = ledger->services->store;
 	struct scene *scene = ledger->scene;
 	struct store_write write = {
-		.whole = ledger->owed.everything || store_is_stale(store),
 		.done = on_written,
 		.data = ledger,
 	};
 	struct entry *entry;
 
-	ledger->checkpointing = write.whole || ledger->checkpoint_ns <= scene->now_ns;
+	ledger->checkpointing = ledger->owed.everything || ledger->checkpoint_ns <= scene->now_ns;
 	write.mirror_soon = ledger->checkpointing;
-	if (write.whole)
+	if (ledger->owed.everything)
 		records_of_everything(scene, &write.rows);
 	else if (ledger->checkpointing)
 		records_of_timers(scene, &write.rows);
@@ -485,10 +484,6 @@ int64_t ledger_tend(struct ledger *ledger)
 	take_configured(ledger);
 	if (timers_drift(scene) != DRIFT_NONE && !ledger->stopping)
 		checkpoint_within(ledger, timers_drift(scene) == DRIFT_STOP ? 0 : CHECKPOINT_NS);
-	if (store_is_stale(store) && !store_is_writing(store) && !ledger->owed.everything) {
-		ledger->owed.everything = true;
-		checkpoint_within(ledger, 0);
-	}
 
 	int64_t wake_ns = store_tend(store);
 	if (store_is_writing(store))

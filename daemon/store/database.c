@@ -1,6 +1,7 @@
 #include "daemon/store/database.h"
 
 #include <stdlib.h>
+#include <sys/param.h>
 
 #include "daemon/memory.h"
 
@@ -19,6 +20,7 @@ struct database {
 	/* Each is prepared at its first use. */
 	sqlite3_stmt *actions[ROW_ACTION_COUNT][TABLE_COUNT];
 	sqlite3_stmt *set_head[COPY_COUNT];
+	sqlite3_stmt *find_once;
 	sqlite3_stmt *begin;
 	sqlite3_stmt *commit;
 };
@@ -71,7 +73,8 @@ static int connect_to(const char *path, int flags, struct database **database,
 	sqlite3_create_function((*database)->db, "tally", -1, SQLITE_UTF8, *database, sql_tally,
 				NULL, NULL);
 	sqlite3_wal_hook((*database)->db, note_log_pages, *database);
-	return schema_run((*database)->db, problem, "PRAGMA temp_store = MEMORY");
+	return schema_run((*database)->db, problem,
+			  "PRAGMA recursive_triggers = ON"); /* for REPLACE */
 }
 
 /* A daemon that was killed may have left a commit that can be read, but was never synced. */
@@ -94,9 +97,13 @@ static int take_up(struct database *database, enum copy copy, struct problem *pr
 int database_open(const char *path, const char *mirror_path, struct database **database,
 		  struct problem *problem)
 {
-	struct database *opened;
+	struct database *opened = NULL;
 
-	int error = connect_to(path, 0, &opened, problem);
+	int error = schema_migrate(path, problem);
+	if (!error)
+		error = schema_migrate(mirror_path, problem);
+	if (!error)
+		error = connect_to(path, 0, &opened, problem);
 	if (!error)
 		error = schema_run(opened->db, problem, "ATTACH '%s%q' AS mirror",
 				   *mirror_path == '/' ? "" : "./", mirror_path);
@@ -129,13 +136,13 @@ void database_skip_to(struct database *database, const struct head *lost)
 {
 	struct head *head = &database->heads[COPY_MAIN];
 
-	head->change = lost->change > head->change ? lost->change : head->change;
-	if (lost->last_taking > head->last_taking)
-		head->last_taking = lost->last_taking;
+	head->change = MAX(head->change, lost->change);
+	head->last_taking = MAX(head->last_taking, lost->last_taking);
+	head->last_usage = MAX(head->last_usage, lost->last_usage);
 }
 
 /* Binds as many cells as the statement takes. */
-static int execute(sqlite3_stmt *statement, const struct cell *cells, struct problem *problem)
+static void bind_cells(sqlite3_stmt *statement, const struct cell *cells)
 {
 	for (int i = 0; cells && i < sqlite3_bind_parameter_count(statement); i++) {
 		const struct cell *cell = &cells[i];
@@ -149,6 +156,11 @@ static int execute(sqlite3_stmt *statement, const struct cell *cells, struct pro
 			sqlite3_bind_blob(statement, i + 1, cell->bytes, (int)cell->size,
 					  SQLITE_STATIC);
 	}
+}
+
+static int execute(sqlite3_stmt *statement, const struct cell *cells, struct problem *problem)
+{
+	bind_cells(statement, cells);
 
 	int result = sqlite3_step(statement);
 	int error = result == SQLITE_DONE
@@ -227,12 +239,13 @@ static int end(struct database *database, enum copy copy, const struct head *hea
 	       struct problem *problem)
 {
 	const struct cell cells[] = {cell_integer(head->change), cell_integer(head->last_taking),
+				     cell_integer(head->last_usage), cell_integer(head->restored),
 				     cell_integer(head->total)};
 
 	if (!error && !database->set_head[copy])
 		error = schema_prepare(database->db, &database->set_head[copy], problem,
 				       "UPDATE %s.head SET (" HEAD_COLUMNS ", checksum) = "
-				       "(?1, ?2, ?3, checksum(?1, ?2, ?3))",
+				       "(?1, ?2, ?3, ?4, ?5, checksum(?1, ?2, ?3, ?4, ?5))",
 				       copy_names[copy]);
 	if (!error)
 		error = execute(database->set_head[copy], cells, problem);
@@ -245,41 +258,94 @@ static int end(struct database *database, enum copy copy, const struct head *hea
 	return error;
 }
 
-static int transact(struct database *database, const struct buffer *rows, struct problem *problem)
+static void give_id(struct cell *id, int64_t *last)
 {
+	if (id->type == CELL_NULL)
+		*id = cell_integer(*last + 1);
+	*last = MAX(*last, id->integer);
+}
+
+static int transact(struct database *database, struct transaction transaction,
+		    struct problem *problem)
+{
+	const struct buffer *rows = transaction.rows;
 	struct head head = database->heads[COPY_MAIN];
 	struct row row;
 
 	int error = begin(database, COPY_MAIN, problem);
-	for (size_t offset = 0; !error && rows_next(rows, &offset, &row);) {
+	for (size_t offset = 0; !error && rows && rows_next(rows, &offset, &row);) {
 		sqlite3_stmt **statement = &database->actions[row.action][row.table];
 
 		if (!*statement)
 			error = prepare_action(database->db, &row, statement, problem);
-		if (row.table == TABLE_TAKINGS && row.cells[TAKINGS_ID].type == CELL_NULL)
-			row.cells[TAKINGS_ID] = cell_integer(head.last_taking + 1);
-		if (row.table == TABLE_TAKINGS && row.cells[TAKINGS_ID].integer > head.last_taking)
-			head.last_taking = row.cells[TAKINGS_ID].integer;
+		if (row.table == TABLE_TAKINGS)
+			give_id(&row.cells[TAKINGS_ID], &head.last_taking);
+		if (row.table == TABLE_USAGE)
+			give_id(&row.cells[USAGE_ID], &head.last_usage);
 		if (!error)
 			error = execute(*statement, row.cells, problem);
 	}
-	if (!error && rows->length > 0 && database->total == head.total)
+	if (!error && transaction.more)
+		error = transaction.more(database->db, &head, transaction.data, problem);
+	if (!error && !transaction.always && database->total == head.total)
 		return schema_run(database->db, problem, "ROLLBACK");
 	head.change++;
 	head.total = database->total;
-	return end(database, COPY_MAIN, &head, error, problem);
+	error = end(database, COPY_MAIN, &head, error, problem);
+	if (transaction.more)
+		schema_run(database->db, NULL, "DETACH backup");
+	return error;
 }
 
 /*
  * A commit whose sync fails is in the log all the same, where a restart would find it. The next
  * transaction is written over it, so an empty one is made at once.
  */
-int database_write(struct database *database, const struct buffer *rows, struct problem *problem)
+int database_write(struct database *database, struct transaction transaction,
+		   struct problem *problem)
 {
-	int error = transact(database, rows, problem);
+	int error = transact(database, transaction, problem);
 
 	if (error == -EIO)
-		transact(database, &(struct buffer){0}, NULL);
+		transact(database, (struct transaction){.always = true}, NULL);
+	return error;
+}
+
+/* Appends the results that have right checksums. Any other is an error, once all are read. */
+static int read_results(sqlite3_stmt *statement, enum table table, struct buffer *rows,
+			struct problem *problem)
+{
+	struct row row;
+	int result;
+	int error = 0;
+
+	while ((result = sqlite3_step(statement)) == SQLITE_ROW)
+		if (schema_read_row(statement, table, &row))
+			rows_append(rows, &row);
+		else
+			error = problem_set(problem, -EBADMSG, "a row has a wrong checksum");
+	if (result != SQLITE_DONE)
+		error = schema_fail(sqlite3_db_handle(statement), result, problem);
+	sqlite3_reset(statement);
+	return error;
+}
+
+int database_find_once(struct database *database, const struct buffer *keys, struct buffer *found,
+		       struct problem *problem)
+{
+	struct row key;
+	int error = 0;
+
+	if (!database->find_once)
+		error = schema_prepare(
+			database->db, &database->find_once, problem,
+			"SELECT %s, checksum FROM main.once WHERE timer = ?1 AND id = ?2",
+			schema_tables[TABLE_ONCE].columns);
+	for (size_t offset = 0; !error && rows_next(keys, &offset, &key);) {
+		bind_cells(database->find_once, key.cells);
+		error = read_results(database->find_once, TABLE_ONCE, found, problem);
+		sqlite3_clear_bindings(database->find_once);
+	}
 	return error;
 }
 
@@ -300,25 +366,25 @@ static int mirror_rows(sqlite3 *db, enum table which, const char *condition,
 		name, condition);
 }
 
-/* The quick way looks only at new takings, and at the IDs of timers that have changed. */
+/* The quick way looks only at the new rows of the books, and at the `once` IDs that those name. */
 static int mirror_tables(struct database *database, bool quick, struct problem *problem)
 {
-	static const char changed_timers[] =
-		"timer IN (SELECT name FROM (SELECT name, checksum FROM main.timers UNION ALL "
-		"SELECT name, checksum FROM mirror.timers) GROUP BY name, checksum HAVING count(*) "
-		"= 1)";
 	const struct head *head = &database->heads[COPY_MAIN];
-	char new_takings[48];
+	const struct head *mirrored = &database->heads[COPY_MIRROR];
+	char conditions[TABLE_COUNT][128] = {0};
 
-	sqlite3_snprintf(sizeof(new_takings), new_takings, "id > %lld",
-			 (long long)database->heads[COPY_MIRROR].last_taking);
+	sqlite3_snprintf(sizeof(*conditions), conditions[TABLE_USAGE], "id > %lld",
+			 (long long)mirrored->last_usage);
+	sqlite3_snprintf(sizeof(*conditions), conditions[TABLE_TAKINGS], "id > %lld",
+			 (long long)mirrored->last_taking);
+	sqlite3_snprintf(sizeof(*conditions), conditions[TABLE_ONCE],
+			 "(timer, id) IN (SELECT timer, once FROM main.takings WHERE %s)",
+			 conditions[TABLE_TAKINGS]);
 
-	const char *conditions[TABLE_COUNT] = {
-		[TABLE_ONCE] = changed_timers, [TABLE_TAKINGS] = new_takings};
 	int error = begin(database, COPY_MIRROR, problem);
 	for (int table = TABLE_COUNT - 1; !error && table >= 0; table--)
 		error = mirror_rows(database->db, (enum table)table,
-				    quick && conditions[table] ? conditions[table] : "1", problem);
+				    quick && *conditions[table] ? conditions[table] : "1", problem);
 	if (!error && database->total != head->total)
 		error = problem_set(problem, -EBADMSG, "the database and its mirror disagree");
 	return end(database, COPY_MIRROR, head, error, problem);
@@ -370,6 +436,11 @@ static int end_file(struct database *database, int error, struct problem *proble
 	return error;
 }
 
+static int recall_once_ids(sqlite3 *db, struct head *head, void *data, struct problem *problem)
+{
+	return schema_run(db, problem, SCHEMA_RECALL_ONCE_IDS);
+}
+
 int database_make(const char *path, const struct buffer *rows, struct problem *problem)
 {
 	struct database *database;
@@ -380,7 +451,9 @@ int database_make(const char *path, const struct buffer *rows, struct problem *p
 	if (!error && rows)
 		error = keep_total(database, COPY_MAIN, problem);
 	if (!error && rows)
-		error = transact(database, rows, problem);
+		error = transact(database,
+				 (struct transaction){rows, true, .more = recall_once_ids},
+				 problem);
 	return end_file(database, error, problem);
 }
 
@@ -401,37 +474,25 @@ int database_copy(const char *path, sqlite3 *source, struct problem *problem)
 	return end_file(database, error, problem);
 }
 
-int database_copy_open(const char *path, struct database *source, struct problem *problem)
-{
-	return database_copy(path, source->db, problem);
-}
-
 static int read_table(sqlite3 *db, enum table table, const char *order, struct buffer *rows,
 		      struct problem *problem)
 {
 	sqlite3_stmt *statement = NULL;
-	struct row row;
-	int result = SQLITE_DONE;
 
-	int error = schema_prepare(db, &statement, problem, "SELECT %s, checksum FROM %s %s",
-				   schema_tables[table].columns, schema_tables[table].name, order);
-	while (!error && (result = sqlite3_step(statement)) == SQLITE_ROW)
-		if (schema_read_row(statement, table, &row))
-			rows_append(rows, &row);
-	if (!error && result != SQLITE_DONE)
-		error = schema_fail(db, result, problem);
+	int error = schema_prepare(db, &statement, problem, "SELECT * FROM stored_%s %s",
+				   schema_tables[table].name, order);
+	if (!error)
+		error = read_results(statement, table, rows, problem);
 	sqlite3_finalize(statement);
 	return error;
 }
 
 int database_read(sqlite3 *db, struct buffer *rows, struct problem *problem)
 {
-	int error = 0;
+	int error = schema_make_views(db, "main", problem);
 
-	for (enum table table = 0; !error && table < TABLE_TAKINGS; table++)
-		error = read_table(db, table,
-				   table == TABLE_ONCE ? "ORDER BY timer, number" : "ORDER BY name",
-				   rows, problem);
+	for (enum table table = 0; !error && table <= TABLE_ONCE; table++)
+		error = read_table(db, table, "ORDER BY 1, 2", rows, problem);
 	return error;
 }
 
@@ -439,11 +500,12 @@ int database_read(sqlite3 *db, struct buffer *rows, struct problem *problem)
 void database_salvage(sqlite3 *db, struct buffer *rows)
 {
 	schema_run(db, NULL,
-		   "PRAGMA writable_schema = ON"); /* lets a file that is cut short be read */
+		   "PRAGMA writable_schema = ON"); /* so a file that is cut short is read */
+	schema_make_views(db, "main", NULL);
 	for (enum table table = 0; table < TABLE_COUNT; table++)
 		if (read_table(db, table, "", rows, NULL))
 			read_table(db, table,
-				   table == TABLE_ONCE ? "ORDER BY timer DESC, slot DESC"
-						       : "ORDER BY rowid DESC",
+				   schema_tables[table].key_count == 2 ? "ORDER BY 1 DESC, 2 DESC"
+								       : "ORDER BY 1 DESC",
 				   rows, NULL);
 }

@@ -29,11 +29,22 @@ const struct head *database_head(const struct database *database, enum copy copy
 /* Makes the next change follow a later one, which was lost: its numbers are not used again. */
 void database_skip_to(struct database *database, const struct head *lost);
 
-/*
- * One transaction. If it fails, it will not turn up after a crash either. A row of the takings that
- * has no id gets the next. Rows that change nothing are not written; no rows at all write the head.
- */
-int database_write(struct database *database, const struct buffer *rows, struct problem *problem);
+struct transaction {
+	const struct buffer *rows; /* or NULL. A row of the books that has no id gets the next. */
+	bool always; /* the head is written even if the rows change nothing, which tries the disk */
+
+	/* Runs after the rows, and may change more, and the head. It may attach `backup`. */
+	int (*more)(sqlite3 *db, struct head *head, void *data, struct problem *problem);
+	void *data;
+};
+
+/* If it fails, it will not turn up after a crash either. */
+int database_write(struct database *database, struct transaction transaction,
+		   struct problem *problem);
+
+/* Appends the stored rows of TABLE_ONCE that have these keys. */
+int database_find_once(struct database *database, const struct buffer *keys, struct buffer *found,
+		       struct problem *problem);
 
 /* Brings the mirror up to date. Damage is not passed on: that fails, and leaves the mirror. */
 int database_mirror(struct database *database, struct problem *problem);
@@ -45,9 +56,8 @@ void database_checkpoint(struct database *database);
 /* The following make a new file at `path`, where an empty one must be. The caller syncs it. */
 int database_make(const char *path, const struct buffer *rows, struct problem *problem);
 int database_copy(const char *path, sqlite3 *source, struct problem *problem);
-int database_copy_open(const char *path, struct database *source, struct problem *problem);
 
-/* Appends the rows of all tables but the takings, from a file that has been checked. */
+/* Appends the rows that a start loads, from a file that has been checked. */
 int database_read(sqlite3 *db, struct buffer *rows, struct problem *problem);
 
 /* Appends every row that can be reached in a damaged file, and whose checksum is right. */

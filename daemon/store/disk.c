@@ -3,11 +3,19 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <libgen.h>
 #include <limits.h>
+#include <linux/fiemap.h>
+#include <linux/fs.h>
+#include <linux/magic.h>
+#include <stdint.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
+#include <sys/ioctl.h>
 #include <sys/stat.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 
 int disk_sync_parent(int directory)
@@ -186,4 +194,63 @@ void disk_move_all(int directory, const char *prefix, const char *folder)
 		fsync(target);
 		close(target);
 	}
+}
+
+/* The directory itself, or the one in which it would be made. */
+static const char *nearest_directory(const char *path, char copy[PATH_MAX])
+{
+	snprintf(copy, PATH_MAX, "%s", path);
+	return access(path, F_OK) == 0 ? path : dirname(copy);
+}
+
+int disk_check_room(const char *path)
+{
+	enum {
+		ROOM_BYTES = 256 * 1024 /* enough for a new directory, or for fifty coins */
+	};
+	char copy[PATH_MAX];
+	struct statfs disk;
+
+	path = nearest_directory(path, copy);
+	if (faccessat(AT_FDCWD, path, W_OK, AT_EACCESS) < 0 || statfs(path, &disk) < 0)
+		return -errno;
+
+	uint64_t blocks = geteuid() == 0 ? disk.f_bfree : disk.f_bavail;
+	return disk.f_blocks > 0 && blocks * (uint64_t)disk.f_bsize < ROOM_BYTES ? -ENOSPC : 0;
+}
+
+/*
+ * An overlay's upper directory is often out of reach, as on a Raspberry Pi, whose initramfs mounts
+ * it. But an overlay passes on FIEMAP, and a file in RAM has no extents to give.
+ */
+static bool has_extents(const char *directory)
+{
+	char path[PATH_MAX + 16];
+
+	snprintf(path, sizeof(path), "%s/.ooze-XXXXXX", directory);
+	int fd = mkostemp(path, O_CLOEXEC);
+	if (fd < 0)
+		return true;
+	unlink(path);
+
+	bool has = ioctl(fd, FS_IOC_FIEMAP, &(struct fiemap){.fm_length = 1}) == 0 ||
+		   errno != EOPNOTSUPP;
+	close(fd);
+	return has;
+}
+
+bool disk_is_volatile(const char *path)
+{
+	char copy[PATH_MAX];
+	struct statfs disk;
+
+	path = nearest_directory(path, copy);
+	if (statfs(path, &disk) < 0)
+		return false;
+
+	/* ZFS has no FIEMAP either, but its blocks are not pages. */
+	uint32_t type = (uint32_t)disk.f_type;
+	return type == TMPFS_MAGIC || type == RAMFS_MAGIC ||
+	       (type == OVERLAYFS_SUPER_MAGIC && disk.f_bsize == getpagesize() &&
+		!has_extents(path));
 }

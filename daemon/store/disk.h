@@ -27,3 +27,9 @@ int disk_open_folder(int directory, const char *name);
 
 /* Moves the files whose names begin with `prefix` into such a folder. */
 void disk_move_all(int directory, const char *prefix, const char *folder);
+
+/* Whether files could be written at `path`, which need not exist yet: -EROFS, -ENOSPC or such. */
+int disk_check_room(const char *path);
+
+/* Whether files at `path`, which need not exist yet, would be gone after a boot. */
+bool disk_is_volatile(const char *path);

@@ -104,11 +104,9 @@ struct reader {
 	struct words words;
 	int lost_icons;
 
-	/* The latest timer, whose row waits until its IDs have been counted. */
-	struct row timer;
+	struct row timer; /* the latest */
 	struct buffer state;
 	struct buffer options;
-	struct buffer once_rows;
 };
 
 static int read_size(const struct reader *reader, struct dimensions *size)
@@ -163,19 +161,6 @@ static const char *fields_text(const struct buffer *fields)
 	return fields->length > 0 ? fields->data + 1 : "";
 }
 
-static void end_timer(struct reader *reader)
-{
-	if (reader->timer.table != TABLE_TIMERS)
-		return;
-	reader->timer.cells[TIMERS_STATE] = cell_text(fields_text(&reader->state));
-	reader->timer.cells[TIMERS_OPTIONS] = cell_text(fields_text(&reader->options));
-	rows_append(reader->rows, &reader->timer);
-	buffer_append(reader->rows, reader->once_rows.data, reader->once_rows.length);
-	buffer_truncate(&reader->state, 0);
-	buffer_truncate(&reader->options, 0);
-	buffer_truncate(&reader->once_rows, 0);
-}
-
 static int read_field(struct reader *reader, char *key)
 {
 	static const struct field seconds = {"remaining", VALUE_DURATION, .min = 0};
@@ -209,24 +194,24 @@ static int read_timer(struct reader *reader)
 {
 	int error = 0;
 
-	end_timer(reader);
-	reader->timer = (struct row){
-		ROW_PUT,
-		TABLE_TIMERS,
-		{cell_text(reader->words.items[1]), [TIMERS_ONCE_COUNT] = cell_integer(0)}};
+	buffer_truncate(&reader->state, 0);
+	buffer_truncate(&reader->options, 0);
+	reader->timer = (struct row){ROW_PUT, TABLE_TIMERS, {cell_text(reader->words.items[1])}};
 	for (size_t i = 2; !error && i < reader->words.count; i++)
 		error = read_field(reader, reader->words.items[i]);
+	if (reader->state.failed || reader->options.failed)
+		memory_check(NULL);
+	reader->timer.cells[TIMERS_STATE] = cell_text(fields_text(&reader->state));
+	reader->timer.cells[TIMERS_OPTIONS] = cell_text(fields_text(&reader->options));
+	rows_append(reader->rows, &reader->timer);
 	return error;
 }
 
 static int read_once(struct reader *reader)
 {
-	int64_t number = reader->timer.cells[TIMERS_ONCE_COUNT].integer++;
-
 	if (reader->timer.table != TABLE_TIMERS)
 		return problem_set(reader->problem, -EINVAL, "the ID belongs to no timer");
-	ROWS_APPEND(&reader->once_rows, ROW_PUT, TABLE_ONCE, reader->timer.cells[TIMERS_NAME],
-		    cell_integer(number % LIMIT_ONCE_IDS), cell_integer(number),
+	ROWS_APPEND(reader->rows, ROW_PUT, TABLE_ONCE, reader->timer.cells[TIMERS_NAME],
 		    cell_text(reader->words.items[1]));
 	return 0;
 }
@@ -267,14 +252,9 @@ int format_1_read(const struct buffer *text, file_reader read_file, void *data, 
 					    problem->message);
 		line = end + 1;
 	}
-	if (!error)
-		end_timer(&reader);
-	if (rows->failed || reader.state.failed || reader.options.failed)
-		memory_check(NULL);
 	words_finish(&reader.words);
 	buffer_finish(&reader.state);
 	buffer_finish(&reader.options);
-	buffer_finish(&reader.once_rows);
 	free(body);
 	return error ? error : reader.lost_icons;
 }

@@ -16,6 +16,6 @@ int format_1_identify(struct buffer *text, bool *mended, struct problem *problem
 /* Appends the content of a file beside `timers`, or fails. */
 typedef int (*file_reader)(const char *name, struct buffer *content, void *data);
 
-/* Turns identified text into rows of format 2. Returns how many icons are missing or damaged. */
+/* Turns identified text into rows. Returns how many icons are missing or damaged. */
 int format_1_read(const struct buffer *text, file_reader read_file, void *data, struct buffer *rows,
 		  struct problem *problem);

@@ -1,4 +1,5 @@
 daemon_libdaemon_a_SOURCES += \
+	daemon/store/backup.c daemon/store/backup.h \
 	daemon/store/database.c daemon/store/database.h \
 	daemon/store/date.c daemon/store/date.h \
 	daemon/store/decimal.c daemon/store/decimal.h \
@@ -6,6 +7,7 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/store/format-1.c daemon/store/format-1.h \
 	daemon/store/records.c daemon/store/records.h \
 	daemon/store/recovery.c daemon/store/recovery.h \
+	daemon/store/reserve.c daemon/store/reserve.h \
 	daemon/store/rows.c daemon/store/rows.h \
 	daemon/store/schema.c daemon/store/schema.h \
 	daemon/store/store.c daemon/store/store.h \

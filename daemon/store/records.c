@@ -75,13 +75,11 @@ static void put_timer(const struct timer *timer, int64_t at_ns, struct buffer *r
 	ROWS_APPEND(rows, ROW_PUT, TABLE_TIMERS, cell_text(timer->object.name),
 		    cell_integer(timer_remaining_ns(timer, at_ns)),
 		    cell_integer(timer->duration_ns), cell_fields(&state), cell_fields(&options),
-		    cell_text(timer->options.icon), cell_text(timer->options.placement.space),
-		    cell_integer(once_list_count(timer->once)));
+		    cell_text(timer->options.icon), cell_text(timer->options.placement.space));
 	buffer_finish(&state);
 	buffer_finish(&options);
 }
 
-/* Each takes the slot of the one that the timer has forgotten for it. */
 static void put_once_ids(const struct timer *timer, int64_t first, struct buffer *rows)
 {
 	int64_t count = once_list_count(timer->once);
@@ -93,7 +91,6 @@ static void put_once_ids(const struct timer *timer, int64_t first, struct buffer
 
 		if (id)
 			ROWS_APPEND(rows, ROW_PUT, TABLE_ONCE, cell_text(timer->object.name),
-				    cell_integer(number % LIMIT_ONCE_IDS), cell_integer(number),
 				    cell_text(id));
 	}
 }
@@ -131,7 +128,6 @@ void records_of_everything(const struct scene *scene, struct buffer *rows)
 	const struct images *images = images_of(scene);
 
 	ROWS_APPEND(rows, ROW_CLEAR, TABLE_TIMERS, {0});
-	ROWS_APPEND(rows, ROW_CLEAR, TABLE_ONCE, {0});
 	records_of_timers(scene, rows);
 	FOR_EACH_OBJECT(const struct timer, timer, timers_table(scene))
 		if (timer->options.persist)
@@ -166,8 +162,6 @@ static void put_touched(const struct scene *scene, const struct journal_entry *b
 	bool is_same = stored && timer->object.serial == before->stored_serial;
 	const char *icon = stored ? timer->options.icon : "";
 
-	if (!is_same)
-		ROWS_APPEND(rows, ROW_DELETE, TABLE_ONCE, cell_text(before->object.name));
 	if (stored) {
 		put_timer(timer, timer->since_ns, rows);
 		put_once_ids(timer, is_same ? before->once_count : 0, rows);
@@ -348,10 +342,8 @@ static int restore_timer(struct scene *scene, const struct cell *cells, struct p
 	free(text);
 
 	make_possible(&timer);
-	timer.once = once_list_restore(cells[TIMERS_ONCE_COUNT].integer);
 	if (timers_restore(scene, &timer, problem))
 		return error;
-	once_list_destroy(timer.once);
 	return -EINVAL;
 }
 
@@ -360,13 +352,14 @@ static int restore_once(struct scene *scene, const struct cell *cells, struct pr
 	struct timer *timer = object_table_find(timers_table(scene), cells[ONCE_TIMER].bytes);
 
 	if (timer)
-		once_list_restore_id(timer->once, cells[ONCE_NUMBER].integer, cells[ONCE_ID].bytes);
+		once_list_add(&timer->once, cells[ONCE_ID].bytes, &scene->undo_log);
 	return 0;
 }
 
 void records_restore(struct scene *scene, const struct buffer *rows)
 {
-	static int (*const restorers[])(struct scene *, const struct cell *, struct problem *) = {
+	static int (*const restorers[TABLE_COUNT])(struct scene *, const struct cell *,
+						   struct problem *) = {
 		[TABLE_SPACES] = restore_space,
 		[TABLE_IMAGES] = restore_image,
 		[TABLE_TIMERS] = restore_timer,
@@ -376,7 +369,7 @@ void records_restore(struct scene *scene, const struct buffer *rows)
 	struct row row;
 
 	for (size_t offset = 0; rows_next(rows, &offset, &row);)
-		if (restorers[row.table](scene, row.cells, &problem))
+		if (restorers[row.table] && restorers[row.table](scene, row.cells, &problem))
 			log_error("storage: '%s' does not return whole: %s", row.cells[0].bytes,
 				  problem.message);
 }

@@ -13,9 +13,9 @@
 #define MARKER_NAME "timers"
 #define OLD_FOLDER "format-1"
 
-/* A release that knows only format 1 sees a later format here, and leaves the directory alone. */
+/* An earlier release sees a later format here, and leaves the directory alone. */
 static const char marker_text[] =
-	"ooze-state 2\n# The timers are in ooze.db.\nend 927b4440594e1856\n";
+	"ooze-state 3\n# The timers are in ooze.db.\nend b316face95462999\n";
 
 const char *const copy_file_names[COPY_COUNT] = {"ooze.db", "mirror.db"};
 const char *const notice_names[NOTICE_COUNT] = {"ok", "recovered", "damaged"};
@@ -62,6 +62,8 @@ static void examine_copy(struct finding *finding, const char *path)
 	finding->error = schema_open_at_rest(path, &db, &finding->problem);
 	if (!finding->error)
 		finding->error = schema_check(db, &finding->head, &finding->problem);
+	if (!finding->error)
+		finding->format = schema_format(db, "main");
 	sqlite3_close(db);
 }
 
@@ -98,12 +100,6 @@ static int read_beside(const char *name, struct buffer *content, void *data)
 	return disk_read(directory->fd, name, content);
 }
 
-static bool is_marker(const struct buffer *text)
-{
-	return text->length == strlen(marker_text) &&
-	       memcmp(text->data, marker_text, text->length) == 0;
-}
-
 static int examine_marker(struct inspection *inspection, struct state_directory *directory,
 			  struct problem *problem)
 {
@@ -119,9 +115,11 @@ static int examine_marker(struct inspection *inspection, struct state_directory 
 
 	buffer_append(&text, inspection->old_text.data, inspection->old_text.length);
 	int format = format_1_identify(&text, &inspection->mended, NULL);
-	if (is_marker(&inspection->old_text)) {
+	if (format == SCHEMA_FORMAT && !inspection->mended) {
 		inspection->marker = MARKER_RIGHT;
-	} else if (format > 1 && !is_marker(&text)) {
+	} else if (format == 2 && !inspection->mended) {
+		inspection->marker = MARKER_FORMAT_2;
+	} else if (format > SCHEMA_FORMAT) {
 		error = problem_set(problem, -EIO,
 				    "%s is left alone: a later release wrote it, in format %d",
 				    directory->path, format);
@@ -182,11 +180,13 @@ int inspection_read(const struct inspection *inspection, const struct state_dire
 		return rows->failed ? problem_set(problem, -ENOMEM, "out of memory") : 0;
 	}
 
-	int error = schema_open_at_rest(directory->paths[inspection->best], &db, problem);
+	const char *path = directory->paths[inspection->best < 0 ? COPY_MAIN : inspection->best];
+	int error = inspection->best < 0 ? problem_set(problem, -EIO, "it is damaged again at once")
+					 : schema_open_at_rest(path, &db, problem);
 	if (!error)
 		error = database_read(db, rows, problem);
 	sqlite3_close(db);
-	return error;
+	return error ? problem_set(problem, -EIO, "cannot read %s: %s", path, problem->message) : 0;
 }
 
 static int fail(int error, struct problem *problem)
@@ -198,21 +198,12 @@ static int fail(int error, struct problem *problem)
 struct origin {
 	const struct buffer *rows;
 	const char *path;
-	struct database *open;
 };
 
 static int make_incoming(const char *path, struct origin origin, struct problem *problem)
 {
-	struct finding made = {0};
 	sqlite3 *db = NULL;
 
-	if (origin.open) {
-		int error = database_copy_open(path, origin.open, problem);
-		if (error)
-			return error;
-		examine_copy(&made, path);
-		return made.error ? problem_set(problem, -EBADMSG, "%s", made.problem.message) : 0;
-	}
 	if (!origin.path)
 		return database_make(path, origin.rows, problem);
 
@@ -308,7 +299,7 @@ static int salvage(const struct inspection *inspection, struct state_directory *
 {
 	struct buffer rows = {0};
 
-	if (inspection->marker > MARKER_RIGHT && is_unused(inspection))
+	if (inspection->marker >= MARKER_WRONG && is_unused(inspection))
 		notice_raise(directory, NOTICE_DAMAGED,
 			     "%s/" MARKER_NAME " is damaged past mending, and there is no database",
 			     directory->path);
@@ -333,20 +324,12 @@ static int salvage(const struct inspection *inspection, struct state_directory *
 }
 
 static int start_over(const struct inspection *inspection, struct state_directory *directory,
-		      struct database *open, struct problem *problem)
+		      struct problem *problem)
 {
-	int error = -EBADMSG;
+	int error = inspection_is_empty(inspection)
+			    ? replace_copy(directory, COPY_MAIN, (struct origin){0}, problem)
+			    : salvage(inspection, directory, problem);
 
-	if (open) {
-		notice_raise(directory, NOTICE_RECOVERED,
-			     "the files in %s went while they were in use; they are written again",
-			     directory->path);
-		error = replace_copy(directory, COPY_MAIN, (struct origin){.open = open}, problem);
-	}
-	if (error == -EBADMSG)
-		error = inspection_is_empty(inspection)
-				? replace_copy(directory, COPY_MAIN, (struct origin){0}, problem)
-				: salvage(inspection, directory, problem);
 	return error ? error : recovery_replace_mirror(directory, problem);
 }
 
@@ -358,7 +341,7 @@ static int write_marker(const struct inspection *inspection, struct state_direct
 
 	if (inspection->marker == MARKER_RIGHT)
 		return 0;
-	if (inspection->marker != MARKER_MISSING && !inspection->migrates) {
+	if (inspection->marker >= MARKER_WRONG && !inspection->migrates) {
 		error = disk_set_aside(directory->fd, MARKER_NAME, aside, sizeof(aside));
 		if (!error)
 			log_info("storage: the old %s/" MARKER_NAME " is set aside as %s",
@@ -370,7 +353,7 @@ static int write_marker(const struct inspection *inspection, struct state_direct
 }
 
 static int repair_copies(const struct inspection *inspection, struct state_directory *directory,
-			 struct database *open, struct problem *problem)
+			 struct problem *problem)
 {
 	static const char *const faults[] = {
 		[MARKER_MISSING] = "is missing",
@@ -381,13 +364,13 @@ static int repair_copies(const struct inspection *inspection, struct state_direc
 	if (inspection->migrates)
 		return migrate(inspection, directory, problem);
 	if (inspection->best < 0)
-		return start_over(inspection, directory, open, problem);
+		return start_over(inspection, directory, problem);
 
 	/* The marker comes last when a directory is first set up, and that may have been cut short.
 	 */
 	bool is_new = inspection->marker == MARKER_MISSING &&
 		      inspection->copies[inspection->best].head.change == 0;
-	if (inspection->marker != MARKER_RIGHT && !is_new)
+	if (faults[inspection->marker] && !is_new)
 		notice_raise(directory, NOTICE_RECOVERED,
 			     "%s/" MARKER_NAME " %s; it is written anew", directory->path,
 			     faults[inspection->marker]);
@@ -395,19 +378,19 @@ static int repair_copies(const struct inspection *inspection, struct state_direc
 }
 
 int recovery_repair(const struct inspection *inspection, struct state_directory *directory,
-		    struct database *open, struct problem *problem)
+		    struct problem *problem)
 {
 	int error = fail(disk_sync_parent(directory->fd), problem);
 
 	if (!error)
-		error = repair_copies(inspection, directory, open, problem);
+		error = repair_copies(inspection, directory, problem);
 	if (!error)
 		error = write_marker(inspection, directory, problem);
 	if (error)
 		return error;
 	disk_move_all(directory->fd, FORMAT_1_ICON_PREFIX, OLD_FOLDER);
 	if (inspection->migrates)
-		log_info("storage: %s is migrated to format 2; the old files are in " OLD_FOLDER
+		log_info("storage: %s is migrated from format 1; the old files are in " OLD_FOLDER
 			 "/",
 			 directory->path);
 	return 0;

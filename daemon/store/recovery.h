@@ -1,6 +1,6 @@
 /*
- * Finds out what a state directory holds, and makes it whole: at every start, and whenever its
- * files change under the daemon. These calls block.
+ * Finds out what a state directory holds, and makes it whole: at every start, and when damage
+ * is found under the daemon. These calls block.
  *
  * A whole directory has the database, its mirror and the marker `timers`. Nothing that was found is
  * ever overwritten: what is damaged is set aside. Each new file is made under another name and then
@@ -37,6 +37,7 @@ int notice_clear(struct state_directory *directory);
 enum marker {
 	MARKER_MISSING,
 	MARKER_RIGHT,
+	MARKER_FORMAT_2,
 	MARKER_WRONG,
 	MARKER_FORMAT_1,
 };
@@ -45,6 +46,7 @@ struct finding {
 	int error; /* 0 if the file is whole, -ENOENT, or as schema.h says */
 	struct problem problem;
 	struct head head;
+	int format;
 };
 
 struct inspection {
@@ -70,16 +72,13 @@ void inspection_finish(struct inspection *inspection);
 /* Whether the directory has nothing of ours at all. */
 bool inspection_is_empty(const struct inspection *inspection);
 
-/* Appends all rows but the takings, of format 1 or of the best copy. */
+/* Appends the rows that a start loads, of format 1 or of the best copy. */
 int inspection_read(const struct inspection *inspection, const struct state_directory *directory,
 		    struct buffer *rows, struct problem *problem);
 
-/*
- * Afterwards both copies are whole, though the mirror may be behind. `open` may be a connection to
- * files that have gone, to be copied if nothing else is left.
- */
+/* Afterwards both copies are whole, though the mirror may be behind, and either in format 2. */
 int recovery_repair(const struct inspection *inspection, struct state_directory *directory,
-		    struct database *open, struct problem *problem);
+		    struct problem *problem);
 
 /* Makes the mirror anew, when it is whole by itself but cannot follow the database. */
 int recovery_replace_mirror(struct state_directory *directory, struct problem *problem);

@@ -13,7 +13,10 @@ enum table {
 	TABLE_SPACES,
 	TABLE_IMAGES,
 	TABLE_TIMERS,
-	TABLE_ONCE,
+	TABLE_PERIODS,
+	TABLE_ONCE, /* from here on, rows are not loaded */
+	TABLE_OPEN_USAGE,
+	TABLE_USAGE,
 	TABLE_TAKINGS,
 	TABLE_COUNT
 };
@@ -38,14 +41,31 @@ enum {
 	TIMERS_STATE,
 	TIMERS_OPTIONS,
 	TIMERS_ICON,
-	TIMERS_SPACE,
-	TIMERS_ONCE_COUNT
+	TIMERS_SPACE
+};
+enum {
+	PERIODS_RULE,
+	PERIODS_PERIOD,
+	PERIODS_STATE
 };
 enum {
 	ONCE_TIMER,
-	ONCE_SLOT,
-	ONCE_NUMBER,
-	ONCE_ID
+	ONCE_ID,
+	ONCE_NANOSECONDS, /* as asked for; NULL if it was migrated, and is always a repeat */
+	ONCE_VALUE
+};
+enum {
+	OPEN_USAGE_TIMER,
+	OPEN_USAGE_TIME,
+	OPEN_USAGE_TAG,
+	OPEN_USAGE_NANOSECONDS
+};
+enum {
+	USAGE_ID, /* it begins as the takings do */
+	USAGE_TIME,
+	USAGE_TIMER,
+	USAGE_TAG,
+	USAGE_NANOSECONDS
 };
 enum {
 	TAKINGS_ID,

@@ -20,14 +20,23 @@ const struct table_schema schema_tables[TABLE_COUNT] = {
 	[TABLE_IMAGES] = {"images", 4, "name, width, height, rgba", 1,
 		"CREATE TABLE images (name TEXT PRIMARY KEY, width INTEGER, height INTEGER, "
 		"checksum INTEGER, rgba BLOB)"},
-	[TABLE_TIMERS] = {"timers", 8,
-		"name, remaining_ns, duration_ns, state, options, icon, space, once_count", 1,
+	[TABLE_TIMERS] = {"timers", 7,
+		"name, remaining_ns, duration_ns, state, options, icon, space", 1,
 		"CREATE TABLE timers (name TEXT PRIMARY KEY, remaining_ns INTEGER, "
 		"duration_ns INTEGER, state TEXT, options TEXT, icon TEXT, space TEXT, "
-		"once_count INTEGER, checksum INTEGER)"},
-	[TABLE_ONCE] = {"once", 4, "timer, slot, number, id", 2,
-		"CREATE TABLE once (timer TEXT, slot INTEGER, number INTEGER, id TEXT, "
-		"checksum INTEGER, PRIMARY KEY (timer, slot)) WITHOUT ROWID"},
+		"checksum INTEGER)"},
+	[TABLE_PERIODS] = {"periods", 3, "rule, period, state", 2,
+		"CREATE TABLE periods (rule TEXT, period TEXT, state TEXT, checksum INTEGER, "
+		"PRIMARY KEY (rule, period)) WITHOUT ROWID"},
+	[TABLE_ONCE] = {"once", 4, "timer, id, nanoseconds, value", 2,
+		"CREATE TABLE once (timer TEXT, id TEXT, nanoseconds INTEGER, value TEXT, "
+		"checksum INTEGER, PRIMARY KEY (timer, id)) WITHOUT ROWID"},
+	[TABLE_OPEN_USAGE] = {"open_usage", 4, "timer, time, tag, nanoseconds", 1,
+		"CREATE TABLE open_usage (timer TEXT PRIMARY KEY, time TEXT, tag TEXT, "
+		"nanoseconds INTEGER, checksum INTEGER) WITHOUT ROWID"},
+	[TABLE_USAGE] = {"usage", 5, "id, time, timer, tag, nanoseconds", 1,
+		"CREATE TABLE usage (id INTEGER PRIMARY KEY, time TEXT, timer TEXT, tag TEXT, "
+		"nanoseconds INTEGER, checksum INTEGER)"},
 	[TABLE_TAKINGS] = {"takings", 8,
 		"id, time, timer, kind, nanoseconds, value, source, once", 1,
 		"CREATE TABLE takings (id INTEGER PRIMARY KEY, time TEXT, timer TEXT, kind TEXT, "
@@ -36,7 +45,23 @@ const struct table_schema schema_tables[TABLE_COUNT] = {
 
 static const char *const other_definitions[] = {
 	"CREATE INDEX takings_by_time ON takings (time)",
-	"CREATE TABLE head (change INTEGER, last_taking INTEGER, total INTEGER, checksum INTEGER)",
+	"CREATE INDEX usage_by_time ON usage (time)",
+	"CREATE INDEX collections ON takings (id) WHERE kind = 'collect'",
+	"CREATE TABLE head (change INTEGER, last_taking INTEGER, last_usage INTEGER, "
+	"restored INTEGER, total INTEGER, checksum INTEGER)",
+};
+
+/* Where format 2 differs. `view` gives the rows whose checksums are right, as format 3 has them. */
+static const struct {
+	const char *columns; /* NULL if it has no such table */
+	const char *view;
+} format_2_tables[TABLE_COUNT] = {
+	[TABLE_TIMERS] = {"name, remaining_ns, duration_ns, state, options, icon, space, once_count",
+		"name, remaining_ns, duration_ns, state, options, icon, space"},
+	[TABLE_PERIODS] = {NULL, "0, 0, 0"},
+	[TABLE_ONCE] = {"timer, slot, number, id", "timer, id, NULL, NULL"},
+	[TABLE_OPEN_USAGE] = {NULL, "0, 0, 0, 0"},
+	[TABLE_USAGE] = {NULL, "0, 0, 0, 0, 0"},
 };
 /* clang-format on */
 
@@ -46,6 +71,11 @@ static const char *definition(size_t index)
 {
 	return index < TABLE_COUNT ? schema_tables[index].definition
 				   : other_definitions[index - TABLE_COUNT];
+}
+
+static bool is_defined(sqlite3 *db, const char *sql)
+{
+	return schema_integer(db, "SELECT 1 FROM main.sqlite_master WHERE sql = %Q", sql);
 }
 
 static struct cell cell_of(sqlite3_value *value)
@@ -153,7 +183,24 @@ int schema_prepare(sqlite3 *db, sqlite3_stmt **statement, struct problem *proble
 	return result == SQLITE_OK ? 0 : schema_fail(db, result, problem);
 }
 
-static int open_uri(const char *path, const char *parameters, int flags, sqlite3 **db,
+int64_t schema_integer(sqlite3 *db, const char *format, ...)
+{
+	sqlite3_stmt *statement = NULL;
+	va_list arguments;
+
+	va_start(arguments, format);
+	char *sql = memory_check(sqlite3_vmprintf(format, arguments));
+	va_end(arguments);
+
+	sqlite3_prepare_v2(db, sql, -1, &statement, NULL);
+	int64_t integer =
+		sqlite3_step(statement) == SQLITE_ROW ? sqlite3_column_int64(statement, 0) : 0;
+	sqlite3_finalize(statement);
+	sqlite3_free(sql);
+	return integer;
+}
+
+int schema_open_uri(const char *path, const char *parameters, int flags, sqlite3 **db,
 		    struct problem *problem)
 {
 	struct buffer uri = {0};
@@ -178,12 +225,13 @@ static int open_uri(const char *path, const char *parameters, int flags, sqlite3
 	sqlite3_busy_timeout(*db, BUSY_MS);
 	sqlite3_db_config(*db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, !(flags & SQLITE_OPEN_CREATE),
 			  NULL);
+	schema_run(*db, NULL, "PRAGMA temp_store = MEMORY");
 	return 0;
 }
 
 int schema_open(const char *path, int flags, sqlite3 **db, struct problem *problem)
 {
-	return open_uri(path, "", flags, db, problem);
+	return schema_open_uri(path, "", flags, db, problem);
 }
 
 /* SQLite indexes a write-ahead log in a file of its own, unless it has the database to itself. */
@@ -193,22 +241,75 @@ int schema_open_at_rest(const char *path, sqlite3 **db, struct problem *problem)
 	const char *parameters = access(log, F_OK) == 0 ? "?vfs=unix-none" : "?immutable=1";
 
 	sqlite3_free(log);
-	int error = open_uri(path, parameters, SQLITE_OPEN_READONLY, db, problem);
+	int error = schema_open_uri(path, parameters, SQLITE_OPEN_READONLY, db, problem);
 	if (!error)
 		schema_run(*db, NULL, "PRAGMA locking_mode = EXCLUSIVE");
 	return error;
 }
 
+/* Makes the tables and indexes that are not there. */
+static int define(sqlite3 *db, struct problem *problem)
+{
+	int error = schema_run(db, problem, "PRAGMA user_version = %d", SCHEMA_FORMAT);
+
+	for (size_t i = 0; !error && i < DEFINITION_COUNT; i++)
+		if (!is_defined(db, definition(i)))
+			error = schema_run(db, problem, "%s", definition(i));
+	return error;
+}
+
+static int insert_head(sqlite3 *db, const struct head *head, struct problem *problem)
+{
+	return schema_run(db, problem,
+			  "INSERT INTO head VALUES (%lld, %lld, 0, 0, %lld, 0); "
+			  "UPDATE head SET checksum = checksum(" HEAD_COLUMNS ")",
+			  (long long)head->change, (long long)head->last_taking,
+			  (long long)head->total);
+}
+
 /* Small pages, because a coin rewrites five of them. */
 int schema_create(sqlite3 *db, struct problem *problem)
 {
-	int error = schema_run(db, problem, "PRAGMA page_size = 1024; PRAGMA user_version = 2");
+	int error = schema_run(db, problem, "PRAGMA page_size = 1024");
 
-	for (size_t i = 0; !error && i < DEFINITION_COUNT; i++)
-		error = schema_run(db, problem, "%s", definition(i));
-	if (error)
-		return error;
-	return schema_run(db, problem, "INSERT INTO head VALUES (0, 0, 0, checksum(0, 0, 0))");
+	if (!error)
+		error = define(db, problem);
+	return error ? error : insert_head(db, &(struct head){0}, problem);
+}
+
+/* The tables say more than the header, which no checksum covers and `.dump` leaves out. */
+int schema_format(sqlite3 *db, const char *copy)
+{
+	return schema_integer(db, "SELECT 1 FROM %s.sqlite_master WHERE sql LIKE '%%once_count%%'",
+			      copy)
+		       ? 2
+		       : SCHEMA_FORMAT;
+}
+
+int schema_make_views(sqlite3 *db, const char *copy, struct problem *problem)
+{
+	bool is_old = schema_format(db, copy) == 2;
+	int error = 0;
+
+	for (enum table table = 0; !error && table < TABLE_COUNT; table++) {
+		const struct table_schema *now = &schema_tables[table];
+		const char *view = is_old ? format_2_tables[table].view : NULL;
+		const char *columns = format_2_tables[table].columns;
+		char *select = memory_check(
+			!view      ? sqlite3_mprintf("%s, checksum FROM %s.%s", now->columns, copy,
+						     now->name)
+			: !columns ? sqlite3_mprintf("%s, 0 WHERE 0", view)
+				   : sqlite3_mprintf("%s, checksum(%s) FROM %s.%s WHERE checksum = "
+						     "checksum(%s)",
+						     view, view, copy, now->name, columns));
+
+		error = schema_run(db, problem,
+				   "DROP VIEW IF EXISTS temp.stored_%s; "
+				   "CREATE TEMP VIEW stored_%s (%s, checksum) AS SELECT %s",
+				   now->name, now->name, now->columns, select);
+		sqlite3_free(select);
+	}
+	return error;
 }
 
 /* Steps to a row that must be there. */
@@ -226,29 +327,34 @@ int schema_read_head(sqlite3 *db, const char *copy, struct head *head, struct pr
 {
 	sqlite3_stmt *statement = NULL;
 
+	bool is_old = schema_format(db, copy) == 2;
 	int error = schema_prepare(db, &statement, problem,
-				   "SELECT " HEAD_COLUMNS " FROM %s.head "
-				   "WHERE checksum = checksum(" HEAD_COLUMNS ")",
-				   copy);
+				   "SELECT %s FROM %s.head WHERE checksum = checksum(%s)",
+				   is_old ? "change, last_taking, 0, 0, total" : HEAD_COLUMNS, copy,
+				   is_old ? "change, last_taking, total" : HEAD_COLUMNS);
 	if (!error)
 		error = require_row(statement, "its head has a wrong checksum", problem);
 	if (!error)
-		*head = (struct head){sqlite3_column_int64(statement, 0),
-				      sqlite3_column_int64(statement, 1),
-				      sqlite3_column_int64(statement, 2)};
+		*head = (struct head){
+			sqlite3_column_int64(statement, 0), sqlite3_column_int64(statement, 1),
+			sqlite3_column_int64(statement, 2), sqlite3_column_int64(statement, 3),
+			sqlite3_column_int64(statement, 4)};
 	sqlite3_finalize(statement);
 	return error;
 }
 
-static int check_definition(sqlite3 *db, const char *sql, struct problem *problem)
+/* A migration keeps some of format 2's tables. It makes the rest anew, so their text is no matter.
+ */
+static int check_definitions(sqlite3 *db, bool is_old, struct problem *problem)
 {
-	sqlite3_stmt *statement = NULL;
+	int error = schema_run(db, problem, "SELECT 1 FROM main.sqlite_master");
 
-	int error = schema_prepare(db, &statement, problem,
-				   "SELECT 1 FROM sqlite_master WHERE sql = %Q", sql);
-	if (!error)
-		error = require_row(statement, "its tables are not those of format 2", problem);
-	sqlite3_finalize(statement);
+	for (size_t i = 0; !error && i < DEFINITION_COUNT; i++) {
+		bool is_kept = i < TABLE_COUNT && !format_2_tables[i].view;
+
+		if ((is_kept || !is_old) && !is_defined(db, definition(i)))
+			error = problem_set(problem, -EBADMSG, "its tables are not those of ooze");
+	}
 	return error;
 }
 
@@ -276,14 +382,20 @@ static int check_pages(sqlite3 *db, struct problem *problem)
 	return error;
 }
 
-static int check_rows(sqlite3 *db, enum table table, int64_t *total, struct problem *problem)
+static int check_rows(sqlite3 *db, enum table table, bool is_old, int64_t *total,
+		      struct problem *problem)
 {
 	const struct table_schema *schema = &schema_tables[table];
 	sqlite3_stmt *statement = NULL;
 	int result = SQLITE_DONE;
 
+	const char *columns = is_old && format_2_tables[table].view ? format_2_tables[table].columns
+								    : schema->columns;
+	if (!columns)
+		return 0;
+
 	int error = schema_prepare(db, &statement, problem, "SELECT checksum, checksum(%s) FROM %s",
-				   schema->columns, schema->name);
+				   columns, schema->name);
 	while (!error && (result = sqlite3_step(statement)) == SQLITE_ROW) {
 		*total ^= sqlite3_column_int64(statement, 0);
 		if (sqlite3_column_int64(statement, 0) != sqlite3_column_int64(statement, 1))
@@ -302,8 +414,9 @@ int schema_check(sqlite3 *db, struct head *head, struct problem *problem)
 
 	int error =
 		schema_run(db, problem, "PRAGMA cell_size_check = ON; PRAGMA cache_size = -256");
-	for (size_t i = 0; !error && i < DEFINITION_COUNT; i++)
-		error = check_definition(db, definition(i), problem);
+	bool is_old = schema_format(db, "main") == 2;
+	if (!error)
+		error = check_definitions(db, is_old, problem);
 	if (!error)
 		error = check_header(db, problem);
 	if (!error)
@@ -311,8 +424,47 @@ int schema_check(sqlite3 *db, struct head *head, struct problem *problem)
 	if (!error)
 		error = schema_read_head(db, "main", head, problem);
 	for (enum table table = 0; !error && table < TABLE_COUNT; table++)
-		error = check_rows(db, table, &total, problem);
+		error = check_rows(db, table, is_old, &total, problem);
 	if (!error && total != head->total)
 		error = problem_set(problem, -EBADMSG, "rows are missing from it");
+	return error;
+}
+
+static int migrate_tables(sqlite3 *db, struct problem *problem)
+{
+	struct head head = {0};
+
+	int error = schema_read_head(db, "main", &head, problem);
+	if (!error)
+		error = schema_make_views(db, "main", problem);
+	if (!error)
+		error = schema_run(db, problem,
+				   "PRAGMA synchronous = FULL; PRAGMA journal_mode = WAL; BEGIN; "
+				   "CREATE TEMP TABLE old_timers AS SELECT * FROM stored_timers; "
+				   "CREATE TEMP TABLE old_once AS SELECT * FROM stored_once; "
+				   "DROP TABLE timers; DROP TABLE once; DROP TABLE head");
+	if (!error)
+		error = define(db, problem);
+	if (!error)
+		error = schema_run(db, problem,
+				   "INSERT INTO timers SELECT * FROM old_timers; "
+				   "INSERT OR IGNORE INTO once SELECT * FROM "
+				   "old_once; " SCHEMA_RECALL_ONCE_IDS);
+	head.total = 0;
+	for (enum table table = 0; !error && table < TABLE_COUNT; table++)
+		error = check_rows(db, table, false, &head.total, problem);
+	if (!error)
+		error = insert_head(db, &head, problem);
+	return error ? error : schema_run(db, problem, "COMMIT");
+}
+
+int schema_migrate(const char *path, struct problem *problem)
+{
+	sqlite3 *db;
+
+	int error = schema_open(path, SQLITE_OPEN_READWRITE, &db, problem);
+	if (!error && schema_format(db, "main") == 2)
+		error = migrate_tables(db, problem);
+	sqlite3_close(db);
 	return error;
 }

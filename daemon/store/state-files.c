@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <pthread.h>
+#include <stdarg.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,6 +13,7 @@
 #include "common/digest.h"
 #include "daemon/memory.h"
 #include "daemon/store/disk.h"
+#include "daemon/store/reserve.h"
 
 /*
  * SQLite takes a damaged log for one that a power cut has torn, and drops its end without a word.
@@ -19,7 +21,7 @@
  * is ahead of both copies, changes have been lost.
  */
 #define LAST_CHANGE_NAME "last-change"
-#define LAST_CHANGE_LENGTH (4 * sizeof("0123456789abcdef"))
+#define NUMBER_LENGTH sizeof("0123456789abcdef")
 
 struct state_files {
 	struct state_directory directory;
@@ -28,10 +30,10 @@ struct state_files {
 	struct stat logs[COPY_COUNT];
 	int last_change_fd;
 
-	bool has_read;    /* the daemon's timers came from this directory, or have been put there */
-	bool migrating;   /* they came from format 1, which is still to be replaced */
-	struct head head; /* of what they stand for */
-	bool stale;       /* the directory holds something else */
+	struct state_report report;
+	bool migrating;   /* the head is of an earlier format, whose total the migration changes */
+	bool has_written; /* or has tried to */
+	uint64_t reserve_mark; /* a digest of what was last saved there */
 	atomic_bool suspect;
 
 	/* Held while files are examined or replaced, and while the rest is changed. */
@@ -56,59 +58,66 @@ struct state_files *state_files_create(const char *path)
 	return files;
 }
 
-static void format_last_change(const struct head *head, char text[LAST_CHANGE_LENGTH + 1])
+const struct state_report *state_files_report(struct state_files *files)
 {
-	size_t length = (size_t)sprintf(text, "%016" PRIx64 " %016" PRIx64 " %016" PRIx64 " ",
-					(uint64_t)head->change, (uint64_t)head->last_taking,
-					(uint64_t)head->total);
-
-	sprintf(text + length, "%016" PRIx64 "\n", digest_bytes(text, length));
+	files->report.notice = files->directory.notice;
+	files->report.open = files->database != NULL;
+	return &files->report;
 }
 
+static void write_last_change(const struct state_files *files)
+{
+	const struct head *head = &files->report.head;
+	char text[5 * NUMBER_LENGTH + 1];
+	size_t length = (size_t)sprintf(
+		text, "%016" PRIx64 " %016" PRIx64 " %016" PRIx64 " %016" PRIx64 " ",
+		(uint64_t)head->change, (uint64_t)head->last_taking, (uint64_t)head->total,
+		(uint64_t)head->last_usage);
+
+	sprintf(text + length, "%016" PRIx64 "\n", digest_bytes(text, length));
+	if (pwrite(files->last_change_fd, text, 5 * NUMBER_LENGTH, 0) < 0)
+		return; /* it may be behind */
+}
+
+/* Format 2's has no `last_usage`. */
 static struct head read_last_change(const struct state_files *files)
 {
 	struct buffer text = {0};
-	struct head head = {0};
-	char expected[LAST_CHANGE_LENGTH + 1];
+	int64_t numbers[4] = {0};
 
-	if (disk_read(files->directory.fd, LAST_CHANGE_NAME, &text) == 0 &&
-	    text.length == LAST_CHANGE_LENGTH) {
-		char *next = text.data;
+	disk_read(files->directory.fd, LAST_CHANGE_NAME, &text);
 
-		head.change = (int64_t)strtoull(next, &next, 16);
-		head.last_taking = (int64_t)strtoull(next, &next, 16);
-		head.total = (int64_t)strtoull(next, &next, 16);
-		format_last_change(&head, expected);
-		if (strcmp(expected, text.data) != 0)
-			head = (struct head){0};
-	}
+	size_t count = text.length / NUMBER_LENGTH - 1;
+	if ((count == 3 || count == 4) && strtoull(text.data + count * NUMBER_LENGTH, NULL, 16) ==
+						  digest_bytes(text.data, count * NUMBER_LENGTH))
+		for (size_t i = 0; i < count; i++)
+			numbers[i] = (int64_t)strtoull(text.data + i * NUMBER_LENGTH, NULL, 16);
 	buffer_finish(&text);
-	return head;
+	return (struct head){numbers[0], numbers[1], numbers[3], .total = numbers[2]};
 }
 
-static void close_last_change(struct state_files *files)
+static int commit(struct state_files *files, struct transaction transaction,
+		  struct problem *problem)
 {
-	if (files->last_change_fd >= 0)
-		close(files->last_change_fd);
-	files->last_change_fd = -1;
-}
+	int error = database_write(files->database, transaction, problem);
 
-static int commit(struct state_files *files, const struct buffer *rows, struct problem *problem)
-{
-	char text[LAST_CHANGE_LENGTH + 1];
-
-	int error = database_write(files->database, rows, problem);
+	files->report.head = *database_head(files->database, COPY_MAIN);
 	if (error)
 		return error;
-	files->head = *database_head(files->database, COPY_MAIN);
-	format_last_change(&files->head, text);
 	if (files->last_change_fd < 0)
 		files->last_change_fd = openat(files->directory.fd, LAST_CHANGE_NAME,
 					       O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0640);
-	if (files->last_change_fd >= 0 &&
-	    pwrite(files->last_change_fd, text, LAST_CHANGE_LENGTH, 0) < 0)
-		close_last_change(files);
+	write_last_change(files);
 	return 0;
+}
+
+static void close_files(struct state_files *files, bool tidy)
+{
+	database_close(files->database, tidy);
+	files->database = NULL;
+	if (files->last_change_fd >= 0)
+		close(files->last_change_fd);
+	files->last_change_fd = -1;
 }
 
 static bool is_same_file(const struct stat *a, const struct stat *b)
@@ -137,60 +146,52 @@ static bool is_disturbed(const struct state_files *files, enum copy copy)
 	       stat(files->log_paths[copy], &log) < 0 || !is_same_file(&log, &files->logs[copy]);
 }
 
-static bool needs_recovery(const struct state_files *files)
+static bool needs_opening(const struct state_files *files)
 {
 	return !files->database || files->suspect || is_disturbed(files, COPY_MAIN) ||
 	       is_disturbed(files, COPY_MIRROR);
 }
 
-/* Takes the directory that the path leads to now. Returns 1 if that is another than before. */
-static int enter(struct state_directory *directory, bool create)
+int state_files_refuse(struct state_files *files, const char *format, ...)
 {
-	struct stat held;
-	struct stat named;
+	char cause[sizeof(files->refusal.message)];
+	va_list arguments;
 
-	if (directory->fd >= 0 && fstat(directory->fd, &held) == 0 &&
-	    stat(directory->path, &named) == 0 && is_same_file(&held, &named))
-		return 0;
-
-	int fd = disk_open(directory->path, create);
-	if (fd < 0)
-		return fd;
-	if (directory->fd >= 0)
-		close(directory->fd);
-	directory->fd = fd;
-	return 1;
-}
-
-static int fail_to_enter(const struct state_files *files, int error, struct problem *problem)
-{
-	return problem_set(problem, -EIO, "cannot use %s: %s", files->directory.path,
-			   error == -EWOULDBLOCK ? "another daemon is using it" : strerror(-error));
-}
-
-static int fail_to_write(const struct state_files *files, struct problem *problem)
-{
-	return problem_set(problem, -EIO, "cannot write to %s: %s", files->directory.path,
-			   problem->message);
-}
-
-static int refuse(struct state_files *files, struct problem *problem)
-{
-	database_close(files->database, false);
-	files->database = NULL;
-	files->readable = -1;
+	va_start(arguments, format);
+	vsnprintf(cause, sizeof(cause), format, arguments);
+	va_end(arguments);
+	close_files(files, false);
 	problem_set(&files->refusal, -EIO, "%s; persistent timers are refused until a restart",
-		    problem->message);
-	*problem = files->refusal;
+		    cause);
+	files->report.failure = files->refusal;
+	files->report.refused = files->report.loses_spent_time = true;
 	return -EIO;
+}
+
+/* Makes the report's failure of a cause, and gives that back in its place. */
+static int fail(struct state_files *files, struct problem *cause)
+{
+	if (!files->refusal.error)
+		problem_set(&files->report.failure, -EIO, "cannot write to %s: %s",
+			    files->directory.path, cause->message);
+	*cause = files->report.failure;
+	return -EIO;
+}
+
+static int check_room(const struct state_files *files, struct problem *problem)
+{
+	int error = disk_check_room(files->directory.path);
+
+	return error ? problem_set(problem, -EIO, "%s",
+				   error == -ENOSPC ? "the disk is full" : strerror(-error))
+		     : 0;
 }
 
 static int connect_copies(struct state_files *files, struct problem *problem)
 {
 	char *const *paths = files->directory.paths;
 
-	database_close(files->database, false);
-	files->database = NULL;
+	close_files(files, false);
 
 	int error = database_open(paths[COPY_MAIN], paths[COPY_MIRROR], &files->database, problem);
 	note_files(files);
@@ -200,7 +201,7 @@ static int connect_copies(struct state_files *files, struct problem *problem)
 /* `latest` is the last change that is known to have been made. */
 static int note_loss(struct state_files *files, const struct head *latest, struct problem *problem)
 {
-	const struct head *found = database_head(files->database, COPY_MAIN);
+	const struct head *found = &files->report.head;
 
 	if (latest->change <= found->change || latest->total == found->total)
 		return 0;
@@ -210,7 +211,7 @@ static int note_loss(struct state_files *files, const struct head *latest, struc
 		     files->directory.path, latest->change - found->change,
 		     latest->last_taking - found->last_taking);
 	database_skip_to(files->database, latest);
-	return commit(files, &(struct buffer){0}, problem);
+	return commit(files, (struct transaction){.always = true}, problem);
 }
 
 /* Leaves the database open, with its mirror up to date, or closed. */
@@ -218,21 +219,17 @@ static int take_over(struct state_files *files, const struct inspection *inspect
 		     struct problem *problem)
 {
 	struct state_directory *directory = &files->directory;
-	struct head latest =
-		files->has_read && files->database ? files->head : read_last_change(files);
-	int64_t known_total = files->head.total;
+	struct head latest = read_last_change(files);
 
-	close_last_change(files);
-	int error = recovery_repair(inspection, directory, files->database, problem);
+	int error = recovery_repair(inspection, directory, problem);
 	if (!error) {
-		files->migrating = false;
 		files->readable = COPY_MAIN;
 		error = connect_copies(files, problem);
 	}
 	if (!error) {
-		files->head = *database_head(files->database, COPY_MAIN);
-		files->stale |= files->has_read && !inspection->migrates &&
-				files->head.total != known_total;
+		files->migrating = false;
+		files->report.head = *database_head(files->database, COPY_MAIN);
+		reserve_create(directory->fd);
 		error = note_loss(files, &latest, problem);
 	}
 	if (!error)
@@ -245,186 +242,246 @@ static int take_over(struct state_files *files, const struct inspection *inspect
 		if (!error)
 			error = connect_copies(files, problem);
 	}
-	if (!error)
-		return 0;
-	database_close(files->database, false);
-	files->database = NULL;
-	return fail_to_write(files, problem);
+	if (error)
+		close_files(files, false);
+	return error;
+}
+
+static const char *describe_entry_error(int error)
+{
+	return error == -EWOULDBLOCK ? "another daemon is using it" : strerror(-error);
 }
 
 /* Rows that can be read are given even if the disk takes no repair. */
-static int load(struct state_files *files, const struct inspection *inspection, struct buffer *rows,
-		struct problem *problem)
+static int load(struct state_files *files, struct buffer *rows, struct problem *problem)
 {
-	bool is_whole = inspection->migrates || inspection->best >= 0;
-	struct inspection salvaged = {.best = COPY_MAIN};
-
-	if (!is_whole && take_over(files, inspection, problem))
-		return refuse(files, problem);
-	if (!is_whole) {
-		database_close(files->database, true);
-		files->database = NULL;
-	}
-	if (inspection_read(is_whole ? inspection : &salvaged, &files->directory, rows, problem)) {
-		buffer_truncate(rows, 0);
-		problem_set(problem, -EIO, "cannot read %s: %s", files->directory.path,
-			    problem->message);
-		return refuse(files, problem);
-	}
-	files->has_read = true;
-	files->migrating = inspection->migrates;
-	if (!is_whole)
-		return connect_copies(files, problem) ? fail_to_write(files, problem) : 0;
-	if (!inspection->migrates) {
-		files->readable = inspection->best;
-		files->head = inspection->copies[inspection->best].head;
-	}
-	return take_over(files, inspection, problem);
-}
-
-int state_files_load(struct state_files *files, struct buffer *rows, struct problem *problem)
-{
+	struct state_directory *directory = &files->directory;
 	struct inspection inspection;
 
-	int error = enter(&files->directory, false);
-	if (error == -ENOENT)
-		return 0;
-	if (error < 0) {
-		fail_to_enter(files, error, problem);
-		return refuse(files, problem);
+	int error = inspection_make(&inspection, directory, problem);
+	bool is_empty = inspection_is_empty(&inspection);
+	if (!error && !is_empty && !inspection.migrates && inspection.best < 0) {
+		error = recovery_repair(&inspection, directory, problem);
+		inspection_finish(&inspection);
+		if (!error)
+			error = inspection_make(&inspection, directory, problem);
 	}
-
-	if (inspection_make(&inspection, &files->directory, problem))
-		error = refuse(files, problem);
-	else
-		error = inspection_is_empty(&inspection) ? 0
-							 : load(files, &inspection, rows, problem);
+	if (!error && !is_empty)
+		error = inspection_read(&inspection, directory, rows, problem);
+	if (error) {
+		buffer_truncate(rows, 0);
+		state_files_refuse(files, "%s", problem->message);
+	} else if (!is_empty) {
+		files->readable = inspection.migrates ? -1 : inspection.best;
+		files->migrating =
+			inspection.migrates || inspection.copies[inspection.best].format == 2;
+		files->report.head = inspection.migrates ? (struct head){.change = 1}
+							 : inspection.copies[inspection.best].head;
+		error = take_over(files, &inspection, problem);
+	}
 	inspection_finish(&inspection);
 	return error;
 }
 
-/* Whether somebody has put timers there that the daemon never read, as from a backup. */
-static bool is_foreign(const struct state_files *files, const struct inspection *inspection,
-		       bool moved)
+static void save_spent_time(struct state_files *files, const struct buffer *rows)
 {
-	if (inspection->migrates)
-		return moved || !files->migrating;
-	if (inspection->best < 0)
-		return !files->has_read && !inspection_is_empty(inspection);
+	int64_t total = files->report.head.total;
+	uint64_t mark = digest_bytes(rows->data, rows->length) ^ (uint64_t)total;
 
-	const struct head *found = &inspection->copies[inspection->best].head;
-	return found->total != files->head.total && !files->migrating &&
-	       (moved || found->change > files->head.change);
+	if (mark != files->reserve_mark || files->report.loses_spent_time)
+		files->report.loses_spent_time =
+			files->refusal.error || reserve_save(files->directory.fd, total, rows);
+	files->reserve_mark = mark;
 }
 
-/* `*found` says whether the next start would find the latest change, even if this fails. */
-static int recover_locked(struct state_files *files, bool *found, struct problem *problem)
+void state_files_load(struct state_files *files, struct buffer *rows)
 {
+	struct state_directory *directory = &files->directory;
+	struct problem problem;
+
+	directory->fd = disk_open(directory->path, false);
+	if (directory->fd < 0 && directory->fd != -ENOENT) {
+		state_files_refuse(files, "cannot use %s: %s", directory->path,
+				   describe_entry_error(directory->fd));
+		return;
+	}
+
+	int error = directory->fd < 0 ? 0 : load(files, rows, &problem);
+	if (reserve_apply(directory->fd, files->report.head.total, rows) && !error)
+		error = commit(files, (struct transaction){.rows = rows}, &problem);
+	if (check_room(files, &problem) || error) {
+		fail(files, &problem);
+		save_spent_time(files, rows);
+	}
+}
+
+/* Whether the directory holds just what the daemon has read from it and written to it. */
+static bool is_as_left(const struct state_files *files, const struct inspection *inspection)
+{
+	const struct head *head = &files->report.head;
+
+	if (inspection->migrates)
+		return files->migrating;
+	if (inspection->best < 0)
+		return inspection_is_empty(inspection) && head->change == 0;
+
+	const struct head *found = &inspection->copies[inspection->best].head;
+	return files->migrating ? found->change == head->change : found->total == head->total;
+}
+
+static int open_locked(struct state_files *files, struct problem *problem)
+{
+	struct state_directory *directory = &files->directory;
 	struct inspection inspection;
+	struct stat held;
+	struct stat named;
+
+	if (directory->fd < 0)
+		directory->fd = disk_open(directory->path, true);
+	if (directory->fd < 0)
+		return problem_set(problem, -EIO, "%s", describe_entry_error(directory->fd));
+	if (fstat(directory->fd, &held) < 0 || stat(directory->path, &named) < 0 ||
+	    !is_same_file(&held, &named))
+		return state_files_refuse(files, "%s has been moved or removed", directory->path);
 
 	/* What is open may be all that is left of the latest changes. */
 	if (files->database)
 		database_mirror(files->database, NULL);
+	close_files(files, false);
+	files->suspect = false;
 
-	int moved = enter(&files->directory, true);
-	if (moved < 0)
-		return fail_to_enter(files, moved, problem);
-
-	int error = inspection_make(&inspection, &files->directory, problem);
-	if (!error && is_foreign(files, &inspection, moved))
-		error = problem_set(problem, -EIO, "%s has been given other timers since the start",
-				    files->directory.path);
+	int error = inspection_make(&inspection, directory, problem);
 	if (error) {
-		refuse(files, problem);
+		state_files_refuse(files, "%s", problem->message);
+	} else if (!is_as_left(files, &inspection)) {
+		error = state_files_refuse(files, "the files in %s have been changed or damaged",
+					   directory->path);
 	} else {
-		files->suspect = false;
 		files->readable = inspection.migrates ? -1 : inspection.best;
-		*found = inspection.best >= 0 &&
-			 inspection.copies[inspection.best].head.total == files->head.total;
 		error = take_over(files, &inspection, problem);
-		files->has_read |= !error;
 	}
 	inspection_finish(&inspection);
 	return error;
 }
 
-static int recover(struct state_files *files, bool *found, struct problem *problem)
+static int open_files(struct state_files *files, struct problem *problem)
 {
-	if (files->refusal.error) {
-		*problem = files->refusal;
-		return -EIO;
-	}
 	pthread_mutex_lock(&files->lock);
-	int error = recover_locked(files, found, problem);
+	int error = files->refusal.error ? -EIO : open_locked(files, problem);
 	pthread_mutex_unlock(&files->lock);
-	return error;
-}
-
-static int refuse_stale(const struct state_files *files, struct problem *problem)
-{
-	return problem_set(problem, -ESTALE, "%s has lost changes", files->directory.path);
+	return error ? fail(files, problem) : 0;
 }
 
 static int make_ready(struct state_files *files, struct problem *problem)
 {
-	bool found;
-
 	if (files->database && !database_needs_checkpoint(files->database) &&
 	    !is_disturbed(files, COPY_MAIN))
 		return 0;
-	if (needs_recovery(files))
-		return recover(files, &found, problem);
+	if (needs_opening(files))
+		return open_files(files, problem);
 	database_checkpoint(files->database);
 	note_files(files);
 	return 0;
 }
 
-int state_files_write(struct state_files *files, const struct buffer *rows, bool whole,
-		      struct problem *problem)
+/* A disk that is nearly full may take one write and not the next, so it goes on failing. */
+static int transact(struct state_files *files, struct transaction transaction,
+		    struct problem *problem)
 {
-	int error = make_ready(files, problem);
+	struct state_report *report = &files->report;
 
-	for (int tries = 0; !error && tries < 2; tries++) {
-		bool found = false;
+	files->has_written = true;
+	transaction.always |= report->failure.error != 0;
+	if (make_ready(files, problem))
+		return -EIO;
 
-		if (files->stale && !whole)
-			return refuse_stale(files, problem);
-
-		int result = commit(files, rows, problem);
-		files->stale &= result != 0;
-		if (result != -EBADMSG && !is_disturbed(files, COPY_MAIN))
-			return result ? fail_to_write(files, problem) : 0;
-
-		error = recover(files, &found, problem);
-		if (result == 0 && (found || (!error && !files->stale)))
-			return 0;
+	int error = commit(files, transaction, problem);
+	if (error == -EBADMSG) {
+		if (open_files(files, problem))
+			return -EIO;
+		error = commit(files, transaction, problem);
 	}
-	return error ? error
-		     : problem_set(problem, -EIO, "cannot write to %s: it is damaged again at once",
-				   files->directory.path);
+	if (error)
+		return fail(files, problem);
+
+	/* If the files are opened again and not refused, they have this commit. */
+	if (is_disturbed(files, COPY_MAIN) && open_files(files, problem))
+		return files->refusal.error;
+	report->loses_spent_time = false;
+	if (report->failure.error && check_room(files, problem) == 0)
+		report->failure.error = 0;
+	return 0;
 }
 
-int state_files_mirror(struct state_files *files, struct problem *problem)
+int state_files_write(struct state_files *files, const struct buffer *rows, struct problem *problem)
 {
-	bool found;
+	return transact(files, (struct transaction){.rows = rows}, problem);
+}
 
-	int error = needs_recovery(files) ? -EBADMSG : database_mirror(files->database, problem);
+/* A restore is how damage is put right, so it takes the place of that notice. */
+int state_files_restore(struct state_files *files, const struct buffer *rows,
+			struct restore *restore, struct problem *problem)
+{
+	int error = backup_check(restore->fd, problem);
+
+	if (!error)
+		error = transact(files, (struct transaction){rows, true, backup_merge, restore},
+				 problem);
+	if (!error)
+		notice_clear(&files->directory);
+	return error;
+}
+
+int state_files_find_once(struct state_files *files, const struct buffer *keys,
+			  struct buffer *found, struct problem *problem)
+{
+	if (!files->database && open_files(files, problem))
+		return -EIO;
+
+	int error = database_find_once(files->database, keys, found, problem);
+	if (error == -EBADMSG) {
+		if (open_files(files, problem))
+			return -EIO;
+		buffer_truncate(found, 0);
+		error = database_find_once(files->database, keys, found, problem);
+	}
+	return error ? fail(files, problem) : 0;
+}
+
+/* A directory that nobody has needed yet is not made for this. */
+void state_files_probe(struct state_files *files, const struct buffer *timers)
+{
+	struct problem problem;
+
+	if (check_room(files, &problem))
+		fail(files, &problem);
+	else if (files->directory.fd < 0 && !files->has_written)
+		files->report = (struct state_report){0};
+	else if (state_files_write(files, timers, &problem) == 0)
+		return;
+	if (files->report.failure.error)
+		save_spent_time(files, timers);
+}
+
+void state_files_mirror(struct state_files *files)
+{
+	struct problem problem;
+
+	int error = needs_opening(files) ? -EBADMSG : database_mirror(files->database, &problem);
 	if (error == -EBADMSG)
-		error = recover(files, &found, problem);
+		open_files(files, &problem);
 	else if (error)
-		error = fail_to_write(files, problem);
+		fail(files, &problem);
 	else
-		error = make_ready(files, problem);
-	return !error && files->stale ? refuse_stale(files, problem) : error;
+		make_ready(files, &problem);
 }
 
 void state_files_destroy(struct state_files *files)
 {
 	struct state_directory *directory = &files->directory;
-	bool tidy = !needs_recovery(files) && database_mirror(files->database, NULL) == 0;
+	bool tidy = !needs_opening(files) && database_mirror(files->database, NULL) == 0;
 
-	database_close(files->database, tidy);
-	close_last_change(files);
+	close_files(files, tidy);
 	if (tidy)
 		unlinkat(directory->fd, LAST_CHANGE_NAME, 0);
 	if (directory->fd >= 0)
@@ -438,33 +495,26 @@ void state_files_destroy(struct state_files *files)
 	free(files);
 }
 
-bool state_files_is_open(const struct state_files *files)
+static int forget_restore(sqlite3 *db, struct head *head, void *data, struct problem *problem)
 {
-	return files->database != NULL;
+	head->restored = 0;
+	return 0;
 }
 
 int state_files_acknowledge(struct state_files *files, struct problem *problem)
 {
-	if (files->refusal.error) {
-		*problem = files->refusal;
+	if (files->refusal.error)
+		return fail(files, problem);
+	if (files->report.head.restored && files->report.failure.error)
+		return problem_set(problem, -EIO, "%s", files->report.failure.message);
+	if (files->report.head.restored &&
+	    transact(files, (struct transaction){.always = true, .more = forget_restore}, problem))
 		return -EIO;
-	}
 
 	int error = notice_clear(&files->directory);
-	if (!error)
-		return 0;
-	problem_set(problem, -EIO, "%s", strerror(-error));
-	return fail_to_write(files, problem);
-}
-
-enum notice state_files_notice(const struct state_files *files)
-{
-	return files->directory.notice;
-}
-
-int64_t state_files_last_taking(const struct state_files *files)
-{
-	return files->head.last_taking;
+	return error ? problem_set(problem, -EIO, "cannot write to %s: %s", files->directory.path,
+				   strerror(-error))
+		     : 0;
 }
 
 static int ask_locked(struct state_files *files, struct takings_query *query,
@@ -477,8 +527,6 @@ static int ask_locked(struct state_files *files, struct takings_query *query,
 		*problem = files->refusal;
 		return -EIO;
 	}
-	if (files->readable < 0 && files->has_read && !files->migrating)
-		return problem_set(problem, -EIO, "no copy of the takings is whole");
 	if (files->database)
 		error = schema_open(files->directory.paths[COPY_MAIN], SQLITE_OPEN_READONLY, &db,
 				    problem);

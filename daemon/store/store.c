@@ -2,19 +2,24 @@
 
 #include <assert.h>
 #include <stdlib.h>
+#include <sys/param.h>
 
 #include "daemon/log.h"
 #include "daemon/memory.h"
+#include "daemon/store/backup.h"
+#include "daemon/store/disk.h"
 #include "daemon/store/records.h"
 #include "daemon/store/state-files.h"
 
 /* The mirror is at most 10 s behind, of which this leaves two for writing it. */
 #define MIRROR_NS (8 * NS_PER_SECOND)
-#define RETRY_NS (10 * NS_PER_SECOND)
+#define RETRY_NS (5 * NS_PER_SECOND)
 
 enum job {
 	JOB_NONE,
 	JOB_WRITE,
+	JOB_FIND,
+	JOB_PROBE, /* tries a disk that has failed, with the timers as they stand */
 	JOB_MIRROR,
 	JOB_ACKNOWLEDGE, /* for the first of `acknowledgements` */
 };
@@ -23,11 +28,13 @@ struct store {
 	uv_loop_t *loop;
 	const struct scene *scene;
 	struct state_files *files;
+	bool is_volatile;
 
 	/* While there is a job, its thread has these, and the state files. */
 	enum job job;
 	uv_work_t work;
 	struct store_write write;
+	struct buffer found;
 	struct problem outcome;
 	struct store_request *acknowledgements;
 
@@ -36,35 +43,33 @@ struct store {
 	uv_work_t read_work;
 	bool reading;
 
-	/* As the last job left them. */
-	struct problem failure;
-	enum notice notice;
-	int64_t last_taking;
-	bool stale;
-	bool open;
-	int64_t mirror_ns; /* when the mirror is next written, or NEVER */
+	struct state_report report; /* as the last job left it */
+	int64_t mirror_ns;          /* when these jobs are next due, or NEVER */
+	int64_t probe_ns;
 };
 
 /* A failure is logged when it begins, when its cause changes, and when it ends. */
-static void note_outcome(struct store *store)
+static void take_report(struct store *store)
 {
-	const struct problem *outcome = &store->outcome;
+	const struct state_report *report = state_files_report(store->files);
+	const struct problem *before = &store->report.failure;
 
-	store->notice = state_files_notice(store->files);
-	store->last_taking = state_files_last_taking(store->files);
-	store->open = state_files_is_open(store->files);
-	store->stale |= outcome->error == -ESTALE;
-	if (outcome->error == -ESTALE || store->job == JOB_ACKNOWLEDGE)
-		return;
-	if (outcome->error &&
-	    (!store->failure.error || strcmp(outcome->message, store->failure.message) != 0))
-		log_error("storage: %s", outcome->message);
-	else if (!outcome->error && store->failure.error)
+	if (report->failure.error &&
+	    (!before->error || strcmp(report->failure.message, before->message) != 0))
+		log_error("storage: %s", report->failure.message);
+	else if (!report->failure.error && before->error)
 		log_info("storage: the disk takes changes again");
-	store->failure = *outcome;
+	store->report = *report;
+	if (!report->failure.error || report->refused)
+		store->probe_ns = NEVER;
+	else if (store->job == JOB_PROBE || store->job == JOB_NONE)
+		store->probe_ns = store->scene->now_ns + RETRY_NS;
+	else if (store->job == JOB_WRITE || store->probe_ns == NEVER)
+		store->probe_ns = store->scene->now_ns;
 }
 
-struct store *store_create(uv_loop_t *loop, const char *path, struct scene *scene)
+struct store *store_create(uv_loop_t *loop, const char *path, struct scene *scene,
+			   bool may_be_volatile)
 {
 	struct store *store = memory_new(sizeof(*store));
 	struct buffer rows = {0};
@@ -74,8 +79,15 @@ struct store *store_create(uv_loop_t *loop, const char *path, struct scene *scen
 	store->files = state_files_create(path);
 	store->work.data = store->read_work.data = store;
 	store->mirror_ns = NEVER;
-	store->outcome.error = state_files_load(store->files, &rows, &store->outcome);
-	note_outcome(store);
+	store->is_volatile = !may_be_volatile && disk_is_volatile(path);
+	if (store->is_volatile)
+		state_files_refuse(store->files,
+				   "%s is in RAM, so each boot would lose its credit and takings: "
+				   "put it on a disk, or set volatile=yes in [storage]",
+				   path);
+	else
+		state_files_load(store->files, &rows);
+	take_report(store);
 	records_restore(scene, &rows);
 	buffer_finish(&rows);
 	return store;
@@ -100,19 +112,35 @@ bool store_is_idle(const struct store *store)
 	return store->job == JOB_NONE && !store->questions && !store->acknowledgements;
 }
 
-bool store_is_stale(const struct store *store)
-{
-	return store->stale;
-}
-
 int64_t store_last_taking(const struct store *store)
 {
-	return store->last_taking;
+	return store->report.head.last_taking;
+}
+
+const struct problem *store_failure(const struct store *store)
+{
+	return store->report.failure.error ? &store->report.failure : NULL;
+}
+
+bool store_keeps_spent_time(const struct store *store)
+{
+	return !store->report.loses_spent_time;
+}
+
+bool store_is_volatile(const struct store *store)
+{
+	return store->is_volatile;
 }
 
 const char *store_status(const struct store *store)
 {
-	return store->failure.error ? "failing" : notice_names[store->notice];
+	const struct state_report *report = &store->report;
+
+	if (report->failure.error)
+		return store->is_volatile ? "volatile" : "failing";
+	return report->head.restored && report->notice != NOTICE_DAMAGED
+		       ? "restored"
+		       : notice_names[report->notice];
 }
 
 void store_request_destroy(struct store_request *request)
@@ -144,41 +172,60 @@ static void mirror_within(struct store *store, int64_t wait_ns)
 		store->mirror_ns = store->scene->now_ns + wait_ns;
 }
 
+static int write_on_thread(struct store *store)
+{
+	const struct store_write *write = &store->write;
+	struct restore restore = {write->restore_fd, write->restore_source, write->restore_time,
+				  &store->found};
+
+	if (write->restore_source)
+		return state_files_restore(store->files, &write->rows, &restore, &store->outcome);
+	return state_files_write(store->files, &write->rows, &store->outcome);
+}
+
 static void work_on_thread(uv_work_t *work)
 {
 	struct store *store = work->data;
 	struct problem *outcome = &store->outcome;
 
+	outcome->error = 0;
 	if (store->job == JOB_WRITE)
-		outcome->error = state_files_write(store->files, &store->write.rows,
-						   store->write.whole, outcome);
+		outcome->error = write_on_thread(store);
+	else if (store->job == JOB_FIND)
+		outcome->error = state_files_find_once(store->files, &store->write.rows,
+						       &store->found, outcome);
+	else if (store->job == JOB_PROBE)
+		state_files_probe(store->files, &store->write.rows);
 	else if (store->job == JOB_MIRROR)
-		outcome->error = state_files_mirror(store->files, outcome);
+		state_files_mirror(store->files);
 	else
 		outcome->error = state_files_acknowledge(store->files, outcome);
 }
 
+/* A callback may start the next job, so it is given copies. */
 static void finish_work(uv_work_t *work, int status)
 {
 	struct store *store = work->data;
+	struct store_write write = store->write;
+	struct buffer found = store->found;
 	struct problem outcome = store->outcome;
 	enum job job = store->job;
+	int64_t change = store->report.head.change;
 
-	note_outcome(store);
+	take_report(store);
+	if (store->report.head.change != change)
+		mirror_within(store, write.mirror_soon ? 0 : MIRROR_NS);
 	store->job = JOB_NONE;
-	if (job == JOB_MIRROR && outcome.error == -EIO) {
-		mirror_within(store, RETRY_NS);
-	} else if (job == JOB_ACKNOWLEDGE) {
+	store->write = (struct store_write){0};
+	store->found = (struct buffer){0};
+	buffer_finish(&write.rows);
+	if (job == JOB_ACKNOWLEDGE) {
 		store->acknowledgements->problem = outcome;
 		answer_first(&store->acknowledgements);
-	} else if (job == JOB_WRITE) {
-		buffer_finish(&store->write.rows);
-		if (!outcome.error) {
-			store->stale = false;
-			mirror_within(store, store->write.mirror_soon ? 0 : MIRROR_NS);
-		}
-		store->write.done(store->write.data, outcome.error ? &outcome : NULL);
+	} else if (write.done) {
+		write.done(write.data, outcome.error ? &outcome : NULL, &found);
 	}
+	buffer_finish(&found);
 }
 
 static void start_job(struct store *store, enum job job)
@@ -188,26 +235,49 @@ static void start_job(struct store *store, enum job job)
 	uv_queue_work(store->loop, &store->work, work_on_thread, finish_work);
 }
 
+/* Any commit outdates the reserve. So after a failure, each begins with what that may hold. */
 void store_write(struct store *store, struct store_write write)
 {
+	if (store_failure(store)) {
+		struct buffer rows = {0};
+
+		records_of_timers(store->scene, &rows);
+		buffer_append(&rows, write.rows.data, write.rows.length);
+		if (rows.failed)
+			memory_check(NULL);
+		buffer_finish(&write.rows);
+		write.rows = rows;
+	}
 	store->write = write;
 	start_job(store, JOB_WRITE);
 }
 
+void store_find_once(struct store *store, struct buffer *rows, store_callback done, void *data)
+{
+	store->write = (struct store_write){*rows, .done = done, .data = data};
+	*rows = (struct buffer){0};
+	start_job(store, JOB_FIND);
+}
+
 int64_t store_tend(struct store *store)
 {
-	if (store->job == JOB_NONE && store->mirror_ns <= store->scene->now_ns) {
+	if (store->job != JOB_NONE)
+		return NEVER;
+	if (store->probe_ns <= store->scene->now_ns) {
+		records_of_timers(store->scene, &store->write.rows);
+		start_job(store, JOB_PROBE);
+	} else if (store->mirror_ns <= store->scene->now_ns) {
 		store->mirror_ns = NEVER;
 		start_job(store, JOB_MIRROR);
-	} else if (store->job == JOB_NONE && store->acknowledgements) {
+	} else if (store->acknowledgements) {
 		start_job(store, JOB_ACKNOWLEDGE);
 	}
-	return store->job == JOB_NONE ? store->mirror_ns : NEVER;
+	return store->job == JOB_NONE ? MIN(store->probe_ns, store->mirror_ns) : NEVER;
 }
 
 void store_check_soon(struct store *store)
 {
-	if (store->open)
+	if (store->report.open)
 		mirror_within(store, 0);
 }
 

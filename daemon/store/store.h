@@ -1,11 +1,11 @@
 /*
- * Keeps the scene's persistent timers, and the takings, in a directory. This is the loop's side:
+ * Keeps the scene's persistent timers, and the books, in a directory. This is the loop's side:
  * whatever can block happens on other threads, one write and one question at a time.
  *
- *     records   the scene as rows, and back     files      the directory in use
- *     takings   lists and totals                recovery   what a start finds, and its repair
- *     format-1  the old text file as rows       database   transactions, and the mirror
- *                                               schema     the tables, and their checksums
+ *     records   the scene as rows, and back     state-files   the directory in use
+ *     takings   lists and totals                recovery      what a start finds, and its repair
+ *     backup    making one, and merging one     database      transactions, and the mirror
+ *     reserve   spent time, on a full disk      schema        the tables, and their checksums
  */
 #pragma once
 
@@ -14,8 +14,12 @@
 #include "daemon/scene/scene.h"
 #include "daemon/store/takings.h"
 
-/* Brings back what the directory holds. What goes wrong is logged, and shows in the status. */
-struct store *store_create(uv_loop_t *loop, const char *path, struct scene *scene);
+/*
+ * Brings back what the directory holds. What goes wrong is logged, and shows in the status. Unless
+ * it `may_be_volatile`, a directory in RAM is neither read nor written.
+ */
+struct store *store_create(uv_loop_t *loop, const char *path, struct scene *scene,
+			   bool may_be_volatile);
 
 /* Only when it is idle. */
 void store_destroy(struct store *store);
@@ -23,21 +27,35 @@ void store_destroy(struct store *store);
 bool store_is_writing(const struct store *store);
 bool store_is_idle(const struct store *store);
 
+/* Called from the loop. `failure` is NULL, or says why nothing was done. `rows` are only lent. */
+typedef void (*store_callback)(void *data, const struct problem *failure,
+			       const struct buffer *rows);
+
 struct store_write {
 	struct buffer rows;
-	bool whole;       /* they begin with records_of_everything() */
 	bool mirror_soon; /* they have waited already, as running time has */
 
-	/* `failure` is NULL, or says why the disk does not have them. */
-	void (*done)(void *data, const struct problem *failure);
+	/*
+	 * With a source, the backup in this file is merged after the rows, in the same transaction.
+	 * `done` then gets all the rows that a start would load, or -EINVAL for a bad backup. The
+	 * caller keeps the descriptor and the source until then.
+	 */
+	int restore_fd;
+	const char *restore_source;
+	time_t restore_time;
+
+	store_callback done;
 	void *data;
 };
 
 /* Takes over the rows, as one transaction. Not while it is writing. */
 void store_write(struct store *store, struct store_write write);
 
-/* Whether the directory has lost changes, and takes only a write that is `whole`. */
-bool store_is_stale(const struct store *store);
+/*
+ * Takes over rows of TABLE_ONCE that have only their keys, and gives `done` the stored rows that
+ * exist. Not while it is writing, and it counts as writing.
+ */
+void store_find_once(struct store *store, struct buffer *rows, store_callback done, void *data);
 
 /* The id of the last row of the takings that has been written. */
 int64_t store_last_taking(const struct store *store);
@@ -48,7 +66,22 @@ int64_t store_tend(struct store *store);
 /* Makes store_tend() look the files over, as it should before the daemon stops. */
 void store_check_soon(struct store *store);
 
-/* `ok`, `recovered`, `damaged`, or `failing` while the disk cannot be used. */
+/*
+ * Why a coin could not be stored now, or NULL. The store finds this out at the start, and while it
+ * fails it tries the disk again by itself.
+ */
+const struct problem *store_failure(const struct store *store);
+
+/*
+ * Whether time that is spent now would stay spent after a restart. That is so on a full disk too:
+ * after each write that fails, the store puts the timers' remaining time in its reserve.
+ */
+bool store_keeps_spent_time(const struct store *store);
+
+/* Whether the directory is in RAM, and may not be. It is then a failure until a restart. */
+bool store_is_volatile(const struct store *store);
+
+/* `ok`, `recovered`, `restored`, `damaged`, `failing` or `volatile`. */
 const char *store_status(const struct store *store);
 
 /* A question about the takings or, without a pattern, an acknowledgement of the status. */

@@ -151,15 +151,16 @@ static int prepare(sqlite3 *db, const struct takings_query *query, sqlite3_stmt 
 	if (query->answer == TAKINGS_LIST && !*query->since && !*query->until)
 		condition = "id > ?3 ORDER BY id";
 	else if (query->answer == TAKINGS_LIST)
-		condition =
-			"+time >= ?1 AND +time < ?2 AND id > max(?3, "
-			"(SELECT min(+id) - 1 FROM takings WHERE time >= ?1 AND time < ?2)) AND id "
-			"<= "
-			"(SELECT max(+id) FROM takings WHERE time >= ?1 AND time < ?2) ORDER BY id";
+		condition = "+time >= ?1 AND +time < ?2 AND id > max(?3, "
+			    "(SELECT min(+id) - 1 FROM stored_takings WHERE time >= ?1 AND time < "
+			    "?2)) AND id "
+			    "<= "
+			    "(SELECT max(+id) FROM stored_takings WHERE time >= ?1 AND time < ?2) "
+			    "ORDER BY id";
 
-	int error =
-		schema_prepare(db, statement, problem, "SELECT %s, checksum FROM takings WHERE %s",
-			       schema_tables[TABLE_TAKINGS].columns, condition);
+	int error = schema_prepare(db, statement, problem,
+				   "SELECT %s, checksum FROM stored_takings WHERE %s",
+				   schema_tables[TABLE_TAKINGS].columns, condition);
 	if (error)
 		return error;
 	sqlite3_bind_text(*statement, 1, query->since, -1, SQLITE_STATIC);
@@ -176,7 +177,9 @@ static int read_rows(sqlite3 *db, struct reading *reading)
 	struct row row;
 	int result = SQLITE_DONE;
 
-	int error = prepare(db, query, &statement, reading->problem);
+	int error = schema_make_views(db, "main", reading->problem);
+	if (!error)
+		error = prepare(db, query, &statement, reading->problem);
 	while (!error && (result = sqlite3_step(statement)) == SQLITE_ROW) {
 		if (!schema_read_row(statement, TABLE_TAKINGS, &row))
 			error = problem_set(reading->problem, -EBADMSG,

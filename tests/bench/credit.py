@@ -10,7 +10,7 @@ from contextlib import closing
 import numpy
 from measure import row, running
 
-import format2  # isort: skip (measure has put its folder on the path)
+import stored  # isort: skip (measure has put its folder on the path)
 
 TAKINGS = 1_000_000
 A_DAY = 2880
@@ -46,7 +46,7 @@ def mean_us(work, count=500):
 
 def quick_checksums(rows):
     """Of rows that are all as long, a byte of each at a time."""
-    data = numpy.frombuffer(b"".join(map(format2.packed, rows)), numpy.uint8)
+    data = numpy.frombuffer(b"".join(map(stored.packed, rows)), numpy.uint8)
     state = numpy.full(len(rows), 0xCBF29CE484222325, numpy.uint64)
     for column in data.reshape(len(rows), -1).T.copy():
         state = (state ^ column) * numpy.uint64(0x100000001B3)
@@ -59,7 +59,7 @@ def give_history(daemon):
     times = ((first + datetime.timedelta(days=n / A_DAY)).isoformat()[:19] for n in range(TAKINGS))
     rest = ("credit", "add", 180 * 10**9, "0.50", "button:coin", None)
     daemon.stop()
-    format2.add_takings(daemon.state, ((f"{at}+00:00", *rest) for at in times), quick_checksums)
+    stored.add_takings(daemon.state, ((f"{at}+00:00", *rest) for at in times), quick_checksums)
     start = time.perf_counter()
     assert daemon.start().ok("status")["storage"] == "ok"
     return time.perf_counter() - start

@@ -59,7 +59,7 @@ def test_every_kind_of_option_opens_whole_and_the_release_then_leaves_it_alone(d
     daemon.ok("timer set * opacity=0.5")
     with closing(sqlite3.connect(daemon.state / "ooze.db")) as db:
         assert dict(db.execute("SELECT name, rgba FROM images")) == PIXELS
-        assert [id_ for (id_,) in db.execute("SELECT id FROM once ORDER BY number")] == IDS[6:]
+        assert {id_ for (id_,) in db.execute("SELECT id FROM once")} == set(IDS[6:])
         stored = db.execute("SELECT name, remaining_ns, duration_ns, state, options FROM timers")
         for name, remaining_ns, duration_ns, state, options in stored.fetchall():
             old = written.pop(name)
@@ -72,6 +72,6 @@ def test_every_kind_of_option_opens_whole_and_the_release_then_leaves_it_alone(d
 
     start(daemon, release / "build/daemon/oozed")
     assert daemon.ok("timer list").rows == []
-    assert "format 2" in daemon.ask("timer start credit 5 persist").message
+    assert "format 3" in daemon.ask("timer start credit 5 persist").message
     assert len(start(daemon, TODAY).ok("timer list").rows) == len(TIMERS)
     assert daemon.ok("status")["storage"] == "ok"

@@ -177,9 +177,10 @@ class Disk:
 
 
 @contextmanager
-def full_disk(daemon):
+def full_disk(daemon, room=1000):
+    """No file takes more than `room` bytes: by default the reserve's few, but no page of SQLite."""
     before = resource.prlimit(daemon.process.pid, resource.RLIMIT_FSIZE)
-    resource.prlimit(daemon.process.pid, resource.RLIMIT_FSIZE, (10, before[1]))
+    resource.prlimit(daemon.process.pid, resource.RLIMIT_FSIZE, (room, before[1]))
     try:
         yield
     finally:

@@ -4,7 +4,7 @@ import random
 
 import pytest
 from disk import Disk, full_disk, read_tree, write_tree
-from format2 import query, with_ending
+from stored import query, with_ending
 from harness import SOURCE, fields
 
 SAMPLE = read_tree(SOURCE / "tests/e2e/state-format-1")
@@ -42,9 +42,9 @@ def test_format_1_opens_whole_and_its_files_move_aside(make_daemon):
     assert storage(daemon) == "ok"
     daemon.stop()
     tree = read_tree(daemon.state)
-    assert sorted(tree) == ["format-1", "mirror.db", "ooze.db", "timers"]
+    assert sorted(tree) == ["format-1", "mirror.db", "ooze.db", "reserve", "timers"]
     assert tree["format-1"] == SAMPLE
-    assert tree["timers"].decode() == with_ending("ooze-state 2\n# The timers are in ooze.db.\n")
+    assert tree["timers"].decode() == with_ending("ooze-state 3\n# The timers are in ooze.db.\n")
 
 
 def test_every_option_is_stored_again_as_it_was(make_daemon):
@@ -64,7 +64,7 @@ def test_a_power_cut_at_any_point_of_the_migration_loses_nothing(make_daemon):
     write_tree(daemon.state, SAMPLE)
     disk = Disk(daemon)
     outcomes = disk.outcomes_during(daemon.start)
-    assert {outcome["timers"][:12] for outcome in outcomes} == {b"ooze-state 1", b"ooze-state 2"}
+    assert {outcome["timers"][:12] for outcome in outcomes} == {b"ooze-state 1", b"ooze-state 3"}
     for outcome in outcomes:
         check_whole(start_on(daemon, outcome))
         assert storage(daemon) == "ok"

@@ -6,7 +6,7 @@ import time
 
 import pytest
 from disk import full_disk
-from format2 import query
+from stored import query
 from harness import SOURCE, wait_for
 
 

@@ -11,7 +11,7 @@ from contextlib import suppress
 
 import pytest
 from disk import Disk, full_disk, write_tree
-from format2 import query
+from stored import query
 from harness import is_sanitized, wait_for
 
 KILLS = int(os.environ.get("OOZE_KILLS", "25" if is_sanitized() else "100"))
@@ -194,15 +194,6 @@ def test_a_pause_is_stored_to_the_instant_on_the_real_clock(start_daemon):
     assert remaining(daemon.start()) == before
 
 
-def test_the_last_1024_ids_are_remembered(daemon):
-    daemon.ok("timer start credit 0 paused persist")
-    daemon.batch(*(f"timer add credit 1 once=id{n}" for n in range(1025)))
-    daemon.kill()
-    daemon.start()
-    assert daemon.ok("timer add credit 1 once=id1")["added"] == "0.000"
-    assert daemon.ok("timer add credit 1 once=id0")["added"] == "1.000"
-
-
 def test_running_time_is_written_every_ten_seconds_and_at_zero(daemon):
     daemon.ok("timer start credit 25 persist", "clock advance 9.9", "status")
     assert stored_seconds(daemon) == 25
@@ -234,7 +225,7 @@ def test_nothing_is_written_while_nothing_changes(start_daemon):
     daemon.ok("clock advance 1h", "clock advance 1h", "takings total")
     daemon.stop()
     assert stamps() == before
-    assert sorted(before) == ["mirror.db", "ooze.db", "timers"]
+    assert sorted(before) == ["mirror.db", "ooze.db", "reserve", "timers"]
 
 
 def test_the_directory_is_not_made_until_something_is_stored(daemon):
@@ -260,13 +251,6 @@ def test_cancelling_or_dropping_persist_takes_it_off_the_disk(daemon):
     daemon.kill()
     assert daemon.start().ok("timer list").rows == []
     assert query(daemon.state, "SELECT name FROM images") == []
-
-
-def test_a_cancelled_timers_ids_do_not_return_with_its_namesake(daemon):
-    daemon.ok("timer start a 9 persist paused", "timer add a 1 once=x", "timer add a 1 once=y")
-    daemon.batch("timer cancel a", "timer start a 9 persist paused", "timer add a 1 once=z")
-    daemon.restart()
-    assert [daemon.ok(f"timer add a 1 once={id_}")["added"] for id_ in "zy"] == ["0.000", "1.000"]
 
 
 def test_a_slow_disk_holds_up_only_those_who_wait_for_it(disk):
@@ -490,7 +474,6 @@ def test_a_batch_that_fails_once_it_is_written_leaves_no_credit_and_no_takings(d
     disk.cut_power()
     assert remaining(daemon.start()) == 5
     assert daemon.ok("takings total")["count"] == "0"
-    assert daemon.ok("timer add credit 60 once=x")["added"] == "60.000"
 
 
 def test_the_takings_say_what_a_coin_really_added_after_a_hung_disk(disk):

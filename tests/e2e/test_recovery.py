@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 from disk import Disk, read_tree, write_tree
-from format2 import COPIES, query, with_ending
+from stored import COPIES, query, with_ending
 from harness import SOURCE, is_sanitized, wait_for
 
 ROUNDS = int(os.environ.get("OOZE_DAMAGE_ROUNDS", "100" if is_sanitized() else "500"))
@@ -79,7 +79,7 @@ def test_no_damage_to_one_file_after_a_clean_stop_loses_anything(daemon_in_memor
     right = contents(daemon.restart())
     daemon.stop()
     whole, rng, noticed = read_tree(daemon.state), random.Random(1), 0
-    assert sorted(whole) == sorted(FILES)
+    assert sorted(whole) == sorted([*FILES, "reserve"])
     for number in range(ROUNDS):
         write_tree(daemon.state, whole)
         harm(daemon.state / FILES[number % 5 % 3], rng)
@@ -216,30 +216,30 @@ def replace_by_nothing(state):
 
 
 @pytest.mark.parametrize(
-    "disturb",
+    ("disturb", "taken"),
     [
-        shutil.rmtree,
-        replace_by_copy,
-        replace_by_nothing,
-        lambda state: [path.unlink() for path in state.iterdir()],
-        lambda state: (state / "ooze.db").unlink(),
-        lambda state: (state / "ooze.db-wal").unlink(),
-        lambda state: (state / "ooze.db").write_bytes(b"x" * 5000),
-        lambda state: (state / "mirror.db").unlink(),
+        (shutil.rmtree, False),
+        (replace_by_copy, False),
+        (replace_by_nothing, False),
+        (lambda state: [path.unlink() for path in state.iterdir()], False),
+        (lambda state: (state / "ooze.db").unlink(), True),
+        (lambda state: (state / "ooze.db-wal").unlink(), True),
+        (lambda state: (state / "mirror.db").unlink(), True),
     ],
 )
-def test_a_coin_is_found_by_the_next_start_whatever_happened_to_the_files(daemon, disturb):
+def test_a_coin_is_acknowledged_only_if_the_next_start_will_find_it(daemon, disturb, taken):
     fill(daemon)
     daemon.restart().ok("timer add credit 1")
     disturb(daemon.state)
-    assert daemon.ok("timer add credit 60 once=x")["added"] == "60.000"
-    right = daemon.ok("timer list").rows
+    reply = daemon.ask("timer add credit 60 once=x")
+    assert reply.code == ("ok" if taken else "storage")
+    if not taken:
+        assert "until a restart" in reply.message
+        assert storage(daemon) == "failing"
     daemon.kill()
-    assert daemon.start().ok("timer list").rows == right
-    assert daemon.ok("timer add credit 60 once=x")["repeated"] == "yes"
-    takings = daemon.ok("takings list").rows
-    assert [row.get("once") for row in takings].count("x") == 1
-    assert len(takings) == 66 or storage(daemon) == "damaged"
+    takings = daemon.start().ok("takings list").rows
+    assert [row.get("once") for row in takings].count("x") == taken
+    assert len(takings) == 66 or not taken
 
 
 @pytest.mark.parametrize("name", COPIES)
@@ -303,9 +303,9 @@ def test_an_operator_who_reads_the_database_holds_up_no_coin(daemon):
 def test_a_directory_of_a_later_release_is_left_alone(daemon):
     fill(daemon)
     daemon.stop()
-    (daemon.state / "timers").write_text(with_ending("ooze-state 3\nnovelty\n"))
+    (daemon.state / "timers").write_text(with_ending("ooze-state 4\nnovelty\n"))
     before = read_tree(daemon.state)
-    assert "format 3" in daemon.start().ask("timer start credit 5 persist").message
+    assert "format 4" in daemon.start().ask("timer start credit 5 persist").message
     assert daemon.ask("takings list").code == daemon.ask("storage acknowledge").code == "storage"
     daemon.stop()
     assert read_tree(daemon.state) == before

@@ -10,7 +10,7 @@ import re
 
 import pytest
 from disk import full_disk
-from format2 import add_takings
+from stored import add_takings
 from harness import quote
 
 ME = f"user:{pwd.getpwuid(os.getuid()).pw_name}"

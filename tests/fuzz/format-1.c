@@ -1,4 +1,4 @@
-/* A format 1 file is refused with a reason, or gives rows of format 2. */
+/* A format 1 file is refused with a reason, or gives rows. */
 #include <inttypes.h>
 
 #include "common/digest.h"

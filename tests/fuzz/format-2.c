@@ -14,13 +14,14 @@
 
 /* Of each column: integer, text or blob. */
 static const char *const column_types[TABLE_COUNT] = {
-	[TABLE_SPACES] = "tiit", [TABLE_IMAGES] = "tiib",      [TABLE_TIMERS] = "tiitttti",
-	[TABLE_ONCE] = "tiit",   [TABLE_TAKINGS] = "itttittt",
+	[TABLE_SPACES] = "tiit", [TABLE_IMAGES] = "tiib",      [TABLE_TIMERS] = "tiitttt",
+	[TABLE_PERIODS] = "ttt", [TABLE_ONCE] = "ttit",        [TABLE_OPEN_USAGE] = "ttti",
+	[TABLE_USAGE] = "ittti", [TABLE_TAKINGS] = "itttittt",
 };
 
 struct sample {
 	struct buffer rows;
-	struct buffer live_rows; /* all but the takings */
+	struct buffer live_rows; /* those that a start loads */
 	struct {
 		uint64_t offset;
 		uint8_t bits;
@@ -48,7 +49,7 @@ static void take_row(struct sample *sample, enum table table, char *line)
 					     : cell_blob(text, strlen(text));
 	}
 	rows_append(&sample->rows, &row);
-	if (table != TABLE_TAKINGS)
+	if (table < TABLE_ONCE)
 		rows_append(&sample->live_rows, &row);
 }
 
@@ -80,6 +81,7 @@ static void append_takings(sqlite3 *db, enum takings_answer answer, struct buffe
 	buffer_finish(&query.fields);
 }
 
+/* A file also has a `once` row for each ID in its takings. */
 static void check_salvage(sqlite3 *db, const struct buffer *stored)
 {
 	struct buffer saved = {0};
@@ -87,7 +89,8 @@ static void check_salvage(sqlite3 *db, const struct buffer *stored)
 
 	database_salvage(db, &saved);
 	for (size_t start = 0, end = 0; rows_next(&saved, &end, &row); start = end)
-		assert(memmem(stored->data, stored->length, saved.data + start, end - start));
+		assert(row.table == TABLE_ONCE ||
+		       memmem(stored->data, stored->length, saved.data + start, end - start));
 	buffer_finish(&saved);
 }
 

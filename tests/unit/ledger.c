@@ -38,7 +38,7 @@ static void start(void)
 
 	box.frame_loop = (struct frame_loop){.scene = scene, .manual = true};
 	box.services = (struct services){.frame_loop = &box.frame_loop,
-					 .store = store_create(&box.loop, box.path, scene)};
+					 .store = store_create(&box.loop, box.path, scene, true)};
 	ledger_init(&box.ledger, &box.services);
 }
 

@@ -1,4 +1,4 @@
-"""Format 2 as docs/money.md describes it, read and written without any of the daemon's code."""
+"""Format 3 as docs/money.md describes it, read and written without any of the daemon's code."""
 
 import functools
 import operator
@@ -45,14 +45,14 @@ def query(state, sql, copy="ooze.db"):
 def add_takings(state, rows, checksums_of=checksums):
     """Appends rows, given without their ids, while no daemon runs."""
     with closing(sqlite3.connect(state / COPIES[0])) as db, db:
-        change, last, total = db.execute("SELECT * FROM head").fetchone()[:3]
+        change, last, *rest, total, _ = db.execute("SELECT * FROM head").fetchone()
         rows = [(id_, *row) for id_, row in enumerate(rows, last + 1)]
         checks = checksums_of(rows)
         db.executemany(
             "INSERT INTO takings VALUES (?,?,?,?,?,?,?,?,?)",
             ((*row, check) for row, check in zip(rows, checks, strict=True)),
         )
-        head = (change + 1, last + len(rows), functools.reduce(operator.xor, checks, total))
+        head = (change + 1, last + len(rows), *rest, functools.reduce(operator.xor, checks, total))
         db.execute("DELETE FROM head")
-        db.execute("INSERT INTO head VALUES (?,?,?,?)", (*head, *checksums([head])))
+        db.execute("INSERT INTO head VALUES (?,?,?,?,?,?)", (*head, *checksums([head])))
     shutil.copy(*(state / copy for copy in COPIES))
