@@ -29,7 +29,10 @@ PKG_CHECK_MODULES([UV], [libuv >= 1.34])
 PKG_CHECK_MODULES([PIXMAN], [pixman-1])
 PKG_CHECK_MODULES([SQLITE], [sqlite3 >= 3.31])
 PKG_CHECK_MODULES([PNG], [libpng zlib])
-PKG_CHECK_MODULES([JPEG], [libjpeg])
+PKG_CHECK_MODULES([LZ4], [liblz4])
+dnl Only the headers of these are used: common/image-file loads each library at its first use.
+PKG_CHECK_MODULES([DECODER], [libjpeg libwebpdemux librsvg-2.0 >= 2.52 lcms2])
+AC_CHECK_HEADER([gif_lib.h], [], [AC_MSG_ERROR([the headers of giflib were not found])])
 AC_CHECK_HEADER([bsd/sys/tree.h], [], [AC_MSG_ERROR([the headers of libbsd were not found])])
 
 dnl OOZE_OPTIONAL(name, PREFIX, modules, what it gives)
