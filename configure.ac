@@ -1,5 +1,5 @@
 AC_PREREQ([2.69])
-AC_INIT([ooze], [0.2.0])
+AC_INIT([ooze], [0.3.0])
 AC_CONFIG_SRCDIR([protocol/request.h])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_MACRO_DIR([m4])
@@ -45,8 +45,6 @@ AC_DEFUN([OOZE_OPTIONAL], [
 	AS_IF([test "$with_$1" = yes], [AC_DEFINE([HAVE_$2], [1], [Built with $4.])])
 	AM_CONDITIONAL([HAVE_$2], [test "$with_$1" = yes])
 ])
-AC_ARG_WITH([fcft], [AS_HELP_STRING([--without-fcft], [another name for --without-pango])],
-	[with_pango=${with_pango-$withval}])
 OOZE_OPTIONAL([pango], [PANGO], [pangocairo >= 1.50 fontconfig], [words in installed fonts])
 OOZE_OPTIONAL([systemd], [SYSTEMD], [libsystemd], [readiness, watchdog and socket activation])
 OOZE_OPTIONAL([check], [CHECK], [check >= 0.15], [the unit tests])

@@ -1,7 +1,7 @@
 EXTRA_DIST += quickstart .ci .clang-format .clang-tidy ruff.toml debian docs \
-	$(addprefix build-aux/,build-tree lint lint-layout loaded-libraries loaded-packages \
+	$(addprefix build-aux/,build-tree debian-13 lint lint-layout loaded-libraries loaded-packages \
 		pack-portable run-tests steps.sh sysroot) \
-	tests/compat tests/lint tests/release tests/threads
+	tests/compat tests/release tests/threads
 
 # Self-contained tarballs, in portable/, each from a tree of its own.
 portable: portable-x86_64 portable-aarch64
@@ -15,14 +15,19 @@ portable-x86_64 portable-aarch64: portable-%:
 debs:
 	flock debs.lock $(MAKE) debs/stamp
 
-debs/stamp: $(wildcard $(addprefix $(srcdir)/,debian/* recipes/*/* systemd/*)) daemon/oozed \
-		client/oozectl
+debs/stamp: $(wildcard $(srcdir)/debian/*) $(filter-out tests/% $(srcdir)/tests/% docs,$(DISTFILES))
 	rm -rf debs && mkdir debs
 	$(MAKE) distdir distdir=debs/source
 	cd debs/source && env -u MAKEFLAGS -u MAKELEVEL DEB_BUILD_OPTIONS="nocheck parallel=$$(nproc)" \
 		dpkg-buildpackage --build=binary --no-sign
 	rm -rf debs/source
 	touch $@
+
+# For "make installcheck", and so for "make distcheck".
+DEMO_PICTURE = installed-demo.png
+CLEANFILES += installed-demo.png
+installcheck-local:
+	$(srcdir)/tests/release/play-demo '$(bindir)' '$(DEMO_PICTURE)'
 
 clean-local: clean-packages
 clean-packages:

@@ -33,15 +33,29 @@ step() {
 	die "$1 failed; the whole log is $logs/$2.log"
 }
 
+# Sets $sudo to what must stand before a command that needs root, and asks for the password now.
+become_root() {
+	sudo=()
+	((EUID != 0)) || return 0
+	sudo=(sudo)
+	sudo true || die "that needs root, and sudo did not give it; run this again as root"
+}
+
+apt_get() {
+	"${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -o DPkg::Lock::Timeout=300 "$@"
+}
+
+# shellcheck disable=SC2016 # dpkg-query expands this
+is_installed() { [ "$(dpkg-query -Wf '${db:Status-Status}' "$1" 2>/dev/null)" = installed ]; }
+
 install_packages() {
-	local apt=("${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -o DPkg::Lock::Timeout=300)
-	"${apt[@]}" update || true # one unreachable source need not matter
-	"${apt[@]}" install -y --no-install-recommends "$@"
+	apt_get update || true # one unreachable source need not matter
+	apt_get install -y --no-install-recommends "$@"
 }
 
 # need_packages LIST...: install what is missing of those lists in build-aux/packages.
 need_packages() {
-	local wanted missing sudo=()
+	local wanted missing
 	wanted=$(cd build-aux/packages && cat "$@" | sed '/^#/d; /^$/d' | sort -u)
 	if ! command -v dpkg-query >/dev/null || ! command -v apt-get >/dev/null; then
 		say "This is not Debian. Install your system's equivalents of these, if it lacks them:"
@@ -53,10 +67,7 @@ need_packages() {
 		<(dpkg-query -Wf '${db:Status-Status} ${Package}\n' | sed -n 's/^installed //p' | sort -u))
 	((${#missing[@]})) || return 0
 	say "These packages are missing: ${missing[*]}"
-	if ((EUID != 0)); then
-		sudo=(sudo)
-		sudo true || die "install them as root, and run this again"
-	fi
+	become_root
 	step "Installing them" packages install_packages "${missing[@]}"
 }
 

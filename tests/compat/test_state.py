@@ -38,7 +38,7 @@ def start(daemon, program):
 
 
 def test_every_kind_of_option_opens_whole_and_the_release_then_leaves_it_alone(daemon):
-    release = Path(subprocess.check_output([HERE / "build-release"], text=True).strip())
+    release = Path(subprocess.check_output([HERE / "build-release", "97f93ec"], text=True).strip())
     start(daemon, release / "build/daemon/oozed")
     daemon.ok("space set game 320x200 fit=stretch", "space set wide 16x9")
     daemon.ok(*(f"image set {name} 2x2\n".encode() + rgba for name, rgba in PIXELS.items()))

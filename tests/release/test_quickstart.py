@@ -1,5 +1,6 @@
 """./quickstart test, on a stand-in for the project that takes no time to build."""
 
+import os
 import shutil
 import subprocess
 from pathlib import Path
@@ -32,9 +33,9 @@ def project(tmp_path):
     return tmp_path
 
 
-def run_tests(project, *tiers):
+def run_tests(project, *tiers, **options):
     command = [project / "quickstart", "test", *tiers]
-    result = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=False)
+    result = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=False, **options)
     lines = result.stdout.splitlines()
     assert (result.returncode == 0) == lines[-1].endswith(" 0 failed")
     return lines
@@ -67,3 +68,31 @@ def test_a_tree_that_was_configured_without_check_gains_it_and_keeps_its_options
 def test_a_tier_or_a_suite_that_runs_no_test_fails_like_a_failing_test(project, name, text, total):
     (project / name).write_text(text)
     assert run_tests(project, "unit", "e2e")[-1] == total
+
+
+@pytest.mark.parametrize(
+    ("system", "processor", "tiers", "reason"),
+    [
+        ("ubuntu 24.04", "x86_64", "vm desktop arm i386", "needs Debian's own packages"),
+        ("debian 12", "aarch64", "vm arm i386", "needs an x86-64 machine, and this is aarch64"),
+        ("debian 13", "x86_64", "vm", "built from Debian 12, and this is debian 13"),
+    ],
+)
+def test_a_tier_that_cannot_run_here_is_skipped_with_the_reason_but_not_in_ci(
+    project, system, processor, tiers, reason
+):
+    release = 'ID={}\nVERSION_ID="{}"\nPRETTY_NAME="{}"\n'.format(*system.split(), system)
+    (project / "os-release").write_text(release)
+    (project / "uname").write_text(f"#!/bin/sh\necho {processor}\n")
+    (project / "uname").chmod(0o755)
+    machine = {"OOZE_OS_RELEASE": f"{project}/os-release", "PATH": f"{project}:{os.defpath}"}
+    *skips, _, total = run_tests(project, "unit", *tiers.split(), env=machine)[1:]
+    assert [line.split(":")[0] for line in skips] == [f"Skipped {tier}" for tier in tiers.split()]
+    assert all(reason in line for line in skips)
+    assert total == "3 passed, 0 failed"
+
+    shutil.copytree(TOP / ".ci", project / ".ci")
+    ci = subprocess.run(
+        [project / ".ci/run"], env=machine, capture_output=True, text=True, check=False
+    )
+    assert (ci.returncode, reason in ci.stderr) == (1, True)

@@ -2,8 +2,8 @@
 
 import os
 import re
+import shutil
 import subprocess
-import time
 from pathlib import Path
 
 import pytest
@@ -11,8 +11,8 @@ from PIL import Image
 
 TOP = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("OOZE_BUILD", TOP / "build")).resolve()
-# These builds test the build system; the other tiers test optimised code.
-QUICKLY = ["CFLAGS=-O0", "--disable-dependency-tracking"]
+# This build tests the build system; the other tiers test optimised code, and run the unit tests.
+QUICKLY = "CFLAGS=-O0 --disable-dependency-tracking --without-check"
 JOBS = f"-j{os.cpu_count()}"
 
 
@@ -22,74 +22,45 @@ def run(*command, **options):
     return result.stdout
 
 
-def install(source, prefix):
-    run("./configure", f"--prefix={prefix}", *QUICKLY, cwd=source)
-    run("make", JOBS, "install", cwd=source)
-    run("rm", "-rf", source)
+@pytest.fixture(scope="module")
+def tracked():
+    if not (TOP / ".git").exists():
+        pytest.skip("this source came from a tarball")
+    return {name for name in run("git", "ls-files", cwd=TOP).splitlines() if (TOP / name).exists()}
 
 
-def check_demo(prefix):
-    socket, picture = prefix / "socket", prefix / "demo.png"
-    daemon = [prefix / "bin/oozed", "--socket", socket, "--state-dir", prefix, "--no-input"]
-    daemon += ["--output", "headless", "--size", "320x180", "--clock", "manual"]
-    oozectl = [prefix / "bin/oozectl", "--socket", socket]
-    with subprocess.Popen(daemon) as process:
-        try:
-            while subprocess.run([*oozectl, "status"], capture_output=True, check=False).returncode:
-                assert process.poll() is None
-                time.sleep(0.02)
-            run(*oozectl, "demo", "--record", picture)
-        finally:
-            process.terminate()
-    with Image.open(picture) as animation:
+@pytest.fixture(scope="module")
+def checked(tracked, tmp_path_factory):
+    """A fresh clone after distcheck, which builds, installs, runs and uninstalls its tarball."""
+    clone = tmp_path_factory.mktemp("clone")
+    for name in tracked:
+        (clone / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(TOP / name, clone / name)
+    run("autoreconf", "-i", cwd=clone)
+    run("./configure", cwd=clone)
+    settings = [f"DISTCHECK_CONFIGURE_FLAGS={QUICKLY}", f"DEMO_PICTURE={clone}/demo.png"]
+    run("make", JOBS, "distcheck", "XZ_OPT=-1", *settings, cwd=clone)
+    return clone
+
+
+def test_tarball_holds_every_tracked_file_and_nothing_built(tracked, checked):
+    (tarball,) = checked.glob("ooze-*.tar.xz")
+    shipped = {name.split("/", 1)[1] for name in run("tar", "-tf", tarball).splitlines()}
+    assert tracked - shipped - {".gitignore"} == set()
+    assert [name for name in shipped if re.search(r"\.(o|lo|pyc|log)$", name)] == []
+
+
+def test_a_clones_tarball_installs_and_plays_the_demo(checked):
+    with Image.open(checked / "demo.png") as animation:
         first = animation.tobytes()
         animation.seek(animation.n_frames // 2)
         assert animation.tobytes() != first
 
 
-@pytest.fixture(scope="module")
-def tarball():
-    """distcheck makes it, and then builds, installs and uninstalls a copy.
-
-    It builds the unit tests too, but other tiers have run them.
-    """
-    settings = [f"DISTCHECK_CONFIGURE_FLAGS={' '.join(QUICKLY)}", "LOG_COMPILER=true", "XZ_OPT=-1"]
-    run("make", "-C", BUILD, JOBS, "distcheck", *settings)
-    return max(BUILD.glob("ooze-*.tar.xz"), key=os.path.getmtime)
-
-
-@pytest.fixture
-def checkout():
-    if not (TOP / ".git").exists():
-        pytest.skip("this source came from a tarball")
-    return TOP
-
-
-def test_tarball_holds_every_tracked_file_and_nothing_built(checkout, tarball):
-    shipped = {name.split("/", 1)[1] for name in run("tar", "-tf", tarball).splitlines()}
-    tracked = set(run("git", "ls-files", cwd=checkout).splitlines())
-    assert tracked - shipped - {".gitignore"} == set()
-    assert [name for name in shipped if re.search(r"\.(o|lo|pyc|log)$", name)] == []
-
-
-def test_tarball_installs_and_plays_the_demo(tarball, tmp_path):
-    (tmp_path / "source").mkdir()
-    run("tar", "-xf", tarball, "--strip-components=1", "-C", tmp_path / "source")
-    install(tmp_path / "source", tmp_path / "prefix")
-    check_demo(tmp_path / "prefix")
-
-
-def test_clone_installs_and_plays_the_demo(checkout, tmp_path):
-    run("git", "clone", checkout.as_uri(), tmp_path / "source")
-    run("autoreconf", "-i", cwd=tmp_path / "source")
-    install(tmp_path / "source", tmp_path / "prefix")
-    check_demo(tmp_path / "prefix")
-
-
 def test_lintian_finds_no_error_in_the_packages():
     run("make", "-C", BUILD, "debs")
     (changes,) = (BUILD / "debs").glob("*.changes")
-    run("lintian", "--fail-on", "error", changes)
+    run("lintian", "--profile", "debian", "--fail-on", "error", changes)
 
 
 def test_the_package_asks_for_the_libraries_that_are_loaded_only_when_needed():

@@ -21,17 +21,17 @@ def install(machine, folder):
 
 
 def test_credit_and_configuration_are_kept(boot):
-    released = subprocess.check_output([HERE.parent / "compat/build-released-packages"], text=True)
+    released = subprocess.check_output([HERE.parent / "compat/build-release"], text=True)
     subprocess.run(["make", "-s", "-C", BUILD, "debs"], check=True)
     machine = boot(state_disk=True)
-    install(machine, released.strip())
+    install(machine, f"{released.strip()}/debs")
     ooze = Service(machine)
     machine.run(
         f"""set -e
         cat >>{CONFIG}
         cp {PAY_TO_PLAY}/pay-to-play.conf /etc/ooze/ooze.conf.d/
         systemctl restart oozed
-        systemctl enable --now ooze-lease.socket {PAY_TO_PLAY}/ooze-pay-to-play.service""",
+        systemctl enable --now ooze-lease.socket""",
         input=STYLE,
     )
     ooze.ctl("timer add credit 7m --once payment-1")
@@ -45,7 +45,7 @@ def test_credit_and_configuration_are_kept(boot):
     ooze.ctl("timer start tea 3m --style gold")
     Device(machine, KEYBOARD, ooze).press("KEY_5")
     machine.wait_for(lambda: ooze.json("timer get credit")["remaining"] == 600, "the coin")
-    assert ooze.json("takings total")["count"] == 1
+    assert ooze.json("takings total")["count"] == 2
     machine.run("systemctl is-active ooze-lease.socket")
     machine.run("setpriv --reuid stranger --regid stranger --groups ooze-draw oozectl status")
     assert not machine.succeeds("systemctl is-enabled ooze-web.service")

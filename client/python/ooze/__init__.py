@@ -24,7 +24,7 @@ from .errors import (
 )
 from .replies import Event, Fields, Reply
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = [
     "Batch",
     "Connection",
