@@ -37,6 +37,11 @@ tests_unit_plane_policy_LDADD = $(DAEMON_LIBS) $(CHECK_LIBS)
 tests_unit_surface_SOURCES = tests/unit/surface.c daemon/lease/request.c $(UNIT_SOURCES)
 tests_unit_surface_LDADD = $(DAEMON_LIBS) $(CHECK_LIBS)
 
+check_PROGRAMS += tests/unit/selftest
+TESTS += tests/unit/selftest
+tests_unit_selftest_SOURCES = tests/unit/selftest.c client/ctl/selftest/frames.c $(UNIT_SOURCES)
+tests_unit_selftest_LDADD = protocol/libprotocol.la $(DRM_LIBS) $(CHECK_LIBS)
+
 check_PROGRAMS += tests/unit/sight-cases tests/unit/sight-properties tests/unit/sight-slices
 TESTS += tests/unit/sight-cases tests/unit/sight-properties tests/unit/sight-slices
 tests_unit_sight_cases_SOURCES = tests/unit/sight-cases.c $(UNIT_SOURCES)

@@ -160,12 +160,15 @@ def selftest(vm):
     return report
 
 
-def test_selftest_passes_above_a_flipper_and_counts_its_frames(vm, ooze, run):
+def test_selftest_counts_a_flippers_frames_and_passes_if_they_are_steady(vm, ooze, run):
     ooze.start(lease=False)
     process = play(run)
-    # A busy host can itself slow the flipper for half of a test.
-    report = vm.wait_for(lambda: (seen := selftest(vm))["result"] == "pass" and seen, "a pass")
+    report = selftest(vm)
     print(report)
+    # A busy host can itself slow the flipper, and then the result must not be a pass.
+    without, with_it = report["frames-without"], report["frames-with"]
+    steady = without >= 60 and abs(with_it - without) <= 2 + without // 20
+    assert report["result"] == ("pass" if steady else "fail")
     assert 0 < report["frames-with"] <= 190
     assert 0 < report["frames-without"] <= 190
     assert report["route"].endswith("lent")

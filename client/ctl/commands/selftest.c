@@ -11,7 +11,6 @@
 #include "common/array.h"
 #include "common/clock.h"
 
-#define COUNT_MS (FRAMES_SLICES * FRAMES_SLICE_MS)
 #define VISIBLE_WAIT_MS 2000
 #define VISIBLE_POLL_MS 100
 #define NOT_VISIBLE "the pattern was not visible"
@@ -82,7 +81,7 @@ static void count(struct selftest *test, struct frames *frames)
 {
 	if (!frames_count(test->card, test->screen.crtc, test->screen.plane, frames))
 		test->uncounted = "the screen went off";
-	else if (test->without.typical == 0)
+	else if (test->without.total == 0)
 		test->uncounted = "the program's picture is still, or it draws without flipping";
 }
 
@@ -109,15 +108,14 @@ static int measure(struct selftest *test, struct context *context)
 	else if (!test->uncounted)
 		count(test, &test->with);
 	else
-		clock_sleep_until(clock_deadline_ns(COUNT_MS));
+		clock_sleep_until(clock_deadline_ns(FRAMES_COUNT_MS));
 	return STATUS_DONE;
 }
 
-/* Where a slice begins is worth one frame, and a game's own unevenness a twentieth. */
-static bool costs_frames(const struct selftest *test)
+/* Where frames cannot be counted, the result is only about the pattern. */
+static enum frames_verdict judge(const struct selftest *test)
 {
-	return !test->uncounted &&
-	       test->with.typical < test->without.typical - 1 - test->without.typical / 20;
+	return test->uncounted ? FRAMES_KEPT : frames_judge(test->without.total, test->with.total);
 }
 
 static void describe_frames(const struct selftest *test, struct buffer *text)
@@ -127,7 +125,8 @@ static void describe_frames(const struct selftest *test, struct buffer *text)
 		return;
 	}
 	buffer_printf(text, "%d without the pattern and %d with it, in %d s each at %d Hz%s",
-		      test->without.total, test->with.total, COUNT_MS / 1000, test->with.refresh_hz,
+		      test->without.total, test->with.total, FRAMES_COUNT_MS / 1000,
+		      test->with.refresh_hz,
 		      test->without.overlay_was_on ? "; the overlay's plane was on for both" : "");
 }
 
@@ -137,9 +136,15 @@ static const char *advise(const struct selftest *test, const struct diagnosis *d
 
 	if (!diagnosis_is_visible(diagnosis))
 		return doctor_advise(diagnosis->reason, &diagnosis->findings);
-	if (costs_frames(test))
+	if (judge(test) == FRAMES_LOST)
 		return "the program lost frames. Try again on a steady scene; if it stays so, set "
 		       "crop=auto in ooze.conf, and send this report in";
+	if (judge(test) == FRAMES_TOO_FEW)
+		return "that is too few frames to tell. Try again on a scene that has at least 20 "
+		       "a second";
+	if (judge(test) == FRAMES_UNSTEADY)
+		return "the program's own rate changed, which could hide a loss. Try again on a "
+		       "steady scene";
 	if (output && strcmp(output, "fbdev") == 0)
 		return "that was the console. Start a game with oozectl run -- GAME, and test "
 		       "again";
@@ -158,7 +163,7 @@ static int report(struct selftest *test, struct context *context)
 	diagnosis_init(&diagnosis, context);
 	if (!test->uncounted && !diagnosis_is_visible(&diagnosis))
 		test->uncounted = NOT_VISIBLE;
-	bool passed = diagnosis_is_visible(&diagnosis) && !costs_frames(test);
+	bool passed = diagnosis_is_visible(&diagnosis) && judge(test) == FRAMES_KEPT;
 	machine_describe_board(&texts[0]);
 	machine_describe_system(&texts[1]);
 	describe_frames(test, &texts[2]);

@@ -5,7 +5,6 @@
  */
 #include "client/ctl/selftest/frames.h"
 
-#include <stdlib.h>
 #include <xf86drmMode.h>
 
 #include "common/clock.h"
@@ -13,6 +12,9 @@
 
 /* Twice a frame at 240 Hz. */
 #define SAMPLE_NS (2 * NS_PER_MS)
+
+/* With fewer than 20 a second, the margin for where a count begins would hide a real loss. */
+#define ENOUGH_FRAMES (20 * FRAMES_COUNT_MS / 1000)
 
 struct sampler {
 	int card;
@@ -49,12 +51,12 @@ static void choose_planes(struct sampler *sampler, uint32_t overlay_plane_id)
 }
 
 /* Planes flip together, and a sample can fall between two of them, so the busiest one counts. */
-static int count_slice(struct sampler *sampler)
+static int count_flips(struct sampler *sampler)
 {
 	int flips[PLANES_MAX] = {0};
 	int most = 0;
 
-	for (int64_t end_ns = clock_deadline_ns(FRAMES_SLICE_MS); clock_now_ns() < end_ns;) {
+	for (int64_t end_ns = clock_deadline_ns(FRAMES_COUNT_MS); clock_now_ns() < end_ns;) {
 		clock_sleep_until(clock_now_ns() + SAMPLE_NS);
 		for (size_t i = 0; i < sampler->count; i++) {
 			uint32_t id = read_framebuffer(sampler, sampler->plane_ids[i]);
@@ -67,28 +69,29 @@ static int count_slice(struct sampler *sampler)
 	return most;
 }
 
-static int compare(const void *a, const void *b)
-{
-	return *(const int *)a - *(const int *)b;
-}
-
 bool frames_count(int card, uint32_t crtc_id, uint32_t overlay_plane_id, struct frames *frames)
 {
 	struct sampler sampler = {.card = card, .crtc_id = crtc_id};
-	int slices[FRAMES_SLICES];
 
 	choose_planes(&sampler, overlay_plane_id);
 	*frames = (struct frames){.overlay_was_on = read_framebuffer(&sampler, overlay_plane_id)};
-	for (size_t i = 0; i < FRAMES_SLICES; i++) {
-		slices[i] = count_slice(&sampler);
-		frames->total += slices[i];
-	}
-	qsort(slices, FRAMES_SLICES, sizeof(*slices), compare);
-	frames->typical = slices[FRAMES_SLICES / 2];
+	frames->total = count_flips(&sampler);
 
 	drmModeCrtc *crtc = drmModeGetCrtc(card, crtc_id);
 	bool lit = crtc && crtc->mode_valid;
 	frames->refresh_hz = lit ? (int)crtc->mode.vrefresh : 0;
 	drmModeFreeCrtc(crtc);
 	return lit;
+}
+
+/* Where a count begins and ends is worth two frames, and a game's own unevenness a twentieth. */
+enum frames_verdict frames_judge(int without, int with)
+{
+	int margin = 2 + without / 20;
+
+	if (with < without - margin)
+		return FRAMES_LOST;
+	if (without < ENOUGH_FRAMES)
+		return FRAMES_TOO_FEW;
+	return with > without + margin ? FRAMES_UNSTEADY : FRAMES_KEPT;
 }
