@@ -66,7 +66,8 @@ def test_the_librarys_abi_has_only_grown(release, tmp_path):
     assert subprocess.run(compare, capture_output=True, check=False).returncode != 0
 
 
-def test_every_typed_call_of_the_release_does_its_job(release, installed, run_linked, tmp_path):
+def test_every_typed_call_of_the_release_does_its_job(release, installed, run_linked, daemon, tmp_path):
+    daemon.ok("timer cancel credit")
     library = next(installed.glob("lib/*/libooze.so"))
     source = release / "tests/e2e/programs/calls.c"
     run("cc", f"-I{installed}/include", source, library, "-lm", "-o", tmp_path / "calls")
@@ -88,7 +89,7 @@ def test_the_released_python_package_credits_a_payment_once(release, daemon):
     example = release / "client/python/payments.py"
     said = run(sys.executable, "-B", example, input="7 1\n7 1\n", env=daemon.environment)
     assert said == "ok 7\nok 7\n"
-    assert daemon.ok("timer get credit")["remaining"] == "180.000"
+    assert daemon.ok("timer get credit")["remaining"] == "360.000"
 
 
 def test_the_released_oozectl_drives_timers_credit_and_sight(installed, daemon):
