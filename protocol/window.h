@@ -70,6 +70,7 @@ enum window_visibility {
 	WINDOW_HIDDEN, /* its session is on another VT, or a preview is minimised */
 	WINDOW_NO_SCREEN,
 	WINDOW_SCREEN_OFF,
+	WINDOW_BLOCKS_FLIPS, /* visible, but a program beneath it cannot flip pages */
 	WINDOW_VISIBILITY_COUNT,
 };
 

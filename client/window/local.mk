@@ -27,6 +27,7 @@ client_window_ooze_window_SOURCES = \
 	client/window/session.h \
 	client/window/shm-buffer.c client/window/shm-buffer.h \
 	client/window/wayland/display.c client/window/wayland/display.h \
+	client/window/wayland/layer.c client/window/wayland/layer.h \
 	client/window/wayland/overlay.c client/window/wayland/overlay.h \
 	client/window/wayland/preview.c client/window/wayland/preview.h \
 	client/window/wayland/surface.c client/window/wayland/surface.h \

@@ -1,7 +1,7 @@
 /*
  * What an output must do. Every backend exists for the daemon's whole life and keeps its report
  * true; the one with the highest precedence is active, or of equals the first in the table in
- * output.c, and only that one is given frames.
+ * output.c, and only that one is given frames. But a window that prefers a plane gives way to one.
  *
  * No call tells a backend that it is active. One that loses the overlay is presented a last, blank
  * frame, and one that gains it a frame that is damaged all over. All calls are made on the loop's

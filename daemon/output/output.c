@@ -23,21 +23,45 @@ struct output {
 	uv_async_t *changed;
 	struct backend *backends[ARRAY_LENGTH(backends)];
 	struct backend *active;
+	struct backend *session;        /* a window that has given way to the plane, or NULL */
+	struct inspection plane_search; /* made when a window begins to prefer a plane */
+	bool plane_wanted;
 	bool has_presented; /* to the active backend */
 	struct report told; /* what the listener knows */
 	struct output_status status;
 };
 
-struct backend *output_backend(const struct output *output, const struct backend_ops *ops)
+static struct backend *highest(const struct output *output)
 {
 	struct backend *best = output->backends[0];
 
-	for (size_t i = 0; i < ARRAY_LENGTH(backends); i++) {
-		if (backends[i] == ops)
-			return output->backends[i];
+	for (size_t i = 1; i < ARRAY_LENGTH(backends); i++)
 		if (output->backends[i]->precedence > best->precedence)
 			best = output->backends[i];
-	}
+	return best;
+}
+
+/* It must have a lease, and show the same picture: the plane knows nothing of xrandr. */
+static bool can_replace(const struct report *plane, const struct report *window)
+{
+	bool ready = plane->authority != AUTHORITY_NONE &&
+		     (plane->reason == REASON_IDLE || plane->reason == REASON_PENDING);
+
+	return window->prefers_plane && plane->route == ROUTE_PLANE &&
+	       (ready || plane->reason == REASON_NONE) &&
+	       plane->layout.rotate == window->layout.rotate &&
+	       plane->layout.screen.columns == window->layout.screen.columns &&
+	       plane->layout.screen.rows == window->layout.screen.rows;
+}
+
+struct backend *output_backend(const struct output *output, const struct backend_ops *ops)
+{
+	struct backend *best = highest(output);
+
+	for (size_t i = 0; i < ARRAY_LENGTH(backends); i++)
+		if (ops ? backends[i] == ops
+			: can_replace(&output->backends[i]->report, &best->report))
+			return output->backends[i];
 	return best;
 }
 
@@ -53,7 +77,7 @@ static void point(struct backend *backend, const struct session_pointer *pointer
 {
 	struct output *output = backend->changed->data;
 
-	if (backend == output->active)
+	if (backend == output->active || backend == output->session)
 		output->listener.pointer(output->data, pointer);
 }
 
@@ -107,9 +131,10 @@ static void log_change(const struct report *report)
 static bool update_status(struct output *output)
 {
 	const struct report *report = &output->active->report;
+	bool has_pointer = (output->session ?: output->active)->report.has_pointer;
 
 	if (report->route == output->told.route && report->reason == output->told.reason &&
-	    report->has_pointer == output->told.has_pointer &&
+	    has_pointer == output->status.has_pointer &&
 	    layout_equal(&report->layout, &output->told.layout))
 		return false;
 	output->told = *report;
@@ -119,10 +144,31 @@ static bool update_status(struct output *output)
 		.reason = reason_name(report->reason),
 		.screen = report->layout.screen,
 		.rotate = report->layout.rotate,
-		.has_pointer = report->has_pointer,
+		.has_pointer = has_pointer,
 	};
 	log_change(report);
 	return true;
+}
+
+static void on_plane_searched(void *data)
+{
+	if (output_backend(data, NULL)->report.prefers_plane)
+		log_info(
+			"display: X11 has no compositing manager, so a game beneath the window may "
+			"tear; a plane avoids that: oozectl run -- startx");
+}
+
+/* With nothing to show, the plane's backend would neither look at the card nor ask for a lease. */
+static void search_for_plane(struct output *output)
+{
+	bool wanted = highest(output)->report.prefers_plane;
+
+	if (wanted && !output->plane_wanted && output->plane_search.done) {
+		output->plane_search = (struct inspection){
+			.finished = on_plane_searched, .data = output, .lease = -1};
+		inspection_begin(&output->plane_search, output_backend(output, &drm_backend));
+	}
+	output->plane_wanted = wanted;
 }
 
 static void on_changed(uv_async_t *changed)
@@ -132,8 +178,12 @@ static void on_changed(uv_async_t *changed)
 	for (size_t i = 0; i < ARRAY_LENGTH(backends); i++)
 		if (backends[i]->dispatch)
 			backends[i]->dispatch(output->backends[i]);
-	if (output_backend(output, NULL) != output->active)
-		hand_over(output, output_backend(output, NULL));
+	search_for_plane(output);
+
+	struct backend *next = output_backend(output, NULL);
+	output->session = next == highest(output) ? NULL : highest(output);
+	if (next != output->active)
+		hand_over(output, next);
 	if (update_status(output))
 		output->listener.changed(output->data);
 }
@@ -144,6 +194,7 @@ struct output *output_create(uv_loop_t *loop, const struct output_settings *sett
 	struct output *output = memory_new(sizeof *output);
 
 	*output = (struct output){.listener = *listener, .data = data, .settings = *settings};
+	output->plane_search.done = true;
 	output->changed = memory_new(sizeof *output->changed);
 	uv_async_init(loop, output->changed, on_changed);
 	output->changed->data = output;

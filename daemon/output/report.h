@@ -66,8 +66,9 @@ struct report {
 	uint32_t connector_id;
 	uint32_t crtc_id;
 	uint32_t plane_id;
-	int overlay_count; /* the planes that could carry the overlay */
-	bool has_pointer;  /* it calls point() */
+	int overlay_count;  /* the planes that could carry the overlay */
+	bool has_pointer;   /* it calls point() */
+	bool prefers_plane; /* a window that is visible, but harms the program beneath */
 };
 
 const char *reason_name(enum reason reason);   /* the word in `status`, which scripts rely on */

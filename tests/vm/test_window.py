@@ -105,6 +105,40 @@ def test_under_xorg_the_goo_is_at_the_cursor_and_another_vt_is_not_visible(machi
     wait_for_status(ooze, output="x11", visible=True)
 
 
+def test_under_xorg_with_no_compositing_manager_a_plane_is_preferred_if_there_is_one(machine, ooze):
+    def has_mark_above_x(picture):
+        return has_mark(picture) and tuple(picture[-1, -1]) == (0, 0xC0, 0x10)
+
+    mouse = Device(machine, MOUSE, ooze)
+    machine.put("/run/xorg.conf", XORG)
+    client = "xsetroot -solid '#00c010'; exec ooze-window --hide-cursor"
+    server = "/usr/lib/xorg/Xorg -config /run/xorg.conf -extension GLX vt2"
+    machine.run("systemctl stop ooze-lease.socket")
+    machine.spawn(f'xinit /bin/bash -c "{client}" -- {server}', env=RUNTIME)
+    machine.wait_for(lambda: ooze.field("output", "status") == "x11", "Xorg", timeout=120)
+    machine.wait_for(lambda: "no compositing manager" in ooze.journal(), "the log", interval=0.5)
+    wait_for_status(ooze, output="x11", visible=True)
+
+    machine.run("systemctl start ooze-lease.socket; chvt 1")
+    wait_for_status(ooze, output="fbdev")
+    machine.run("chvt 2")
+    wait_for_status(ooze, output="drm", visible=True)
+    machine.wait_for_picture(has_mark_above_x)
+    x11 = RUNTIME | {"DISPLAY": ":0"}
+
+    # The plane knows nothing of a turned monitor, so the window must take over.
+    machine.run("xrandr --output Virtual-1 --rotate inverted", env=x11)
+    wait_for_status(ooze, output="x11", rotate=180, visible=True)
+    machine.run("xrandr --output Virtual-1 --rotate normal", env=x11)
+    status = wait_for_status(ooze, output="drm", visible=True)
+
+    def reaches_the_corner():
+        mouse.move(2000, -2000)
+        return f"x={status['width'] - 1} y=0 " in ooze.request("pointer get main")[0]
+
+    machine.wait_for(reaches_the_corner, "the goo, which only X's cursor moves")
+
+
 def test_without_layer_shell_it_names_the_way_that_works(machine, ooze):
     cage = machine.spawn(SEATED + "cage -- sh -c 'ooze-window; echo status $?'", env=RUNTIME)
     cage.wait_for_output("status 3")

@@ -1,13 +1,17 @@
 from contextlib import ExitStack
 
 import pytest
-from sessions import OOZE_WINDOW, Sway, Xvfb
+from sessions import OOZE_WINDOW, Labwc, Sway, Xvfb
 
 # isort: split
 from harness import Daemon
 
-SESSIONS = {
+COMPOSITORS = {
     "sway": Sway,
+    "debian-13-sway": lambda: Sway(debian_13=True),
+    "debian-13-labwc": Labwc,
+}
+SESSIONS = COMPOSITORS | {
     "x11": Xvfb,
     "x11-composited": lambda: Xvfb(composited=True),
 }
@@ -43,9 +47,19 @@ def desktop(request, enter):
     return enter(SESSIONS[request.param]())
 
 
+@pytest.fixture(params=COMPOSITORS)
+def compositor(request, enter):
+    return enter(COMPOSITORS[request.param]())
+
+
 @pytest.fixture
 def sway(enter):
     return enter(Sway())
+
+
+@pytest.fixture(params=["sway", "debian-13-sway"])
+def any_sway(request, enter):
+    return enter(COMPOSITORS[request.param]())
 
 
 @pytest.fixture

@@ -1,5 +1,6 @@
 """A Wayland session and an X11 one with no display, each with a full-screen program and a mouse."""
 
+import functools
 import io
 import json
 import os
@@ -20,7 +21,7 @@ from Xlib.ext import xtest
 from Xlib.protocol.event import ClientMessage
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "e2e"))
-from harness import BUILD, OOZED, PATIENCE, wait_for
+from harness import BUILD, OOZED, PATIENCE, SOURCE, wait_for
 
 OOZE_WINDOW = BUILD / "client" / "window" / "ooze-window"
 BTN_LEFT = 0x110
@@ -76,67 +77,121 @@ class Session(ExitStack):
         return self.spawn(OOZE_WINDOW, *path, *arguments, env=env)
 
 
-class VirtualPointer:
-    """wlroots' virtual pointer, spoken on the wire: a headless seat has no mouse of its own."""
+@functools.cache
+def debian_13():
+    """The folder in which its compositors are unpacked."""
+    command = [SOURCE / "build-aux/debian-13", "unpack", "labwc", "sway"]
+    return Path(subprocess.check_output(command, text=True).strip())
 
-    REGISTRY, SYNC, MANAGER, POINTER = 2, 3, 4, 5
+
+def from_debian_13(program):
+    """The command that runs it with that release's libraries."""
+    (loader,) = debian_13().glob("usr/lib/*-linux-*/ld-linux*")
+    return [loader, "--library-path", loader.parent, debian_13() / "usr/bin" / program]
+
+
+class WaylandClient:
+    """Speaks the protocol on the wire. A text is a tuple of words, from `text`."""
+
+    DISPLAY, REGISTRY = 1, 2
 
     def __init__(self, path):
         self.socket = socket.socket(socket.AF_UNIX)
+        self.socket.settimeout(PATIENCE)
         self.socket.connect(str(path))
-        self.send(1, 1, self.REGISTRY)
-        self.send(1, 0, self.SYNC)
-        name = b"zwlr_virtual_pointer_manager_v1\0"
-        events = b""
-        while name not in events:
-            events += self.socket.recv(4096)
-        number = struct.unpack_from("I", events, events.index(name) - 8)[0]
-        self.send(self.REGISTRY, 0, number, len(name), *struct.unpack("8I", name), 1, self.MANAGER)
-        self.send(self.MANAGER, 0, 0, self.POINTER)
+        self.last_id = self.DISPLAY
+        self.create(self.DISPLAY, 1)
+        self.globals = [data for source, _, data in self.round_trip() if source == self.REGISTRY]
 
-    def send(self, target, opcode, *words):
-        size = 8 + 4 * len(words)
-        self.socket.sendall(struct.pack(f"IHH{len(words)}I", target, opcode, size, *words))
+    @staticmethod
+    def text(words):
+        padded = words.encode() + bytes(4 - len(words) % 4)
+        return len(words) + 1, *struct.unpack(f"{len(padded) // 4}I", padded)
+
+    def send(self, target, opcode, *words, fds=()):
+        message = struct.pack(f"IHH{len(words)}i", target, opcode, 8 + 4 * len(words), *words)
+        socket.send_fds(self.socket, [message], fds)
+
+    def create(self, target, opcode, *words, before=(), fds=()):
+        """Sends a request that makes an object, and returns that."""
+        self.last_id += 1
+        self.send(target, opcode, *before, self.last_id, *words, fds=fds)
+        return self.last_id
+
+    def bind(self, name):
+        (number,) = (data[:4] for data in self.globals if data[8:].startswith(f"{name}\0".encode()))
+        return self.create(
+            self.REGISTRY, 0, before=[*struct.unpack("i", number), *self.text(name), 1]
+        )
+
+    def round_trip(self):
+        """Every event until the compositor has caught up: its object, opcode and bytes."""
+
+        def read(count):
+            return b"".join(self.socket.recv(1) for _ in range(count))
+
+        done, events = self.create(self.DISPLAY, 0), []
+        while not events or events[-1][0] != done:
+            source, opcode, size = struct.unpack("IHH", read(8))
+            events.append((source, opcode, read(size - 8)))
+        return events
+
+
+class Bezel(WaylandClient):
+    """One colour over the whole output, on the overlay layer."""
+
+    def __init__(self, path, size, color):
+        super().__init__(path)
+        surface = self.create(self.bind("wl_compositor"), 0)
+        layer = self.create(self.bind("zwlr_layer_shell_v1"), 0, surface, 0, 3, *self.text("bezel"))
+        self.send(layer, 1, 15)  # anchored to every edge
+        self.send(surface, 6)
+        configure = next(data for source, _, data in self.round_trip() if source == layer)
+        self.send(layer, 6, *struct.unpack_from("i", configure))
+        with tempfile.TemporaryFile(buffering=0) as file:
+            length = file.write(bytes([*color[::-1], 255]) * size[0] * size[1])
+            pool = self.create(self.bind("wl_shm"), 0, length, fds=[file.fileno()])
+        self.send(surface, 1, self.create(pool, 0, 0, *size, 4 * size[0], 1), 0, 0)
+        self.send(surface, 2, 0, 0, *size)
+        self.send(surface, 6)
+        self.round_trip()
+
+
+class VirtualPointer(WaylandClient):
+    """wlroots' virtual pointer: a headless seat has no mouse of its own."""
+
+    def __init__(self, path):
+        super().__init__(path)
+        self.pointer = self.create(self.bind("zwlr_virtual_pointer_manager_v1"), 0, before=[0])
 
     def move(self, x, y, width, height):
-        self.send(self.POINTER, 1, 0, x, y, width, height)
-        self.send(self.POINTER, 4)
+        self.send(self.pointer, 1, 0, x, y, width, height)
+        self.send(self.pointer, 4)
 
     def press(self, down):
-        self.send(self.POINTER, 2, 0, BTN_LEFT, int(down))
-        self.send(self.POINTER, 4)
+        self.send(self.pointer, 2, 0, BTN_LEFT, int(down))
+        self.send(self.pointer, 4)
 
 
-class Sway(Session):
+class Wayland(Session):
     kind = "wayland"
+    pointer = None
 
-    def start(self):
-        config = self.folder / "config"
-        config.write_text(
-            "xwayland disable\nswaybg_command -\ndefault_border none\n"
-            'for_window [app_id="wev"] fullscreen enable\n'
-            "output * mode --custom {}x{}\n".format(*self.size)
-        )
-        user = {}
-        if os.getuid() == 0:  # sway will not run as root
-            nobody = pwd.getpwnam("nobody")
-            user = {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
-            os.chown(self.folder, nobody.pw_uid, nobody.pw_gid)
-            config.chmod(0o644)
-        backend = {"WLR_BACKENDS": "headless", "WLR_RENDERER": "pixman"}
-        self.server = self.spawn("sway", "-c", config, env=backend, cwd="/", **user)
+    def start_server(self, *command, **options):
+        backend = {"WLR_BACKENDS": "headless", "WLR_RENDERER": "pixman", "WLR_XWAYLAND": "/bin/true"}
+        self.server = self.spawn(*command, env=backend, cwd="/", **options)
+        self.environment["WAYLAND_DISPLAY"] = self.wait_for_socket("wayland-?")
 
-        def sockets():
+    def wait_for_socket(self, pattern):
+        def find():
             assert self.server.poll() is None, self.server.log.read_text()
-            return [*self.folder.glob("wayland-?"), *self.folder.glob("sway-ipc.*")]
+            return next(self.folder.glob(pattern), None)
 
-        wait_for(lambda: len(sockets()) == 2, "sway")
-        self.environment["WAYLAND_DISPLAY"], self.environment["SWAYSOCK"] = map(str, sockets())
-        self.command("nop")
-        self.pointer = None
+        return str(wait_for(find, pattern))
 
-    def command(self, words):
-        self.run("swaymsg", "--", words)
+    def open_bezel(self, color):
+        bezel = Bezel(self.environment["WAYLAND_DISPLAY"], self.size, color)
+        return self.enter_context(bezel.socket)
 
     def start_game(self):
         """wev draws a chequerboard, and prints its events."""
@@ -168,6 +223,52 @@ class Sway(Session):
         text = self.game.log.read_text()
         patterns = {"click": r"button: 272 .*state: 1", "key": r"sym: a "}
         return {name for name, pattern in patterns.items() if re.search(pattern, text)}
+
+
+class Labwc(Wayland):
+    """Debian 13's. Its headless output has a size of its own."""
+
+    def start(self):
+        self.size = (1280, 720)
+        (self.folder / "rc.xml").write_text(
+            '<labwc_config><windowRules><windowRule identifier="wev">'
+            '<action name="ToggleFullscreen"/></windowRule></windowRules></labwc_config>'
+        )
+        self.hide_cursor()
+        ready = f"touch {self.folder}/ready"
+        self.start_server(*from_debian_13("labwc"), "-C", self.folder, "-s", ready)
+        self.wait_for_socket("ready")
+
+    def hide_cursor(self):
+        """It draws one even with no mouse. This theme's is a transparent pixel."""
+        image = (0xFFFD0002, 24)
+        header = (16, 0x10000, 1, *image, 28, 36, *image, 1)
+        cursor = self.folder / ".icons/default/cursors/default"
+        cursor.parent.mkdir(parents=True)
+        cursor.write_bytes(struct.pack("4s16I", b"Xcur", *header, 1, 1, 0, 0, 0, 0))
+
+
+class Sway(Wayland):
+    def start(self, debian_13=False):
+        config = self.folder / "config"
+        config.write_text(
+            "xwayland disable\nswaybg_command -\ndefault_border none\n"
+            'for_window [app_id="wev"] fullscreen enable\n'
+            "output * mode --custom {}x{}\n".format(*self.size)
+        )
+        user = {}
+        if os.getuid() == 0 and not debian_13:  # sway 1.7 will not run as root
+            nobody = pwd.getpwnam("nobody")
+            user = {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
+            os.chown(self.folder, nobody.pw_uid, nobody.pw_gid)
+            config.chmod(0o644)
+        program = from_debian_13("sway") if debian_13 else ["sway"]
+        self.start_server(*program, "-c", config, **user)
+        self.environment["SWAYSOCK"] = self.wait_for_socket("sway-ipc.*")
+        self.command("nop")
+
+    def command(self, words):
+        self.run("swaymsg", "--", words)
 
     def preview_place(self):
         def find(node):

@@ -3,6 +3,7 @@
 import re
 import signal
 import subprocess
+import time
 
 import numpy
 import pytest
@@ -41,7 +42,7 @@ def attach(make_daemon):
 
 def test_the_screen_is_the_snapshot_above_the_game_frame_after_frame(session, attach):
     daemon, window, beneath = attach(session)
-    wait_for_status(daemon, width=640, height=480)
+    wait_for_status(daemon, width=session.size[0], height=session.size[1])
     show_everything(daemon)
     wait_for_overlay(session, daemon, beneath)
     for step in range(5):
@@ -71,7 +72,8 @@ def test_clicks_and_keys_reach_the_game_through_what_is_drawn(session, attach):
     assert not pointer_of(daemon)
 
 
-def test_it_follows_the_outputs_scale_rotation_and_mode(sway, attach):
+def test_it_follows_the_outputs_scale_rotation_and_mode(any_sway, attach):
+    sway = any_sway
     daemon, _, _ = attach(sway)
     for change, width, height, rotate in [
         ("scale 2", 640, 480, 0),
@@ -141,6 +143,24 @@ def test_it_comes_back_above_a_window_that_takes_the_top(x11, attach):
     wait_for_overlay(x11, daemon, numpy.array((200, 10, 10)))
     rival.configure(stack_mode=X.Above)
     wait_for_overlay(x11, daemon, numpy.array((200, 10, 10)))
+
+
+def test_it_is_above_a_bezel_that_maps_before_it_and_each_that_maps_later(compositor, attach):
+    def rests():
+        before = window.log.stat().st_size
+        time.sleep(0.3)
+        return window.log.stat().st_size == before
+
+    daemon, window, beneath = attach(compositor, env={"WAYLAND_DEBUG": "client"})
+    bezel = compositor.open_bezel((10, 10, 200))
+    show_everything(daemon)
+    wait_for_overlay(compositor, daemon, numpy.array((10, 10, 200)))
+    for color in (200, 10, 10), (10, 200, 10):
+        bezel.close()
+        wait_for_overlay(compositor, daemon, beneath)
+        wait_for(rests, "the window to rest")
+        bezel = compositor.open_bezel(color)
+        wait_for_overlay(compositor, daemon, numpy.array(color))
 
 
 def test_a_server_that_cannot_share_memory_shows_the_same(enter, attach):

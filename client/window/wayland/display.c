@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
+#include <unistd.h>
 
 #include "client/window/wayland/layer-shell-protocol.h"
 #include "client/window/wayland/presentation-time-protocol.h"
@@ -105,7 +106,7 @@ static void on_global(void *data, struct wl_registry *registry, uint32_t global,
 
 	if (BIND(compositor, wl_compositor, WL_SURFACE_DAMAGE_BUFFER_SINCE_VERSION) ||
 	    BIND(shm, wl_shm, 1) || BIND(presentation, wp_presentation, 1) ||
-	    BIND(viewporter, wp_viewporter, 1) || BIND(layer_shell, zwlr_layer_shell_v1, 1) ||
+	    BIND(viewporter, wp_viewporter, 1) || BIND(layer_shell, zwlr_layer_shell_v1, 2) ||
 	    BIND(decorations, zxdg_decoration_manager_v1, 1))
 		return;
 	if (BIND(seat, wl_seat, 1))
@@ -169,6 +170,18 @@ void wayland_display_finish(struct wayland_display *display)
 		if (globals[i])
 			wl_proxy_destroy(globals[i]);
 	wl_display_disconnect(display->connection);
+}
+
+struct wl_buffer *wayland_display_share(struct wayland_display *display,
+					const struct shm_buffer *memory, int fd, uint32_t format)
+{
+	struct wl_shm_pool *pool = wl_shm_create_pool(display->shm, fd, (int32_t)memory->size);
+	struct wl_buffer *buffer = wl_shm_pool_create_buffer(pool, 0, memory->width, memory->height,
+							     memory->width * 4, format);
+
+	wl_shm_pool_destroy(pool);
+	close(fd);
+	return buffer;
 }
 
 int wayland_display_dispatch(struct wayland_display *display, struct session *session,

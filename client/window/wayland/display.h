@@ -41,3 +41,7 @@ int wayland_display_dispatch(struct wayland_display *display, struct session *se
 
 /* Sends what it can, and tells the session what to wait for. */
 void wayland_display_flush(struct wayland_display *display, struct session *session);
+
+/* Makes a buffer of the memory from shm_buffer_init(), and closes its descriptor. */
+struct wl_buffer *wayland_display_share(struct wayland_display *display,
+					const struct shm_buffer *memory, int fd, uint32_t format);

@@ -1,10 +1,10 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <!--
-  The part of wlroots' layer-shell protocol, version 1, that ooze-window speaks. A message's place
+  The part of wlroots' layer-shell protocol, version 2, that ooze-window speaks. A message's place
   in its interface is its opcode, so those before the last one in use are listed too.
 -->
 <protocol name="layer_shell">
-  <interface name="zwlr_layer_shell_v1" version="1">
+  <interface name="zwlr_layer_shell_v1" version="2">
     <request name="get_layer_surface">
       <arg name="id" type="new_id" interface="zwlr_layer_surface_v1"/>
       <arg name="surface" type="object" interface="wl_surface"/>
@@ -13,11 +13,12 @@
       <arg name="name" type="string"/>
     </request>
     <enum name="layer">
+      <entry name="top" value="2"/>
       <entry name="overlay" value="3" summary="the only layer above full-screen windows"/>
     </enum>
   </interface>
 
-  <interface name="zwlr_layer_surface_v1" version="1">
+  <interface name="zwlr_layer_surface_v1" version="2">
     <request name="set_size">
       <arg name="width" type="uint"/>
       <arg name="height" type="uint"/>
@@ -44,6 +45,9 @@
       <arg name="serial" type="uint"/>
     </request>
     <request name="destroy" type="destructor"/>
+    <request name="set_layer" since="2">
+      <arg name="layer" type="uint"/>
+    </request>
     <event name="configure">
       <arg name="serial" type="uint"/>
       <arg name="width" type="uint"/>

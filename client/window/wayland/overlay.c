@@ -16,9 +16,8 @@
 #include <sys/param.h>
 #include <unistd.h>
 
-#include "client/window/wayland/layer-shell-protocol.h"
+#include "client/window/wayland/layer.h"
 #include "client/window/wayland/surface.h"
-#include "client/window/wayland/viewporter-protocol.h"
 #include "common/clock.h"
 #include "common/text.h"
 
@@ -35,9 +34,7 @@ struct overlay {
 	struct window_state state;
 
 	struct wayland_surface surface;
-	struct zwlr_layer_surface_v1 *layer;
-	struct wp_viewport *viewport;
-	bool configured;
+	struct wayland_layer layer;
 
 	bool proven;       /* the compositor has presented it since there was cause to doubt it */
 	int64_t settle_ns; /* no surface is made before this */
@@ -45,13 +42,8 @@ struct overlay {
 
 static void unmap(struct overlay *overlay)
 {
-	if (!overlay->layer)
-		return;
-	wp_viewport_destroy(overlay->viewport);
-	zwlr_layer_surface_v1_destroy(overlay->layer);
+	wayland_layer_finish(&overlay->layer);
 	wayland_surface_finish(&overlay->surface);
-	overlay->layer = NULL;
-	overlay->configured = false;
 }
 
 static void doubt(struct overlay *overlay, int64_t settle_ns)
@@ -61,23 +53,6 @@ static void doubt(struct overlay *overlay, int64_t settle_ns)
 	overlay->settle_ns = MAX(overlay->settle_ns, settle_ns);
 }
 
-static void on_configure(void *data, struct zwlr_layer_surface_v1 *layer, uint32_t serial,
-			 uint32_t width, uint32_t height)
-{
-	struct overlay *overlay = data;
-
-	zwlr_layer_surface_v1_ack_configure(layer, serial);
-	overlay->configured = width > 0 && height > 0;
-	if (overlay->configured)
-		wp_viewport_set_destination(overlay->viewport, (int32_t)width, (int32_t)height);
-	overlay->surface.commit_wanted = true;
-}
-
-static void on_closed(void *data, struct zwlr_layer_surface_v1 *layer)
-{
-	doubt(data, clock_now_ns() + SETTLE_NS);
-}
-
 /* wlroots' names for outputs that are on no VT, and of which it reports no page flip. */
 static bool is_virtual(const struct wayland_output *output)
 {
@@ -85,26 +60,16 @@ static bool is_virtual(const struct wayland_output *output)
 	       text_match("X11-*", output->name);
 }
 
-static void map(struct overlay *overlay, const struct wayland_output *output)
+static int map(struct overlay *overlay, const struct wayland_output *output,
+	       struct problem *problem)
 {
-	static const struct zwlr_layer_surface_v1_listener listener = {on_configure, on_closed};
 	struct wayland_display *display = &overlay->display;
-	struct wl_region *nowhere = wl_compositor_create_region(display->compositor);
 
 	wayland_surface_init(&overlay->surface, display, &overlay->setup);
 	overlay->surface.wants_proof =
 		!overlay->proven && display->presentation && !is_virtual(output);
-	struct wl_surface *surface = overlay->surface.proxy;
-	wl_surface_set_input_region(surface, nowhere);
-	wl_region_destroy(nowhere);
-	overlay->viewport = wp_viewporter_get_viewport(display->viewporter, surface);
-	overlay->layer =
-		zwlr_layer_shell_v1_get_layer_surface(display->layer_shell, surface, output->proxy,
-						      ZWLR_LAYER_SHELL_V1_LAYER_OVERLAY, "ooze");
-	zwlr_layer_surface_v1_add_listener(overlay->layer, &listener, overlay);
-	zwlr_layer_surface_v1_set_anchor(overlay->layer, ZWLR_LAYER_SURFACE_V1_ANCHOR_ALL);
-	zwlr_layer_surface_v1_set_exclusive_zone(overlay->layer, -1);
-	wl_surface_commit(surface);
+	return wayland_layer_init(&overlay->layer, display, overlay->surface.proxy, output->proxy,
+				  problem);
 }
 
 static const struct wayland_output *choose_output(const struct overlay *overlay)
@@ -163,10 +128,15 @@ static int draw(struct overlay *overlay, const struct wayland_output *output, in
 	if (!window_size_is_valid(overlay->state.width, overlay->state.height))
 		return problem_set(problem, -E2BIG, "a screen of %dx%d is too large",
 				   overlay->state.width, overlay->state.height);
-	if (!overlay->layer)
-		map(overlay, output);
-	if (!overlay->configured)
+	if (overlay->layer.resized)
+		unmap(overlay);
+	if (!overlay->layer.surface)
+		return map(overlay, output, problem);
+	if (!overlay->layer.configured)
 		return 0;
+	wayland_layer_stay_on_top(&overlay->layer, wake_ns);
+	overlay->surface.commit_wanted |= overlay->layer.needs_commit;
+	overlay->layer.needs_commit = false;
 	return wayland_surface_present(&overlay->surface, overlay->state.width,
 				       overlay->state.height, problem);
 }
@@ -179,6 +149,8 @@ static int update(struct session *session, int64_t *wake_ns, struct problem *pro
 	if (session->ended)
 		return error;
 	overlay->proven |= overlay->surface.presented;
+	if (overlay->layer.closed)
+		doubt(overlay, clock_now_ns() + SETTLE_NS);
 	if (session->waits[1].revents) {
 		watch_vt(&session->waits[1]);
 		doubt(overlay, clock_now_ns() + SETTLE_NS);
@@ -244,13 +216,14 @@ int wayland_overlay_create(const struct session_setup *setup, struct session **c
 	int error = wayland_display_init(&overlay->display, problem);
 	if (error)
 		return error;
-	if (!overlay->display.layer_shell || !overlay->display.viewporter)
+	if (!overlay->display.layer_shell || !overlay->display.viewporter ||
+	    !overlay->display.xdg_shell)
 		return problem_set(
 			problem, -ENOTSUP,
 			"this compositor has no %s, so no window can stay above the others. Let "
 			"ooze use a display plane instead: start the compositor with 'oozectl run "
 			"-- COMMAND', or type 'sudo systemctl enable --now ooze-lease.socket'",
-			overlay->display.layer_shell ? "viewporter" : "layer-shell");
+			overlay->display.layer_shell ? "viewporter or xdg-shell" : "layer-shell");
 	explain_options(overlay);
 	return 0;
 }

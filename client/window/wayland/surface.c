@@ -1,7 +1,5 @@
 #include "client/window/wayland/surface.h"
 
-#include <unistd.h>
-
 #include "client/window/wayland/presentation-time-protocol.h"
 #include "common/array.h"
 
@@ -70,13 +68,9 @@ static int create_buffer(struct wayland_surface *surface, struct wayland_buffer 
 	if (fd < 0)
 		return fd;
 
-	struct wl_shm_pool *pool =
-		wl_shm_create_pool(surface->display->shm, fd, (int32_t)buffer->memory.size);
-	buffer->proxy = wl_shm_pool_create_buffer(
-		pool, 0, surface->width, surface->height, surface->width * 4,
-		surface->picture->backdrop ? WL_SHM_FORMAT_XRGB8888 : WL_SHM_FORMAT_ARGB8888);
-	wl_shm_pool_destroy(pool);
-	close(fd);
+	buffer->proxy = wayland_display_share(surface->display, &buffer->memory, fd,
+					      surface->picture->backdrop ? WL_SHM_FORMAT_XRGB8888
+									 : WL_SHM_FORMAT_ARGB8888);
 	wl_buffer_add_listener(buffer->proxy, &listener, buffer);
 	pixman_region32_init(&buffer->stale);
 	picture_add_content(surface->picture, &buffer->memory, &buffer->stale);

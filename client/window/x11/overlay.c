@@ -68,6 +68,20 @@ static enum x11_look choose_look(const struct overlay *overlay)
 	return composited ? X11_TRANSLUCENT : X11_SHAPED;
 }
 
+/* With no compositing manager, Xorg flips pages only for a window that alone covers the root. */
+static bool blocks_flips(const struct overlay *overlay)
+{
+	xcb_connection_t *xcb = overlay->connection.xcb;
+	xcb_get_geometry_reply_t *root = xcb_get_geometry_reply(
+		xcb, xcb_get_geometry(xcb, overlay->connection.screen->root), NULL);
+	bool blocks = root && overlay->look == X11_SHAPED &&
+		      root->width == overlay->monitor.place.width &&
+		      root->height == overlay->monitor.place.height;
+
+	free(root);
+	return blocks;
+}
+
 static void follow_session(struct overlay *overlay)
 {
 	xcb_rectangle_t before = overlay->monitor.place;
@@ -77,8 +91,12 @@ static void follow_session(struct overlay *overlay)
 	if (overlay->look != overlay->surface.look ||
 	    memcmp(&before, &overlay->monitor.place, sizeof(before)) != 0)
 		x11_surface_finish(&overlay->surface);
-	overlay->monitor.state.has_pointer = overlay->has_pointer;
-	channel_set_state(overlay->setup.channel, &overlay->monitor.state);
+
+	struct window_state state = overlay->monitor.state;
+	state.has_pointer = overlay->has_pointer;
+	if (state.visibility == WINDOW_VISIBLE && blocks_flips(overlay))
+		state.visibility = WINDOW_BLOCKS_FLIPS;
+	channel_set_state(overlay->setup.channel, &state);
 	overlay->session_changed = false;
 }
 

@@ -42,10 +42,9 @@ static bool allows_sessions(const struct output_settings *settings)
 static enum reason reason_of(const struct attachment *attachment)
 {
 	static const enum reason reasons[WINDOW_VISIBILITY_COUNT] = {
-		[WINDOW_VISIBLE] = REASON_NONE,
-		[WINDOW_HIDDEN] = REASON_WINDOW_HIDDEN,
-		[WINDOW_NO_SCREEN] = REASON_NO_SCREEN,
-		[WINDOW_SCREEN_OFF] = REASON_SCREEN_OFF,
+		[WINDOW_VISIBLE] = REASON_NONE,        [WINDOW_HIDDEN] = REASON_WINDOW_HIDDEN,
+		[WINDOW_NO_SCREEN] = REASON_NO_SCREEN, [WINDOW_SCREEN_OFF] = REASON_SCREEN_OFF,
+		[WINDOW_BLOCKS_FLIPS] = REASON_NONE,
 	};
 	enum reason reason = reasons[attachment->state.visibility];
 
@@ -119,6 +118,8 @@ static void choose(struct backend *backend)
 	backend->report = (struct report){.route = routes[chosen->kind],
 					  .reason = reason_of(chosen),
 					  .has_pointer = chosen->state.has_pointer};
+	backend->report.prefers_plane =
+		chosen->kind == WINDOW_X11 && chosen->state.visibility == WINDOW_BLOCKS_FLIPS;
 	memcpy(backend->report.connector, chosen->state.connector, sizeof(chosen->state.connector));
 	lay_out(windows, chosen);
 }
