@@ -273,7 +273,10 @@ export function connect(options = {}) {
   const { url = DEFAULT_URL, reconnect = true } = options;
   return new Promise((resolve, reject) => {
     const ooze = new Ooze(url, reconnect);
-    const advice = "is ooze-web.service running, and does it list this page's origin?";
+    // A page cannot learn why a WebSocket failed, so name each cause.
+    const advice =
+      "is ooze-web.service running, and does it list this page's origin? Chromium also blocks a " +
+      "page from another machine, unless its policy LocalNetworkAccessAllowedForUrls lists it.";
     ooze.addEventListener("connected", () => resolve(ooze), { once: true });
     ooze.addEventListener(
       "disconnected",

@@ -18,8 +18,7 @@ from harness import BUILD, OOZECTL, PATIENCE, SOURCE, Daemon, wait_for
 QUIET = "--disable-gpu --disable-quic --no-first-run --disable-background-networking"
 
 
-@pytest.fixture(scope="session")
-def browser():
+def start_browser(*flags):
     options = webdriver.ChromeOptions()
     options.binary_location = shutil.which("chromium")
     for flag in (
@@ -27,12 +26,19 @@ def browser():
         "--window-size=1280,800",
         "--disable-component-update",
         *QUIET.split(),
+        *flags,
     ):
         options.add_argument(flag)
     if os.geteuid() == 0:
         options.add_argument("--no-sandbox")
-    with webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options) as driver:
-        driver.set_script_timeout(PATIENCE)
+    driver = webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options)
+    driver.set_script_timeout(PATIENCE)
+    return driver
+
+
+@pytest.fixture(scope="session")
+def browser():
+    with start_browser() as driver:
         yield driver
 
 
