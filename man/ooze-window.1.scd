@@ -19,7 +19,8 @@ for the daemon, and comes back when the daemon restarts.
 
 It uses Wayland if *WAYLAND_DISPLAY* is set, and otherwise X11. A Wayland
 compositor must have layer-shell, as sway and labwc do. On X11 the overlay is
-translucent under a compositing manager, and has hard edges without one.
+translucent under a compositing manager, and has hard edges without one. Without
+one, a window also ends a game's page flips, so the daemon uses a plane if it can.
 
 With *--preview* it is an ordinary window, whose mouse moves the pointer *main*.
 If no daemon is running it starts a private one, and prints the line that points

@@ -1,5 +1,6 @@
-"""The self-contained tarball, in a root that has only busybox and glibc."""
+"""The self-contained tarball: in a root of only busybox and glibc, and as the manual installs it."""
 
+import re
 import subprocess
 
 import flipper
@@ -7,7 +8,7 @@ import pytest
 from devices import KEYBOARD, Device
 from flipper import Flipper
 from machine import Machine
-from qemu import BUILD
+from qemu import BUILD, HERE
 from screens import box_of
 
 ROOT = "/srv/bare"
@@ -39,9 +40,13 @@ class Bare:
 
 
 @pytest.fixture(scope="module")
-def unpacked():
+def tarball():
     subprocess.run(["make", "-s", "-C", BUILD, "portable-x86_64"], check=True)
-    (tarball,) = BUILD.glob("portable/*-x86_64.tar.gz")
+    return max(BUILD.glob("portable/*-x86_64.tar.gz"), key=lambda path: path.stat().st_mtime)
+
+
+@pytest.fixture(scope="module")
+def unpacked(tarball):
     bare = Bare(Machine())
     bare.machine.run(MAKE_ROOT)
     bare.machine.put(f"{ROOT}/tmp/ooze.tar.gz", tarball)
@@ -119,3 +124,72 @@ def test_the_script_refuses_to_reload_a_bad_file(bare):
     bare.run(f"rm {bad}")
     assert refused.returncode != 0
     assert "bad.conf:2" in refused.stderr
+
+
+# FAT has no links, as exFAT has none, and the guest can make one.
+MOUNT_SHARE = """set -e
+truncate -s 128M /run/share.img && busybox mkdosfs /run/share.img
+mount --mkdir -t vfat -o loop,noexec,fmask=0133 /run/share.img {0}
+mkdir {0}/system {0}/userscripts
+"""
+BATOCERA_SERVICES = '#!/bin/sh\n[ "$1" = enable ] || bash "/userdata/system/services/$2" "$1"\n'
+SWAY = "WLR_BACKENDS=headless WLR_RENDERER=pixman exec sway -c /run/sway.conf"
+
+
+def follow_the_manual(machine, tarball, system, share):
+    machine.run(MOUNT_SHARE.format(share))
+    machine.put(f"/run/{tarball.name}", tarball)
+    machine.run(f"cp /run/{tarball.name} {share}/system")
+    for page in "install.md", "guides/pay-to-play.md":
+        text = (HERE.parents[1] / "docs" / page).read_text()
+        steps = re.search(rf"### {system}\n.*?```sh\n(.*?)```", text, re.S)[1]
+        machine.run(["bash", "-ec", steps], timeout=300)
+    assert not machine.succeeds(f"{share}/system/ooze/bin/oozectl --version")
+
+
+def field(machine, key, words):
+    return machine.run(f"/run/ooze/bin/oozectl --field {key} {words}", check=False).stdout.strip()
+
+
+def sell_a_game(machine, launcher, service):
+    """The hook must find oozectl, and the credit must outlast the system's own stop and start."""
+    machine.wait_for(lambda: field(machine, "metered", "timer get credit") == "yes", "the recipe")
+    machine.run("/run/ooze/bin/oozectl timer add credit 1h --value 0.50")
+    game = machine.spawn(["bash", "-c", launcher])
+    machine.wait_for(lambda: field(machine, "state", "timer get credit") == "running", "the meter")
+    game.kill()
+    machine.run(f"bash {service} stop")
+    assert not machine.succeeds("pgrep -x 'oozed|ooze-lease|ooze-window'")
+    machine.run(f"rm -r /run/ooze && bash {service} start")
+    assert field(machine, "value", "takings total") == "0.50"
+    assert field(machine, "storage", "status") == "ok"
+
+
+def test_batoceras_steps_need_no_links_or_execute_bits_and_keep_a_window_up(tarball, boot):
+    machine = boot()
+    machine.put("/usr/local/bin/batocera-services", BATOCERA_SERVICES, 0o755)
+    follow_the_manual(machine, tarball, "Batocera", "/userdata")
+
+    machine.run("install -d -m 700 -o game /run/home && ln -s home/wayland-1 /run/wayland-1")
+    machine.put("/run/sway.conf", "xwayland disable\nswaybg_command -\noutput * mode 320x240\n")
+    machine.spawn(SWAY, "game", {"XDG_RUNTIME_DIR": "/run/home"})
+    machine.wait_for(lambda: field(machine, "output", "status") == "wayland", "the window")
+    machine.run("pkill -KILL -x ooze-window")
+    machine.wait_for(lambda: field(machine, "output", "status") != "wayland", "it to go")
+    machine.wait_for(lambda: field(machine, "output", "status") == "wayland", "another window")
+
+    launcher = "sh /userdata/system/scripts/pay_to_play gameStart nes; sleep 600; true"
+    sell_a_game(machine, launcher, "/userdata/system/services/ooze")
+
+
+def test_recalboxs_steps_need_no_links_or_execute_bits_and_draw_above_a_game(tarball, boot):
+    machine = boot()
+    follow_the_manual(machine, tarball, "Recalbox", "/recalbox/share")
+    Flipper(machine, mode="640x480")
+    machine.run("/run/ooze/bin/oozectl timer start tea 3m --paused")
+    machine.wait_for_picture(lambda picture: (picture != flipper.COLOR).any(), "the timer")
+
+    machine.put("/run/emulatorlauncher.py", "import os\nos.system('sleep 600')\n")
+    hook = "sh /recalbox/share/userscripts/pay-to-play* -action rungame"
+    launcher = f"{hook}; python3 /run/emulatorlauncher.py; true"
+    sell_a_game(machine, launcher, "/recalbox/share/system/custom.sh")
