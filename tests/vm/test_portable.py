@@ -19,6 +19,7 @@ mkdir -p {ROOT}/{{bin,lib,lib64,dev,proc,sys,run/udev,tmp,'some where'}} && cd {
 cp /bin/busybox bin && chroot . /bin/busybox --install -s /bin
 cp /lib64/ld-linux-x86-64.so.2 lib64 && (cd /lib/x86_64-linux-gnu && cp {GLIBC} {ROOT}/lib)
 for folder in dev proc sys run/udev; do mount --bind /$folder $folder; done
+mount --mkdir --bind /var/lib/ooze '.{HOME}-state'
 """
 UNPACK = "tar -xzf /tmp/ooze.tar.gz -C '/some where'"
 COIN = "[button coin]\ncode=KEY_5\nrequest=timer add credit 3m\n"
@@ -47,7 +48,7 @@ def tarball():
 
 @pytest.fixture(scope="module")
 def unpacked(tarball):
-    bare = Bare(Machine())
+    bare = Bare(Machine(state_disk=True))
     bare.machine.run(MAKE_ROOT)
     bare.machine.put(f"{ROOT}/tmp/ooze.tar.gz", tarball)
     bare.run(UNPACK)

@@ -1,4 +1,4 @@
-"""Today's Debian packages, installed over the last release's on a cabinet that holds credit."""
+"""Today's Debian packages, installed by ./quickstart over the last release's, with credit held."""
 
 import subprocess
 from pathlib import Path
@@ -20,6 +20,20 @@ def install(machine, folder):
     machine.installed = True
 
 
+def quickstart_install(machine):
+    """As under sudo. The guest has no compiler, so the source is one whose packages are built."""
+    for name in "quickstart", "build-aux/steps.sh":
+        machine.put(f"/srv/ooze/{name}", HERE.parents[1] / name, 0o755)
+    for name in "build", "install":
+        machine.put(f"/srv/ooze/build-aux/packages/{name}", "bash\n")
+    for name in "srv/ooze/configure", "srv/ooze/build/config.status", "usr/local/bin/make":
+        machine.put(f"/{name}", "#!/bin/sh\n", 0o755)
+    machine.put("/srv/ooze/build/Makefile", "")
+    for package in (BUILD / "debs").glob("*.deb"):
+        machine.put(f"/srv/ooze/build/debs/{package.name}", package)
+    return machine.run("SUDO_USER=stranger /srv/ooze/quickstart install", timeout=600).stdout
+
+
 def test_credit_and_configuration_are_kept(boot):
     released = subprocess.check_output([HERE.parent / "compat/build-release"], text=True)
     subprocess.run(["make", "-s", "-C", BUILD, "debs"], check=True)
@@ -37,7 +51,11 @@ def test_credit_and_configuration_are_kept(boot):
     ooze.ctl("timer add credit 7m --once payment-1")
     old_version = ooze.field("version", "status")
 
-    install(machine, BUILD / "debs")
+    said = quickstart_install(machine)
+    assert "overlay  visible" in said and said.splitlines()[-1].startswith("next ")
+    assert "ooze" in machine.run("id -nG stranger").stdout.split()
+    versions = machine.run("dpkg-query -Wf '${Version}\\n' '*ooze*'").stdout.split()
+    assert versions == [ooze.field("version", "status")] * 5
     status = ooze.json("status")
     assert (status["version"] != old_version, status["storage"]) == (True, "ok")
     assert ooze.json("timer add credit 7m --once payment-1")["added"] == 0
