@@ -129,12 +129,6 @@ int ooze_fd(struct ooze *ooze);
 /* Dispatches until every ticket has had its reply, or fails with -ETIMEDOUT. */
 int ooze_sync(struct ooze *ooze, int timeout_ms);
 
-/*
- * Asks for the events of the timers and cones that match `pattern`; NULL means all. With
- * OOZE_RECONNECT it is remembered even if it fails with -ENOTCONN.
- */
-int ooze_watch(struct ooze *ooze, const char *pattern);
-
 /* Messages. Whatever these return is valid for as long as the message is. */
 
 enum ooze_message_kind {
@@ -232,7 +226,7 @@ int ooze_begin(struct ooze *ooze);
 int ooze_commit(struct ooze *ooze);
 void ooze_discard(struct ooze *ooze);
 
-/* Timers. A `pattern` is a name in which * may stand for anything; a listing's may be NULL. */
+/* Typed calls. A `pattern` is a name in which * may stand for anything; a listing's may be NULL. */
 
 enum ooze_timer_state {
 	OOZE_TIMER_UNKNOWN = 0, /* a state that a later daemon added */
@@ -251,53 +245,9 @@ struct ooze_timer {
 	char text[24];   /* what the digits show */
 };
 
-/* Starts or restarts a timer. With "if-ready", fails with -EBUSY if it has no charge. */
-int ooze_timer_start(struct ooze *ooze, const char *name, double seconds,
-		     const struct ooze_option *options);
-
-/* Adds time, or takes it away. With "once", a call may safely be repeated after any failure. */
-int ooze_timer_add(struct ooze *ooze, const char *pattern, double seconds,
-		   const struct ooze_option *options);
-
-int ooze_timer_set(struct ooze *ooze, const char *pattern, const struct ooze_option *options);
-int ooze_timer_pause(struct ooze *ooze, const char *pattern);
-int ooze_timer_resume(struct ooze *ooze, const char *pattern);
-int ooze_timer_cancel(struct ooze *ooze, const char *pattern);
-
-/* The same with options: a protected timer needs "force". */
-int ooze_timer_cancel_with(struct ooze *ooze, const char *pattern,
-			   const struct ooze_option *options);
-
-/* Spends a charge of a timer that exists, and keeps its options. -EBUSY if it has none. */
-int ooze_timer_use(struct ooze *ooze, const char *name);
-
-/* Lets a "metered" timer count down, until the connection ends. */
-int ooze_timer_run(struct ooze *ooze, const char *name);
-
-/* Stops a timer until it is released or the connection ends. Holds are counted. */
-int ooze_timer_hold(struct ooze *ooze, const char *pattern);
-int ooze_timer_release(struct ooze *ooze, const char *pattern);
-
-/*
- * Is answered when the timer has expired, or as "until" and "timeout" say; later requests on the
- * connection wait behind it, so a frame loop should use ooze_watch(). Fails with -ENOENT if the
- * timer is cancelled. The daemon's silence is not timed meanwhile, unless "timeout" has passed.
- */
-int ooze_timer_wait(struct ooze *ooze, const char *name, const struct ooze_option *options);
-
-int ooze_timer_get(struct ooze *ooze, const char *name, struct ooze_timer *timer);
-int ooze_timer_list(struct ooze *ooze, const char *pattern);
-
-/* Reads the reply to a get or a wait, or an item of the list. -EPROTO for other fields. */
-int ooze_fields_timer(const struct ooze_fields *fields, struct ooze_timer *timer);
-
 /* Stores an image for a picture or "icon": `width` * `height` * 4 bytes of straight RGBA. */
 int ooze_image_set(struct ooze *ooze, const char *name, int width, int height, const uint8_t *rgba,
 		   const struct ooze_option *options);
-int ooze_image_remove(struct ooze *ooze, const char *pattern);
-int ooze_image_list(struct ooze *ooze, const char *pattern);
-
-/* Takings. Money is text, such as "0.50", so that it stays exact: give "value" as OOZE_TEXT. */
 
 /* One change to a persistent timer. Its texts are valid for as long as the message is. */
 struct ooze_taking {
@@ -311,32 +261,14 @@ struct ooze_taking {
 	const char *once;
 };
 
-/* Of the adds. */
+/* The takings of the adds. Money is text, such as "0.50", so that it stays exact. */
 struct ooze_total {
 	int64_t count;
 	double seconds;
 	char value[48];
 };
 
-/*
- * The timers' `pattern` may be NULL, and the options are "since" and "until". A list that is cut
- * short has the field more: ask again with "after" and the last ID. With "by", a total also has an
- * item for each day or source.
- */
-int ooze_takings_list(struct ooze *ooze, const char *pattern, const struct ooze_option *options);
-int ooze_takings_total(struct ooze *ooze, const char *pattern, const struct ooze_option *options,
-		       struct ooze_total *total);
-
-/* Read an item of the list; and the reply to a total, or one of its items. -EPROTO for others. */
-int ooze_fields_taking(const struct ooze_fields *fields, struct ooze_taking *taking);
-int ooze_fields_total(const struct ooze_fields *fields, struct ooze_total *total);
-
-/* Clears the status storage=recovered or storage=damaged. */
-int ooze_storage_acknowledge(struct ooze *ooze);
-
-/* Text, pictures, boxes and gauges. A set creates one, or changes only what is given. */
-
-/* Where one lies, or would if it were shown, in the coordinates of its space. */
+/* Where a text, picture, box or gauge lies, or would if it were shown, in its space. */
 struct ooze_widget {
 	double x; /* of its top left */
 	double y;
@@ -345,71 +277,17 @@ struct ooze_widget {
 	bool shown;
 };
 
-/* `words` are never markup. They, and `image`, may be NULL to leave them as they are. */
-int ooze_text_set(struct ooze *ooze, const char *pattern, const char *words,
-		  const struct ooze_option *options);
-int ooze_picture_set(struct ooze *ooze, const char *pattern, const char *image,
-		     const struct ooze_option *options);
-int ooze_box_set(struct ooze *ooze, const char *pattern, const struct ooze_option *options);
-int ooze_gauge_set(struct ooze *ooze, const char *pattern, double value,
-		   const struct ooze_option *options);
-
-int ooze_text_get(struct ooze *ooze, const char *name, struct ooze_widget *widget);
-int ooze_picture_get(struct ooze *ooze, const char *name, struct ooze_widget *widget);
-int ooze_box_get(struct ooze *ooze, const char *name, struct ooze_widget *widget);
-int ooze_gauge_get(struct ooze *ooze, const char *name, struct ooze_widget *widget);
-
-int ooze_text_list(struct ooze *ooze, const char *pattern);
-int ooze_picture_list(struct ooze *ooze, const char *pattern);
-int ooze_box_list(struct ooze *ooze, const char *pattern);
-int ooze_gauge_list(struct ooze *ooze, const char *pattern);
-
-int ooze_text_remove(struct ooze *ooze, const char *pattern);
-int ooze_picture_remove(struct ooze *ooze, const char *pattern);
-int ooze_box_remove(struct ooze *ooze, const char *pattern);
-int ooze_gauge_remove(struct ooze *ooze, const char *pattern);
-
-/* Reads the reply to a get, or an item of a list. -EPROTO for other fields. */
-int ooze_fields_widget(const struct ooze_fields *fields, struct ooze_widget *widget);
-
-/* Pointers */
-
 struct ooze_pointer {
 	double x;
 	double y;
 	bool visible;
 };
 
-/* Moves a pointer, creating it if need be. */
-int ooze_pointer_move(struct ooze *ooze, const char *name, double x, double y,
-		      const struct ooze_option *options);
-int ooze_pointer_set(struct ooze *ooze, const char *pattern, const struct ooze_option *options);
-int ooze_pointer_remove(struct ooze *ooze, const char *pattern);
-int ooze_pointer_get(struct ooze *ooze, const char *name, struct ooze_pointer *pointer);
-int ooze_pointer_list(struct ooze *ooze, const char *pattern);
-
-/* Reads the reply to a get, or an item of the list. -EPROTO for other fields. */
-int ooze_fields_pointer(const struct ooze_fields *fields, struct ooze_pointer *pointer);
-
-/* Counts as input, for the idle timers. */
-int ooze_activity(struct ooze *ooze);
-
 /* Sight, as the daemon answers and draws it. <ooze-sight.h> has the same with no daemon. */
 
 /* Creates or changes a cone. With `cone` NULL, only the options change. */
 int ooze_cone_set(struct ooze *ooze, const char *pattern, const struct ooze_cone *cone,
 		  const struct ooze_option *options);
-int ooze_cone_remove(struct ooze *ooze, const char *pattern);
-
-/* Reads a cone as it looks now, after any sweeping or tracking. */
-int ooze_cone_get(struct ooze *ooze, const char *name, struct ooze_cone *cone);
-int ooze_cone_list(struct ooze *ooze, const char *pattern);
-
-/* The reply has an item with x and y for each vertex, and the field area. */
-int ooze_cone_region(struct ooze *ooze, const char *name);
-
-/* Reads the reply to a get, or an item of the list. -EPROTO for other fields. */
-int ooze_fields_cone(const struct ooze_fields *fields, struct ooze_cone *cone);
 
 /*
  * Set replaces a name's walls, add appends; `flags` are of enum ooze_wall_flag. Either is all or
@@ -419,14 +297,6 @@ int ooze_wall_set(struct ooze *ooze, const char *name, const struct ooze_point *
 		  size_t count, unsigned flags, const struct ooze_option *options);
 int ooze_wall_add(struct ooze *ooze, const char *name, const struct ooze_point *points,
 		  size_t count, unsigned flags, const struct ooze_option *options);
-int ooze_wall_remove(struct ooze *ooze, const char *pattern);
-int ooze_wall_list(struct ooze *ooze, const char *pattern);
-
-/* Creates or moves a target. */
-int ooze_target_set(struct ooze *ooze, const char *name, double x, double y,
-		    const struct ooze_option *options);
-int ooze_target_remove(struct ooze *ooze, const char *pattern);
-int ooze_target_list(struct ooze *ooze, const char *pattern);
 
 /* Whether one cone, not a pattern, sees a point; or a target or pointer, by its name. */
 int ooze_sees(struct ooze *ooze, const char *cone, double x, double y, bool *visible);
@@ -442,24 +312,8 @@ int ooze_sees_points(struct ooze *ooze, const char *cone, const struct ooze_poin
 /* Reads the reply to any of the three. -EPROTO unless it holds exactly `count` answers. */
 int ooze_fields_visible(const struct ooze_fields *fields, bool *visible, size_t count);
 
-/* The rest */
-
-/* Defines a game's own coordinates, for the option "space". */
-int ooze_space_set(struct ooze *ooze, const char *name, int width, int height,
-		   const struct ooze_option *options);
-int ooze_space_remove(struct ooze *ooze, const char *pattern);
-
-/* Removes the matching objects that are not persistent. */
-int ooze_clear(struct ooze *ooze, const char *pattern);
-
-/* Has the daemon read its configuration again. On an error, ooze_error() has the file and line. */
-int ooze_reload(struct ooze *ooze);
-
-/* The reply has the fields visible, reason, width, height and more. */
-int ooze_status(struct ooze *ooze);
-
-/* The reply has the fields width and height, and ooze_message_bytes() the straight RGBA. */
-int ooze_snapshot(struct ooze *ooze);
+/* Every other request has a call of its name, such as ooze_timer_start(): see libooze(3). */
+#include "ooze-calls.h"
 
 /*
  * Lets the daemon show its overlay above the caller, which is DRM master on `card_fd` and has set

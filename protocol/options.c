@@ -37,7 +37,7 @@ static int set(struct options *options, const struct option_table *table, const 
 		return refuse_key(table, key, length, problem);
 
 	const struct field *field = &table->fields[index];
-	if (!text && field->type != VALUE_BOOLEAN)
+	if (!text && !value_is_flag(field))
 		return problem_set(problem, -EINVAL, "'%s' needs a value: %s=%s", field->name,
 				   field->name, value_placeholder(field->type));
 

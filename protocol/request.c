@@ -30,9 +30,10 @@ enum right request_rights(const struct request *request)
 
 	for (size_t i = 0; table && i < table->count; i++) {
 		const struct field *field = &table->fields[i];
+		const struct value *value = options_get(&request->options, i);
 
-		if (field->rights == RIGHT_FULL && options_get(&request->options, i) &&
-		    (field->type != VALUE_BOOLEAN || options_flag(&request->options, i)))
+		if (field->rights == RIGHT_FULL && value &&
+		    (!value_is_flag(field) || value->choice))
 			return RIGHT_FULL;
 	}
 	return request->spec->rights;

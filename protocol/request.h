@@ -23,7 +23,8 @@ struct request_spec {
 	enum noun noun;
 	enum right rights;
 	unsigned flags;
-	const struct option_table *options;            /* NULL if it has none */
+	const struct option_table *options; /* NULL if it has none */
+	struct option_table answers;        /* the fields of its reply, and of its items */
 	struct field arguments[REQUEST_ARGUMENTS_MAX]; /* those in use have a name */
 };
 

@@ -104,17 +104,8 @@ void value_format(const struct field *field, const struct value *value, struct b
 
 const char *value_placeholder(enum value_type type)
 {
-	static const char *const placeholders[] = {
-		[VALUE_BOOLEAN] = "yes|no",   [VALUE_INTEGER] = "N",
-		[VALUE_NUMBER] = "NUMBER",    [VALUE_DISTANCE] = "R",
-		[VALUE_ANGLE] = "DEG",        [VALUE_SPAN] = "A:B",
-		[VALUE_DURATION] = "D",       [VALUE_POINT] = "X,Y",
-		[VALUE_PLACE] = "PLACE",      [VALUE_SIZE] = "SIZE",
-		[VALUE_DIMENSIONS] = "WxH",   [VALUE_COLOR] = "COLOR",
-		[VALUE_CHOICE] = "CHOICE",    [VALUE_NAME] = "NAME",
-		[VALUE_PATTERN] = "PATTERN",  [VALUE_TEXT] = "TEXT",
-		[VALUE_SUBJECT] = "X,Y|NAME", [VALUE_CHOICES] = "A,B",
-	};
+#define PLACEHOLDER(type, word) [VALUE_##type] = (word),
+	static const char *const placeholders[] = {VALUE_PLACEHOLDERS(PLACEHOLDER)};
 
 	return placeholders[type];
 }

@@ -47,10 +47,20 @@ static int parse_boolean(const char *text, bool *boolean, struct problem *proble
 	return index < 0 ? refuse(problem, text, "yes or no") : 0;
 }
 
+bool value_is_flag(const struct field *field)
+{
+	return field->type == VALUE_BOOLEAN ||
+	       (field->type == VALUE_CHOICE && strcmp(field->choices[0], "no") == 0);
+}
+
 static int parse_choice(const struct field *field, const char *text, int *choice,
 			struct problem *problem)
 {
+	bool yes = false;
+
 	*choice = find_choice(field->choices, text);
+	if (*choice < 0 && value_is_flag(field) && parse_boolean(text, &yes, NULL) == 0)
+		*choice = yes;
 	if (*choice >= 0)
 		return 0;
 

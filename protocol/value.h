@@ -2,8 +2,7 @@
 #pragma once
 
 #include "common/number.h"
-#include "common/problem.h"
-#include "generated/enums.h"
+#include "protocol/error-code.h"
 
 struct length {
 	double amount;
@@ -108,10 +107,12 @@ struct field {
 	double min;
 	double max;
 	const char *const *choices; /* ends in NULL */
-	enum purpose purpose;       /* of an option: the heading that help lists it under */
 	const char *placeholder;    /* what help calls its value, if not what its type suggests */
+	const char *refers;         /* the noun of the object that it names, or NULL */
 	enum right rights;
-	bool look; /* it only changes how, where or when its object is drawn */
+	bool look;     /* it only changes how, where or when its object is drawn */
+	bool optional; /* a reply or an event may leave it out */
+	bool list;     /* it has a value for each subject, with commas between, and - for none */
 };
 
 int value_parse(const struct field *field, const char *text, struct value *value,
@@ -119,6 +120,9 @@ int value_parse(const struct field *field, const char *text, struct value *value
 
 /* Appends the word that parses back to exactly this value. */
 void value_format(const struct field *field, const struct value *value, struct buffer *buffer);
+
+/* Whether it is a boolean, or a choice that begins with no and yes. Its bare key means yes. */
+bool value_is_flag(const struct field *field);
 
 /* How help writes a value of this type: `D`, `X,Y` and so on. */
 const char *value_placeholder(enum value_type type);

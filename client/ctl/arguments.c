@@ -29,15 +29,14 @@ bool argument_takes_next(const struct option_table *table, const char *word)
 {
 	int index = option_index(table, word);
 
-	return index >= 0 && table->fields[index].type != VALUE_BOOLEAN && !strchr(word, '=');
+	return index >= 0 && !value_is_flag(&table->fields[index]) && !strchr(word, '=');
 }
 
 /* Its index, or -1. */
 static int negated_flag(const struct option_table *table, const char *word)
 {
 	for (size_t i = 0; table && strncmp(word, "--no-", 5) == 0 && i < table->count; i++)
-		if (table->fields[i].type == VALUE_BOOLEAN &&
-		    text_equal(table->fields[i].name, word + 5))
+		if (value_is_flag(&table->fields[i]) && text_equal(table->fields[i].name, word + 5))
 			return (int)i;
 	return -1;
 }
@@ -86,7 +85,9 @@ int argument_read(char ***cursor, const struct option_table *table, struct argum
 	}
 	if (!**cursor)
 		return problem_set(problem, -EINVAL, "'%s' needs a value: %s %s", word, word,
-				   catalogue_placeholder(argument->option));
+				   argument->option->placeholder
+					   ? argument->option->placeholder
+					   : value_placeholder(argument->option->type));
 	argument->text = *(*cursor)++;
 	return 0;
 }
@@ -169,7 +170,7 @@ static bool is_parted_flag(const struct option_table *table, char *const *argv)
 {
 	const struct field *option = argument_option(table, argv[0]);
 
-	return option && option->type == VALUE_BOOLEAN && !strchr(argv[0], '=') && argv[1] &&
+	return option && value_is_flag(option) && !strchr(argv[0], '=') && argv[1] &&
 	       (text_equal(argv[1], "yes") || text_equal(argv[1], "no"));
 }
 

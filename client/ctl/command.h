@@ -4,12 +4,10 @@
 #include "client/ctl/arguments.h"
 #include "client/ctl/context.h"
 #include "client/ctl/output/print.h"
+#include "generated/commands.h"
 
 /* The arguments have been checked against the command's row. Returns the exit status. */
 typedef int command_function(struct context *context, const struct arguments *arguments);
 
-#define COMMAND(function, ...) command_function function;
-#define REQUEST COMMAND
-#include "client/ctl/command-table.h"
-#undef COMMAND
-#undef REQUEST
+#define DECLARE_COMMAND(name, function, is_request) command_function function;
+COMMAND_FUNCTIONS(DECLARE_COMMAND)

@@ -2,7 +2,6 @@ bin_PROGRAMS += client/oozectl
 client_oozectl_SOURCES = \
 	client/ctl/arguments.c client/ctl/arguments.h \
 	client/ctl/catalogue.c client/ctl/catalogue.h \
-	client/ctl/command-table.h \
 	client/ctl/command.h \
 	client/ctl/context.c client/ctl/context.h \
 	client/ctl/exit-status.h \
@@ -37,7 +36,6 @@ client_oozectl_SOURCES = \
 	client/ctl/doctor/machine.c client/ctl/doctor/machine.h \
 	client/ctl/doctor/session.c client/ctl/doctor/session.h \
 	client/ctl/help/complete.c client/ctl/help/complete.h \
-	client/ctl/help/examples.c client/ctl/help/examples.h \
 	client/ctl/help/help.c client/ctl/help/help.h \
 	client/ctl/meter/credit.c client/ctl/meter/credit.h \
 	client/ctl/meter/game.c client/ctl/meter/game.h \
@@ -54,6 +52,7 @@ client_oozectl_SOURCES = \
 	client/ctl/walls/map-file.c client/ctl/walls/map-file.h \
 	client/ctl/walls/wall-file.c client/ctl/walls/wall-file.h \
 	client/ctl/walls/wall-row.c client/ctl/walls/wall-row.h
+nodist_client_oozectl_SOURCES = generated/commands.c
 
 # Scripts run oozectl in loops, and each shared library slows every run.
 client_oozectl_LDADD = common/libdrminfo.a common/libimage-file.a \
@@ -65,21 +64,6 @@ zshcompletiondir = $(datadir)/zsh/site-functions
 dist_bashcompletion_DATA = client/completion/oozectl
 dist_zshcompletion_DATA = client/completion/_oozectl
 
-# The manual's reference is written by a program that runs here, also in a cross build.
-CC_FOR_BUILD ?= cc
-REFERENCE_INPUTS = client/ctl/help/reference.c client/ctl/catalogue.c client/ctl/command-table.h \
-	client/ctl/help/examples.c $(protocol_libprotocol_la_SOURCES) $(scanner_outputs) \
-	$(common_libcommon_la_SOURCES)
-client/write-reference: $(REFERENCE_INPUTS)
-	$(AM_V_CC)$(MKDIR_P) client && \
-		$(CC_FOR_BUILD) -std=gnu11 -D_GNU_SOURCE -I. -I$(top_srcdir) -o $@ $(filter %.c,$^)
-
-REFERENCE_PAGES = man/oozectl.1.scd man/ooze-protocol.7.scd
-$(REFERENCE_PAGES): %: %.in client/write-reference
-	$(AM_V_GEN)$(MKDIR_P) man && client/write-reference <$< >$@.tmp && mv $@.tmp $@
-
 if HAVE_SCDOC
 man_MANS += man/oozectl.1 man/ooze-protocol.7
 endif
-CLEANFILES += client/write-reference $(REFERENCE_PAGES)
-EXTRA_DIST += client/ctl/help/reference.c man/oozectl.1.scd.in man/ooze-protocol.7.scd.in

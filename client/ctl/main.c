@@ -16,10 +16,8 @@ static const struct {
 	command_function *run;
 	bool is_request; /* which is parsed as the daemon would parse it */
 } functions[] = {
-#define COMMAND(function, name, ...) {name, function, false},
-#define REQUEST(function, name) {name, function, true},
-#include "client/ctl/command-table.h"
-};
+#define FUNCTION_ROW(name, function, is_request) {name, function, is_request},
+	COMMAND_FUNCTIONS(FUNCTION_ROW)};
 
 static int dispatch(struct context *context, struct arguments *arguments)
 {
@@ -73,11 +71,11 @@ static int obey(struct command_line *line, char **argv)
 
 	bool help = options_flag(&line->globals, GLOBAL_OPTION_HELP);
 	if (line->command)
-		return help ? help_command(line->command) : run(line);
+		return help ? help_print(line->command->name) : run(line);
 	if (help && line->count == 0)
-		return help_overview();
-	if (help && line->count == 1 && catalogue_has_noun(line->words[0]))
-		return help_noun(line->words[0]);
+		return help_print("");
+	if (help && line->count == 1 && catalogue_first(line->words[0]))
+		return help_print(line->words[0]);
 	return help_refuse(line->words, line->count);
 }
 

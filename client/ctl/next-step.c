@@ -213,7 +213,7 @@ void next_step_print(int status, const char *message)
 	struct buffer line = {0};
 	char subject[1024];
 
-	if (typed.noun && !catalogue_has_noun(typed.noun))
+	if (typed.noun && !catalogue_first(typed.noun))
 		typed.noun = NULL;
 	while ((rule->status != status && rule->status != ANY_STATUS) ||
 	       !matches(rule->words, message, subject, sizeof(subject)) ||

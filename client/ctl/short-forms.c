@@ -19,7 +19,7 @@ static const struct field *as_option(const struct option_table *table, const cha
 	size_t length = strcspn(word, "=");
 	int index = options_find(table, word, length);
 
-	return index >= 0 && (word[length] || table->fields[index].type == VALUE_BOOLEAN)
+	return index >= 0 && (word[length] || value_is_flag(&table->fields[index]))
 		       ? &table->fields[index]
 		       : NULL;
 }

@@ -78,6 +78,25 @@ static void append_point(struct ooze *ooze, double x, double y)
 	append_number(ooze, y);
 }
 
+void line_word(struct ooze *ooze, const char *word)
+{
+	if (!word || strchr(word, '='))
+		line_fault(ooze, -EINVAL, "an argument is NULL, or has an = as only an option may");
+	buffer_append_text(&ooze->line, " ");
+	words_quote(&ooze->line, word ? word : "");
+}
+
+void line_number(struct ooze *ooze, double number)
+{
+	buffer_append_text(&ooze->line, " ");
+	append_number(ooze, number);
+}
+
+void line_dimensions(struct ooze *ooze, int width, int height)
+{
+	buffer_printf(&ooze->line, " %dx%d", width, height);
+}
+
 void line_seconds(struct ooze *ooze, double seconds)
 {
 	buffer_append_text(&ooze->line, " ");

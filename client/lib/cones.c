@@ -1,5 +1,4 @@
-/* The typed calls for the daemon's cones and targets, and the questions about them. */
-#include <math.h>
+/* The calls for cones that take more than a row of the description can say. */
 #include <string.h>
 
 #include "client/lib/internal.h"
@@ -22,71 +21,6 @@ int ooze_cone_set(struct ooze *ooze, const char *pattern, const struct ooze_cone
 		line_options(ooze, shape);
 	}
 	return line_send(ooze, options);
-}
-
-int ooze_cone_remove(struct ooze *ooze, const char *pattern)
-{
-	return request_by_name(ooze, REQUEST_CONE_REMOVE, pattern, NULL);
-}
-
-int ooze_cone_get(struct ooze *ooze, const char *name, struct ooze_cone *cone)
-{
-	int result = request_answer(ooze, REQUEST_CONE_GET, name, cone);
-
-	if (result < 0 || !cone)
-		return result;
-	return request_decoded(ooze, ooze_fields_cone(&ooze->reply->fields, cone));
-}
-
-int ooze_cone_list(struct ooze *ooze, const char *pattern)
-{
-	return request_by_name(ooze, REQUEST_CONE_LIST, pattern, NULL);
-}
-
-int ooze_cone_region(struct ooze *ooze, const char *name)
-{
-	return request_by_name(ooze, REQUEST_CONE_REGION, name, NULL);
-}
-
-int ooze_fields_cone(const struct ooze_fields *fields, struct ooze_cone *cone)
-{
-	struct ooze_cone read = {
-		.eye.x = ooze_fields_number(fields, "x", NAN),
-		.eye.y = ooze_fields_number(fields, "y", NAN),
-		.facing = ooze_fields_number(fields, "facing", NAN),
-		.fov = ooze_fields_number(fields, "fov", NAN),
-		.range = ooze_fields_number(fields, "range", NAN),
-	};
-
-	if (!cone)
-		return -EINVAL;
-	if (isnan(read.eye.x + read.eye.y + read.facing + read.fov + read.range))
-		return -EPROTO;
-	*cone = read;
-	return 0;
-}
-
-int ooze_target_set(struct ooze *ooze, const char *name, double x, double y,
-		    const struct ooze_option *options)
-{
-	const struct ooze_option place[] = {OOZE_POINT("at", x, y), OOZE_END};
-
-	if (!ooze)
-		return -EINVAL;
-	line_begin(ooze, REQUEST_TARGET_SET);
-	line_name(ooze, name);
-	line_options(ooze, place);
-	return line_send(ooze, options);
-}
-
-int ooze_target_remove(struct ooze *ooze, const char *pattern)
-{
-	return request_by_name(ooze, REQUEST_TARGET_REMOVE, pattern, NULL);
-}
-
-int ooze_target_list(struct ooze *ooze, const char *pattern)
-{
-	return request_by_name(ooze, REQUEST_TARGET_LIST, pattern, NULL);
 }
 
 static void begin_sees(struct ooze *ooze, const char *cone, const bool *visible)

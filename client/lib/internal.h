@@ -133,6 +133,9 @@ int batch_refuse(struct ooze *ooze);
 
 void line_begin(struct ooze *ooze, enum request_id id);
 void line_name(struct ooze *ooze, const char *name);
+void line_word(struct ooze *ooze, const char *word);
+void line_number(struct ooze *ooze, double number);
+void line_dimensions(struct ooze *ooze, int width, int height);
 void line_seconds(struct ooze *ooze, double seconds);
 void line_point(struct ooze *ooze, double x, double y);
 
@@ -153,15 +156,8 @@ int line_end(struct ooze *ooze);
 /* Appends the options to the line, and makes it a request. Returns as the public calls do. */
 int line_send(struct ooze *ooze, const struct ooze_option *options);
 
-/* The same for a line that bytes follow, as many as it says. */
-int line_send_with_bytes(struct ooze *ooze, const void *bytes, size_t size);
-
-/* A whole request that takes one name. For a listing, NULL is none. */
-int request_by_name(struct ooze *ooze, enum request_id id, const char *name,
-		    const struct ooze_option *options);
-
-/* The same for a question, with a place for its answer or NULL. */
-int request_answer(struct ooze *ooze, enum request_id id, const char *name, const void *answer);
+/* The same with a descriptor. It waits for the reply, on any connection. */
+int line_send_with_fd(struct ooze *ooze, const struct ooze_option *options, int fd);
 
 /* Passes on the result of reading an answer, giving a failure its sentence. */
 int request_decoded(struct ooze *ooze, int result);

@@ -94,7 +94,7 @@ int line_send(struct ooze *ooze, const struct ooze_option *options)
 }
 
 /* The line is parsed first: after one that the daemon cannot read, the bytes would be requests. */
-int line_send_with_bytes(struct ooze *ooze, const void *bytes, size_t size)
+static int line_send_with_bytes(struct ooze *ooze, const void *bytes, size_t size)
 {
 	struct request request = {0};
 	int error = line_end(ooze);
@@ -132,27 +132,33 @@ int ooze_request(struct ooze *ooze, const char *line, const struct ooze_option *
 	return line_send(ooze, options);
 }
 
-int request_by_name(struct ooze *ooze, enum request_id id, const char *name,
-		    const struct ooze_option *options)
+int ooze_image_set(struct ooze *ooze, const char *name, int width, int height, const uint8_t *rgba,
+		   const struct ooze_option *options)
 {
 	if (!ooze)
 		return -EINVAL;
 
-	const struct request_spec *spec = &request_table[id];
-	line_begin(ooze, id);
-	if (name || (spec->arguments[0].name && !(spec->flags & FLAG_OPTIONAL)))
-		line_name(ooze, name);
-	return line_send(ooze, options);
+	line_begin(ooze, REQUEST_IMAGE_SET);
+	line_name(ooze, name);
+	line_dimensions(ooze, width, height);
+	line_options(ooze, options);
+	if (!rgba)
+		line_fault(ooze, -EINVAL, "the image has no pixels");
+	return line_send_with_bytes(ooze, rgba, (size_t)width * (size_t)height * 4);
 }
 
-int request_answer(struct ooze *ooze, enum request_id id, const char *name, const void *answer)
+int line_send_with_fd(struct ooze *ooze, const struct ooze_option *options, int fd)
 {
-	if (!ooze)
-		return -EINVAL;
-	line_begin(ooze, id);
-	line_check_answer(ooze, answer);
-	line_name(ooze, name);
-	return line_send(ooze, NULL);
+	line_options(ooze, options);
+	if (fd < 0 || ooze->batch.open)
+		line_fault(ooze, -EINVAL,
+			   "the request needs a descriptor, and cannot be in a batch");
+
+	int error = line_end(ooze);
+	if (error)
+		return error;
+	buffer_truncate(&ooze->line, ooze->line.length - 1);
+	return ooze_request_with_fd(ooze, ooze->line.data, fd);
 }
 
 int request_decoded(struct ooze *ooze, int result)

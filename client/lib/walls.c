@@ -64,13 +64,3 @@ int ooze_wall_add(struct ooze *ooze, const char *name, const struct ooze_point *
 	return send_walls(ooze,
 			  &(struct walls){REQUEST_WALL_ADD, name, points, count, flags, options});
 }
-
-int ooze_wall_remove(struct ooze *ooze, const char *pattern)
-{
-	return request_by_name(ooze, REQUEST_WALL_REMOVE, pattern, NULL);
-}
-
-int ooze_wall_list(struct ooze *ooze, const char *pattern)
-{
-	return request_by_name(ooze, REQUEST_WALL_LIST, pattern, NULL);
-}

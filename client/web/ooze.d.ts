@@ -1,134 +1,604 @@
+// The types of ooze.js. docs/web.md is the manual.
+
+/** A point, a size or two angles: [320, 240], ["50%", 10], or the same as text. */
+export type Pair = (number | string)[] | string;
+/** Durations are in seconds. */
+export type Value = Pair | number | boolean;
+/** `ifReady` stands for `if-ready`. null leaves an option out. */
+export type Options = Record<string, Value | null | undefined>;
+/** As the daemon wrote them: use Number() on a number. */
+export type Fields = Record<string, string>;
+export type Reply = { fields: Fields; items: Fields[] };
+export type Request = [name: string, operands?: Value[], options?: Options];
+export type OozeEvent = { type: string; fields: Fields };
+export type ConnectOptions = { url?: string; reconnect?: boolean };
+
 /**
  * Resolves once the daemon has answered. It keeps trying, since a kiosk's page may start before
  * the daemon does; with `reconnect: false` it is rejected at the first failure.
- * @param {ConnectOptions} [options]
- * @returns {Promise<Ooze>}
  */
-export function connect(options?: ConnectOptions | undefined): Promise<Ooze>;
-/** A refusal. `code` is the daemon's, such as `not-ready` or `denied`, or else `disconnected`. */
+export function connect(options?: ConnectOptions): Promise<Ooze>;
+
+/** A refusal. `code` is an ErrorCode, or one that a later daemon added. */
 export class OozeError extends Error {
-    /**
-     * @param {string} code
-     * @param {string} message
-     */
-    constructor(code: string, message: string);
-    code: string;
+  constructor(code: string, message: string);
+  code: string;
 }
+
 /**
  * A connection. It sends the events `connected` and `disconnected`. After a restart of the daemon
  * it renews its watches and holds by itself; what the page drew, the page draws again.
  */
 export class Ooze extends EventTarget {
-    /**
-     * Use connect().
-     * @param {string} url
-     * @param {boolean} reconnect
-     */
-    constructor(url: string, reconnect: boolean);
-    connected: boolean;
-    /** @private */
-    private url;
-    /** @private */
-    private reconnect;
-    /** @private @type {{resolve: (reply: Reply) => void, reject: (error: Error) => void, items: Fields[]}[]} */
-    private awaited;
-    /** @private @type {Set<{pattern: string, handler: (event: OozeEvent) => void}>} */
-    private watches;
-    /** @private @type {Set<{pattern: string}>} */
-    private holds;
-    /** @private */
-    private socket;
-    /** @private */
-    private open;
-    /**
-     * The socket opens even while the daemon is away, so only an answer shows that it is there.
-     * @private
-     */
-    private greet;
-    /** @private */
-    private lose;
-    /**
-     * @private
-     * @param {string} line
-     */
-    private receive;
-    /**
-     * @private
-     * @param {string} line
-     * @returns {Promise<Reply>}
-     */
-    private exchange;
-    /**
-     * Makes any request of ooze-protocol(7): `request("cone set", ["guard"], {fov: 70})`.
-     * @param {string} name
-     * @param {Value[]} [operands]
-     * @param {Options} [options]
-     * @returns {Promise<Reply>}
-     */
-    request(name: string, operands?: Value[] | undefined, options?: Options | undefined): Promise<Reply>;
-    /**
-     * Makes the requests in one frame, all or none. Each result is `ok` or `not-ready`.
-     * @param {Request[]} requests
-     * @returns {Promise<string[]>}
-     */
-    batch(requests: Request[]): Promise<string[]>;
-    /**
-     * Calls the handler for the events of matching timers and cones, until the result is called.
-     * @param {string} pattern
-     * @param {(event: OozeEvent) => void} handler
-     * @returns {Promise<() => void>}
-     */
-    watch(pattern: string, handler: (event: OozeEvent) => void): Promise<() => void>;
-    /**
-     * Stops matching timers until the result is called, or the page goes.
-     * @param {string} pattern
-     * @returns {Promise<() => Promise<void>>}
-     */
-    hold(pattern: string): Promise<() => Promise<void>>;
-    /**
-     * @param {string} name
-     * @param {number | string} duration Seconds, or a text such as "1m30s".
-     * @param {Options} [options]
-     */
-    timerStart(name: string, duration: number | string, options?: Options | undefined): Promise<void>;
-    /**
-     * @param {string} name
-     * @returns {Promise<Fields>}
-     */
-    timerGet(name: string): Promise<Fields>;
-    /**
-     * @param {string} name
-     * @param {string} words
-     * @param {Options} [options]
-     */
-    textSet(name: string, words: string, options?: Options | undefined): Promise<void>;
-    /** Counts as input, for the idle timers. */
-    activity(): Promise<void>;
-    /** Ends the connection, and with it the page's holds and whatever it made `owned`. */
-    close(): void;
+  /** Use connect(). */
+  constructor(url: string, reconnect: boolean);
+  connected: boolean;
+  /** Makes any request of ooze-protocol(7): `request("cone set", ["guard"], {fov: 70})`. */
+  request(name: string, operands?: Value[], options?: Options): Promise<Reply>;
+  /** Makes the requests in one frame, all or none. Each result is `ok` or `not-ready`. */
+  batch(requests: Request[]): Promise<string[]>;
+  /** Calls the handler for the events of matching timers and cones, until the result is called. */
+  watch(pattern: string, handler: (event: OozeEvent) => void): Promise<() => void>;
+  /** Stops matching timers until the result is called, or the page goes. */
+  hold(pattern: string): Promise<() => Promise<void>>;
+  /** Start or restart a timer. The duration is seconds, or a text such as "1m30s". */
+  timerStart(name: string, duration: number | string, options?: TimerOptions | Options): Promise<void>;
+  /** Show words, or change the options given. */
+  textSet(name: string, words: string, options?: TextOptions | Options): Promise<void>;
+  /** Counts as input, for the idle timers. */
+  activity(): Promise<void>;
+  /** Ends the connection, and with it the page's holds and whatever it made `owned`. */
+  close(): void;
 }
-/**
- * A point is [x, y]. Durations are in seconds.
- */
-export type Value = string | number | boolean | number[];
-/**
- * `ifReady` stands for `if-ready`.
- */
-export type Options = Record<string, Value | undefined>;
-/**
- * As the daemon wrote them: use Number() on a number.
- */
-export type Fields = Record<string, string>;
-export type Reply = {
-    fields: Fields;
-    items: Fields[];
+
+// BEGIN GENERATED by protocol/scanner
+export type TimerOptions = {
+  /** A point, or an anchor such as top-right (default center). */
+  at?: Pair | null;
+  /** 96, 120x48, a share of the shorter side, or full (default 20%). */
+  size?: Pair | number | null;
+  /** Use the coordinates of this space: see space set. */
+  space?: string | null;
+  /** Stay on this pointer as it moves. */
+  follow?: string | null;
+  /** Higher is drawn above lower (default 0). */
+  z?: number | null;
+  /** Never draw it. */
+  hidden?: boolean | null;
+  /** Which point of it lies on an X,Y given to at (default center). */
+  align?: "top-left" | "top" | "top-right" | "left" | "center" | "right" | "bottom-left" | "bottom" | "bottom-right" | null;
+  /** From 0, invisible, to 1 (the default). */
+  opacity?: number | null;
+  /** Fade in and out over this long. */
+  fade?: number | string | null;
+  /** Be on for the first half of each such period. */
+  blink?: number | string | null;
+  /** The timer for the option when, and for {time} in a text. */
+  timer?: string | null;
+  /** Show it only while that timer is in one of these states. */
+  when?: ("running" | "paused" | "armed" | "expired" | "warning" | "shown" | "empty")[] | string | null;
+  /** Take options from this [style] section of the configuration; plain and classic are built in. */
+  style?: string | null;
+  /** Remove it when this connection ends; of use to a program that stays connected. */
+  owned?: boolean | null;
+  /** Its outline. */
+  shape?: "rect" | "rounded" | "circle" | "ring" | "bar" | null;
+  /** Paint the part that remains, or the part that has passed. */
+  fill?: "drain" | "grow" | null;
+  /** The way that the hand turns. */
+  direction?: "cw" | "ccw" | null;
+  /** Where the hand starts (default 90, the top). */
+  startAngle?: number | string | null;
+  /** The colour of the sweep, which is the part that is painted. */
+  color?: string | null;
+  /** The colour behind the sweep. */
+  background?: string | null;
+  /** The colour of the hand, at the sweep's moving edge. */
+  edge?: string | null;
+  /** The image under the sweep. */
+  icon?: string | null;
+  /** Show its digits (default yes). */
+  digits?: boolean | null;
+  /** How the digits are written. */
+  format?: "auto" | "whole" | "seconds" | "days" | "percent" | null;
+  /** A caption. */
+  label?: number | string | null;
+  /** A font's family and style, such as DejaVu Sans Bold. */
+  font?: number | string | null;
+  /** The caption at zero. */
+  expiredLabel?: number | string | null;
+  /** Change colour, and emit timer.warning, when this much remains. */
+  warn?: number | string | null;
+  /** The effect when it expires. */
+  finish?: "none" | "flash" | "pulse" | null;
+  /** Go on showing it at zero. */
+  keep?: boolean | null;
+  /** Show it only when this much or less remains. */
+  showLast?: number | string | null;
+  /** Spend a charge if one is ready; otherwise change nothing, and answer no (not-ready). */
+  ifReady?: boolean | null;
+  /** Change nothing if the timer exists. */
+  ifMissing?: boolean | null;
+  /** Stand still until timer resume. */
+  paused?: boolean | null;
+  /** How many uses it stores; one returns per duration (default 1). */
+  charges?: number | null;
+  /** The speed of its clock (default 1). */
+  rate?: number | null;
+  /** Start again each time it expires. */
+  repeat?: boolean | null;
+  /** The most that timer add can bring it to. */
+  max?: number | string | null;
+  /** Keep it on disk, through restarts and power cuts. */
+  persist?: boolean | null;
+  /** Refuse any request that would take its credit away, unless that has force. */
+  protected?: boolean | null;
+  /** Count down only while oozectl meter, or timer run, lets a game play. */
+  metered?: boolean | null;
+  /** Free play: meter lets games run, and spends nothing. */
+  free?: boolean | null;
+  /** Do it even to a protected timer. */
+  force?: boolean | null;
+  /** Make it stand still at this progress, from 0 to 1. */
+  progress?: number | null;
+  /** Start again on any input. */
+  resetOnInput?: boolean | null;
+  /** Stay hidden until the first input; input also starts it once it has expired. */
+  armOnInput?: boolean | null;
 };
-export type Request = [name: string, operands?: Value[], options?: Options];
-export type OozeEvent = {
-    type: string;
-    fields: Fields;
+export type AddOptions = {
+  /** An ID, such as a payment's; a repeated ID adds nothing. */
+  once?: number | string | null;
+  /** What was paid, such as 0.50, for the takings. */
+  value?: number | string | null;
+  /** Do it even to a protected timer. */
+  force?: boolean | null;
 };
-export type ConnectOptions = {
-    url?: string;
-    reconnect?: boolean;
+export type CancelOptions = {
+  /** Do it even to a protected timer. */
+  force?: boolean | null;
 };
+export type WaitOptions = {
+  /** The state to wait for. */
+  until?: "expired" | "running" | null;
+  /** Give up after this long. */
+  timeout?: number | string | null;
+};
+export type TakingsListOptions = {
+  /** From this date on, such as 2026-12-24. */
+  since?: number | string | null;
+  /** Up to this date. */
+  until?: number | string | null;
+  /** Only rows whose id is higher. */
+  after?: number | null;
+  /** At most this many rows; the reply says more=yes if there are others. */
+  limit?: number | null;
+};
+export type TakingsTotalOptions = {
+  /** From this date on, such as 2026-12-24. */
+  since?: number | string | null;
+  /** Up to this date. */
+  until?: number | string | null;
+  /** Give a total for each. */
+  by?: "day" | "source" | null;
+};
+export type ImageOptions = {
+  /** Remove it when this connection ends; of use to a program that stays connected. */
+  owned?: boolean | null;
+  /** Remove it when room is needed, if nothing shows it. */
+  temporary?: boolean | null;
+};
+export type TextOptions = {
+  /** A point, or an anchor such as top-right (default center). */
+  at?: Pair | null;
+  /** The font's size: 24, or a share of the shorter side (default 6%). */
+  size?: Pair | number | null;
+  /** Use the coordinates of this space: see space set. */
+  space?: string | null;
+  /** Stay on this pointer as it moves. */
+  follow?: string | null;
+  /** Higher is drawn above lower (default 0). */
+  z?: number | null;
+  /** Never draw it. */
+  hidden?: boolean | null;
+  /** Which point of it lies on an X,Y given to at (default center). */
+  align?: "top-left" | "top" | "top-right" | "left" | "center" | "right" | "bottom-left" | "bottom" | "bottom-right" | null;
+  /** From 0, invisible, to 1 (the default). */
+  opacity?: number | null;
+  /** Fade in and out over this long. */
+  fade?: number | string | null;
+  /** Be on for the first half of each such period. */
+  blink?: number | string | null;
+  /** The timer for the option when, and for {time} in a text. */
+  timer?: string | null;
+  /** Show it only while that timer is in one of these states. */
+  when?: ("running" | "paused" | "armed" | "expired" | "warning" | "shown" | "empty")[] | string | null;
+  /** Take options from this [style] section of the configuration; plain and classic are built in. */
+  style?: string | null;
+  /** Remove it when this connection ends; of use to a program that stays connected. */
+  owned?: boolean | null;
+  /** Its words. */
+  text?: number | string | null;
+  /** A font's family and style, such as DejaVu Sans Bold. */
+  font?: number | string | null;
+  /** The colour of the letters. */
+  color?: string | null;
+  /** The colour around the letters. */
+  outlineColor?: string | null;
+  /** The colour of a plate behind the words. */
+  background?: string | null;
+  /** Wrap at this width; a share is of the screen's width. */
+  width?: number | string | null;
+  /** How its lines are set. */
+  justify?: "center" | "left" | "right" | null;
+  /** The words are a strftime pattern, such as %H:%M. */
+  clock?: boolean | null;
+  /** Remove it this long after its last set; 0 never does. */
+  for?: number | string | null;
+};
+export type PictureOptions = {
+  /** A point, or an anchor such as top-right (default center). */
+  at?: Pair | null;
+  /** 96, 120x48, a share of the shorter side, or full (default: the image's). */
+  size?: Pair | number | null;
+  /** Use the coordinates of this space: see space set. */
+  space?: string | null;
+  /** Stay on this pointer as it moves. */
+  follow?: string | null;
+  /** Higher is drawn above lower (default 0). */
+  z?: number | null;
+  /** Never draw it. */
+  hidden?: boolean | null;
+  /** Which point of it lies on an X,Y given to at (default center). */
+  align?: "top-left" | "top" | "top-right" | "left" | "center" | "right" | "bottom-left" | "bottom" | "bottom-right" | null;
+  /** From 0, invisible, to 1 (the default). */
+  opacity?: number | null;
+  /** Fade in and out over this long. */
+  fade?: number | string | null;
+  /** Be on for the first half of each such period. */
+  blink?: number | string | null;
+  /** The timer for the option when, and for {time} in a text. */
+  timer?: string | null;
+  /** Show it only while that timer is in one of these states. */
+  when?: ("running" | "paused" | "armed" | "expired" | "warning" | "shown" | "empty")[] | string | null;
+  /** Take options from this [style] section of the configuration; plain and classic are built in. */
+  style?: string | null;
+  /** Remove it when this connection ends; of use to a program that stays connected. */
+  owned?: boolean | null;
+  /** The image that it shows. */
+  image?: string | null;
+  /** How the image fills a size of another shape. */
+  fit?: "contain" | "cover" | "stretch" | null;
+  /** Blend its pixels when it is scaled; no keeps them square. */
+  smooth?: boolean | null;
+  /** Remove it this long after its last set; 0 never does. */
+  for?: number | string | null;
+};
+export type BoxOptions = {
+  /** A point, or an anchor such as top-right (default center). */
+  at?: Pair | null;
+  /** 96, 120x48, a share of the shorter side, or full. */
+  size?: Pair | number | null;
+  /** Use the coordinates of this space: see space set. */
+  space?: string | null;
+  /** Stay on this pointer as it moves. */
+  follow?: string | null;
+  /** Higher is drawn above lower (default 0). */
+  z?: number | null;
+  /** Never draw it. */
+  hidden?: boolean | null;
+  /** Which point of it lies on an X,Y given to at (default center). */
+  align?: "top-left" | "top" | "top-right" | "left" | "center" | "right" | "bottom-left" | "bottom" | "bottom-right" | null;
+  /** From 0, invisible, to 1 (the default). */
+  opacity?: number | null;
+  /** Fade in and out over this long. */
+  fade?: number | string | null;
+  /** Be on for the first half of each such period. */
+  blink?: number | string | null;
+  /** The timer for the option when, and for {time} in a text. */
+  timer?: string | null;
+  /** Show it only while that timer is in one of these states. */
+  when?: ("running" | "paused" | "armed" | "expired" | "warning" | "shown" | "empty")[] | string | null;
+  /** Take options from this [style] section of the configuration; plain and classic are built in. */
+  style?: string | null;
+  /** Remove it when this connection ends; of use to a program that stays connected. */
+  owned?: boolean | null;
+  /** The colour that fills it. */
+  color?: string | null;
+  /** The radius of its corners. */
+  radius?: number | string | null;
+  /** The width of a border, which lies inside the box. */
+  border?: number | string | null;
+  /** The colour of the border. */
+  borderColor?: string | null;
+  /** Remove it this long after its last set; 0 never does. */
+  for?: number | string | null;
+};
+export type GaugeOptions = {
+  /** A point, or an anchor such as top-right (default center). */
+  at?: Pair | null;
+  /** 96, 120x48, a share of the shorter side, or full. */
+  size?: Pair | number | null;
+  /** Use the coordinates of this space: see space set. */
+  space?: string | null;
+  /** Stay on this pointer as it moves. */
+  follow?: string | null;
+  /** Higher is drawn above lower (default 0). */
+  z?: number | null;
+  /** Never draw it. */
+  hidden?: boolean | null;
+  /** Which point of it lies on an X,Y given to at (default center). */
+  align?: "top-left" | "top" | "top-right" | "left" | "center" | "right" | "bottom-left" | "bottom" | "bottom-right" | null;
+  /** From 0, invisible, to 1 (the default). */
+  opacity?: number | null;
+  /** Fade in and out over this long. */
+  fade?: number | string | null;
+  /** Be on for the first half of each such period. */
+  blink?: number | string | null;
+  /** The timer for the option when, and for {time} in a text. */
+  timer?: string | null;
+  /** Show it only while that timer is in one of these states. */
+  when?: ("running" | "paused" | "armed" | "expired" | "warning" | "shown" | "empty")[] | string | null;
+  /** Take options from this [style] section of the configuration; plain and classic are built in. */
+  style?: string | null;
+  /** Remove it when this connection ends; of use to a program that stays connected. */
+  owned?: boolean | null;
+  /** Its outline. */
+  shape?: "rect" | "rounded" | "circle" | "ring" | "bar" | null;
+  /** Paint the part that remains, or the part that has passed. */
+  fill?: "drain" | "grow" | null;
+  /** The way that the hand turns. */
+  direction?: "cw" | "ccw" | null;
+  /** Where the hand starts (default 90, the top). */
+  startAngle?: number | string | null;
+  /** The colour of the sweep, which is the part that is painted. */
+  color?: string | null;
+  /** The colour behind the sweep. */
+  background?: string | null;
+  /** The colour of the hand, at the sweep's moving edge. */
+  edge?: string | null;
+  /** The image under the sweep. */
+  icon?: string | null;
+  /** Show its digits (default yes). */
+  digits?: boolean | null;
+  /** How the digits are written. */
+  format?: "auto" | "whole" | "seconds" | "days" | "percent" | null;
+  /** A caption. */
+  label?: number | string | null;
+  /** A font's family and style, such as DejaVu Sans Bold. */
+  font?: number | string | null;
+  /** What it reads. */
+  value?: number | null;
+  /** The value at which it is full (default 100). */
+  max?: number | null;
+  /** The colour of what is over max. */
+  overflowColor?: string | null;
+  /** Remove it this long after its last set; 0 never does. */
+  for?: number | string | null;
+};
+export type PointerOptions = {
+  /** The number of discs (default 30); 1 leaves no trail. */
+  trail?: number | null;
+  /** The radius of the head (default 18). */
+  radius?: number | null;
+  /** The width of the outline (default 3). */
+  outline?: number | null;
+  /** Higher keeps the discs closer together (default 2). */
+  flow?: number | null;
+  /** How much the tail narrows, from 0 to 1 (default 0.75). */
+  scale?: number | null;
+  /** The colour of the body. */
+  color?: string | null;
+  /** The colour of the outline. */
+  outlineColor?: string | null;
+  /** Hide it after this long without motion; 0 never does. */
+  hideAfter?: number | string | null;
+  /** Never draw it. */
+  hidden?: boolean | null;
+  /** Use the coordinates of this space: see space set. */
+  space?: string | null;
+  /** Remove it when this connection ends; of use to a program that stays connected. */
+  owned?: boolean | null;
+};
+export type ConeOptions = {
+  /** Where its eye is. */
+  at?: Pair | null;
+  /** Where it looks: 0 is right, 90 is up. */
+  facing?: number | string | null;
+  /** The whole angle, from 0 to 360. */
+  fov?: number | null;
+  /** How far it sees. */
+  range?: number | string | null;
+  /** Draw it; a cone sees whether or not it is drawn. */
+  show?: boolean | null;
+  /** The colour that it is drawn in. */
+  color?: string | null;
+  /** Light its eye and its edge; the default with no color. */
+  glow?: boolean | null;
+  /** Turn from facing+A to facing+B and back. */
+  sweep?: Pair | null;
+  /** The time of one sweep, there and back. */
+  period?: number | string | null;
+  /** The target that it turns to while it sees it. */
+  track?: string | null;
+  /** Degrees a second, while it tracks. */
+  turnRate?: number | null;
+  /** Use the coordinates of this space: see space set. */
+  space?: string | null;
+  /** Remove it when this connection ends; of use to a program that stays connected. */
+  owned?: boolean | null;
+};
+export type WallOptions = {
+  /** Join the last point to the first. */
+  closed?: boolean | null;
+  /** Take the points in pairs, a wall for each. */
+  segments?: boolean | null;
+  /** Use the coordinates of this space: see space set. */
+  space?: string | null;
+  /** Remove it when this connection ends; of use to a program that stays connected. */
+  owned?: boolean | null;
+  /** Hold these back until a wall add on this connection ends without more. */
+  more?: boolean | null;
+};
+export type TargetOptions = {
+  /** Its centre. */
+  at?: Pair | null;
+  /** It is seen if any part of this disc is. */
+  radius?: number | string | null;
+  /** Use the coordinates of this space: see space set. */
+  space?: string | null;
+  /** Remove it when this connection ends; of use to a program that stays connected. */
+  owned?: boolean | null;
+};
+export type SeesOptions = {
+  /** Say why each is seen or not. */
+  explain?: boolean | null;
+};
+export type SpaceOptions = {
+  /** Keep its proportions, or fill the screen. */
+  fit?: "contain" | "stretch" | null;
+};
+export type TimerFields = Fields & { "name": string; "state": string; "remaining": string; "duration": string; "progress": string; "text": string; "charges": string; "shown": string; "persist": string; "holds": string; "protected": string; "metered": string; "free": string; "runs": string; "label"?: string };
+export type TimerChangeFields = Fields & { "wiped"?: string; "stored"?: string; "warning"?: string };
+export type TakingFields = Fields & { "id": string; "time": string; "timer": string; "kind": string; "seconds": string; "source": string; "value"?: string; "once"?: string };
+export type TotalFields = Fields & { "count": string; "seconds": string; "value": string };
+export type WidgetFields = Fields & { "name": string; "x": string; "y": string; "width": string; "height": string; "shown": string; "space"?: string };
+export type TextFields = Fields & { "name": string; "x": string; "y": string; "width": string; "height": string; "shown": string; "space"?: string; "text": string };
+export type PictureFields = Fields & { "name": string; "x": string; "y": string; "width": string; "height": string; "shown": string; "space"?: string; "image": string };
+export type GaugeFields = Fields & { "name": string; "x": string; "y": string; "width": string; "height": string; "shown": string; "space"?: string; "value": string; "max": string; "text": string; "label"?: string };
+export type PointerFields = Fields & { "name": string; "x": string; "y": string; "visible": string; "pressed": string; "fingers": string; "space"?: string };
+export type ConeFields = Fields & { "name": string; "x": string; "y": string; "facing": string; "fov": string; "range": string; "show": string; "color": string; "glow"?: string; "sweep"?: string; "period"?: string; "track"?: string; "turn-rate"?: string; "tracking"?: string; "space"?: string };
+export type SightFields = Fields & { "visible": string; "reason"?: string; "wall"?: string; "segment"?: string };
+export type StatusFields = Fields & { "output": string; "visible": string; "reason": string; "detail": string; "width": string; "height": string; "columns": string; "rows": string; "rotate": string; "version": string; "frames": string; "clock": string; "uptime": string; "storage": string; "memory": string; "memory-budget": string; "timers": string; "clients": string; "drawing": string; "dropped": string; "card"?: string; "driver"?: string; "connector"?: string; "planes"?: string; "plane"?: string; "authority"?: string; "framebuffer"?: string };
+/** The fields of each type of event. */
+export type Events = {
+  "timer.started": Fields & { "name": string };
+  "timer.paused": Fields & { "name": string };
+  "timer.resumed": Fields & { "name": string };
+  "timer.added": Fields & { "name": string; "added": string; "remaining": string };
+  "timer.warning": Fields & { "name": string };
+  "timer.charged": Fields & { "name": string; "charges": string };
+  "timer.expired": Fields & { "name": string };
+  "timer.cancelled": Fields & { "name": string };
+  "sight.enter": Fields & { "cone": string; "target": string };
+  "sight.leave": Fields & { "cone": string; "target": string };
+  "output.changed": Fields & { "output": string; "visible": string; "reason": string; "width": string; "height": string };
+};
+export type ErrorCode = "not-ready" | "invalid" | "not-found" | "limit" | "denied" | "storage" | "timeout" | "disconnected";
+export interface Ooze {
+  /** Add time to a timer, or take some away. */
+  timerAdd(name: string, duration: number | string, options?: AddOptions): Promise<Fields & { "added": string; "repeated"?: string }>;
+  /** Change a timer's options without restarting it. */
+  timerSet(name: string, options?: TimerOptions): Promise<TimerChangeFields>;
+  /** Pause a timer. */
+  timerPause(name: string): Promise<Fields & { "stored"?: string }>;
+  /** Resume a paused timer. */
+  timerResume(name: string): Promise<Fields>;
+  /** Remove a timer. */
+  timerCancel(name: string, options?: CancelOptions): Promise<TimerChangeFields>;
+  /** Read a timer. */
+  timerGet(name: string): Promise<TimerFields>;
+  /** List the timers. */
+  timerList(pattern?: string): Promise<{ fields: Fields; items: (TimerFields)[] }>;
+  /** Wait until a timer has expired, or is running. */
+  timerWait(name: string, options?: WaitOptions): Promise<TimerFields>;
+  /** Spend a charge of a timer, and keep its options. */
+  timerUse(name: string): Promise<Fields & { "charges": string }>;
+  /** Let a metered timer run until this connection ends. */
+  timerRun(name: string): Promise<Fields>;
+  /** List the coins, and the other changes to persistent timers. */
+  takingsList(pattern?: string, options?: TakingsListOptions): Promise<{ fields: Fields & { "more"?: string }; items: (TakingFields)[] }>;
+  /** Add up the coins. */
+  takingsTotal(pattern?: string, options?: TakingsTotalOptions): Promise<{ fields: TotalFields; items: (Fields & { "count": string; "seconds": string; "value": string; "day"?: string; "source"?: string })[] }>;
+  /** Clear the warning storage=recovered or damaged from status. */
+  storageAcknowledge(): Promise<Fields>;
+  /** Remove an image. */
+  imageRemove(name: string): Promise<Fields>;
+  /** List the images. */
+  imageList(pattern?: string): Promise<{ fields: Fields; items: (Fields & { "name": string; "width": string; "height": string })[] }>;
+  /** Read where a text is, and whether it is shown. */
+  textGet(name: string): Promise<TextFields>;
+  /** List the texts. */
+  textList(pattern?: string): Promise<{ fields: Fields; items: (TextFields)[] }>;
+  /** Remove a text. */
+  textRemove(name: string): Promise<Fields>;
+  /** Show an image, or change the options given. */
+  pictureSet(name: string, options?: PictureOptions): Promise<Fields>;
+  /** Read where a picture is, and whether it is shown. */
+  pictureGet(name: string): Promise<PictureFields>;
+  /** List the pictures. */
+  pictureList(pattern?: string): Promise<{ fields: Fields; items: (PictureFields)[] }>;
+  /** Remove a picture. */
+  pictureRemove(name: string): Promise<Fields>;
+  /** Show a rectangle, or change the options given. */
+  boxSet(name: string, options?: BoxOptions): Promise<Fields>;
+  /** Read where a box is, and whether it is shown. */
+  boxGet(name: string): Promise<WidgetFields>;
+  /** List the boxes. */
+  boxList(pattern?: string): Promise<{ fields: Fields; items: (WidgetFields)[] }>;
+  /** Remove a box. */
+  boxRemove(name: string): Promise<Fields>;
+  /** Show a value as a bar, or change the options given. */
+  gaugeSet(name: string, options?: GaugeOptions): Promise<Fields & { "warning"?: string }>;
+  /** Read where a gauge is, and whether it is shown. */
+  gaugeGet(name: string): Promise<GaugeFields>;
+  /** List the gauges. */
+  gaugeList(pattern?: string): Promise<{ fields: Fields; items: (GaugeFields)[] }>;
+  /** Remove a gauge. */
+  gaugeRemove(name: string): Promise<Fields>;
+  /** Move a pointer, creating it if need be. */
+  pointerMove(name: string, point: Pair, options?: PointerOptions): Promise<Fields>;
+  /** Change how a pointer looks. */
+  pointerSet(name: string, options?: PointerOptions): Promise<Fields>;
+  /** Read a pointer's position. */
+  pointerGet(name: string): Promise<PointerFields>;
+  /** List the pointers. */
+  pointerList(pattern?: string): Promise<{ fields: Fields; items: (PointerFields)[] }>;
+  /** Remove a pointer. */
+  pointerRemove(name: string): Promise<Fields>;
+  /** Say what each input device does, or why it is ignored. */
+  deviceList(): Promise<{ fields: Fields; items: (Fields & { "name": string; "id": string; "port": string; "node": string; "state": string; "kind": string; "section": string; "pointer": string; "buttons": string; "forward": string; "reason": string })[] }>;
+  /** Create a sight cone, or change the options given. */
+  coneSet(name: string, options?: ConeOptions): Promise<Fields>;
+  /** Read a cone. */
+  coneGet(name: string): Promise<ConeFields>;
+  /** List the cones. */
+  coneList(pattern?: string): Promise<{ fields: Fields; items: (ConeFields)[] }>;
+  /** Remove a cone. */
+  coneRemove(name: string): Promise<Fields>;
+  /** List the vertices of the region that a cone sees. */
+  coneRegion(name: string): Promise<{ fields: Fields & { "area": string }; items: (Fields & { "x": string; "y": string })[] }>;
+  /** Replace a name's walls with a line through the points. */
+  wallSet(name: string, points: (Pair)[], options?: WallOptions): Promise<Fields>;
+  /** Add a line through the points to a name's walls. */
+  wallAdd(name: string, points: (Pair)[], options?: WallOptions): Promise<Fields>;
+  /** List the walls' names. */
+  wallList(pattern?: string): Promise<{ fields: Fields; items: (Fields & { "name": string; "segments": string; "space"?: string })[] }>;
+  /** Remove a name's walls. */
+  wallRemove(name: string): Promise<Fields>;
+  /** Create or move something for cones to see. */
+  targetSet(name: string, options?: TargetOptions): Promise<Fields>;
+  /** List the targets. */
+  targetList(pattern?: string): Promise<{ fields: Fields; items: (Fields & { "name": string; "x": string; "y": string; "radius": string; "space"?: string })[] }>;
+  /** Remove a target. */
+  targetRemove(name: string): Promise<Fields>;
+  /** Ask whether a cone sees points, targets or pointers. */
+  sees(cone: string, subjects: (Pair)[], options?: SeesOptions): Promise<{ fields: SightFields; items: (Fields & { "visible": string; "reason"?: string; "wall"?: string; "segment"?: string; "cone": string })[] }>;
+  /** Define a game's own coordinates. */
+  spaceSet(name: string, size: Pair, options?: SpaceOptions): Promise<Fields>;
+  /** List the spaces. */
+  spaceList(pattern?: string): Promise<{ fields: Fields; items: (Fields & { "name": string; "width": string; "height": string; "fit": string })[] }>;
+  /** Remove a space. */
+  spaceRemove(name: string): Promise<Fields>;
+  /** Remove all that matches, except spaces and persistent or protected timers. */
+  clear(pattern: string): Promise<Fields>;
+  /** Read the configuration again, or say what is wrong with it. */
+  reload(): Promise<Fields>;
+  /** Say whether the overlay is visible, and why not. */
+  status(): Promise<StatusFields>;
+  /** Move the manual clock on. */
+  clockAdvance(duration: number | string): Promise<Fields>;
+  /** Move the manual clock on by ticks of 1/60 s. */
+  clockStep(n?: number): Promise<Fields>;
+}
+// END GENERATED

@@ -92,7 +92,7 @@ void batch_add(struct batch *batch, const char *line, size_t length, const void 
 	buffer_append(&batch->steps, line, length);
 	buffer_append(&batch->steps, payload, payload_size);
 	if (batch->steps.failed)
-		batch_spoil(batch, &(struct problem){-ENOMEM, "out of memory"});
+		batch_spoil(batch, &(struct problem){-ENOMEM, .message = "out of memory"});
 }
 
 void batch_spoil(struct batch *batch, const struct problem *problem)

@@ -344,8 +344,8 @@ static size_t use_input(struct session *session, const char *text, size_t availa
 		return size;
 	}
 	if (length > LIMIT_LINE_BYTES && length - (text[length - 1] == '\r') > LIMIT_LINE_BYTES)
-		return refuse_long_line(session,
-					&(struct problem){-E2BIG, "a line may be 64 KiB long"});
+		return refuse_long_line(
+			session, &(struct problem){-E2BIG, .message = "a line may be 64 KiB long"});
 
 	struct problem problem;
 	if (length > CONNECTION_SMALL_BYTES && !fits(session, MEMORY_BULK, 0) &&

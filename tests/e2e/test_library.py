@@ -28,6 +28,7 @@ def output(*command, **options):
 def compile_program(tmp_path_factory):
     root = tmp_path_factory.mktemp("installed")
     targets = ["install-libLTLIBRARIES", "install-includeHEADERS", "install-nodist_pkgconfigDATA"]
+    targets.append("install-nodist_includeHEADERS")
     output("make", "-C", BUILD, f"DESTDIR={root}", *targets)
     environment = {
         **os.environ,
@@ -49,12 +50,13 @@ def compile_program(tmp_path_factory):
 
 def declared_calls():
     headers = (SOURCE / "client/ooze.h").read_text() + (SOURCE / "client/ooze-sight.h").read_text()
+    headers += (BUILD / "ooze-calls.h").read_text()
     code = re.sub(r"/\*.*?\*/|typedef .*?;", "", headers, flags=re.DOTALL)
     return set(re.findall(r"\b(ooze_\w+)\(", code))
 
 
 def test_exactly_the_listed_symbols_are_exported_each_with_a_version():
-    listed = set(re.findall(r"(ooze_\w+);", (SOURCE / "client/lib/libooze.sym").read_text()))
+    listed = set(re.findall(r"(ooze_\w+);", (BUILD / "generated/libooze.sym").read_text()))
     symbols = [line.split() for line in output("nm", "-D", "--defined-only", LIBRARY).splitlines()]
     exported = [name for _, kind, name in symbols if kind != "A"]
     assert all("@@OOZE_" in name for name in exported)
@@ -63,7 +65,7 @@ def test_exactly_the_listed_symbols_are_exported_each_with_a_version():
 
 def test_the_manual_names_every_call():
     assert (
-        set(re.findall(r"\*(ooze_\w+)\*", (SOURCE / "man/libooze.3.scd").read_text()))
+        set(re.findall(r"\*(ooze_\w+)\*", (BUILD / "man/libooze.3.scd").read_text()))
         == declared_calls()
     )
 
@@ -88,12 +90,12 @@ def test_the_library_cannot_print_exit_or_take_signals():
 
 
 @pytest.mark.skipif(sys.maxsize < 2**32, reason="the stored ABI is that of 64-bit machines")
-def test_the_abi_is_the_stored_one(tmp_path):
+def test_the_abi_keeps_all_of_the_stored_one(tmp_path):
     built, broken = tmp_path / "built.abi", tmp_path / "broken.abi"
     output("make", "-C", BUILD, "update-abi", f"ABI_FILE={built}")
     assert "soname='libooze.so.0'" in built.read_text()
     assert "name='ooze_timer'" in built.read_text(), "build with -g"
-    output("abidiff", STORED_ABI, built)
+    output("abidiff", "--no-added-syms", STORED_ABI, built)
 
     # The comparison must notice even a member that has moved.
     broken.write_text(built.read_text().replace("offset-in-bits='256'", "offset-in-bits='260'"))

@@ -280,7 +280,7 @@ def test_every_command_and_option_has_help_and_is_in_the_manual(make_daemon):
     [
         ("ti", ["timer"]),
         ("--json wall l", ["list", "load"]),
-        ("timer start a 1 --sh", ["--show-last", "--shape"]),
+        ("timer start a 1 --sh", ["--shape", "--show-last"]),
         ("timer start a 1 --shape r", ["rect", "rounded", "ring"]),
         ("timer start a 1 --shape=ri", ["ring"]),
         ("timer pause p", ["p1/dash"]),

@@ -9,6 +9,7 @@ import signal
 import subprocess
 import sys
 import threading
+import tomllib
 from concurrent.futures import ThreadPoolExecutor
 from decimal import Decimal
 
@@ -34,10 +35,8 @@ def run_async(coroutine):
     return asyncio.run(asyncio.wait_for(coroutine, PATIENCE))
 
 
-def test_the_calls_the_codes_and_the_version_are_those_of_the_c_source(overlay):
-    written = subprocess.check_output([BUILD / "client/python/write-calls"], text=True)
-    assert (PACKAGE / "ooze/calls.py").read_text() == written, "run: make update-python"
-    codes = set(re.findall(r'\{-E\w+, "(.*?)"\}', (SOURCE / "protocol/error-code.c").read_text()))
+def test_the_codes_and_the_version_are_those_of_the_daemon(overlay):
+    codes = set(tomllib.loads((SOURCE / "protocol/ooze.toml").read_text())["error"])
     assert {kind.code for kind in ooze.Error.__subclasses__()} - {""} == codes
     assert overlay.status()["version"] == ooze.__version__
 

@@ -102,7 +102,7 @@ def test_local_and_remote_answers_are_the_same(daemon, tmp_path):
         )
 
     program, library = tmp_path / "ask-locally", BUILD / "client/.libs"
-    flags = [f"-I{SOURCE}/client", f"-L{library}", f"-Wl,-rpath,{library}", "-looze"]
+    flags = [f"-I{SOURCE}/client", f"-I{BUILD}", f"-L{library}", f"-Wl,-rpath,{library}", "-looze"]
     flags += ["-fsanitize=address,undefined"] * is_sanitized()
     source = SOURCE / "tests/e2e/programs/ask-locally.c"
     subprocess.run(["cc", source, "-o", program, *flags], check=True)

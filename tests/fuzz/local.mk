@@ -37,5 +37,6 @@ tests_fuzz_oozectl_SOURCES = tests/fuzz/oozectl.c tests/fuzz/command-line.c $(fu
 	client/ctl/picture.c \
 	client/ctl/request.c client/ctl/short-forms.c client/ctl/walls/wall-file.c \
 	client/ctl/walls/wall-row.c client/pngview/flags.c
+nodist_tests_fuzz_oozectl_SOURCES = generated/commands.c
 tests_fuzz_oozectl_LDADD = common/libimage-file.a client/libclient.la protocol/libprotocol.la \
 	$(PNG_LIBS) -lm

@@ -26,7 +26,9 @@ static void note_fields(struct buffer *text, const struct ooze_fields *fields)
 	bool visible[3];
 
 	for (size_t i = 0; i < ooze_fields_count(fields); i++)
-		json_append_answers(text, ooze_fields_key(fields, i), ooze_fields_value(fields, i));
+		json_append_member(text,
+				   &request_table[i % 2 ? REQUEST_TIMER_GET : REQUEST_SEES].answers,
+				   ooze_fields_key(fields, i), ooze_fields_value(fields, i));
 	buffer_printf(text, "%d %d %d %d %d %d %d\n", ooze_fields_timer(fields, &timer),
 		      ooze_fields_taking(fields, &taking), ooze_fields_total(fields, &total),
 		      ooze_fields_widget(fields, &widget), ooze_fields_pointer(fields, &pointer),

@@ -22,8 +22,8 @@ SECONDS = int(os.environ.get("OOZE_FUZZ_SECONDS", 0))
 TARGETS = {
     "config": (5000, ["protocol/ooze.toml", "daemon/config/*.c", "daemon/output/settings.c"]),
     "image-file": (1000, ["common/image-file/*.c"]),
-    "oozectl": (3000, ["protocol/ooze.toml", "client/ctl/command-table.h", "client/ctl/walls/*.c"]),
-    "reply": (2000, ["client/lib/*.c", "client/ctl/output/json.c", "protocol/error-code.c"]),
+    "oozectl": (3000, ["protocol/ooze.toml", "client/ctl/commands.toml", "client/ctl/walls/*.c"]),
+    "reply": (2000, ["client/lib/*.c", "protocol/ooze.toml"]),
     "request": (10000, ["protocol/ooze.toml", "daemon/store/date.c"]),
     "state": (1000, ["protocol/ooze.toml", "daemon/store/*.c"]),
     "window": (2000, ["client/window/arguments.c"]),

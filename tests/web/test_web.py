@@ -146,9 +146,3 @@ def test_a_batch_is_all_or_none_and_a_watch_hears_only_its_own(browser, web):
         await ooze.timerStart("p1.c", 1);
         return [results, failed, heard]"""
     assert run(browser, web.start(), body) == [["ok", "not-ready", "ok"], "not-found", ["p1.a"]]
-
-
-def test_the_declarations_are_those_of_the_source(tmp_path):
-    folder = SOURCE / "client/web"
-    subprocess.run(["tsc", "--project", folder, "--outDir", tmp_path], check=True)
-    assert (tmp_path / "ooze.d.ts").read_text() == (folder / "ooze.d.ts").read_text()

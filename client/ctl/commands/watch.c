@@ -10,23 +10,22 @@
 #include "client/ctl/catalogue.h"
 #include "client/ctl/command.h"
 #include "common/text.h"
+#include "protocol/event.h"
 
 struct watch {
 	const struct context *context;
-	uint32_t types; /* a bit for each of event_types; none means every event */
+	bool filtered; /* by --event */
+	bool wanted[EVENT_COUNT];
 	const char *command;
 	int events_left; /* negative for no end */
 	int status;
 };
 
-static uint32_t types_matching(const char *pattern)
+static bool is_wanted(const struct watch *watch, const char *type)
 {
-	uint32_t types = 0;
+	const struct event_spec *event = event_find(type);
 
-	for (size_t i = 0; event_types[i]; i++)
-		if (text_match(pattern, event_types[i]) || text_equal(pattern, event_types[i]))
-			types |= UINT32_C(1) << i;
-	return types;
+	return !watch->filtered || (event && watch->wanted[event - event_table]);
 }
 
 /* A mistyped type would wait for ever, so it is refused. */
@@ -39,12 +38,18 @@ static int add_types(struct watch *watch, const char *list)
 		list += length;
 
 		struct nearest nearest = {.word = type};
-		for (size_t i = 0; event_types[i]; i++)
-			nearest_offer(&nearest, event_types[i]);
-		if (!types_matching(type))
+		bool known = false;
+		for (size_t i = 0; i < EVENT_COUNT; i++) {
+			const char *name = event_table[i].name;
+			if (event_table[i].internal)
+				continue;
+			nearest_offer(&nearest, name);
+			if (text_match(type, name) || text_equal(type, name))
+				known = watch->filtered = watch->wanted[i] = true;
+		}
+		if (!known)
 			return complain(STATUS_INVALID, "unknown event '%s'%s", type,
 					nearest_hint(&nearest, ""));
-		watch->types |= types_matching(type);
 	} while (*list++);
 	return STATUS_DONE;
 }
@@ -89,7 +94,7 @@ static void handle(void *data, const struct ooze_message *message)
 	struct watch *watch = data;
 
 	if (ooze_message_kind(message) != OOZE_EVENT || watch->events_left == 0 ||
-	    (watch->types && !(watch->types & types_matching(ooze_message_text(message)))))
+	    !is_wanted(watch, ooze_message_text(message)))
 		return;
 	if (watch->command)
 		run_for(watch, message);

@@ -6,6 +6,7 @@
 #include "client/ctl/arguments.h"
 #include "client/ctl/catalogue.h"
 #include "protocol/color.h"
+#include "protocol/event.h"
 
 #define NAMES_TIMEOUT_MS 1000
 
@@ -53,7 +54,7 @@ static void offer_names(const struct position *position, const char *noun)
 
 static void offer_values(const struct position *position, const struct field *option)
 {
-	const char *placeholder = catalogue_placeholder(option);
+	const char *placeholder = option->placeholder ? option->placeholder : "";
 
 	if (option->choices)
 		offer_list(position, option->choices);
@@ -61,17 +62,13 @@ static void offer_values(const struct position *position, const struct field *op
 		offer_list(position, (const char *const[]){"yes", "no", NULL});
 	else if (option->type == VALUE_PLACE)
 		offer_list(position, anchor_names);
-	else if (strcmp(option->name, "event") == 0)
-		offer_list(position, event_types);
-	else if (strcmp(option->name, "space") == 0 || strcmp(option->name, "timer") == 0 ||
-		 strcmp(option->name, "image") == 0)
-		offer_names(position, option->name);
-	else if (strcmp(option->name, "follow") == 0)
-		offer_names(position, "pointer");
-	else if (strcmp(option->name, "track") == 0)
-		offer_names(position, "target");
+	else if (option->refers)
+		offer_names(position, option->refers);
 	else if (strstr(placeholder, "FILE") || strstr(placeholder, "PATH"))
 		puts(":files");
+	for (size_t i = 0; strcmp(option->name, "event") == 0 && i < EVENT_COUNT; i++)
+		if (!event_table[i].internal)
+			offer(position, event_table[i].name, "");
 	for (size_t i = 0; option->type == VALUE_COLOR && color_name(i); i++)
 		offer(position, color_name(i), "");
 }
@@ -85,18 +82,10 @@ static void offer_options(const struct position *position, const struct option_t
 	}
 }
 
-static bool is_first_of_noun(const struct request_spec *command, const char *noun)
-{
-	const struct request_spec *first = catalogue_next(NULL);
-
-	while (!catalogue_verb(first, noun))
-		first = catalogue_next(first);
-	return first == command;
-}
-
 static void offer_commands(const struct position *position)
 {
-	for (const struct request_spec *command = NULL; (command = catalogue_next(command));) {
+	for (size_t i = 0; catalogue[i]; i++) {
+		const struct request_spec *command = catalogue[i];
 		const char *verb =
 			position->name_count ? catalogue_verb(command, position->name[0]) : NULL;
 		char noun[16];
@@ -105,7 +94,7 @@ static void offer_commands(const struct position *position)
 
 		if (verb && position->name_count == 1)
 			offer(position, verb, command->help);
-		else if (position->name_count == 0 && is_first_of_noun(command, noun))
+		else if (position->name_count == 0 && catalogue_first(noun) == command)
 			offer(position, noun, strchr(command->name, ' ') ? "" : command->help);
 	}
 }
@@ -153,7 +142,7 @@ static void pass_word(struct position *position, char *word)
 	if (!option && strncmp(word, "--", 2) == 0) {
 		option = option_named(position, word);
 		value = strchr(word, '=') ? strchr(word, '=') + 1 : NULL;
-		if (option && !value && option->type != VALUE_BOOLEAN)
+		if (option && !value && !value_is_flag(option))
 			position->option = option;
 	} else if (!option && !position->command && position->name_count < 2) {
 		position->name[position->name_count++] = word;

@@ -3,9 +3,7 @@
 
 #include "protocol/request.h"
 
-int help_overview(void);
-int help_noun(const char *noun);
-int help_command(const struct request_spec *command);
+int help_print(const char *name); /* of a command, of a noun, or "" for the overview */
 
 /* Says that the words name no command, and which is nearest. */
 int help_refuse(char *const *words, size_t count);

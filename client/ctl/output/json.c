@@ -1,6 +1,6 @@
 /*
- * The wire has no types, so they go by key. A key that is not listed here is a string: a timer
- * named 42, or labelled "yes", must never turn into a number or a boolean.
+ * The wire has no types, so they come from the description. A field that is not described is a
+ * string: a timer named 42, or labelled "yes", must never turn into a number or a boolean.
  */
 #include "client/ctl/output/json.h"
 
@@ -10,32 +10,13 @@
 
 #define DIGITS "0123456789"
 
-static const char number_keys[] =
-	" added area bytes charges clients columns count duration facing fingers fov frames height"
-	" dropped frames-with frames-without memory memory-budget"
-	" holds id line max period plane planes progress radius range remaining rotate rows runs"
-	" seconds segments timers turn-rate uptime value width wiped x y ";
-
-static const char boolean_keys[] =
-	" forward free leased metered more persist pressed protected repeated show shown stored"
-	" tracking visible ";
-
-static bool is_listed(const char *list, const char *key)
-{
-	size_t length = strlen(key);
-
-	for (const char *at = list; at[1]; at = strchr(at + 1, ' '))
-		if (strncmp(at + 1, key, length) == 0 && at[1 + length] == ' ')
-			return true;
-	return false;
-}
-
 static const char *skip_digits(const char *text)
 {
 	return text && strspn(text, DIGITS) ? text + strspn(text, DIGITS) : NULL;
 }
 
-static bool is_json_number(const char *text)
+/* Where a number of JSON's form ends, or NULL. */
+static const char *skip_number(const char *text)
 {
 	const char *start = text + (*text == '-');
 	const char *at = *start == '0' ? start + 1 : skip_digits(start);
@@ -44,10 +25,10 @@ static bool is_json_number(const char *text)
 		at = skip_digits(at + 1);
 	if (at && (*at == 'e' || *at == 'E'))
 		at = skip_digits(at + 1 + (at[1] == '+' || at[1] == '-'));
-	return at && *at == '\0';
+	return at;
 }
 
-static void append_span(struct buffer *buffer, const char *text, size_t length)
+static void append_string(struct buffer *buffer, const char *text, size_t length)
 {
 	/* The daemon's text is UTF-8, but a device's name, read here, need not be. */
 	bool well_formed = text_is_utf8(text, length);
@@ -67,49 +48,42 @@ static void append_span(struct buffer *buffer, const char *text, size_t length)
 	buffer_append_text(buffer, "\"");
 }
 
-static void append_string(struct buffer *buffer, const char *text)
+static void append_value(struct buffer *buffer, enum value_type type, const char *text,
+			 size_t length)
 {
-	append_span(buffer, text, strlen(text));
-}
+	bool is_number = type == VALUE_INTEGER || type == VALUE_NUMBER || type == VALUE_DURATION ||
+			 type == VALUE_ANGLE;
+	bool yes = text_equal_span(text, length, "yes") || text_equal_span(text, length, "1");
+	bool no = text_equal_span(text, length, "no") || text_equal_span(text, length, "0");
 
-void json_append_member(struct buffer *buffer, const char *key, const char *value)
-{
-	bool yes = strcmp(value, "yes") == 0;
-
-	append_string(buffer, key);
-	buffer_append_text(buffer, ":");
-	if (is_listed(number_keys, key) && is_json_number(value))
-		buffer_append_text(buffer, value);
-	else if (is_listed(boolean_keys, key) && (yes || strcmp(value, "no") == 0))
+	if (is_number && skip_number(text) == text + length)
+		buffer_append(buffer, text, length);
+	else if (type == VALUE_BOOLEAN && (yes || no))
 		buffer_append_text(buffer, yes ? "true" : "false");
 	else
-		append_string(buffer, value);
+		append_string(buffer, text, length);
 }
 
-static void append_answer(struct buffer *buffer, const char *key, const char *entry, size_t length)
+void json_append_member(struct buffer *buffer, const struct option_table *fields, const char *key,
+			const char *value)
 {
-	if (length == 1 && *entry == '-')
-		buffer_append_text(buffer, "null");
-	else if (strcmp(key, "visible") == 0)
-		buffer_append_text(buffer, *entry == '1' ? "true" : "false");
-	else if (strcmp(key, "segment") == 0)
-		buffer_append(buffer, entry, length);
-	else
-		append_span(buffer, entry, length);
-}
+	int index = options_find(fields, key, strlen(key));
+	enum value_type type = index < 0 ? VALUE_TEXT : fields->fields[index].type;
 
-void json_append_answers(struct buffer *buffer, const char *key, const char *value)
-{
-	if (!is_listed(" reason segment visible wall ", key)) {
-		json_append_member(buffer, key, value);
+	append_string(buffer, key, strlen(key));
+	buffer_append_text(buffer, ":");
+	if (index < 0 || !fields->fields[index].list) {
+		append_value(buffer, type, value, strlen(value));
 		return;
 	}
-	append_string(buffer, key);
-	buffer_append_text(buffer, ":[");
+	buffer_append_text(buffer, "[");
 	for (size_t length; *value; value += length + (value[length] == ',')) {
 		length = strcspn(value, ",");
-		append_answer(buffer, key, value, length);
-		buffer_append_text(buffer, value[length] ? "," : "");
+		if (length == 1 && *value == '-')
+			buffer_append_text(buffer, "null");
+		else
+			append_value(buffer, type, value, length);
+		buffer_append_text(buffer, value[length] && value[length + 1] ? "," : "");
 	}
 	buffer_append_text(buffer, "]");
 }

@@ -6,11 +6,13 @@
 
 #include "client/ctl/output/json.h"
 #include "common/text.h"
+#include "protocol/event.h"
 #include "protocol/limit.h"
 #include "protocol/words.h"
 
 struct printer {
 	const struct context *context;
+	struct option_table fields; /* those that are described */
 	struct buffer text;
 	struct nearest nearest; /* to --field, among the keys that went by */
 	bool found;
@@ -18,7 +20,9 @@ struct printer {
 
 static struct printer printer_for(const struct context *context)
 {
-	return (struct printer){.context = context, .nearest.word = context->field};
+	return (struct printer){.context = context,
+				.fields = context->command->answers,
+				.nearest.word = context->field};
 }
 
 static void add_pair(struct printer *printer, const char *key, const char *value, bool first)
@@ -33,10 +37,7 @@ static void add_pair(struct printer *printer, const char *key, const char *value
 			nearest_offer(&printer->nearest, key);
 	} else if (context->json) {
 		buffer_append_text(&printer->text, first ? "" : ",");
-		if (context->command == &request_table[REQUEST_SEES])
-			json_append_answers(&printer->text, key, value);
-		else
-			json_append_member(&printer->text, key, value);
+		json_append_member(&printer->text, &printer->fields, key, value);
 	} else {
 		buffer_printf(&printer->text, first ? "%s=" : " %s=", key);
 		words_quote(&printer->text, value);
@@ -114,17 +115,12 @@ static int finish_line(struct printer *printer)
 	return print_text(&printer->text);
 }
 
-/* Replies leave these out when they have nothing to say, so asking for one is no mistake. */
-static bool is_optional(const char *key)
+/* A reply may leave a field out when it has nothing to say, so asking for that is no mistake. */
+static bool is_optional(const struct option_table *fields, const char *key)
 {
-	static const char *const keys[] = {"label", "more",     "once",     "period", "repeated",
-					   "space", "stored",   "value",    "wiped",  "sweep",
-					   "track", "tracking", "turn-rate"};
+	int index = options_find(fields, key, strlen(key));
 
-	for (size_t i = 0; i < ARRAY_LENGTH(keys); i++)
-		if (text_equal(key, keys[i]))
-			return true;
-	return false;
+	return index >= 0 && fields->fields[index].optional;
 }
 
 /* A change has been made by now. Called a failure, it would be made again: credit, twice. */
@@ -135,7 +131,7 @@ static int check_field(struct printer *printer)
 	int status = question ? STATUS_INVALID : STATUS_DONE;
 	const char *opening = question ? "" : "warning: done, but ";
 
-	if (!field || printer->found || is_optional(field))
+	if (!field || printer->found || is_optional(&printer->fields, field))
 		return STATUS_DONE;
 	if (!printer->nearest.best)
 		return complain(status, "%sthe reply has no fields, so no '%s'", opening, field);
@@ -173,7 +169,10 @@ int print_report(const struct context *context, const struct pair *pairs, size_t
 int print_event(const struct context *context, const struct ooze_message *event)
 {
 	struct printer printer = printer_for(context);
+	const struct event_spec *spec = event_find(ooze_message_text(event));
 
+	if (spec)
+		printer.fields = (struct option_table){spec->fields, spec->field_count};
 	punctuate(&printer, "{", ooze_message_text(event));
 	if (context->json || context->field)
 		add_pair(&printer, "event", ooze_message_text(event), true);

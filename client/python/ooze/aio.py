@@ -14,7 +14,7 @@ from typing import Any, TypeVar
 from .batch import Batch
 from .calls import Calls
 from .errors import ConnectionLost, Error, Unreachable
-from .link import READ_BYTES, RETRY_SECONDS, Path, open_socket
+from .link import READ_BYTES, RETRY_SECONDS, Path, open_socket, send
 from .replies import Decoder, Event, Reply, make_event
 from .requests import Request, compose
 
@@ -76,7 +76,7 @@ class _Link:
     async def exchange(self, request: Request, timeout: float | None) -> Reply | Error:
         """Raises Unreachable if the daemon had gone before a byte was sent."""
         try:
-            rest = request.data[self._socket.send(request.data, socket.MSG_NOSIGNAL) :]
+            rest = request.data[send(self._socket, request.data, request.fd) :]
         except OSError as error:
             with suppress(ConnectionLost):
                 await self.read(timeout)

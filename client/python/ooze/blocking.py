@@ -12,7 +12,7 @@ from typing import TypeVar
 from .batch import Batch
 from .calls import Calls
 from .errors import ConnectionLost, Error, Unreachable
-from .link import READ_BYTES, RETRY_SECONDS, Path, open_socket
+from .link import READ_BYTES, RETRY_SECONDS, Path, open_socket, send
 from .replies import Decoder, Event, Reply, make_event
 from .requests import Request, compose
 
@@ -75,7 +75,7 @@ class _Link:
     def exchange(self, request: Request, timeout: float | None) -> Reply | Error:
         """Raises Unreachable if the daemon had gone before a byte was sent."""
         try:
-            sent = self.socket.send(request.data, socket.MSG_NOSIGNAL)
+            sent = send(self.socket, request.data, request.fd)
         except OSError as error:
             with suppress(ConnectionLost):
                 self.read(0)

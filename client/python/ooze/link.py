@@ -30,6 +30,14 @@ def _open(path: str, patience: float) -> socket.socket:
     return link
 
 
+def send(link: socket.socket, data: bytes, fd: int | None) -> int:
+    """Returns how many bytes went. The descriptor goes with the first of them."""
+    if fd is None:
+        return link.send(data, socket.MSG_NOSIGNAL)
+    rights = (socket.SOL_SOCKET, socket.SCM_RIGHTS, struct.pack("i", fd))
+    return link.sendmsg([data], [rights], socket.MSG_NOSIGNAL)
+
+
 def open_socket(path: Path, patience: float) -> socket.socket:
     """Connect. Whoever may not use the default socket gets the draw socket, if that is allowed."""
     chosen = os.fspath(path or os.environ.get("OOZE_SOCKET") or DEFAULT_SOCKET)
