@@ -117,6 +117,20 @@ Durations, points, sizes, colours and names are written as VALUES in
 	under a Raspberry Pi's read-only overlay. Credit and takings are then lost
 	at each boot. The default is *no*.
 
+# [books]
+
+*day-starts* = _HH:MM_
+	When a day of the takings and the usage begins, so that a night is not
+	split. The default is 00:00.
+
+*currency* = _CODE_
+	Such as *EUR*. A value with more decimals than the currency has is refused,
+	and totals are written with that many.
+
+*csv* = *comma*|*semicolon*
+	With *semicolon*, *--csv* writes semicolons, decimal commas and a byte-order
+	mark, for a spreadsheet in a language that has decimal commas.
+
 # [pointer NAME]
 
 The keys are the options of *pointer set* in *oozectl*(1), except *owned*.

@@ -150,7 +150,7 @@ _/run/ooze/lease.sock_
 	The helper's socket.
 
 _/var/lib/ooze/_
-	Persistent timers and the takings, in the SQLite database _ooze.db_ and its
+	Persistent timers and the books, in the SQLite database _ooze.db_ and its
 	copy _mirror.db_. Read them, but do not write them.
 
 _/usr/share/ooze/recipes/_

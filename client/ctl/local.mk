@@ -12,6 +12,7 @@ client_oozectl_SOURCES = \
 	client/ctl/request.c client/ctl/request.h \
 	client/ctl/short-forms.c client/ctl/short-forms.h \
 	client/ctl/commands/batch.c \
+	client/ctl/commands/books.c \
 	client/ctl/commands/demo.c \
 	client/ctl/commands/device-watch.c \
 	client/ctl/commands/doctor.c \
@@ -20,10 +21,11 @@ client_oozectl_SOURCES = \
 	client/ctl/commands/meter.c \
 	client/ctl/commands/record.c \
 	client/ctl/commands/relay.c \
+	client/ctl/commands/report.c \
 	client/ctl/commands/run.c \
 	client/ctl/commands/selftest.c \
 	client/ctl/commands/snapshot.c \
-	client/ctl/commands/takings-list.c \
+	client/ctl/commands/storage.c \
 	client/ctl/commands/timer-hold.c \
 	client/ctl/commands/timer-wait.c \
 	client/ctl/commands/wall-load.c \

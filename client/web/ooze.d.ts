@@ -165,9 +165,9 @@ export type WaitOptions = {
   timeout?: number | string | null;
 };
 export type TakingsListOptions = {
-  /** From this date on, such as 2026-12-24. */
+  /** From this date on, such as 2026-12-24, yesterday or collection. */
   since?: number | string | null;
-  /** Up to this date. */
+  /** Up to the end of this date. */
   until?: number | string | null;
   /** Only rows whose id is higher. */
   after?: number | null;
@@ -175,12 +175,38 @@ export type TakingsListOptions = {
   limit?: number | null;
 };
 export type TakingsTotalOptions = {
-  /** From this date on, such as 2026-12-24. */
+  /** From this date on, such as 2026-12-24, yesterday or collection. */
   since?: number | string | null;
-  /** Up to this date. */
+  /** Up to the end of this date. */
   until?: number | string | null;
+  /** Only rows whose id is higher. */
+  after?: number | null;
   /** Give a total for each. */
-  by?: "day" | "source" | null;
+  by?: ("hour" | "weekday" | "week-hour" | "day" | "month" | "timer" | "source")[] | string | null;
+};
+export type UsageListOptions = {
+  /** From this date on, such as 2026-12-24, yesterday or collection. */
+  since?: number | string | null;
+  /** Up to the end of this date. */
+  until?: number | string | null;
+  /** Only rows whose id is higher. */
+  after?: number | null;
+  /** At most this many rows; the reply says more=yes if there are others. */
+  limit?: number | null;
+  /** Only games, or only visits. */
+  kind?: "run" | "visit" | null;
+};
+export type UsageTotalOptions = {
+  /** From this date on, such as 2026-12-24, yesterday or collection. */
+  since?: number | string | null;
+  /** Up to the end of this date. */
+  until?: number | string | null;
+  /** Only rows whose id is higher. */
+  after?: number | null;
+  /** Only games, or only visits. */
+  kind?: "run" | "visit" | null;
+  /** Give a total for each. */
+  by?: ("hour" | "weekday" | "week-hour" | "day" | "month" | "length" | "timer" | "tag")[] | string | null;
 };
 export type ImageOptions = {
   /** Remove it when this connection ends; of use to a program that stays connected. */
@@ -461,7 +487,8 @@ export type SpaceOptions = {
 export type TimerFields = Fields & { "name": string; "state": string; "remaining": string; "duration": string; "progress": string; "text": string; "charges": string; "shown": string; "persist": string; "holds": string; "protected": string; "metered": string; "free": string; "runs": string; "label"?: string };
 export type TimerChangeFields = Fields & { "wiped"?: string; "stored"?: string; "warning"?: string };
 export type TakingFields = Fields & { "id": string; "time": string; "timer": string; "kind": string; "seconds": string; "source": string; "value"?: string; "once"?: string };
-export type TotalFields = Fields & { "count": string; "seconds": string; "value": string };
+export type TotalFields = Fields & { "count": string; "seconds": string; "value": string; "paid": string; "unpaid": string };
+export type UsageTotalFields = Fields & { "count": string; "seconds": string };
 export type WidgetFields = Fields & { "name": string; "x": string; "y": string; "width": string; "height": string; "shown": string; "space"?: string };
 export type TextFields = Fields & { "name": string; "x": string; "y": string; "width": string; "height": string; "shown": string; "space"?: string; "text": string };
 export type PictureFields = Fields & { "name": string; "x": string; "y": string; "width": string; "height": string; "shown": string; "space"?: string; "image": string };
@@ -509,8 +536,16 @@ export interface Ooze {
   /** List the coins, and the other changes to persistent timers. */
   takingsList(pattern?: string, options?: TakingsListOptions): Promise<{ fields: Fields & { "more"?: string }; items: (TakingFields)[] }>;
   /** Add up the coins. */
-  takingsTotal(pattern?: string, options?: TakingsTotalOptions): Promise<{ fields: TotalFields; items: (Fields & { "count": string; "seconds": string; "value": string; "day"?: string; "source"?: string })[] }>;
-  /** Clear the warning storage=recovered or damaged from status. */
+  takingsTotal(pattern?: string, options?: TakingsTotalOptions): Promise<{ fields: TotalFields; items: (Fields & { "count": string; "seconds": string; "value": string; "paid": string; "unpaid": string; "hour"?: string; "weekday"?: string; "week-hour"?: string; "day"?: string; "month"?: string; "timer"?: string; "source"?: string })[] }>;
+  /** Mark that the cash box was emptied, and give the total since the last time. */
+  takingsCollect(): Promise<TotalFields>;
+  /** List the games that were played, and the visits. */
+  usageList(pattern?: string, options?: UsageListOptions): Promise<{ fields: Fields & { "more"?: string }; items: (Fields & { "id": string; "time": string; "timer": string; "tag": string; "seconds": string })[] }>;
+  /** Add up the games and the visits. */
+  usageTotal(pattern?: string, options?: UsageTotalOptions): Promise<{ fields: UsageTotalFields; items: (Fields & { "count": string; "seconds": string; "hour"?: string; "weekday"?: string; "week-hour"?: string; "day"?: string; "month"?: string; "timer"?: string; "length"?: string; "tag"?: string })[] }>;
+  /** Give the settings of the configuration's [books]. */
+  booksGet(): Promise<Fields & { "day-starts": string; "currency": string; "csv": string }>;
+  /** Clear the warning storage=recovered, restored or damaged from status. */
   storageAcknowledge(): Promise<Fields>;
   /** Remove an image. */
   imageRemove(name: string): Promise<Fields>;

@@ -17,7 +17,7 @@ const FIELD = /([^ =]+)=(?:"((?:[^"\\]|\\.)*)"|([^ ]*))/gs;
 const OPTION_SEPARATORS = {"size": "x", "sweep": ":"};
 /** @type {Record<string, string[]>} */
 const OPERAND_SEPARATORS = {"image set": [",", "x"], "space set": [",", "x"]};
-const MORE_THAN_A_LINE = ["image set", "snapshot", "display lend", "window attach"];
+const MORE_THAN_A_LINE = ["storage backup", "image set", "snapshot", "display lend", "window attach"];
 
 /** @type {Record<string, [request: string, operands: number, repeats: boolean, items: boolean]>} */
 const METHODS = {
@@ -33,6 +33,10 @@ const METHODS = {
   timerRun: ["timer run", 1, false, false],
   takingsList: ["takings list", 1, false, true],
   takingsTotal: ["takings total", 1, false, true],
+  takingsCollect: ["takings collect", 0, false, false],
+  usageList: ["usage list", 1, false, true],
+  usageTotal: ["usage total", 1, false, true],
+  booksGet: ["books get", 0, false, false],
   storageAcknowledge: ["storage acknowledge", 0, false, false],
   imageRemove: ["image remove", 1, false, false],
   imageList: ["image list", 1, false, true],

@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <string.h>
+#include <time.h>
 
 #include "common/number.h"
 #include "common/text.h"
@@ -46,6 +47,50 @@ static int set_memory(const struct assignment *assignment, struct problem *probl
 static int set_volatile(const struct assignment *assignment, struct problem *problem)
 {
 	return parse_boolean(assignment->text, &assignment->settings->volatile_storage, problem);
+}
+
+static int set_day_starts(const struct assignment *assignment, struct problem *problem)
+{
+	static const char *const forms[] = {"%I:%M %p", "%I %p", "%H:%M", "%H.%M", "%H"};
+	const char *text = assignment->text ? assignment->text : "";
+
+	for (size_t i = 0; i < ARRAY_LENGTH(forms); i++) {
+		struct tm time = {0};
+		const char *end = strptime(text, forms[i], &time);
+
+		if (end && *end == '\0') {
+			assignment->settings->books.day_starts_s =
+				time.tm_hour * 3600 + time.tm_min * 60;
+			return 0;
+		}
+	}
+	return problem_set(problem, -EINVAL, "'%.64s' is not a time of day, such as 04:00", text);
+}
+
+static int set_currency(const struct assignment *assignment, struct problem *problem)
+{
+	const char *text = assignment->text ? assignment->text : "";
+	char code[4] = "";
+
+	for (size_t i = 0; i < 3 && (text[i] | 0x20) >= 'a' && (text[i] | 0x20) <= 'z'; i++)
+		code[i] = (char)(text[i] & ~0x20);
+	if (*text && (strlen(code) != 3 || text[3]))
+		return problem_set(problem, -EINVAL,
+				   "'%.64s' is not a currency's code, such as EUR", text);
+	memcpy(assignment->settings->books.currency, code, sizeof(code));
+	return 0;
+}
+
+static int set_csv(const struct assignment *assignment, struct problem *problem)
+{
+	static const char *const choices[] = {"comma", "semicolon", NULL};
+	static const struct field field = {.name = "csv", .type = VALUE_CHOICE, .choices = choices};
+	struct value value;
+	int error = value_parse(&field, assignment->text ? assignment->text : "", &value, problem);
+
+	if (!error)
+		assignment->settings->books.semicolons = value.choice == 1;
+	return error;
 }
 
 static int set_protected(const struct assignment *assignment, struct problem *problem)
@@ -94,6 +139,8 @@ const struct section_kind section_kinds[] = {
 	{.name = "display", .display = true},
 	{.name = "limits", KEYS({"memory", set_memory})},
 	{.name = "storage", KEYS({"volatile", set_volatile})},
+	{.name = "books",
+		KEYS({"day-starts", set_day_starts}, {"currency", set_currency}, {"csv", set_csv})},
 	{.name = "pointer", LIST(pointers, LIMIT_POINTERS), .table = &pointer_option_table},
 	{.name = "style", LIST(styles, SECTIONS_MAX), .table = &style_option_table},
 	{.name = "timer", LIST(timers, LIMIT_TIMERS), .table = &timer_option_table, .drawn = true,

@@ -14,6 +14,7 @@
 #include "daemon/scene/kinds.h"
 #include "daemon/scene/timer/commands.h"
 #include "daemon/scene/widget/widget.h"
+#include "daemon/store/decimal.h"
 
 static struct scene *create_scratch_scene(const struct settings *settings)
 {
@@ -62,6 +63,9 @@ static int check_payment(const struct settings *settings, const struct request *
 	if (request_value(request, "once"))
 		return problem_set(problem, -EINVAL,
 				   "with once=, only the first payment would count");
+	if (decimal_parse_money(request_value(request, "value")->text, settings->books.currency,
+				&(struct decimal){0}, problem))
+		return -EINVAL;
 	if (settings_have_persistent_timer(settings, nearest.word))
 		return 0;
 	for (size_t i = 0; i < settings->timers.count; i++)

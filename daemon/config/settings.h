@@ -32,10 +32,17 @@ struct sections {
 	size_t capacity;
 };
 
+struct books_settings {
+	int day_starts_s; /* after midnight */
+	char currency[4]; /* empty unless it was given */
+	bool semicolons;
+};
+
 struct settings {
 	struct output_settings display;
 	uint64_t memory_bytes; /* 0 unless [limits] gives it */
 	bool volatile_storage; /* [storage] volatile: the state directory may be in RAM */
+	struct books_settings books;
 	struct sections pointers;
 	struct sections styles;
 	struct sections timers;

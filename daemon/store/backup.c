@@ -163,6 +163,9 @@ int backup_make(sqlite3 *db, int fd, struct problem *problem)
 {
 	if (take_descriptor(fd, problem))
 		return -EINVAL;
+	if (!db)
+		return problem_set(problem, -ENOENT,
+				   "nothing is stored yet, so there is nothing to back up");
 	if (lseek(fd, 0, SEEK_END) != 0)
 		return problem_set(problem, -EINVAL, "a backup must go into an empty file");
 	if (schema_run(db, problem, "VACUUM INTO 'file:%d?vfs=descriptor'", fd))

@@ -8,7 +8,10 @@
 
 #include "daemon/store/schema.h"
 
-/* Copies the database into an empty file that is open to read and write, and checks the copy. */
+/*
+ * Copies the database into an empty file that is open to read and write, and checks the copy. If
+ * that file takes no more, it fails with -ECANCELED, which casts no doubt on the database.
+ */
 int backup_make(sqlite3 *db, int fd, struct problem *problem);
 
 struct restore {

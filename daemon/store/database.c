@@ -265,6 +265,20 @@ static void give_id(struct cell *id, int64_t *last)
 	*last = MAX(*last, id->integer);
 }
 
+static int close_usage(sqlite3 *db, struct head *head, struct problem *problem)
+{
+	const char *columns = schema_tables[TABLE_USAGE].columns;
+
+	int error = schema_run(db, problem,
+			       "WITH rows (%s) AS (SELECT %lld + row_number() OVER (ORDER BY time), "
+			       "time, timer, kind, nanoseconds, tag FROM main.open_usage) "
+			       "INSERT INTO main.usage SELECT *, checksum(%s) FROM rows; "
+			       "DELETE FROM main.open_usage WHERE 1",
+			       columns, (long long)head->last_usage, columns);
+	head->last_usage += sqlite3_changes(db);
+	return error;
+}
+
 static int transact(struct database *database, struct transaction transaction,
 		    struct problem *problem)
 {
@@ -273,6 +287,8 @@ static int transact(struct database *database, struct transaction transaction,
 	struct row row;
 
 	int error = begin(database, COPY_MAIN, problem);
+	if (!error && transaction.closes_usage)
+		error = close_usage(database->db, &head, problem);
 	for (size_t offset = 0; !error && rows && rows_next(rows, &offset, &row);) {
 		sqlite3_stmt **statement = &database->actions[row.action][row.table];
 

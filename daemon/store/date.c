@@ -25,6 +25,54 @@ void date_format(time_t time, char text[DATE_TEXT_SIZE])
 		 local.tm_gmtoff < 0 ? '-' : '+', minutes / 60, minutes % 60);
 }
 
+/* A million rows go through here for a report, and timegm() would take most of that time. */
+static int64_t days_from_1970(int64_t year, int month, int day)
+{
+	year -= month <= 2; /* so that a leap day is the last of its year */
+	return year * 365 + year / 4 - year / 100 + year / 400 +
+	       (153 * ((month + 9) % 12) + 2) / 5 + day - 719469;
+}
+
+static int two_digits(const char *text)
+{
+	return (text[0] & 15) * 10 + (text[1] & 15);
+}
+
+struct date date_read(const char *text)
+{
+	if (strlen(text) != strlen("2026-12-24T17:30:05+01:00"))
+		return (struct date){0};
+
+	int64_t day = days_from_1970(two_digits(text) * 100 + two_digits(text + 2),
+				     two_digits(text + 5), two_digits(text + 8));
+	int time_s =
+		two_digits(text + 11) * 3600 + two_digits(text + 14) * 60 + two_digits(text + 17);
+	int offset_s = two_digits(text + 20) * 3600 + two_digits(text + 23) * 60;
+	return (struct date){day * DATE_DAY_S + time_s, text[19] == '-' ? -offset_s : offset_s};
+}
+
+void date_format_local(int64_t local_s, char text[DATE_TEXT_SIZE])
+{
+	struct tm date = {0};
+
+	gmtime_r(&(time_t){(time_t)local_s}, &date);
+	snprintf(text, DATE_TEXT_SIZE, "%04d", date.tm_year + 1900);
+	strftime(text + 4, DATE_TEXT_SIZE - 4, "-%m-%dT%H:%M:%S", &date);
+}
+
+int64_t date_day_of(int64_t local_s)
+{
+	return local_s / DATE_DAY_S - (local_s % DATE_DAY_S < 0);
+}
+
+int64_t date_first_of_month(int64_t day)
+{
+	struct tm date = {0};
+
+	gmtime_r(&(time_t){(time_t)(day * DATE_DAY_S)}, &date);
+	return day - date.tm_mday + 1;
+}
+
 /* A number, or the name of a month. */
 struct part {
 	int number;
@@ -115,8 +163,8 @@ static int order_parts(const char *text, const struct part parts[3], size_t coun
 	return 0;
 }
 
-/* Reads `06:00` or `06:00:30`. With an offset after it, it is turned into the cabinet's time. */
-static bool scan_time(const char *text, struct tm *date)
+/* Reads `06:00` or `06:00:30`. With an offset after it, it is a moment, and is turned into UTC. */
+static bool scan_time(const char *text, struct tm *date, bool *is_moment)
 {
 	struct tm time = {0};
 	const char *end = strptime(text, "%H:%M:%S", &time);
@@ -132,12 +180,13 @@ static bool scan_time(const char *text, struct tm *date)
 		return true;
 
 	end = strptime(end, " %z", &time);
-	time_t instant = timegm(date) - time.tm_gmtoff;
-	return end && *end == '\0' && localtime_r(&instant, date);
+	date->tm_sec -= (int)time.tm_gmtoff;
+	*is_moment = true;
+	return end && *end == '\0';
 }
 
-int date_parse(const char *text, enum date_edge edge, time_t now, char bound[DATE_TEXT_SIZE],
-	       struct problem *problem)
+int date_parse(const char *text, enum date_edge edge, time_t now, int day_starts_s,
+	       struct date_bound *bound, struct problem *problem)
 {
 	const char *rest = text + strspn(text, " ");
 	size_t letters = strspn(rest, LETTERS);
@@ -145,11 +194,16 @@ int date_parse(const char *text, enum date_edge edge, time_t now, char bound[DAT
 	struct part parts[3];
 	size_t count = 3;
 	struct tm date = {0};
+	bool is_moment = false;
 
 	tzset();
 	if (yesterday || text_equal_span(rest, letters, "today")) {
 		localtime_r(&now, &date);
-		date.tm_mday -= yesterday;
+
+		/* With a time after it, the day is the calendar's. */
+		bool is_early = date.tm_hour * 3600 + date.tm_min * 60 < day_starts_s &&
+				!rest[letters + strspn(rest + letters, "., ")];
+		date.tm_mday -= yesterday + is_early;
 		date.tm_hour = date.tm_min = date.tm_sec = 0;
 		rest += letters;
 	} else {
@@ -161,11 +215,11 @@ int date_parse(const char *text, enum date_edge edge, time_t now, char bound[DAT
 	}
 
 	rest += strspn(rest, "., ");
-	if (*rest && (count == 2 || !scan_time(rest + (*rest == 'T' || *rest == 't'), &date)))
+	if (*rest &&
+	    (count == 2 || !scan_time(rest + (*rest == 'T' || *rest == 't'), &date, &is_moment)))
 		return refuse_malformed(text, problem);
 	if (!*rest && edge == DATE_UNTIL)
 		++*(count == 2 ? &date.tm_mon : &date.tm_mday);
-	timegm(&date);
-	strftime(bound, DATE_TEXT_SIZE, LOCAL_TIME, &date);
+	*bound = (struct date_bound){true, is_moment, timegm(&date) + (*rest ? 0 : day_starts_s)};
 	return 0;
 }

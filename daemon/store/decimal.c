@@ -82,3 +82,27 @@ void decimal_format(struct decimal decimal, struct buffer *buffer)
 	if (decimal.places > 0)
 		buffer_printf(buffer, ".%0*" PRId64, decimal.places, units % (BILLION / unit));
 }
+
+int decimal_places_of(const char *currency)
+{
+	if (strstr("BIF CLP DJF GNF ISK JPY KMF KRW PYG RWF UGX VND VUV XAF XOF XPF", currency))
+		return 0;
+	return strstr("BHD IQD JOD KWD LYD OMR TND", currency) ? 3 : 2;
+}
+
+int decimal_parse_money(const char *text, const char *currency, struct decimal *decimal,
+			struct problem *problem)
+{
+	int places = decimal_places_of(currency);
+	struct decimal read = {0};
+
+	if (decimal_parse(text, &read, problem))
+		return -EINVAL;
+	if (*currency && read.places > places)
+		return problem_set(problem, -EINVAL,
+				   "value '%s' has more decimals than %s, which has %d; write "
+				   "thousands with no separator",
+				   text, currency, places);
+	*decimal = read;
+	return 0;
+}

@@ -21,3 +21,10 @@ void decimal_add(struct decimal *sum, struct decimal term);
 
 /* Rounds away from zero, if it has more places than it writes. */
 void decimal_format(struct decimal decimal, struct buffer *buffer);
+
+/* How many decimals an amount in this currency has, by its ISO 4217 code; 0 for "". */
+int decimal_places_of(const char *currency);
+
+/* As decimal_parse(), but refuses more decimals than the currency has, unless that is empty. */
+int decimal_parse_money(const char *text, const char *currency, struct decimal *decimal,
+			struct problem *problem);

@@ -1,5 +1,6 @@
 daemon_libdaemon_a_SOURCES += \
 	daemon/store/backup.c daemon/store/backup.h \
+	daemon/store/books.c daemon/store/books.h \
 	daemon/store/database.c daemon/store/database.h \
 	daemon/store/date.c daemon/store/date.h \
 	daemon/store/decimal.c daemon/store/decimal.h \
@@ -11,5 +12,4 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/store/rows.c daemon/store/rows.h \
 	daemon/store/schema.c daemon/store/schema.h \
 	daemon/store/store.c daemon/store/store.h \
-	daemon/store/takings.c daemon/store/takings.h \
 	daemon/store/state-files.c daemon/store/state-files.h

@@ -57,15 +57,17 @@ enum {
 enum {
 	OPEN_USAGE_TIMER,
 	OPEN_USAGE_TIME,
-	OPEN_USAGE_TAG,
-	OPEN_USAGE_NANOSECONDS
+	OPEN_USAGE_KIND,
+	OPEN_USAGE_NANOSECONDS,
+	OPEN_USAGE_TAG
 };
 enum {
-	USAGE_ID, /* it begins as the takings do */
+	USAGE_ID, /* all but the tag stand where the takings have them */
 	USAGE_TIME,
 	USAGE_TIMER,
-	USAGE_TAG,
-	USAGE_NANOSECONDS
+	USAGE_KIND,
+	USAGE_NANOSECONDS,
+	USAGE_TAG
 };
 enum {
 	TAKINGS_ID,

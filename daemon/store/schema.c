@@ -31,12 +31,12 @@ const struct table_schema schema_tables[TABLE_COUNT] = {
 	[TABLE_ONCE] = {"once", 4, "timer, id, nanoseconds, value", 2,
 		"CREATE TABLE once (timer TEXT, id TEXT, nanoseconds INTEGER, value TEXT, "
 		"checksum INTEGER, PRIMARY KEY (timer, id)) WITHOUT ROWID"},
-	[TABLE_OPEN_USAGE] = {"open_usage", 4, "timer, time, tag, nanoseconds", 1,
-		"CREATE TABLE open_usage (timer TEXT PRIMARY KEY, time TEXT, tag TEXT, "
-		"nanoseconds INTEGER, checksum INTEGER) WITHOUT ROWID"},
-	[TABLE_USAGE] = {"usage", 5, "id, time, timer, tag, nanoseconds", 1,
-		"CREATE TABLE usage (id INTEGER PRIMARY KEY, time TEXT, timer TEXT, tag TEXT, "
-		"nanoseconds INTEGER, checksum INTEGER)"},
+	[TABLE_OPEN_USAGE] = {"open_usage", 5, "timer, time, kind, nanoseconds, tag", 1,
+		"CREATE TABLE open_usage (timer TEXT PRIMARY KEY, time TEXT, kind TEXT, "
+		"nanoseconds INTEGER, tag TEXT, checksum INTEGER) WITHOUT ROWID"},
+	[TABLE_USAGE] = {"usage", 6, "id, time, timer, kind, nanoseconds, tag", 1,
+		"CREATE TABLE usage (id INTEGER PRIMARY KEY, time TEXT, timer TEXT, kind TEXT, "
+		"nanoseconds INTEGER, tag TEXT, checksum INTEGER)"},
 	[TABLE_TAKINGS] = {"takings", 8,
 		"id, time, timer, kind, nanoseconds, value, source, once", 1,
 		"CREATE TABLE takings (id INTEGER PRIMARY KEY, time TEXT, timer TEXT, kind TEXT, "
@@ -60,8 +60,8 @@ static const struct {
 		"name, remaining_ns, duration_ns, state, options, icon, space"},
 	[TABLE_PERIODS] = {NULL, "0, 0, 0"},
 	[TABLE_ONCE] = {"timer, slot, number, id", "timer, id, NULL, NULL"},
-	[TABLE_OPEN_USAGE] = {NULL, "0, 0, 0, 0"},
-	[TABLE_USAGE] = {NULL, "0, 0, 0, 0, 0"},
+	[TABLE_OPEN_USAGE] = {NULL, "0, 0, 0, 0, 0"},
+	[TABLE_USAGE] = {NULL, "0, 0, 0, 0, 0, 0"},
 };
 /* clang-format on */
 
@@ -137,7 +137,7 @@ int schema_fail(sqlite3 *db, int result, struct problem *problem)
 {
 	int cause = sqlite3_system_errno(db);
 
-	switch (result & 0xff) {
+	switch (cause == ENOSPC && (result & 0xff) == SQLITE_IOERR ? SQLITE_FULL : result & 0xff) {
 	case SQLITE_NOMEM:
 		memory_check(NULL);
 		return -ENOMEM;

@@ -34,6 +34,7 @@ struct state_files {
 	bool migrating;   /* the head is of an earlier format, whose total the migration changes */
 	bool has_written; /* or has tried to */
 	uint64_t reserve_mark; /* a digest of what was last saved there */
+	bool has_closed_usage;
 	atomic_bool suspect;
 
 	/* Held while files are examined or replaced, and while the rest is changed. */
@@ -99,11 +100,14 @@ static struct head read_last_change(const struct state_files *files)
 static int commit(struct state_files *files, struct transaction transaction,
 		  struct problem *problem)
 {
+	transaction.closes_usage = transaction.rows && !files->has_closed_usage;
+
 	int error = database_write(files->database, transaction, problem);
 
 	files->report.head = *database_head(files->database, COPY_MAIN);
 	if (error)
 		return error;
+	files->has_closed_usage |= transaction.closes_usage;
 	if (files->last_change_fd < 0)
 		files->last_change_fd = openat(files->directory.fd, LAST_CHANGE_NAME,
 					       O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0640);
@@ -307,8 +311,9 @@ void state_files_load(struct state_files *files, struct buffer *rows)
 	}
 
 	int error = directory->fd < 0 ? 0 : load(files, rows, &problem);
-	if (reserve_apply(directory->fd, files->report.head.total, rows) && !error)
-		error = commit(files, (struct transaction){.rows = rows}, &problem);
+	bool is_lowered = reserve_apply(directory->fd, files->report.head.total, rows);
+	if (!error && files->database)
+		error = commit(files, (struct transaction){.rows = is_lowered ? rows : &(struct buffer){0}}, &problem);
 	if (check_room(files, &problem) || error) {
 		fail(files, &problem);
 		save_spent_time(files, rows);
@@ -425,7 +430,7 @@ int state_files_restore(struct state_files *files, const struct buffer *rows,
 	int error = backup_check(restore->fd, problem);
 
 	if (!error)
-		error = transact(files, (struct transaction){rows, true, backup_merge, restore},
+		error = transact(files, (struct transaction){rows, true, .more = backup_merge, restore},
 				 problem);
 	if (!error)
 		notice_clear(&files->directory);
@@ -517,8 +522,8 @@ int state_files_acknowledge(struct state_files *files, struct problem *problem)
 		     : 0;
 }
 
-static int ask_locked(struct state_files *files, struct takings_query *query,
-		      struct problem *problem)
+static int read_locked(struct state_files *files, database_reader read, void *data,
+		       struct problem *problem)
 {
 	sqlite3 *db = NULL;
 	int error = 0;
@@ -533,19 +538,20 @@ static int ask_locked(struct state_files *files, struct takings_query *query,
 	else if (files->readable >= 0)
 		error = schema_open_at_rest(files->directory.paths[files->readable], &db, problem);
 	if (!error)
-		error = takings_answer(db, query, problem);
+		error = read(db, data, problem);
 	sqlite3_close(db);
 	if (error != -EIO && error != -EBADMSG)
 		return error;
 	files->suspect = true;
-	return problem_set(problem, -EBADMSG, "cannot read the takings in %s: %s",
+	return problem_set(problem, -EBADMSG, "cannot read the books in %s: %s",
 			   files->directory.path, problem->message);
 }
 
-int state_files_ask(struct state_files *files, struct takings_query *query, struct problem *problem)
+int state_files_read(struct state_files *files, database_reader read, void *data,
+		     struct problem *problem)
 {
 	pthread_mutex_lock(&files->lock);
-	int error = ask_locked(files, query, problem);
+	int error = read_locked(files, read, data, problem);
 	pthread_mutex_unlock(&files->lock);
 	return error;
 }

@@ -1,6 +1,6 @@
 /*
  * The state directory in use: the blocking side of the store. One thread at a time may call these,
- * and another may be in state_files_ask() meanwhile.
+ * and another may be in state_files_read() meanwhile.
  *
  * A write has succeeded only if the next start would find it. So around each commit the files are
  * looked up by their paths. If they are not as we left them, they are opened again as at a start;
@@ -10,7 +10,6 @@
 
 #include "daemon/store/backup.h"
 #include "daemon/store/recovery.h"
-#include "daemon/store/takings.h"
 
 struct state_report {
 	struct head head;       /* of what the daemon has read or written */
@@ -54,6 +53,9 @@ void state_files_mirror(struct state_files *files);
 
 int state_files_acknowledge(struct state_files *files, struct problem *problem);
 
+/* `db` is a connection of its own, or NULL if nothing was ever stored. */
+typedef int (*database_reader)(sqlite3 *db, void *data, struct problem *problem);
+
 /* After -EBADMSG, the next state_files_mirror() repairs the directory. */
-int state_files_ask(struct state_files *files, struct takings_query *query,
-		    struct problem *problem);
+int state_files_read(struct state_files *files, database_reader read, void *data,
+		     struct problem *problem);

@@ -3,6 +3,7 @@
 #include <assert.h>
 #include <stdlib.h>
 #include <sys/param.h>
+#include <unistd.h>
 
 #include "daemon/log.h"
 #include "daemon/memory.h"
@@ -21,7 +22,7 @@ enum job {
 	JOB_FIND,
 	JOB_PROBE, /* tries a disk that has failed, with the timers as they stand */
 	JOB_MIRROR,
-	JOB_ACKNOWLEDGE, /* for the first of `acknowledgements` */
+	JOB_REQUEST, /* the first of `changes` */
 };
 
 struct store {
@@ -36,7 +37,7 @@ struct store {
 	struct store_write write;
 	struct buffer found;
 	struct problem outcome;
-	struct store_request *acknowledgements;
+	struct store_request *changes;
 
 	/* Another thread has the first, while `reading`. */
 	struct store_request *questions;
@@ -109,7 +110,7 @@ bool store_is_writing(const struct store *store)
 
 bool store_is_idle(const struct store *store)
 {
-	return store->job == JOB_NONE && !store->questions && !store->acknowledgements;
+	return store->job == JOB_NONE && !store->questions && !store->changes;
 }
 
 int64_t store_last_taking(const struct store *store)
@@ -148,6 +149,9 @@ void store_request_destroy(struct store_request *request)
 	request->abandoned = true;
 	if (!request->answered)
 		return;
+	if (request->task == STORE_BACKUP)
+		close(request->fd);
+	buffer_finish(&request->rows);
 	free(request->query.pattern);
 	buffer_finish(&request->query.items);
 	buffer_finish(&request->query.fields);
@@ -198,8 +202,26 @@ static void work_on_thread(uv_work_t *work)
 		state_files_probe(store->files, &store->write.rows);
 	else if (store->job == JOB_MIRROR)
 		state_files_mirror(store->files);
+	else if (store->changes->task == STORE_COLLECT)
+		outcome->error = state_files_write(store->files, &store->changes->rows, outcome);
 	else
 		outcome->error = state_files_acknowledge(store->files, outcome);
+}
+
+static void finish_change(struct store *store, const struct problem *outcome)
+{
+	struct store_request *request = store->changes;
+
+	request->problem = *outcome;
+	if (outcome->error || request->task != STORE_COLLECT) {
+		answer_first(&store->changes);
+		return;
+	}
+	store->changes = request->next;
+	request->next = NULL;
+	request->task = STORE_QUERY;
+	request->query.before = store->report.head.last_taking;
+	store_ask(store, request);
 }
 
 /* A callback may start the next job, so it is given copies. */
@@ -219,12 +241,10 @@ static void finish_work(uv_work_t *work, int status)
 	store->write = (struct store_write){0};
 	store->found = (struct buffer){0};
 	buffer_finish(&write.rows);
-	if (job == JOB_ACKNOWLEDGE) {
-		store->acknowledgements->problem = outcome;
-		answer_first(&store->acknowledgements);
-	} else if (write.done) {
+	if (job == JOB_REQUEST)
+		finish_change(store, &outcome);
+	else if (write.done)
 		write.done(write.data, outcome.error ? &outcome : NULL, &found);
-	}
 	buffer_finish(&found);
 }
 
@@ -269,8 +289,10 @@ int64_t store_tend(struct store *store)
 	} else if (store->mirror_ns <= store->scene->now_ns) {
 		store->mirror_ns = NEVER;
 		start_job(store, JOB_MIRROR);
-	} else if (store->acknowledgements) {
-		start_job(store, JOB_ACKNOWLEDGE);
+	} else if (store->changes) {
+		if (store->changes->task == STORE_COLLECT && store_failure(store))
+			records_of_timers(store->scene, &store->changes->rows);
+		start_job(store, JOB_REQUEST);
 	}
 	return store->job == JOB_NONE ? MIN(store->probe_ns, store->mirror_ns) : NEVER;
 }
@@ -281,12 +303,21 @@ void store_check_soon(struct store *store)
 		mirror_within(store, 0);
 }
 
+static int read_database(sqlite3 *db, void *data, struct problem *problem)
+{
+	struct store_request *request = data;
+
+	return request->task == STORE_BACKUP ? backup_make(db, request->fd, problem)
+					     : books_answer(db, &request->query, problem);
+}
+
 static void read_on_thread(uv_work_t *work)
 {
 	struct store *store = work->data;
 	struct store_request *request = store->questions;
 
-	request->problem.error = state_files_ask(store->files, &request->query, &request->problem);
+	request->problem.error =
+		state_files_read(store->files, read_database, request, &request->problem);
 }
 
 static void start_reading(struct store *store);
@@ -302,6 +333,8 @@ static void finish_reading(uv_work_t *work, int status)
 		problem_set(problem, -EIO, "%s; a repair has begun, so ask again",
 			    problem->message);
 		mirror_within(store, 0);
+	} else if (problem->error == -ECANCELED) {
+		problem->error = -EIO;
 	}
 	answer_first(&store->questions);
 	start_reading(store);
@@ -319,8 +352,9 @@ static void start_reading(struct store *store)
 
 void store_ask(struct store *store, struct store_request *request)
 {
-	struct store_request **last =
-		request->query.pattern ? &store->questions : &store->acknowledgements;
+	struct store_request **last = request->task == STORE_QUERY || request->task == STORE_BACKUP
+					      ? &store->questions
+					      : &store->changes;
 
 	while (*last)
 		last = &(*last)->next;

@@ -3,7 +3,7 @@
  * whatever can block happens on other threads, one write and one question at a time.
  *
  *     records   the scene as rows, and back     state-files   the directory in use
- *     takings   lists and totals                recovery      what a start finds, and its repair
+ *     books     lists and totals                recovery      what a start finds, and its repair
  *     backup    making one, and merging one     database      transactions, and the mirror
  *     reserve   spent time, on a full disk      schema        the tables, and their checksums
  */
@@ -12,7 +12,7 @@
 #include <uv.h>
 
 #include "daemon/scene/scene.h"
-#include "daemon/store/takings.h"
+#include "daemon/store/books.h"
 
 /*
  * Brings back what the directory holds. What goes wrong is logged, and shows in the status. Unless
@@ -84,9 +84,18 @@ bool store_is_volatile(const struct store *store);
 /* `ok`, `recovered`, `restored`, `damaged`, `failing` or `volatile`. */
 const char *store_status(const struct store *store);
 
-/* A question about the takings or, without a pattern, an acknowledgement of the status. */
+enum store_task {
+	STORE_QUERY,
+	STORE_COLLECT, /* writes a collection, and then answers the query up to that */
+	STORE_BACKUP,
+	STORE_ACKNOWLEDGE,
+};
+
 struct store_request {
-	struct takings_query query;
+	enum store_task task;
+	struct books_query query;
+	struct buffer rows;       /* of a collection */
+	int fd;                   /* of a backup: it is closed with the request */
 	void (*done)(void *data); /* called from the loop */
 	void *data;
 	bool answered;

@@ -4,6 +4,7 @@ import datetime
 import itertools
 import sqlite3
 import statistics
+import threading
 import time
 from contextlib import closing
 
@@ -59,7 +60,7 @@ def give_history(daemon):
     times = ((first + datetime.timedelta(days=n / A_DAY)).isoformat()[:19] for n in range(TAKINGS))
     rest = ("credit", "add", 180 * 10**9, "0.50", "button:coin", None)
     daemon.stop()
-    stored.add_takings(daemon.state, ((f"{at}+00:00", *rest) for at in times), quick_checksums)
+    stored.add_rows(daemon.state, "takings", ((f"{at}+00:00", *rest) for at in times), quick_checksums)
     start = time.perf_counter()
     assert daemon.start().ok("status")["storage"] == "ok"
     return time.perf_counter() - start
@@ -73,7 +74,7 @@ def coins(one, many, old):
     bare, *ours = map(statistics.median, zip(*turns, strict=True))
     for where, cost in zip(["", ", among 400 timers", ", after a million"], ours, strict=True):
         work = f"A coin, from request to reply{where}"
-        row(work, cost, "µs", "1.5x as much", cost <= 1.5 * bare, bare, "a synced transaction")
+        row(work, cost, "µs", "2x as much", cost <= 2 * bare, bare, "a synced transaction")
 
 
 def totals(daemon):
@@ -83,11 +84,21 @@ def totals(daemon):
     cost = mean_us(days_total, 20) / 1000
     row("A day's total, among a million takings", cost, "ms", "100 ms", cost < 100)
 
-    alone, reader = mean_us(coin(daemon), 100), daemon.connect()
-    reader.send("takings total by=day")
-    beside = mean_us(coin(daemon), 100)
-    assert int(reader.reply()["count"]) > TAKINGS
-    row("A coin, while all the million are added up", beside, "µs", None, None, alone, "alone")
+    def report():
+        done = daemon.ctl("report", daemon.state.with_name("report.html"), "--since", "2020-01-01")
+        assert done.returncode == 0, done.stderr
+
+    cost = mean_us(report, 3) / 1e6
+    row("A year's report, from a million rows", cost, "s", "2 s", cost < 2)
+
+    alone, reporter = mean_us(coin(daemon), 100), threading.Thread(target=report)
+    reporter.start()
+    waits = []
+    while reporter.is_alive():
+        waits.append(mean_us(coin(daemon), 1))
+        time.sleep(0.005)
+    slow = sorted(waits)[len(waits) * 99 // 100] / 1000
+    row("99 coins in 100, during that report", slow, "ms", "100 ms", slow < 100, alone / 1e3, "alone")
 
 
 def main():

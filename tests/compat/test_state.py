@@ -1,4 +1,4 @@
-"""A state directory that the last release has just written, opened by today's daemon."""
+"""State that each release has just written, opened by today's daemon."""
 
 import os
 import sqlite3
@@ -67,11 +67,36 @@ def test_every_kind_of_option_opens_whole_and_the_release_then_leaves_it_alone(d
             assert int(old.pop("duration").replace(".", "")) == duration_ns
             assert fields(f"{state} {options}") == old | {"opacity": "0.5"}
     assert written == {}
-    added = [daemon.ok(f'timer add styled -1 once="{IDS[at]}"')["added"] for at in (6, 5)]
-    assert added == ["0.000", "-1.000"]
+    assert daemon.ok(f'timer add styled -2 once="{IDS[6]}"')["repeated"] == "yes"
 
     start(daemon, release / "build/daemon/oozed")
     assert daemon.ok("timer list").rows == []
     assert "format 3" in daemon.ask("timer start credit 5 persist").message
     assert len(start(daemon, TODAY).ok("timer list").rows) == len(TIMERS)
+    assert daemon.ok("status")["storage"] == "ok"
+
+
+@pytest.mark.parametrize("end", ["stop", "kill"])
+def test_format_2_opens_whole_with_the_ids_that_its_release_had_forgotten(daemon, end):
+    release = Path(subprocess.check_output([HERE / "build-release", "ab51ea7"], text=True).strip())
+    start(daemon, release / "build/daemon/oozed")
+    daemon.ok("space set game 320x200 fit=stretch", "space set wide 16x9")
+    daemon.ok(*(f"image set {name} 2x2\n".encode() + rgba for name, rgba in PIXELS.items()))
+    daemon.ok(*(f"timer start {timer} persist" for timer in TIMERS), "clock advance 333.123456789")
+    daemon.batch(*(f'timer add styled -1 value=0.50 once="{id_}"' for id_ in IDS))
+    nouns = ("timer", "image", "space", "takings")
+    before = [daemon.ok("timer pause *", f"{noun} list").rows for noun in nouns]
+    getattr(daemon, end)()
+
+    assert start(daemon, TODAY).ok("status")["storage"] == "ok"
+    for noun, rows in zip(nouns, before, strict=True):
+        for old, new in zip(rows, daemon.ok(f"{noun} list").rows, strict=True):
+            assert old.items() <= new.items()
+    with closing(sqlite3.connect(daemon.state / "mirror.db")) as db:
+        assert dict(db.execute("SELECT name, rgba FROM images")) == PIXELS
+        assert dict(db.execute("SELECT id, nanoseconds FROM once")) == dict.fromkeys(IDS)
+
+    start(daemon, release / "build/daemon/oozed")
+    assert "format 3" in daemon.ask("timer start credit 5 persist").message
+    assert start(daemon, TODAY).ok("takings total")["value"] == "515.00"
     assert daemon.ok("status")["storage"] == "ok"

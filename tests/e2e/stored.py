@@ -42,17 +42,20 @@ def query(state, sql, copy="ooze.db"):
         return db.execute(sql).fetchall()
 
 
-def add_takings(state, rows, checksums_of=checksums):
-    """Appends rows, given without their ids, while no daemon runs."""
+def add_rows(state, table, rows, checksums_of=checksums):
+    """Appends rows while no daemon runs. Those of the books are given without their ids."""
     with closing(sqlite3.connect(state / COPIES[0])) as db, db:
-        change, last, *rest, total, _ = db.execute("SELECT * FROM head").fetchone()
-        rows = [(id_, *row) for id_, row in enumerate(rows, last + 1)]
+        head = list(db.execute("SELECT * FROM head").fetchone()[:-1])
+        if last := {"takings": 1, "usage": 2}.get(table):
+            rows = [(id_, *row) for id_, row in enumerate(rows, head[last] + 1)]
+            head[last] += len(rows)
         checks = checksums_of(rows)
         db.executemany(
-            "INSERT INTO takings VALUES (?,?,?,?,?,?,?,?,?)",
+            f"INSERT INTO {table} VALUES ({'?,' * len(rows[0])}?)",
             ((*row, check) for row, check in zip(rows, checks, strict=True)),
         )
-        head = (change + 1, last + len(rows), *rest, functools.reduce(operator.xor, checks, total))
+        head[0] += 1
+        head[-1] = functools.reduce(operator.xor, checks, head[-1])
         db.execute("DELETE FROM head")
         db.execute("INSERT INTO head VALUES (?,?,?,?,?,?)", (*head, *checksums([head])))
     shutil.copy(*(state / copy for copy in COPIES))

@@ -485,7 +485,7 @@ def test_the_takings_say_what_a_coin_really_added_after_a_hung_disk(disk):
         wait_for_write()
         daemon.ok("clock advance 5")
     assert payer.reply()["added"] == "60.000"
-    assert daemon.ok("takings total") == {"count": "1", "seconds": "60.000", "value": "1"}
+    assert daemon.ok("takings total").items() >= {"count": "1", "seconds": "60.000", "value": "1"}.items()
     daemon.restart()
     assert daemon.ok("status")["storage"] == "ok"
 

@@ -324,7 +324,7 @@ def test_format_2_opens_whole(make_daemon):
     assert daemon.ok('timer add credit 1 once="card 7"')["repeated"] == "yes"
     assert daemon.ok("image list").rows == [{"name": "coin", "width": "2", "height": "2"}]
     assert daemon.ok("space list").rows[0]["fit"] == "stretch"
-    assert daemon.ok("takings total") == {"count": "2", "seconds": "360.000", "value": "1.00"}
+    assert daemon.ok("takings total").items() >= {"count": "2", "seconds": "360.000", "value": "1.00"}.items()
     assert [row["kind"] for row in daemon.ok("takings list").rows] == [
         *("start", "add", "add", "start", "start", "cancel")
     ]

@@ -10,7 +10,7 @@ import re
 
 import pytest
 from disk import full_disk
-from stored import add_takings
+from stored import add_rows
 from harness import quote
 
 ME = f"user:{pwd.getpwuid(os.getuid()).pw_name}"
@@ -26,7 +26,7 @@ def with_history(daemon, rows):
     """The timer's own start is row 1."""
     daemon.ok("timer start other 0 paused persist")
     daemon.stop()
-    add_takings(daemon.state, rows)
+    add_rows(daemon.state, "takings", rows)
     assert daemon.start().ok("status")["storage"] == "ok"
     return daemon
 
@@ -64,7 +64,7 @@ def test_each_change_to_credit_is_a_row_and_nothing_else_is(daemon):
         f"7 credit set 5.000 - {ME} -",
         f"8 credit cancel -5.000 - {ME} -",
     ]
-    assert daemon.ok("takings total") == {"count": "2", "seconds": "171.000", "value": "0.50"}
+    assert daemon.ok("takings total").items() >= {"count": "2", "seconds": "171.000", "value": "0.50"}.items()
 
 
 def test_a_refused_change_is_no_row(daemon):
@@ -79,13 +79,13 @@ def test_a_refused_change_is_no_row(daemon):
 def test_a_coin_that_meets_max_still_has_its_value(daemon):
     daemon.ok("timer start credit 50 persist paused max=60")
     daemon.ok("timer add credit 60 value=0.50", "timer add credit 60 value=0.50")
-    assert daemon.ok("takings total") == {"count": "2", "seconds": "10.000", "value": "1.00"}
+    assert daemon.ok("takings total").items() >= {"count": "2", "seconds": "10.000", "value": "1.00"}.items()
 
 
 def test_a_coin_for_several_timers_is_paid_once(daemon):
     daemon.ok("timer start p/0 0", "timer start p/1 0 persist", "timer start p/2 0 persist")
     daemon.ok("timer add p/* 60 value=2")
-    assert daemon.ok("takings total") == {"count": "2", "seconds": "120.000", "value": "2"}
+    assert daemon.ok("takings total").items() >= {"count": "2", "seconds": "120.000", "value": "2"}.items()
 
 
 def test_ten_coins_while_an_event_logger_restarts_are_ten_rows(daemon):
@@ -124,7 +124,7 @@ def test_values_are_exact_however_they_are_typed(daemon):
     ]
     assert daemon.ok("takings total")["value"] == "1000000010.774999999"
     daemon.ok("timer start refund 9 persist", "timer add refund -0.0001 value=-1.05")
-    assert daemon.ok("takings total refund").line == "ok count=1 seconds=-0.001 value=-1.05"
+    assert daemon.ok("takings total refund").line == "ok count=1 seconds=-0.001 value=-1.05 paid=1 unpaid=0"
 
 
 def test_a_value_that_is_malformed_or_ambiguous_is_refused_with_the_cause(daemon):
@@ -146,7 +146,7 @@ def test_a_value_that_is_malformed_or_ambiguous_is_refused_with_the_cause(daemon
         reply = daemon.ask(f"timer add credit 60 value={quote(value)}")
         assert (reply.code, cause in reply.message) == ("invalid", True), reply.line
     assert daemon.ok("timer get credit")["remaining"] == "0.000"
-    assert daemon.ok("takings total").line == "ok count=0 seconds=0.000 value=0"
+    assert daemon.ok("takings total").line == "ok count=0 seconds=0.000 value=0 paid=0 unpaid=0"
 
 
 def test_a_day_is_the_same_however_it_is_typed(christmas):
@@ -199,15 +199,15 @@ def test_totals_by_day_and_by_source(christmas):
         return [" ".join(row.values()) for row in [*reply.rows, reply]]
 
     assert lines("by=day") == [
-        "2006-12-23 1 60.000 0.50",
-        "2006-12-24 4 240.000 3.50",
-        "2007-01-01 1 60.000 0.205",
-        "6 360.000 4.205",
+        "2006-12-23 1 60.000 0.50 1 0",
+        "2006-12-24 4 240.000 3.50 3 1",
+        "2007-01-01 1 60.000 0.205 1 0",
+        "6 360.000 4.205 5 1",
     ]
     assert lines("p/* by=source since=2006-12-24") == [
-        "button:coin 3 180.000 2.50",
-        "user:card 2 120.000 1.205",
-        "5 300.000 3.705",
+        "button:coin 3 180.000 2.50 2 1",
+        "user:card 2 120.000 1.205 2 0",
+        "5 300.000 3.705 4 1",
     ]
     done = christmas.ctl("--field", "value", "takings", "total", "--until", "23.12.2006")
     assert done.stdout == "0.50\n"

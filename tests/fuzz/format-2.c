@@ -8,15 +8,15 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "daemon/store/books.h"
 #include "daemon/store/database.h"
-#include "daemon/store/takings.h"
 #include "tests/fuzz/fuzz.h"
 
 /* Of each column: integer, text or blob. */
 static const char *const column_types[TABLE_COUNT] = {
-	[TABLE_SPACES] = "tiit", [TABLE_IMAGES] = "tiib",      [TABLE_TIMERS] = "tiitttt",
-	[TABLE_PERIODS] = "ttt", [TABLE_ONCE] = "ttit",        [TABLE_OPEN_USAGE] = "ttti",
-	[TABLE_USAGE] = "ittti", [TABLE_TAKINGS] = "itttittt",
+	[TABLE_SPACES] = "tiit",  [TABLE_IMAGES] = "tiib",      [TABLE_TIMERS] = "tiitttt",
+	[TABLE_PERIODS] = "ttt",  [TABLE_ONCE] = "ttit",        [TABLE_OPEN_USAGE] = "tttit",
+	[TABLE_USAGE] = "itttit", [TABLE_TAKINGS] = "itttittt",
 };
 
 struct sample {
@@ -67,13 +67,20 @@ static void take_line(struct sample *sample, char *line)
 	}
 }
 
-static void append_takings(sqlite3 *db, enum takings_answer answer, struct buffer *contents)
+static void append_books(sqlite3 *db, enum table table, bool is_total, struct buffer *contents)
 {
-	struct takings_query query = {.answer = answer, .pattern = (char[]){"*"}};
+	struct books_query query = {
+		.table = table,
+		.is_total = is_total,
+		.pattern = (char[]){"*"},
+		.since = {.given = is_total, .seconds = 1767225600},
+		.since_collection = is_total,
+		.groupings = (1U << GROUP_COUNT) - 1,
+	};
 
-	if (answer == TAKINGS_TOTAL_BY_DAY)
-		strcpy(query.since, "2026");
-	if (takings_answer(db, &query, NULL) == 0) {
+	if (table == TABLE_USAGE)
+		query.groupings &= ~(1U << GROUP_SOURCE);
+	if (books_answer(db, &query, NULL) == 0) {
 		buffer_append(contents, query.items.data, query.items.length);
 		buffer_append(contents, query.fields.data, query.fields.length);
 	}
@@ -107,8 +114,8 @@ static bool read_file(const struct sample *sample, struct buffer *contents)
 	if (result == 0) {
 		result = database_read(db, contents, NULL);
 		assert(result == 0);
-		for (enum takings_answer answer = 0; answer <= TAKINGS_TOTAL_BY_SOURCE; answer++)
-			append_takings(db, answer, contents);
+		for (int i = 0; i < 4; i++)
+			append_books(db, i < 2 ? TABLE_TAKINGS : TABLE_USAGE, i % 2, contents);
 	} else {
 		fuzz_check_refusal(result, &problem);
 		if (db)

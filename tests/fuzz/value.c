@@ -34,25 +34,29 @@ static void check_round_trip(const struct field *field, const struct value *valu
 	buffer_finish(&line);
 }
 
-/* Bounds are compared as text, so each must have the one shape, and read back as itself. */
+/* The index is searched by text, so a bound must have the one shape, and read back as itself. */
 static void check_date(const char *text)
 {
 	const time_t now = 1798070400;
-	char since[DATE_TEXT_SIZE];
-	char until[DATE_TEXT_SIZE];
-	char again[DATE_TEXT_SIZE];
+	struct date_bound since;
+	struct date_bound until;
+	struct date_bound again;
+	char written[DATE_TEXT_SIZE];
 	struct problem problem = {0};
-	int result = date_parse(text, DATE_SINCE, now, since, &problem);
+	int result = date_parse(text, DATE_SINCE, now, 4 * 3600, &since, &problem);
 
 	if (result < 0) {
 		fuzz_check_refusal(result, &problem);
 		return;
 	}
-	result = date_parse(text, DATE_UNTIL, now, until, NULL);
-	assert(result == 0 && strcmp(since, until) <= 0);
-	assert(strlen(since) == strlen("2026-12-24T06:00:00") && strlen(until) == strlen(since));
-	if (date_parse(since, DATE_SINCE, now, again, NULL) == 0)
-		assert(strcmp(since, again) == 0);
+	result = date_parse(text, DATE_UNTIL, now, 4 * 3600, &until, NULL);
+	assert(result == 0 && since.seconds <= until.seconds);
+	date_format_local(since.seconds, written);
+	assert(strlen(written) == strlen("2026-12-24T06:00:00"));
+	if (date_parse(written, DATE_SINCE, now, 0, &again, NULL) == 0)
+		assert(again.seconds == since.seconds);
+	memcpy(written + strlen(written), "+00:00", sizeof("+00:00"));
+	assert(date_read(written).local_s == since.seconds);
 }
 
 static void check_money(const char *text)

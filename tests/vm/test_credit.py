@@ -56,6 +56,8 @@ def test_a_buttons_coin_is_kept_while_the_disk_is_full(vm, ooze, small_disk):
         "count": "3",
         "seconds": "180.000",
         "value": "1.50",
+        "paid": "3",
+        "unpaid": "0",
     }
     assert "button:coin: added 60.000 s to 'credit' for 0.50" in ooze.journal()
 

@@ -190,7 +190,11 @@ int print_reply(const struct context *context, bool listing)
 		punctuate(&printer, i ? "," : "", "");
 		add_record(&printer, ooze_message_item(reply, i));
 	}
-	if (!listing || !context->json)
+
+	/* A total's groups have the keys of the whole, which would pass for one more group. */
+	const struct ooze_fields *first = listing ? ooze_message_item(reply, 0) : NULL;
+	bool repeats = first && context->field && ooze_fields_text(first, context->field);
+	if (!listing || (!context->json && !repeats))
 		add_record(&printer, ooze_message_fields(reply));
 	punctuate(&printer, listing ? "]\n" : "\n", "");
 

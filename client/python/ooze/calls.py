@@ -119,14 +119,51 @@ class Calls(Requester[Result]):
     def takings_total(self, pattern: str | None = None, /, **options: Value) -> Result:
         """Add up the coins.
 
-        Options: since, until, by.
-        Fields: count, seconds, value.
-        Rows: count, seconds, value, day, source.
+        Options: since, until, after, by.
+        Fields: count, seconds, value, paid, unpaid.
+        Rows: count, seconds, value, paid, unpaid, hour, weekday, week-hour, day, month, timer,
+        source.
         """
         return self._call("takings total", [*_given(pattern)], options)
 
+    def takings_collect(self, **options: Value) -> Result:
+        """Mark that the cash box was emptied, and give the total since the last time.
+
+        Fields: count, seconds, value, paid, unpaid.
+        """
+        return self._call("takings collect", [], options)
+
+    def usage_list(self, pattern: str | None = None, /, **options: Value) -> Result:
+        """List the games that were played, and the visits.
+
+        Options: since, until, after, limit, kind.
+        Fields: more.
+        Rows: id, time, timer, tag, seconds.
+        """
+        return self._call("usage list", [*_given(pattern)], options)
+
+    def usage_total(self, pattern: str | None = None, /, **options: Value) -> Result:
+        """Add up the games and the visits.
+
+        Options: since, until, after, kind, by.
+        Fields: count, seconds.
+        Rows: count, seconds, hour, weekday, week-hour, day, month, timer, length, tag.
+        """
+        return self._call("usage total", [*_given(pattern)], options)
+
+    def books_get(self, **options: Value) -> Result:
+        """Give the settings of the configuration's [books].
+
+        Fields: day-starts, currency, csv.
+        """
+        return self._call("books get", [], options)
+
+    def storage_backup(self, fd: int, /, **options: Value) -> Result:
+        """Copy all that is stored into an empty file, sent with the line and open to read and write."""
+        return self._call("storage backup", [], options, fd)
+
     def storage_acknowledge(self, **options: Value) -> Result:
-        """Clear the warning storage=recovered or damaged from status."""
+        """Clear the warning storage=recovered, restored or damaged from status."""
         return self._call("storage acknowledge", [], options)
 
     def image_remove(self, name: str, /, **options: Value) -> Result:

@@ -1,7 +1,10 @@
-/* The requests that the store answers: the takings, and `storage acknowledge`. */
+/* The requests that the store answers: the books, backups, and `storage acknowledge`. */
+#include "common/text.h"
+#include "daemon/config/settings.h"
 #include "daemon/log.h"
 #include "daemon/memory.h"
 #include "daemon/server/requests/handlers.h"
+#include "daemon/store/decimal.h"
 
 static void wake(void *call)
 {
@@ -11,7 +14,7 @@ static void wake(void *call)
 static int step(struct call *call, void *data)
 {
 	const struct store_request *request = data;
-	const struct takings_query *query = &request->query;
+	const struct books_query *query = &request->query;
 
 	if (!request->answered)
 		return CALL_WAIT;
@@ -28,60 +31,158 @@ static void finish(void *request)
 	store_request_destroy(request);
 }
 
-static int ask_store(struct call *call, const struct takings_query *query)
+static int ask_store(struct call *call, struct store_request request)
 {
-	struct store_request *request = memory_new(sizeof(*request));
+	request.done = wake;
+	request.data = call;
 
-	*request = (struct store_request){*query, wake, .data = call};
-	store_ask(call->services->store, request);
-	return call_continue(call, step, finish, request);
+	struct store_request *kept = memory_copy(&request, sizeof(request));
+	store_ask(call->services->store, kept);
+	return call_continue(call, step, finish, kept);
 }
 
-static int ask_takings(struct call *call, struct takings_query *query)
+static const struct books_settings *books_of(const struct call *call)
 {
-	const struct value *since = options_get(&call->request->options, TAKINGS_OPTION_SINCE);
-	const struct value *until = options_get(&call->request->options, TAKINGS_OPTION_UNTIL);
-	struct problem *problem = &call->problem;
-	time_t now = time(NULL);
+	return &(*call->services->settings)->books;
+}
 
-	if (since && date_parse(since->text, DATE_SINCE, now, query->since, problem))
+static time_t now_of(const struct call *call)
+{
+	return (time_t)((call->scene->now_ns + call->scene->date_offset_ns) / NS_PER_SECOND);
+}
+
+/* The requests have tables of their own, so an option goes by its name. NULL if it is not given. */
+static const struct value *option(const struct call *call, const char *key,
+				  const char *const **choices)
+{
+	const struct option_table *table = call->request->spec->options;
+	int index = options_find(table, key, strlen(key));
+
+	if (index >= 0 && choices)
+		*choices = table->fields[index].choices;
+	return index < 0 ? NULL : options_get(&call->request->options, (size_t)index);
+}
+
+static int read_dates(struct call *call, struct books_query *query)
+{
+	const struct value *since = option(call, "since", NULL);
+	const struct value *until = option(call, "until", NULL);
+	struct problem *problem = &call->problem;
+
+	query->since_collection = since && text_equal(since->text, "collection");
+	if (since && !query->since_collection &&
+	    date_parse(since->text, DATE_SINCE, now_of(call), query->day_starts_s, &query->since,
+		       problem))
 		return problem_set(problem, -EINVAL, "since: %s", problem->message);
-	if (until && date_parse(until->text, DATE_UNTIL, now, query->until, problem))
+	if (until && date_parse(until->text, DATE_UNTIL, now_of(call), query->day_starts_s,
+				&query->until, problem))
 		return problem_set(problem, -EINVAL, "until: %s", problem->message);
-	if (since && until && strcmp(query->since, query->until) >= 0)
+	if (since && until && query->since.given &&
+	    query->since.is_moment == query->until.is_moment &&
+	    query->since.seconds >= query->until.seconds)
 		return problem_set(problem, -EINVAL, "until: '%s' does not come after '%s'",
 				   until->text, since->text);
-	query->pattern = memory_copy_text(call_name(call));
-	return ask_store(call, query);
+	return 0;
+}
+
+static struct books_query query_for(const struct call *call, enum table table, bool is_total)
+{
+	const struct books_settings *books = books_of(call);
+
+	return (struct books_query){
+		.table = table,
+		.is_total = is_total,
+		.kind = table == TABLE_TAKINGS && is_total ? "add" : NULL,
+		.day_starts_s = books->day_starts_s,
+		.value_places = decimal_places_of(books->currency),
+	};
+}
+
+static int ask_books(struct call *call, enum table table, bool is_total)
+{
+	struct books_query query = query_for(call, table, is_total);
+	const char *const *kinds = NULL;
+	const char *const *groupings = NULL;
+	const struct value *kind = option(call, "kind", &kinds);
+	const struct value *by = option(call, "by", &groupings);
+	const struct value *after = option(call, "after", NULL);
+	const struct value *limit = option(call, "limit", NULL);
+
+	if (read_dates(call, &query))
+		return -EINVAL;
+	for (size_t i = 0; by && groupings[i]; i++)
+		for (enum grouping grouping = 0; grouping < GROUP_COUNT; grouping++)
+			if (by->chosen >> i & 1 &&
+			    text_equal(groupings[i], grouping_names[grouping]))
+				query.groupings |= 1U << grouping;
+	query.kind = kind ? kinds[kind->choice] : query.kind;
+	query.after = after ? after->integer : 0;
+	query.limit = limit ? limit->integer : 0;
+	query.pattern = memory_copy_text(call_name(call));
+	return ask_store(call, (struct store_request){STORE_QUERY, .query = query});
 }
 
 int handle_takings_list(struct call *call)
 {
-	const struct value *after = options_get(&call->request->options, TAKINGS_LIST_OPTION_AFTER);
-	const struct value *limit = options_get(&call->request->options, TAKINGS_LIST_OPTION_LIMIT);
-	struct takings_query query = {
-		.answer = TAKINGS_LIST,
-		.after = after ? after->integer : 0,
-		.limit = limit ? limit->integer : 0,
-	};
-
-	return ask_takings(call, &query);
+	return ask_books(call, TABLE_TAKINGS, false);
 }
 
 int handle_takings_total(struct call *call)
 {
-	const struct value *by = options_get(&call->request->options, TAKINGS_TOTAL_OPTION_BY);
-	struct takings_query query = {.answer = TAKINGS_TOTAL};
+	return ask_books(call, TABLE_TAKINGS, true);
+}
 
-	if (by)
-		query.answer =
-			by->choice == BY_DAY ? TAKINGS_TOTAL_BY_DAY : TAKINGS_TOTAL_BY_SOURCE;
-	return ask_takings(call, &query);
+int handle_usage_list(struct call *call)
+{
+	return ask_books(call, TABLE_USAGE, false);
+}
+
+int handle_usage_total(struct call *call)
+{
+	return ask_books(call, TABLE_USAGE, true);
+}
+
+int handle_takings_collect(struct call *call)
+{
+	struct store_request request = {STORE_COLLECT,
+					.query = query_for(call, TABLE_TAKINGS, true)};
+	char when[DATE_TEXT_SIZE];
+
+	date_format(now_of(call), when);
+	ROWS_APPEND(&request.rows, ROW_PUT, TABLE_TAKINGS, {CELL_NULL}, cell_text(when),
+		    cell_text("*"), cell_text("collect"), cell_integer(0), {CELL_NULL},
+		    cell_text(call->caller->source));
+	request.query.since_collection = true;
+	request.query.pattern = memory_copy_text("*");
+	return ask_store(call, request);
+}
+
+int handle_books_get(struct call *call)
+{
+	const struct books_settings *books = books_of(call);
+	struct buffer *fields = call_ok(call);
+
+	field_key(fields, "day-starts");
+	buffer_printf(fields, "%02d:%02d", books->day_starts_s / 3600,
+		      books->day_starts_s / 60 % 60);
+	field_text(fields, "currency", books->currency);
+	field_text(fields, "csv", books->semicolons ? "semicolon" : "comma");
+	return 0;
+}
+
+int handle_storage_backup(struct call *call)
+{
+	int fd = call_take_fd(call);
+
+	if (fd < 0)
+		return problem_set(&call->problem, -EINVAL,
+				   "the backup's file must be passed as a descriptor");
+	return ask_store(call, (struct store_request){STORE_BACKUP, .fd = fd});
 }
 
 int handle_storage_acknowledge(struct call *call)
 {
 	log_info("%s: acknowledged storage=%s", call->caller->source,
 		 store_status(call->services->store));
-	return ask_store(call, &(struct takings_query){0});
+	return ask_store(call, (struct store_request){.task = STORE_ACKNOWLEDGE});
 }

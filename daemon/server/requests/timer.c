@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "common/text.h"
+#include "daemon/config/settings.h"
 #include "daemon/memory.h"
 #include "daemon/scene/timer/commands.h"
 #include "daemon/scene/timer/holds.h"
@@ -84,14 +85,16 @@ int handle_timer_use(struct call *call)
 	return 0;
 }
 
-/* Writes it with a point, and as many places as it was given. */
-static int read_value(const struct value *value, struct buffer *text, struct problem *problem)
+/* Writes it with a point, and as many places as it was given. A button's coin is in the box
+ * already. */
+static int read_value(struct call *call, const struct value *value, struct buffer *text)
 {
+	const char *currency = call->client ? (*call->services->settings)->books.currency : "";
 	struct decimal decimal;
 
 	if (!value)
 		return 0;
-	if (decimal_parse(value->text, &decimal, problem))
+	if (decimal_parse_money(value->text, currency, &decimal, &call->problem))
 		return -EINVAL;
 	decimal_format(decimal, text);
 	memory_check(text->failed ? NULL : text->data);
@@ -104,7 +107,7 @@ int handle_timer_add(struct call *call)
 	const struct value *once = options_get(options, ADD_OPTION_ONCE);
 	struct buffer value = {0};
 
-	if (read_value(options_get(options, ADD_OPTION_VALUE), &value, &call->problem))
+	if (read_value(call, options_get(options, ADD_OPTION_VALUE), &value))
 		return -EINVAL;
 
 	struct addition addition = {
