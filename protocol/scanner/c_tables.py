@@ -67,7 +67,9 @@ def enums_header(description: Description) -> Iterator[str]:
     yield _counted_enum("noun", "noun", dict.fromkeys(request.noun for request in requests))
     yield _counted_enum("request_id", "request", (request.name for request in requests))
     yield _counted_enum("event_type", "event", (event.name for event in description.events))
-    yield enum("error_id", (constant("error", c) for c in ["other", *(c.name for c in description.causes)]))
+    yield enum(
+        "error_id", (constant("error", c) for c in ["other", *(c.name for c in description.causes)])
+    )
     rows = (f"ROW({constant(request.name)}, {request.handler})" for request in requests)
     yield macro("REQUEST_HANDLERS(ROW)", rows)
     yield macro("ERROR_CODES(ROW)", (f'ROW(-{e.errno}, "{e.name}")' for e in description.errors))
@@ -123,7 +125,9 @@ def spec_initializer(description: Description, request: Request) -> str:
     if request.options and request.options in description.tables.values():
         members["options"] = f"&{identifier(request.options.name)}_option_table"
     elif request.options:
-        members["options"] = f"&(const struct option_table){{{_field_list(request.options.fields)}}}"
+        members["options"] = (
+            f"&(const struct option_table){{{_field_list(request.options.fields)}}}"
+        )
     for index, argument in enumerate(request.arguments):
         members[f"arguments[{index}]"] = _field(argument)
     return "{\n" + "".join(f"\t.{key} = {value},\n" for key, value in members.items()) + "}"

@@ -183,7 +183,17 @@ def _load(path: Path, kinds: Collection[str]) -> Row:
 
 class Description:
     def __init__(self, source: Path) -> None:
-        kinds = "limits types groups error cause options record request event".split()
+        kinds = [
+            "limits",
+            "types",
+            "groups",
+            "error",
+            "cause",
+            "options",
+            "record",
+            "request",
+            "event",
+        ]
         rows = _load(source / "protocol/ooze.toml", kinds)
         self.limits: dict[str, float] = rows["limits"]
         self.groups: dict[str, str] = rows["groups"]
@@ -221,7 +231,9 @@ class Description:
 
     def _input(self, where: str, row: Row) -> Field:
         """An argument or an option, which the daemon must be able to check and help to explain."""
-        field = self._field(where, {"max": "line-bytes"} | row if row.get("type") == "text" else row)
+        field = self._field(
+            where, {"max": "line-bytes"} | row if row.get("type") == "text" else row
+        )
         if not field.help:
             raise DescriptionError(f"{where}, {field.name}: it needs help")
         if field.type in ("integer", "number", "dimensions") and field.max <= field.min:
@@ -271,7 +283,11 @@ class Description:
             row["options"] = self._options(name, row["options"])
             if base is None:
                 self.tables[name] = row["options"]
-        for key, tables in ("options", self.tables), ("reply", self.records), ("items", self.records):
+        for key, tables in (
+            ("options", self.tables),
+            ("reply", self.records),
+            ("items", self.records),
+        ):
             if isinstance(row.get(key), str):
                 row[key] = tables[_check(where, "table", row[key], tables)]
             elif isinstance(row.get(key), dict):

@@ -29,7 +29,9 @@ def option_usage(description: Description, option: Field, wire: bool) -> str:
         return key + (f"[={'|'.join(option.choices[2:])}]" if option.choices else "")
     choices = "|".join(option.choices) + ("[,...]" if option.type == "choices" else "")
     own = "" if wire and option.type == "name" else option.placeholder
-    return f"{key}{'=' if wire else ' '}{own or choices or description.types[option.type].placeholder}"
+    return (
+        f"{key}{'=' if wire else ' '}{own or choices or description.types[option.type].placeholder}"
+    )
 
 
 def grouped(description: Description, table: Table) -> Iterator[tuple[str, list[Field]]]:

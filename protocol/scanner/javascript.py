@@ -61,7 +61,8 @@ def code(description: Description, by_hand: str) -> Iterator[str]:
     operands = {
         request.name: separators
         for request in description.requests
-        if set(separators := [description.types[a.type].separator for a in request.arguments]) - {","}
+        if set(separators := [description.types[a.type].separator for a in request.arguments])
+        - {","}
     }
     yield "/** @type {Record<string, string>} What joins an array's numbers, if not a comma. */"
     yield f"const OPTION_SEPARATORS = {json.dumps(description.separators())};"

@@ -6,7 +6,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from c_tables import constant, string
-from description import NOTICE, Description, DescriptionError, Field, Request, Table, identifier, sentence
+from description import (
+    NOTICE,
+    Description,
+    DescriptionError,
+    Field,
+    Request,
+    Table,
+    identifier,
+    sentence,
+)
 
 # The version of the symbols that no release has had.
 NEXT_VERSION = "OOZE_0.3"
@@ -42,7 +51,9 @@ def _add_argument(call: Call, argument: Field, optional: bool) -> None:
         "pattern": (text, f"line_name(ooze, {name});"),
     }.get(argument.type, (text, f"line_word(ooze, {name});"))
     call.parameters += parameters
-    call.body.append(f"if ({name})\n\t\t{statement}" if optional and parameters == text else statement)
+    call.body.append(
+        f"if ({name})\n\t\t{statement}" if optional and parameters == text else statement
+    )
 
 
 def _add_option(call: Call, option: Field) -> None:

@@ -71,4 +71,5 @@ def module(description: Description, by_hand: str) -> Iterator[str]:
 
 
 def separators(description: Description) -> Iterator[str]:
-    yield f"_PAIR_SEPARATORS = {json.dumps(description.separators())}"
+    by_keyword = {identifier(key): word for key, word in description.separators().items()}
+    yield f"_PAIR_SEPARATORS = {json.dumps(by_keyword)}  # fmt: skip"

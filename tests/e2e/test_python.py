@@ -4,7 +4,6 @@ import asyncio
 import datetime
 import os
 import random
-import re
 import signal
 import subprocess
 import sys
@@ -15,7 +14,7 @@ from decimal import Decimal
 
 import numpy
 import pytest
-from harness import BUILD, PATIENCE, SOURCE, wait_for
+from harness import PATIENCE, SOURCE, wait_for
 
 PACKAGE = SOURCE / "client/python"
 sys.path.insert(0, str(PACKAGE))
