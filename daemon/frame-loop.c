@@ -4,6 +4,7 @@
 
 #include "daemon/log.h"
 #include "daemon/memory/budget.h"
+#include "daemon/scene/sight/cone.h"
 
 enum {
 	STEPS_PER_SECOND = 60
@@ -69,13 +70,42 @@ void frame_loop_invalidate(struct frame_loop *frame_loop)
 	frame_loop->changed = true;
 }
 
+void frame_loop_lay_out(struct frame_loop *frame_loop)
+{
+	renderer_lay_out(frame_loop->renderer, frame_loop->scene, NULL);
+}
+
+void frame_loop_wait(struct frame_loop *frame_loop, struct frame_waiter *waiter)
+{
+	frame_loop_stop_waiting(waiter);
+	LIST_INSERT_HEAD(&frame_loop->waiters, waiter, link);
+	waiter->waiting = true;
+}
+
+void frame_loop_stop_waiting(struct frame_waiter *waiter)
+{
+	if (waiter->waiting)
+		LIST_REMOVE(waiter, link);
+	waiter->waiting = false;
+}
+
+static void wake_waiters(struct frame_loop *frame_loop)
+{
+	for (struct frame_waiter *waiter; (waiter = LIST_FIRST(&frame_loop->waiters));) {
+		frame_loop_stop_waiting(waiter);
+		waiter->wake(waiter->data);
+	}
+}
+
 static void begin_frame(struct frame_loop *frame_loop)
 {
 	frame_loop_sync(frame_loop);
 	frame_loop->changed = false;
 	frame_loop->drawing = true;
 	frame_loop->began_ns = frame_loop->scene->now_ns;
+	sight_prepare_frame(frame_loop->scene);
 	renderer_begin(frame_loop->renderer, frame_loop->scene);
+	wake_waiters(frame_loop); /* it may have withdrawn a job that one of them waits for */
 	frame_loop->sketch_ns = clock_ns(frame_loop) - frame_loop->began_ns;
 }
 
@@ -135,14 +165,18 @@ static void end_frame(struct frame_loop *frame_loop, int64_t patience_ns)
 	warn_if_incomplete(frame_loop);
 }
 
-static void send_painted(void *data)
+static void send_job_done(void *data)
 {
-	uv_async_send(&((struct frame_loop *)data)->painted);
+	uv_async_send(&((struct frame_loop *)data)->job_done);
 }
 
-static void on_painted(uv_async_t *painted)
+static void on_job_done(uv_async_t *job_done)
 {
-	end_frame(painted->data, 0);
+	struct frame_loop *frame_loop = job_done->data;
+
+	frame_loop->changed |= renderer_is_late(frame_loop->renderer);
+	end_frame(frame_loop, 0);
+	wake_waiters(frame_loop);
 }
 
 /* An output that has just taken over may ask in the middle of a frame, and gets that one. */
@@ -260,9 +294,9 @@ void frame_loop_init(struct frame_loop *frame_loop, uv_loop_t *loop, struct scen
 	uv_prepare_init(loop, &frame_loop->prepare);
 	uv_timer_init(loop, &frame_loop->timer);
 	uv_timer_init(loop, &frame_loop->trim);
-	uv_async_init(loop, &frame_loop->painted, on_painted);
-	renderer_start_thread(frame_loop->renderer, send_painted, frame_loop);
-	frame_loop->painted.data = frame_loop;
+	uv_async_init(loop, &frame_loop->job_done, on_job_done);
+	renderer_start_thread(frame_loop->renderer, send_job_done, frame_loop);
+	frame_loop->job_done.data = frame_loop;
 	frame_loop->prepare.data = frame_loop;
 	frame_loop->timer.data = frame_loop;
 	uv_prepare_start(&frame_loop->prepare, on_prepare);
@@ -274,5 +308,5 @@ void frame_loop_finish(struct frame_loop *frame_loop)
 	uv_close((uv_handle_t *)&frame_loop->timer, NULL);
 	uv_close((uv_handle_t *)&frame_loop->trim, NULL);
 	renderer_destroy(frame_loop->renderer);
-	uv_close((uv_handle_t *)&frame_loop->painted, NULL);
+	uv_close((uv_handle_t *)&frame_loop->job_done, NULL);
 }

@@ -7,10 +7,19 @@
  */
 #pragma once
 
+#include <sys/queue.h>
 #include <uv.h>
 
 #include "daemon/output/output.h"
 #include "daemon/render/renderer.h"
+
+/* Set the first two, and zero the rest. */
+struct frame_waiter {
+	void (*wake)(void *data);
+	void *data;
+	bool waiting;
+	LIST_ENTRY(frame_waiter) link;
+};
 
 struct frame_loop {
 	struct scene *scene;
@@ -36,7 +45,8 @@ struct frame_loop {
 	int64_t next_draw_ns;
 	bool changed;
 	bool frame_requested;
-	uv_async_t painted;
+	uv_async_t job_done;
+	LIST_HEAD(, frame_waiter) waiters;
 	bool drawing;
 	int64_t began_ns; /* of the last frame; this and those below are by the scene's clock */
 	int64_t sketch_ns;
@@ -61,6 +71,13 @@ void frame_loop_sync(struct frame_loop *frame_loop);
 void frame_loop_invalidate(struct frame_loop *frame_loop);
 
 void frame_loop_draw(struct frame_loop *frame_loop);
+
+/* Brings the view up to the scene now, without waiting for the next frame. */
+void frame_loop_lay_out(struct frame_loop *frame_loop);
+
+/* For what is late: wakes the waiter once, when fonts, words or a picture may have become ready. */
+void frame_loop_wait(struct frame_loop *frame_loop, struct frame_waiter *waiter);
+void frame_loop_stop_waiting(struct frame_waiter *waiter);
 
 /* "ok"; "slow" while frames are being dropped; "incomplete" if something had no room. */
 const char *frame_loop_status(const struct frame_loop *frame_loop);

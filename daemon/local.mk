@@ -28,3 +28,4 @@ include daemon/render/local.mk
 include daemon/scene/local.mk
 include daemon/server/local.mk
 include daemon/store/local.mk
+include daemon/view/local.mk

@@ -81,6 +81,16 @@ export type TimerOptions = {
   style?: string | null;
   /** Remove it when this connection ends; of use to a program that stays connected. */
   owned?: boolean | null;
+  /** Be laid out by this box, and be shown, faded and moved with it. */
+  in?: string | null;
+  /** In a box, lower comes first (default 0), and then the older. */
+  order?: number | null;
+  /** Ease changes of at, size, opacity and a gauge's value over this long. */
+  glide?: number | string | null;
+  /** A touch or click on it emits press, and is kept from the program; shared shows it even where that cannot be done. */
+  pressable?: boolean | "no" | "yes" | "shared" | null;
+  /** While it is shown, keep touches, clicks and motion from the program; all keeps keys and gamepads too. */
+  modal?: boolean | "no" | "yes" | "all" | null;
   /** Its outline. */
   shape?: "rect" | "rounded" | "circle" | "ring" | "bar" | null;
   /** Paint the part that remains, or the part that has passed. */
@@ -243,6 +253,16 @@ export type TextOptions = {
   style?: string | null;
   /** Remove it when this connection ends; of use to a program that stays connected. */
   owned?: boolean | null;
+  /** Be laid out by this box, and be shown, faded and moved with it. */
+  in?: string | null;
+  /** In a box, lower comes first (default 0), and then the older. */
+  order?: number | null;
+  /** Ease changes of at, size, opacity and a gauge's value over this long. */
+  glide?: number | string | null;
+  /** A touch or click on it emits press, and is kept from the program; shared shows it even where that cannot be done. */
+  pressable?: boolean | "no" | "yes" | "shared" | null;
+  /** While it is shown, keep touches, clicks and motion from the program; all keeps keys and gamepads too. */
+  modal?: boolean | "no" | "yes" | "all" | null;
   /** Its words. */
   text?: number | string | null;
   /** A font's family and style, such as DejaVu Sans Bold. */
@@ -291,6 +311,16 @@ export type PictureOptions = {
   style?: string | null;
   /** Remove it when this connection ends; of use to a program that stays connected. */
   owned?: boolean | null;
+  /** Be laid out by this box, and be shown, faded and moved with it. */
+  in?: string | null;
+  /** In a box, lower comes first (default 0), and then the older. */
+  order?: number | null;
+  /** Ease changes of at, size, opacity and a gauge's value over this long. */
+  glide?: number | string | null;
+  /** A touch or click on it emits press, and is kept from the program; shared shows it even where that cannot be done. */
+  pressable?: boolean | "no" | "yes" | "shared" | null;
+  /** While it is shown, keep touches, clicks and motion from the program; all keeps keys and gamepads too. */
+  modal?: boolean | "no" | "yes" | "all" | null;
   /** The image that it shows. */
   image?: string | null;
   /** How the image fills a size of another shape. */
@@ -329,6 +359,16 @@ export type BoxOptions = {
   style?: string | null;
   /** Remove it when this connection ends; of use to a program that stays connected. */
   owned?: boolean | null;
+  /** Be laid out by this box, and be shown, faded and moved with it. */
+  in?: string | null;
+  /** In a box, lower comes first (default 0), and then the older. */
+  order?: number | null;
+  /** Ease changes of at, size, opacity and a gauge's value over this long. */
+  glide?: number | string | null;
+  /** A touch or click on it emits press, and is kept from the program; shared shows it even where that cannot be done. */
+  pressable?: boolean | "no" | "yes" | "shared" | null;
+  /** While it is shown, keep touches, clicks and motion from the program; all keeps keys and gamepads too. */
+  modal?: boolean | "no" | "yes" | "all" | null;
   /** The colour that fills it. */
   color?: string | null;
   /** The radius of its corners. */
@@ -337,6 +377,14 @@ export type BoxOptions = {
   border?: number | string | null;
   /** The colour of the border. */
   borderColor?: string | null;
+  /** One under another (the default), or side by side; with no size, the box fits them. */
+  layout?: "column" | "row" | null;
+  /** The distance between them (default 2%). */
+  gap?: number | string | null;
+  /** The distance from them to the box's edge (default 3.5%). */
+  padding?: number | string | null;
+  /** Where they stand across the box. */
+  justify?: "center" | "left" | "right" | null;
   /** Remove it this long after its last set; 0 never does. */
   for?: number | string | null;
 };
@@ -369,6 +417,16 @@ export type GaugeOptions = {
   style?: string | null;
   /** Remove it when this connection ends; of use to a program that stays connected. */
   owned?: boolean | null;
+  /** Be laid out by this box, and be shown, faded and moved with it. */
+  in?: string | null;
+  /** In a box, lower comes first (default 0), and then the older. */
+  order?: number | null;
+  /** Ease changes of at, size, opacity and a gauge's value over this long. */
+  glide?: number | string | null;
+  /** A touch or click on it emits press, and is kept from the program; shared shows it even where that cannot be done. */
+  pressable?: boolean | "no" | "yes" | "shared" | null;
+  /** While it is shown, keep touches, clicks and motion from the program; all keeps keys and gamepads too. */
+  modal?: boolean | "no" | "yes" | "all" | null;
   /** Its outline. */
   shape?: "rect" | "rounded" | "circle" | "ring" | "bar" | null;
   /** Paint the part that remains, or the part that has passed. */
@@ -484,15 +542,15 @@ export type SpaceOptions = {
   /** Keep its proportions, or fill the screen. */
   fit?: "contain" | "stretch" | null;
 };
-export type TimerFields = Fields & { "name": string; "state": string; "remaining": string; "duration": string; "progress": string; "text": string; "charges": string; "shown": string; "persist": string; "holds": string; "protected": string; "metered": string; "free": string; "runs": string; "label"?: string };
+export type TimerFields = Fields & { "name": string; "state": string; "remaining": string; "duration": string; "progress": string; "text": string; "charges": string; "shown": string; "persist": string; "holds": string; "protected": string; "metered": string; "free": string; "runs": string; "label"?: string; "reason"?: string };
 export type TimerChangeFields = Fields & { "wiped"?: string; "stored"?: string; "warning"?: string };
 export type TakingFields = Fields & { "id": string; "time": string; "timer": string; "kind": string; "seconds": string; "source": string; "value"?: string; "once"?: string };
 export type TotalFields = Fields & { "count": string; "seconds": string; "value": string; "paid": string; "unpaid": string };
 export type UsageTotalFields = Fields & { "count": string; "seconds": string };
-export type WidgetFields = Fields & { "name": string; "x": string; "y": string; "width": string; "height": string; "shown": string; "space"?: string };
-export type TextFields = Fields & { "name": string; "x": string; "y": string; "width": string; "height": string; "shown": string; "space"?: string; "text": string };
-export type PictureFields = Fields & { "name": string; "x": string; "y": string; "width": string; "height": string; "shown": string; "space"?: string; "image": string };
-export type GaugeFields = Fields & { "name": string; "x": string; "y": string; "width": string; "height": string; "shown": string; "space"?: string; "value": string; "max": string; "text": string; "label"?: string };
+export type WidgetFields = Fields & { "name": string; "x": string; "y": string; "width": string; "height": string; "shown": string; "space"?: string; "in"?: string; "reason"?: string };
+export type TextFields = Fields & { "name": string; "x": string; "y": string; "width": string; "height": string; "shown": string; "space"?: string; "in"?: string; "reason"?: string; "text": string };
+export type PictureFields = Fields & { "name": string; "x": string; "y": string; "width": string; "height": string; "shown": string; "space"?: string; "in"?: string; "reason"?: string; "image": string };
+export type GaugeFields = Fields & { "name": string; "x": string; "y": string; "width": string; "height": string; "shown": string; "space"?: string; "in"?: string; "reason"?: string; "value": string; "max": string; "text": string; "label"?: string };
 export type PointerFields = Fields & { "name": string; "x": string; "y": string; "visible": string; "pressed": string; "fingers": string; "space"?: string };
 export type ConeFields = Fields & { "name": string; "x": string; "y": string; "facing": string; "fov": string; "range": string; "show": string; "color": string; "glow"?: string; "sweep"?: string; "period"?: string; "track"?: string; "turn-rate"?: string; "tracking"?: string; "space"?: string };
 export type SightFields = Fields & { "visible": string; "reason"?: string; "wall"?: string; "segment"?: string };

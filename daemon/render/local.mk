@@ -7,21 +7,20 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/render/figures/lettering.c daemon/render/figures/lettering.h \
 	daemon/render/figures/polygon.c daemon/render/figures/polygon.h \
 	daemon/render/figures/sweep.c daemon/render/figures/sweep.h \
-	daemon/render/looks/box.c daemon/render/looks/box.h \
+	daemon/render/looks/box.c \
 	daemon/render/looks/cone.c \
-	daemon/render/looks/line-up.c daemon/render/looks/line-up.h \
+	daemon/render/looks/look.h \
 	daemon/render/looks/looks.c daemon/render/looks/looks.h \
 	daemon/render/looks/palette.h \
-	daemon/render/looks/picture.c daemon/render/looks/picture.h \
-	daemon/render/looks/place.c daemon/render/looks/place.h \
+	daemon/render/looks/picture.c \
 	daemon/render/looks/pointer.c \
-	daemon/render/looks/sketch.c daemon/render/looks/sketch.h \
+	daemon/render/looks/sketch.h \
 	daemon/render/looks/stack.c daemon/render/looks/stack.h \
-	daemon/render/looks/text.c daemon/render/looks/text.h \
+	daemon/render/looks/text.c \
 	daemon/render/looks/timer-caption.c daemon/render/looks/timer-caption.h \
 	daemon/render/looks/timer-digits.c daemon/render/looks/timer-digits.h \
 	daemon/render/looks/timer-style.h \
-	daemon/render/looks/timer.c daemon/render/looks/timer.h \
+	daemon/render/looks/timer.c \
 	daemon/render/raster/canvas.c daemon/render/raster/canvas.h \
 	daemon/render/raster/frame.h \
 	daemon/render/raster/geometry.h \

@@ -9,7 +9,6 @@
 #include "daemon/render/sprites/job-thread.h"
 #include "daemon/render/text/fonts.h"
 
-#define RETRY_LATE_NS (20 * NS_PER_MS)
 #define RETRY_INCOMPLETE_NS (2 * NS_PER_SECOND)
 
 /* A frame within both takes about a millisecond, and is not worth waking the thread for. */
@@ -25,6 +24,7 @@ struct renderer {
 	struct sketch sketch;
 	int64_t next_change_ns;
 	bool incomplete;
+	bool late;
 	int64_t repaint_ns; /* when to try again what the canvas had no memory for */
 	bool painting;      /* from renderer_begin() until renderer_end() returns the frame */
 	struct job_thread *thread;
@@ -63,15 +63,17 @@ struct renderer *renderer_create_with(const struct kernels *kernels)
 	renderer->patience_ns = NEVER;
 	renderer->sketch.figures = &renderer->spare;
 	renderer->sketch.sprites = sprites_create();
+	renderer->sketch.view = view_create();
 	renderer->next_change_ns = renderer->repaint_ns = NEVER;
 	renderer->job.run = paint;
 	renderer->job.data = renderer;
 	return renderer;
 }
 
-void renderer_start_thread(struct renderer *renderer, void (*painted)(void *data), void *data)
+void renderer_start_thread(struct renderer *renderer, void (*done)(void *data), void *data)
 {
-	renderer->thread = job_thread_create("oozed-paint", painted, data);
+	renderer->thread = job_thread_create("oozed-paint", done, data);
+	sprites_set_listener(renderer->sketch.sprites, done, data);
 }
 
 void renderer_destroy(struct renderer *renderer)
@@ -84,6 +86,7 @@ void renderer_destroy(struct renderer *renderer)
 	canvas_destroy(renderer->canvas);
 	figures_finish(&renderer->shown);
 	sketch_finish(&renderer->sketch);
+	view_destroy(renderer->sketch.view);
 	sprites_destroy(renderer->sketch.sprites);
 	free(renderer);
 }
@@ -124,6 +127,7 @@ void renderer_begin(struct renderer *renderer, const struct scene *scene)
 	fit_canvas(renderer, &scene->screen);
 	sketch_scene(sketch, scene, &scene->screen, renderer->patience_ns);
 	sprites_sweep(sketch->sprites);
+	renderer->late = sketch->used.late > 0;
 	if (scene->now_ns >= renderer->repaint_ns) {
 		renderer->repaint_ns = NEVER;
 		renderer->canvas->incomplete = false;
@@ -145,8 +149,6 @@ static void plan_retries(struct renderer *renderer)
 	if (renderer->canvas->incomplete && renderer->repaint_ns == NEVER)
 		renderer->repaint_ns = now_ns + RETRY_INCOMPLETE_NS;
 	sketch_changes_at(sketch, renderer->repaint_ns);
-	if (sketch->used.late)
-		sketch_changes_at(sketch, now_ns + RETRY_LATE_NS);
 }
 
 const struct frame *renderer_end(struct renderer *renderer, int64_t patience_ns)
@@ -191,17 +193,27 @@ int64_t renderer_next_change_ns(const struct renderer *renderer)
 	return renderer->next_change_ns;
 }
 
-bool renderer_locate(struct renderer *renderer, const struct scene *scene,
-		     const struct object *const *objects, size_t count, struct box *boxes)
+bool renderer_is_late(const struct renderer *renderer)
 {
-	struct sketch sketch = {scene, &(struct figures){0}, .sprites = renderer->sketch.sprites};
+	return renderer->late;
+}
+
+struct view *renderer_view(const struct renderer *renderer)
+{
+	return renderer->sketch.view;
+}
+
+const struct view_layout *renderer_lay_out(struct renderer *renderer, const struct scene *scene,
+					   const struct layout_query *query)
+{
+	struct sketch sketch = {scene, .sprites = renderer->sketch.sprites,
+				.view = renderer->sketch.view};
 
 	sprites_begin(sketch.sprites, &sketch.used, &scene->screen, renderer->patience_ns);
-	stack_locate(&sketch, objects, count, boxes);
 
-	bool late = sketch.used.late;
-	sketch_finish(&sketch);
-	return !late;
+	const struct view_layout *layout = stack_lay_out(&sketch, query);
+	sprite_list_finish(&sketch.used);
+	return layout;
 }
 
 bool renderer_load_fonts(struct renderer *renderer)

@@ -2,8 +2,7 @@
 #pragma once
 
 #include "daemon/render/raster/frame.h"
-#include "daemon/render/raster/geometry.h"
-#include "daemon/scene/scene.h"
+#include "daemon/view/view.h"
 
 struct renderer *renderer_create(void);
 void renderer_destroy(struct renderer *renderer);
@@ -19,8 +18,11 @@ struct renderer *renderer_create_with(const struct kernels *kernels);
  */
 const struct frame *renderer_draw(struct renderer *renderer, const struct scene *scene);
 
-/* From now on, all but light frames are painted on a thread, which calls `painted` after each. */
-void renderer_start_thread(struct renderer *renderer, void (*painted)(void *data), void *data);
+/*
+ * From now on, all but light frames are painted on a thread. That, and the workers that make words
+ * and pictures, call `done` after each job.
+ */
+void renderer_start_thread(struct renderer *renderer, void (*done)(void *data), void *data);
 
 /*
  * renderer_draw() in two halves, between which the scene is free to change and the last frame must
@@ -38,12 +40,15 @@ bool renderer_is_incomplete(const struct renderer *renderer);
  */
 int64_t renderer_next_change_ns(const struct renderer *renderer);
 
-/*
- * Where texts, pictures, boxes and gauges are on the screen, or would be if they were shown. False
- * while words are still being laid out: ask again soon.
- */
-bool renderer_locate(struct renderer *renderer, const struct scene *scene,
-		     const struct object *const *objects, size_t count, struct box *boxes);
+/* Whether the last frame lacks something that a worker has yet to make. */
+bool renderer_is_late(const struct renderer *renderer);
+
+/* Each frame lays it out. */
+struct view *renderer_view(const struct renderer *renderer);
+
+/* view_lay_out() with this renderer's looks and fonts, and with no frame. */
+const struct view_layout *renderer_lay_out(struct renderer *renderer, const struct scene *scene,
+					   const struct layout_query *query);
 
 /* Has the fonts loaded on another thread, if nothing has yet, and says whether they are ready. */
 bool renderer_load_fonts(struct renderer *renderer);

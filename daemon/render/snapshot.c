@@ -30,6 +30,7 @@ struct snapshot *snapshot_create(struct renderer *renderer)
 	struct snapshot *snapshot = memory_new(sizeof(*snapshot));
 	snapshot->sketch.figures = &snapshot->figures;
 	snapshot->sketch.sprites = renderer_sprites(renderer);
+	snapshot->sketch.view = renderer_view(renderer);
 	snapshot->thread = job_thread_create("oozed-snapshot", NULL, NULL);
 	return snapshot;
 }
@@ -53,7 +54,7 @@ bool snapshot_sketch(struct snapshot *snapshot, const struct scene *scene)
 	snapshot->screen.columns = scene->screen.width;
 	snapshot->screen.rows = scene->screen.height;
 	sketch_scene(&snapshot->sketch, scene, &snapshot->screen, SKETCH_PATIENCE_NS);
-	return !snapshot->sketch.used.late;
+	return !snapshot->sketch.used.late && !snapshot->sketch.unfinished;
 }
 
 /* A state for each tile and pixels for a band, on the canvas and again on its layer. */

@@ -10,7 +10,6 @@
 /* clang-format off */
 const struct scene_kind *const scene_kinds[] = {
 	&timer_kind,
-	&presence_kind,
 	&widgets_kind,
 	&pointer_kind,
 	&cone_kind,

@@ -118,6 +118,7 @@ static void undo_insert(void *table, void *object)
 void *object_table_insert(struct object_table *table, const char *name, struct problem *problem)
 {
 	static const struct undo_action action = {undo_insert, NULL};
+	static _Atomic uint64_t last_serial;
 
 	if (table->count >= table->type->limit) {
 		problem_set(problem, -E2BIG, "there is no room for '%s': the limit is %zu %s%s",
@@ -137,7 +138,8 @@ void *object_table_insert(struct object_table *table, const char *name, struct p
 	memory_charge(table->type->size);
 	object->by_guest = table->undo_log->by_guest;
 	memcpy(object->name, name, strnlen(name, LIMIT_NAME_BYTES));
-	object->serial = ++table->last_serial;
+	object->serial = table->last_serial = ++last_serial;
+	object->changed_by_draw_client = object->by_guest;
 	attach(table, object);
 	undo_log_record(table->undo_log, &action, table, object);
 	return object;
@@ -160,18 +162,23 @@ static bool already_saved(const struct undo_log *undo_log, const struct object *
 	       undo_log->entries[object->saved_at - 1].target == object->name;
 }
 
-void object_table_edit(struct object_table *table, void *object)
+static void save(struct object_table *table, void *object)
 {
 	static const struct undo_action action = {undo_edit, NULL};
 
-	table->revision++;
-	if (!table->undo_log->open || already_saved(table->undo_log, object))
-		return;
 	undo_log_record(table->undo_log, &action, table, object);
 	undo_log_save(table->undo_log, (char *)object + offsetof(struct object, name),
 		      table->type->size - offsetof(struct object, name) -
 			      table->type->unsaved_size);
 	((struct object *)object)->saved_at = table->undo_log->count;
+}
+
+void object_table_edit(struct object_table *table, void *object)
+{
+	table->revision++;
+	if (table->undo_log->open && !already_saved(table->undo_log, object))
+		save(table, object);
+	((struct object *)object)->changed_by_draw_client |= table->undo_log->by_guest;
 }
 
 void object_table_remove(struct object_table *table, void *object)

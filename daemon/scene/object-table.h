@@ -13,9 +13,13 @@ struct object {
 	RB_ENTRY(object) link; /* first, since a rollback restores only what follows it */
 	char name[LIMIT_NAME_BYTES + 1];
 	uint64_t owner;  /* the connection that it ends with, or 0 */
-	uint64_t serial; /* rises in order of creation, and is never used again */
+	uint64_t serial; /* rises in order of creation, in all tables, and is never used again */
 	bool by_guest;   /* a client of the draw socket created it */
-	size_t saved_at; /* the table's own: where the undo log has its copy */
+	bool changed_by_draw_client; /* or has ever edited it */
+	bool protected;              /* draw clients can only read it */
+	unsigned section_number;     /* counts from 1 through the configuration; 0 if it is not from
+					there */
+	size_t saved_at;             /* the table's own: where the undo log has its copy */
 };
 
 struct object_type {

@@ -14,6 +14,9 @@ struct placement {
 	char space[LIMIT_NAME_BYTES + 1];
 	char follow[LIMIT_NAME_BYTES + 1];
 	int z;
+	char in[LIMIT_NAME_BYTES + 1]; /* a box, which then replaces all of those but the size */
+	int order;
+	int64_t glide_ns;
 
 	bool hidden;
 	double opacity;
@@ -21,7 +24,16 @@ struct placement {
 	int64_t blink_ns;
 	char timer[LIMIT_NAME_BYTES + 1];
 	unsigned when; /* any of these must hold of that timer; 0 for always */
+
+	int pressable; /* enum pressable */
+	int modal;     /* enum modal */
 };
+
+static inline void lower_time(int64_t *first_ns, int64_t other_ns)
+{
+	if (other_ns < *first_ns)
+		*first_ns = other_ns;
+}
 
 /* clang-format off */
 #define PLACE_CENTER {ANCHOR_CENTER, {{50, true}, {50, true}}}

@@ -35,8 +35,14 @@ struct scene_kind {
 
 #define SCENE_KINDS_MAX 16
 
-struct scene {
+enum unkept_case {
+	UNKEPT_ALONE,
+	UNKEPT_UNDER_MODAL,
+	UNKEPT_OF_DRAW_CLIENT,
+	UNKEPT_CASE_COUNT,
+};
 
+struct scene {
 	int64_t now_ns;         /* starts at 0 */
 	int64_t date_offset_ns; /* added to that, it gives the time since 1970 */
 	struct screen screen;
@@ -44,6 +50,9 @@ struct scene {
 	const struct scene_kind *const *kinds;
 	void *states[SCENE_KINDS_MAX]; /* of each of those */
 	uint64_t newest_owner;         /* no later connection has owned or held anything */
+
+	/* Input sets these: what to do if a press could not be kept from the program, or NULL. */
+	const char *unkept_advice[UNKEPT_CASE_COUNT];
 
 	/* The listener must not change the scene. */
 	void (*listener)(void *data, const struct scene_event *event);

@@ -16,10 +16,10 @@ class Calls(Requester[Result]):
         """Start or restart a timer.
 
         Options: at, size, space, follow, z, hidden, align, opacity, fade, blink, timer, when,
-        style, owned, shape, fill, direction, start_angle, color, background, edge, icon, digits,
-        format, label, font, expired_label, warn, finish, keep, show_last, if_ready, if_missing,
-        paused, charges, rate, repeat, max, persist, protected, metered, free, force, progress,
-        reset_on_input, arm_on_input.
+        style, owned, in_, order, glide, pressable, modal, shape, fill, direction, start_angle,
+        color, background, edge, icon, digits, format, label, font, expired_label, warn, finish,
+        keep, show_last, if_ready, if_missing, paused, charges, rate, repeat, max, persist,
+        protected, metered, free, force, progress, reset_on_input, arm_on_input.
         Fields: wiped, stored, warning.
         """
         return self._call("timer start", [name, duration], options)
@@ -36,10 +36,10 @@ class Calls(Requester[Result]):
         """Change a timer's options without restarting it.
 
         Options: at, size, space, follow, z, hidden, align, opacity, fade, blink, timer, when,
-        style, owned, shape, fill, direction, start_angle, color, background, edge, icon, digits,
-        format, label, font, expired_label, warn, finish, keep, show_last, if_ready, if_missing,
-        paused, charges, rate, repeat, max, persist, protected, metered, free, force, progress,
-        reset_on_input, arm_on_input.
+        style, owned, in_, order, glide, pressable, modal, shape, fill, direction, start_angle,
+        color, background, edge, icon, digits, format, label, font, expired_label, warn, finish,
+        keep, show_last, if_ready, if_missing, paused, charges, rate, repeat, max, persist,
+        protected, metered, free, force, progress, reset_on_input, arm_on_input.
         Fields: wiped, stored, warning.
         """
         return self._call("timer set", [name], options)
@@ -67,7 +67,7 @@ class Calls(Requester[Result]):
         """Read a timer.
 
         Fields: name, state, remaining, duration, progress, text, charges, shown, persist, holds,
-        protected, metered, free, runs, label.
+        protected, metered, free, runs, label, reason.
         """
         return self._call("timer get", [name], options)
 
@@ -75,7 +75,7 @@ class Calls(Requester[Result]):
         """List the timers.
 
         Rows: name, state, remaining, duration, progress, text, charges, shown, persist, holds,
-        protected, metered, free, runs, label.
+        protected, metered, free, runs, label, reason.
         """
         return self._call("timer list", [*_given(pattern)], options)
 
@@ -92,7 +92,7 @@ class Calls(Requester[Result]):
 
         Options: until, timeout.
         Fields: name, state, remaining, duration, progress, text, charges, shown, persist, holds,
-        protected, metered, free, runs, label.
+        protected, metered, free, runs, label, reason.
         """
         return self._call("timer wait", [name], options)
 
@@ -181,7 +181,8 @@ class Calls(Requester[Result]):
         """Show words, or change the options given.
 
         Options: at, size, space, follow, z, hidden, align, opacity, fade, blink, timer, when,
-        style, owned, text, font, color, outline_color, background, width, justify, clock, for_.
+        style, owned, in_, order, glide, pressable, modal, text, font, color, outline_color,
+        background, width, justify, clock, for_.
         Fields: warning.
         """
         return self._call("text set", [name], options)
@@ -189,14 +190,14 @@ class Calls(Requester[Result]):
     def text_get(self, name: str, /, **options: Value) -> Result:
         """Read where a text is, and whether it is shown.
 
-        Fields: name, x, y, width, height, shown, space, text.
+        Fields: name, x, y, width, height, shown, space, in, reason, text.
         """
         return self._call("text get", [name], options)
 
     def text_list(self, pattern: str | None = None, /, **options: Value) -> Result:
         """List the texts.
 
-        Rows: name, x, y, width, height, shown, space, text.
+        Rows: name, x, y, width, height, shown, space, in, reason, text.
         """
         return self._call("text list", [*_given(pattern)], options)
 
@@ -208,21 +209,21 @@ class Calls(Requester[Result]):
         """Show an image, or change the options given.
 
         Options: at, size, space, follow, z, hidden, align, opacity, fade, blink, timer, when,
-        style, owned, image, fit, smooth, for_.
+        style, owned, in_, order, glide, pressable, modal, image, fit, smooth, for_.
         """
         return self._call("picture set", [name], options)
 
     def picture_get(self, name: str, /, **options: Value) -> Result:
         """Read where a picture is, and whether it is shown.
 
-        Fields: name, x, y, width, height, shown, space, image.
+        Fields: name, x, y, width, height, shown, space, in, reason, image.
         """
         return self._call("picture get", [name], options)
 
     def picture_list(self, pattern: str | None = None, /, **options: Value) -> Result:
         """List the pictures.
 
-        Rows: name, x, y, width, height, shown, space, image.
+        Rows: name, x, y, width, height, shown, space, in, reason, image.
         """
         return self._call("picture list", [*_given(pattern)], options)
 
@@ -234,21 +235,22 @@ class Calls(Requester[Result]):
         """Show a rectangle, or change the options given.
 
         Options: at, size, space, follow, z, hidden, align, opacity, fade, blink, timer, when,
-        style, owned, color, radius, border, border_color, for_.
+        style, owned, in_, order, glide, pressable, modal, color, radius, border, border_color,
+        layout, gap, padding, justify, for_.
         """
         return self._call("box set", [name], options)
 
     def box_get(self, name: str, /, **options: Value) -> Result:
         """Read where a box is, and whether it is shown.
 
-        Fields: name, x, y, width, height, shown, space.
+        Fields: name, x, y, width, height, shown, space, in, reason.
         """
         return self._call("box get", [name], options)
 
     def box_list(self, pattern: str | None = None, /, **options: Value) -> Result:
         """List the boxes.
 
-        Rows: name, x, y, width, height, shown, space.
+        Rows: name, x, y, width, height, shown, space, in, reason.
         """
         return self._call("box list", [*_given(pattern)], options)
 
@@ -260,8 +262,9 @@ class Calls(Requester[Result]):
         """Show a value as a bar, or change the options given.
 
         Options: at, size, space, follow, z, hidden, align, opacity, fade, blink, timer, when,
-        style, owned, shape, fill, direction, start_angle, color, background, edge, icon, digits,
-        format, label, font, value, max, overflow_color, for_.
+        style, owned, in_, order, glide, pressable, modal, shape, fill, direction, start_angle,
+        color, background, edge, icon, digits, format, label, font, value, max, overflow_color,
+        for_.
         Fields: warning.
         """
         return self._call("gauge set", [name], options)
@@ -269,14 +272,14 @@ class Calls(Requester[Result]):
     def gauge_get(self, name: str, /, **options: Value) -> Result:
         """Read where a gauge is, and whether it is shown.
 
-        Fields: name, x, y, width, height, shown, space, value, max, text, label.
+        Fields: name, x, y, width, height, shown, space, in, reason, value, max, text, label.
         """
         return self._call("gauge get", [name], options)
 
     def gauge_list(self, pattern: str | None = None, /, **options: Value) -> Result:
         """List the gauges.
 
-        Rows: name, x, y, width, height, shown, space, value, max, text, label.
+        Rows: name, x, y, width, height, shown, space, in, reason, value, max, text, label.
         """
         return self._call("gauge list", [*_given(pattern)], options)
 

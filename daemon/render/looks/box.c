@@ -1,17 +1,14 @@
 /* How a box looks. One that was given no colour and no border is an opaque plate. */
-#include "daemon/render/looks/box.h"
-
 #include <math.h>
 
 #include "daemon/render/figures/face.h"
+#include "daemon/render/looks/look.h"
 #include "daemon/render/looks/palette.h"
 #include "daemon/scene/widget/box.h"
 
 static void measure(struct sketch *sketch, struct placed *placed)
 {
 	placed->size = place_size(placed, (struct size){.width = {20, true}, .height = {20, true}});
-	place_alone(placed);
-	place_on_pixels(placed);
 }
 
 struct box_paint {
@@ -38,6 +35,8 @@ static struct box_paint paint_of(const struct placed *placed)
 				      placed_unit(placed) / 4);
 		paint.border = hairline;
 		paint.border_color = COLOR_RIM;
+		if (placed->placement->pressable && placed->parent)
+			paint.color = COLOR_BUTTON;
 	}
 	if (widget_given(widget, BOX_OPTION_BORDER_COLOR)) {
 		paint.border = hairline;
@@ -50,10 +49,18 @@ static struct box_paint paint_of(const struct placed *placed)
 	return paint;
 }
 
+static struct contour outline(const struct placed *placed)
+{
+	return contour_box(placed->size.x, placed->size.y, paint_of(placed).radius);
+}
+
 static void add_figures(struct sketch *sketch, const struct placed *placed)
 {
+	if (placed->only_groups)
+		return;
+
 	struct box_paint paint = paint_of(placed);
-	struct contour contour = contour_box(placed->size.x, placed->size.y, paint.radius);
+	struct contour contour = outline(placed);
 
 	/* The colour ends beneath an opaque border, so that it leaves neither a seam nor a fringe.
 	 */
@@ -67,4 +74,4 @@ static void add_figures(struct sketch *sketch, const struct placed *placed)
 			      pixel_from_color(paint.border_color));
 }
 
-const struct look box_look = {LAYER_BOXES, measure, add_figures};
+const struct look box_look = {measure, add_figures, outline};

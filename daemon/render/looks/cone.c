@@ -89,7 +89,7 @@ static void sketch_cone(struct sketch *sketch, const struct shown_cone *cone,
 	struct sight_point start = cone->fov < 360 ? cone->eye : cone->pieces[0].from;
 	struct polygon_look look = look_of(&sketch->scene->screen, cone);
 
-	figures_begin(sketch->figures, subject_of(LAYER_CONES, cone->serial), 255);
+	figures_begin(sketch->figures, cone->serial, 255);
 
 	struct polygon_pen pen = polygon_begin(sketch->figures, &sketch->scene->screen, &look,
 					       start.x * space->scale_x + space->offset_x,

@@ -1,10 +1,5 @@
 #include "daemon/render/looks/looks.h"
 
-#include <stdlib.h>
-
-/* Room for more objects than this is freed after each sketch. */
-#define USUAL_PLACED 1024
-
 void sketch_scene(struct sketch *sketch, const struct scene *scene, const struct screen *screen,
 		  int64_t patience_ns)
 {
@@ -17,9 +12,4 @@ void sketch_scene(struct sketch *sketch, const struct scene *scene, const struct
 	sprites_begin(sketch->sprites, &sketch->used, screen, patience_ns);
 #define CALL_LOOK(look) look(sketch);
 	LOOKS(CALL_LOOK)
-	if (sketch->placed_capacity > USUAL_PLACED) {
-		free(sketch->placed);
-		sketch->placed = NULL;
-		sketch->placed_count = sketch->placed_capacity = 0;
-	}
 }

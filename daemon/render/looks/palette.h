@@ -16,6 +16,8 @@ struct palette {
 };
 
 #define COLOR_PLATE 0x0b1019ebU
+#define COLOR_BUTTON 0x24344dffU
+#define COLOR_PRESSED 0x3fd0dc66U
 #define COLOR_RIM 0xffffff59U
 #define COLOR_VEIL 0x05080fb3U
 #define COLOR_WARNING_VEIL 0xc81405b3U

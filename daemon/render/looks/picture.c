@@ -1,9 +1,8 @@
 /* How a picture looks: which part of its image shows, and how large. */
-#include "daemon/render/looks/picture.h"
-
 #include <math.h>
 
 #include "daemon/render/figures/bitmap.h"
+#include "daemon/render/looks/look.h"
 #include "daemon/scene/widget/picture.h"
 
 /* An image this small that is at least doubled is taken for pixel art, or a QR code. */
@@ -36,8 +35,6 @@ static void measure(struct sketch *sketch, struct placed *placed)
 		size = (struct spot){image.x * zoom, image.y * zoom};
 	}
 	placed->size = (struct spot){greater(roundf(size.x), 1), greater(roundf(size.y), 1)};
-	place_alone(placed);
-	place_on_pixels(placed);
 }
 
 /* A picture is scaled whole, so that it can move for nothing, unless it is far too large for that.
@@ -88,8 +85,13 @@ static void add_figures(struct sketch *sketch, const struct placed *placed)
 
 	struct sprite_source source = source_of(placed->image);
 	bitmap_add(sketch->figures,
-		   sprites_picture(sketch->sprites, placed_subject(placed), &source, &scaling),
+		   sprites_picture(sketch->sprites, placed->serial, &source, &scaling),
 		   box_center(window), sketch->scale);
 }
 
-const struct look picture_look = {LAYER_PICTURES, measure, add_figures};
+static struct contour outline(const struct placed *placed)
+{
+	return contour_box(placed->size.x, placed->size.y, placed_unit(placed) / 8);
+}
+
+const struct look picture_look = {measure, add_figures, outline};

@@ -60,7 +60,7 @@ void sketch_pointers(struct sketch *sketch)
 	FOR_EACH_OBJECT(const struct pointer, pointer, pointers_table(sketch->scene)) {
 		if (!pointer->visible)
 			continue;
-		figures_begin(sketch->figures, subject_of(LAYER_POINTERS, pointer->object.serial),
+		figures_begin(sketch->figures, pointer->object.serial,
 			      255);
 		if (pointer->finger_count == 0)
 			sketch_goo(sketch, pointer, &pointer->goo);

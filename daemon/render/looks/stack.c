@@ -1,200 +1,81 @@
 #include "daemon/render/looks/stack.h"
 
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
-#include "daemon/memory.h"
-#include "daemon/render/looks/box.h"
-#include "daemon/render/looks/line-up.h"
 #include "daemon/render/looks/looks.h"
-#include "daemon/render/looks/picture.h"
-#include "daemon/render/looks/text.h"
-#include "daemon/render/looks/timer.h"
-#include "daemon/scene/widget/widget.h"
+#include "daemon/render/looks/palette.h"
+#include "daemon/render/looks/timer-caption.h"
 
-static const struct look *const widget_looks[WIDGET_KIND_COUNT] = {
-	[WIDGET_BOX] = &box_look,
-	[WIDGET_PICTURE] = &picture_look,
-	[WIDGET_GAUGE] = &gauge_look,
-	[WIDGET_TEXT] = &text_look,
+/* Above the parts that any look has. */
+#define PART_PRESSED 255
+
+static const struct look *const looks[PLACED_KIND_COUNT] = {
+	[PLACED_BOX] = &box_look,     [PLACED_PICTURE] = &picture_look,
+	[PLACED_GAUGE] = &timer_look, [PLACED_TIMER] = &timer_look,
+	[PLACED_TEXT] = &text_look,
 };
 
-static struct placed *append(struct sketch *sketch)
+static void measure_with(struct sketch *sketch, struct placed *placed,
+			 void (*measure)(struct sketch *sketch, struct placed *placed))
 {
-	sketch->placed = memory_reserve(sketch->placed, &sketch->placed_capacity,
-					sketch->placed_count + 1, sizeof(*sketch->placed));
-	return &sketch->placed[sketch->placed_count++];
+	size_t late_before = sketch->used.late;
+
+	measure(sketch, placed);
+	placed->late |= sketch->used.late > late_before;
 }
 
-static void collect_timer(const struct timer *timer, const struct timer_view *view, double opacity,
-			  void *data)
+static void measure(void *sketch, struct placed *placed)
 {
-	struct sketch *sketch = data;
-	struct placed *placed = append(sketch);
-
-	*placed = (struct placed){&timer_look,
-				  &timer->object,
-				  &timer->options.placement,
-				  opacity,
-				  .options = &timer->options,
-				  .view = *view};
-	place_begin(sketch->scene, placed, timer->options.plain);
-	placed->look->measure(sketch, placed);
+	measure_with(sketch, placed, looks[placed->kind]->measure);
 }
 
-static void measure_widget(struct sketch *sketch, const struct widget *widget,
-			   const struct widget_view *view, struct placed *placed)
+static void measure_caption(void *sketch, struct placed *placed)
 {
-	*placed = (struct placed){widget_looks[widget->kind], &widget->object,
-				  widget_placement(widget),   view->opacity,
-				  .image = view->image,       .words = view->words};
-	if (widget->kind == WIDGET_GAUGE) {
-		const struct gauge_widget *gauge = (const struct gauge_widget *)widget;
-
-		placed->options = &gauge->options;
-		placed->view = view->gauge;
-		placed->overflow = view->overflow;
-		placed->overflow_color = gauge->overflow_color;
-	}
-	place_begin(sketch->scene, placed, widget->plain);
-	placed->look->measure(sketch, placed);
+	measure_with(sketch, placed, caption_measure);
 }
 
-static void collect_widget(const struct widget *widget, const struct widget_view *view, void *data)
+const struct view_layout *stack_lay_out(struct sketch *sketch, const struct layout_query *query)
 {
-	measure_widget(data, widget, view, append(data));
+	return view_lay_out(sketch->view, sketch->scene,
+			    &(struct measurer){measure, measure_caption, sketch}, query);
 }
 
-static int compare_groups(const struct placed *a, const struct placed *b)
+/* A tint and a rim, which show on a light object as on a dark one. */
+static void add_pressed(struct sketch *sketch, const struct placed *placed)
 {
-	if (!a->lines_up || !b->lines_up)
-		return a->lines_up - b->lines_up;
-	if (a->anchor != b->anchor)
-		return (int)a->anchor - (int)b->anchor;
-	return strcmp(a->placement->space, b->placement->space);
-}
+	struct contour outline = looks[placed->kind]->outline(placed);
+	float rim = greater(place_length(placed, (struct length){0.4, true}), 1);
 
-static int by_height(const void *first, const void *second)
-{
-	const struct placed *a = first;
-	const struct placed *b = second;
-
-	if (a->placement->z != b->placement->z)
-		return a->placement->z < b->placement->z ? -1 : 1;
-	if (a->look != b->look)
-		return (int)a->look->layer - (int)b->look->layer;
-	return strcmp(a->object->name, b->object->name);
-}
-
-static int by_group(const void *first, const void *second)
-{
-	const struct placed *a = first;
-	const struct placed *b = second;
-	int order = compare_groups(a, b);
-
-	if (!order && !a->lines_up)
-		return by_height(a, b);
-	order = order ? order : strcmp(a->object->name, b->object->name);
-	return order ? order : (int)a->look->layer - (int)b->look->layer;
-}
-
-static void sort(struct sketch *sketch, int (*compare)(const void *, const void *))
-{
-	for (size_t i = 1; i < sketch->placed_count; i++) {
-		if (compare(&sketch->placed[i - 1], &sketch->placed[i]) > 0) {
-			qsort(sketch->placed, sketch->placed_count, sizeof(*sketch->placed),
-			      compare);
-			return;
-		}
-	}
-}
-
-static void place_all(struct sketch *sketch)
-{
-	sketch->placed_count = 0;
-	sketch_changes_at(sketch, widgets_each_shown(sketch->scene, collect_widget, sketch));
-	sketch_changes_at(sketch, timers_each_present(sketch->scene, collect_timer, sketch));
-	sort(sketch, by_group);
-
-	struct placed *all = sketch->placed;
-	size_t count = sketch->placed_count;
-	for (size_t first = 0, end; first < count; first = end) {
-		for (end = first + 1; end < count && !compare_groups(&all[first], &all[end]);)
-			end++;
-		if (all[first].lines_up)
-			line_up(sketch, all + first, end - first);
-	}
+	figures_begin_part(sketch->figures, PART_PRESSED);
+	face_add_flat(sketch->figures, placed->center, outline, pixel_from_color(COLOR_PRESSED));
+	face_add_flat(sketch->figures, placed->center, contour_wall(outline, rim),
+		      pixel_from_color(COLOR_PRESSED | 0xff));
 }
 
 /* What is hidden for a while is not laid out or scaled again when it comes back. */
-static void keep_hidden_sprites(struct sketch *sketch, enum widget_kind kind)
+static void keep_sprites(struct sketch *sketch, enum widget_kind kind)
 {
-	FOR_EACH_OBJECT(const struct widget, widget, widgets_table(sketch->scene, kind))
-		if (!fade_is_present(&widget->fade))
-			sprites_keep(sketch->sprites,
-				     subject_of(widget_looks[kind]->layer, widget->object.serial));
+	FOR_EACH_OBJECT(const struct object, object, widgets_table(sketch->scene, kind))
+		sprites_keep(sketch->sprites, object->serial);
 }
 
 void sketch_stack(struct sketch *sketch)
 {
-	place_all(sketch);
-	sort(sketch, by_height);
-	for (size_t i = 0; i < sketch->placed_count; i++) {
-		const struct placed *placed = &sketch->placed[i];
+	const struct view_layout *layout = stack_lay_out(sketch, NULL);
+
+	sketch_changes_at(sketch, layout->next_change_ns);
+	sketch->unfinished = layout->unfinished;
+	for (size_t i = 0; i < layout->placed.count; i++) {
+		const struct placed *placed = layout->placed.items[i];
 		uint8_t opacity = (uint8_t)lround(placed->opacity * 255);
 
-		figures_begin(sketch->figures, placed_subject(placed), opacity);
-		if (opacity > 0)
-			placed->look->add_figures(sketch, placed);
-		else if (placed->image)
-			sprites_keep(sketch->sprites, placed_subject(placed));
-	}
-	keep_hidden_sprites(sketch, WIDGET_PICTURE);
-	keep_hidden_sprites(sketch, WIDGET_TEXT);
-}
-
-static int by_address(const void *first, const void *second)
-{
-	uintptr_t a = (uintptr_t)((const struct placed *)first)->object;
-	uintptr_t b = (uintptr_t)((const struct placed *)second)->object;
-
-	return (a > b) - (a < b);
-}
-
-void stack_locate(struct sketch *sketch, const struct object *const *widgets, size_t count,
-		  struct box *boxes)
-{
-	bool any_lines_up = false;
-
-	/* Only the place of a gauge at an anchor depends on the others. */
-	for (size_t i = 0; i < count && !any_lines_up; i++) {
-		const struct widget *widget = (const struct widget *)widgets[i];
-		struct placed alone;
-
-		if (widget->kind != WIDGET_GAUGE)
+		if (opacity == 0)
 			continue;
-		struct widget_view view = widget_view(sketch->scene, widget);
-		measure_widget(sketch, widget, &view, &alone);
-		any_lines_up = alone.lines_up;
+		figures_begin(sketch->figures, placed->serial, opacity);
+		looks[placed->kind]->add_figures(sketch, placed);
+		if (placed->presses > 0 && placed->size.x > 0)
+			add_pressed(sketch, placed);
 	}
-	sketch->placed_count = 0;
-	if (any_lines_up)
-		place_all(sketch);
-	sort(sketch, by_address);
-	for (size_t i = 0; i < count; i++) {
-		const struct widget *widget = (const struct widget *)widgets[i];
-		struct placed alone = {.object = widgets[i]};
-		const struct placed *shown = NULL;
-
-		if (sketch->placed_count > 0)
-			shown = bsearch(&alone, sketch->placed, sketch->placed_count, sizeof(alone),
-					by_address);
-		if (!shown) {
-			struct widget_view view = widget_view(sketch->scene, widget);
-
-			measure_widget(sketch, widget, &view, &alone);
-		}
-		boxes[i] = placed_box(shown ? shown : &alone);
-	}
+	keep_sprites(sketch, WIDGET_PICTURE);
+	keep_sprites(sketch, WIDGET_TEXT);
 }

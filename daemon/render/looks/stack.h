@@ -1,8 +1,7 @@
-/* Timers, gauges, text, pictures and boxes: where each is, and their one order of z. */
+/* Timers, gauges, text, pictures and boxes: the view places them, and their looks draw them. */
 #pragma once
 
 #include "daemon/render/looks/sketch.h"
 
-/* Where widgets are, or would be if they were shown. It adds no figures. */
-void stack_locate(struct sketch *sketch, const struct object *const *widgets, size_t count,
-		  struct box *boxes);
+/* Has the view lay the scene out, with the sketch's sprites. It adds no figures. */
+const struct view_layout *stack_lay_out(struct sketch *sketch, const struct layout_query *query);

@@ -1,11 +1,10 @@
 /* How a text looks: outlined, so that it can be read on anything, or else on a plate. */
-#include "daemon/render/looks/text.h"
-
 #include <math.h>
 #include <string.h>
 
 #include "daemon/render/figures/bitmap.h"
 #include "daemon/render/figures/face.h"
+#include "daemon/render/looks/look.h"
 #include "daemon/render/looks/palette.h"
 #include "daemon/scene/widget/text.h"
 
@@ -24,9 +23,17 @@ static uint32_t given_color(const struct text_widget *text, int option, uint32_t
 	return widget_given(&text->widget, option) ? color : otherwise;
 }
 
+/* Words that can be pressed look like a button. */
+static bool is_button(const struct text_widget *text)
+{
+	return text->placement.pressable && !text->widget.plain &&
+	       !widget_given(&text->widget, TEXT_OPTION_BACKGROUND);
+}
+
 static uint32_t background_of(const struct text_widget *text)
 {
-	uint32_t color = given_color(text, TEXT_OPTION_BACKGROUND, text->background, 0);
+	uint32_t color = given_color(text, TEXT_OPTION_BACKGROUND, text->background,
+				     is_button(text) ? COLOR_BUTTON : 0);
 
 	return color & 0xff ? color : 0;
 }
@@ -37,7 +44,7 @@ static uint32_t brightness(uint32_t color)
 	return (54 * (color >> 24) + 183 * (color >> 16 & 0xff) + 19 * (color >> 8 & 0xff)) >> 8;
 }
 
-static float em_of(const struct sketch *sketch, const struct placed *placed)
+static float em_of(const struct sketch *sketch, struct placed *placed)
 {
 	struct spot size =
 		place_size(placed, (struct size){.width = {6, true}, .height = {6, true}});
@@ -52,7 +59,7 @@ static struct block_style style_of(const struct text_widget *text, float em)
 	bool on_light = (background & 0xff) >= 0x80 && brightness(background) > 150;
 	struct block_style style = {
 		.em = em,
-		.justify = text->justify == JUSTIFY_CENTER ? 0.5F : text->justify == JUSTIFY_RIGHT,
+		.justify = place_justify(text->justify),
 		.color = given_color(text, TEXT_OPTION_COLOR, text->color,
 				     on_light ? COLOR_PLATE | 0xff : COLOR_TEXT),
 	};
@@ -65,20 +72,9 @@ static struct block_style style_of(const struct text_widget *text, float em)
 	return style;
 }
 
-/* The width that it can have, about its point, before it meets an edge of the screen. */
-static float room_at_point(const struct sketch *sketch, const struct placed *placed)
-{
-	float width = (float)sketch->scene->screen.width;
-	float pivot = place_pivot(placed).x;
-	float x = placed->point.x;
-
-	if (placed->anchor != ANCHOR_NONE || placed->follows || x < 0 || x > width)
-		return INFINITY;
-	return lesser(pivot > 0 ? x / pivot : INFINITY,
-		      pivot < 1 ? (width - x) / (1 - pivot) : INFINITY);
-}
-
-/* Its wrapping depends on where it is only if it would cross an edge, so most can move for nothing.
+/*
+ * Its wrapping depends on where it is only if it would cross an edge, so most can move for nothing.
+ * Each way in which one layout may set it is a variant with a sprite of its own.
  */
 static struct sprite *set_words(struct sketch *sketch, const struct placed *placed,
 				struct block_style style, struct spot padding)
@@ -87,22 +83,24 @@ static struct sprite *set_words(struct sketch *sketch, const struct placed *plac
 	const struct space_transform *space = &placed->space;
 	bool has_width = widget_given(&text->widget, TEXT_OPTION_WIDTH) && text->width.amount > 0;
 	struct spot room = box_size(placed->area);
+	float variant = placed->zoom < 1 ? 2 : 0;
 
 	if (placed->anchor == ANCHOR_NONE)
 		room = (struct spot){(float)sketch->scene->screen.width,
 				     (float)sketch->scene->screen.height};
 	if (has_width)
-		room.x = (float)(length_resolve(text->width, space->width) * space->scale_x);
+		room.x = (float)(length_resolve(text->width, space->width) * space->scale_x) *
+			 placed->zoom;
 	style.room = (struct spot){between(room.x - 2 * padding.x, 1, WIDTH_MAX),
-				   greater(room.y - 2 * padding.y, 1)};
+				   greater(room.y * placed->zoom - 2 * padding.y, 1)};
 
 	struct sprite *block =
-		sprites_words(sketch->sprites, placed_subject(placed), 0, style, placed->words);
-	float narrow = greater(floorf(room_at_point(sketch, placed)) - 2 * padding.x, 4 * style.em);
+		sprites_words(sketch->sprites, placed->serial, variant, style, placed->words);
+	float narrow = greater(placed->room - 2 * padding.x, 4 * style.em);
 	if (has_width || block->size.x <= narrow)
 		return block;
 	style.room.x = narrow;
-	return sprites_words(sketch->sprites, placed_subject(placed), 1, style, placed->words);
+	return sprites_words(sketch->sprites, placed->serial, variant + 1, style, placed->words);
 }
 
 static void measure(struct sketch *sketch, struct placed *placed)
@@ -113,29 +111,37 @@ static void measure(struct sketch *sketch, struct placed *placed)
 
 	if (background_of(text))
 		padding = (struct spot){roundf(style.em * 0.6F), roundf(style.em * 0.28F)};
+	if (is_button(text))
+		padding = (struct spot){roundf(style.em * 0.8F), roundf(style.em * 0.45F)};
+	placed->em = style.em;
+	placed->size = (struct spot){0, 0};
 	placed->block = placed->words[0] ? set_words(sketch, placed, style, padding) : NULL;
 	if (placed->block && placed->block->serial == 0)
 		placed->block = NULL;
 	if (placed->block)
 		placed->size = (struct spot){placed->block->size.x + 2 * padding.x,
 					     placed->block->size.y + 2 * padding.y};
-	place_alone(placed);
-	if (placed->block)
-		place_on_pixels(placed);
+}
+
+static struct contour outline(const struct placed *placed)
+{
+	return contour_box(placed->size.x, placed->size.y, placed->plain ? 0 : placed->em * 0.45F);
 }
 
 static void add_figures(struct sketch *sketch, const struct placed *placed)
 {
 	const struct text_widget *text = text_of(placed);
-	float radius = text->widget.plain ? 0 : em_of(sketch, placed) * 0.45F;
 
 	if (!placed->block)
 		return;
-	face_add_flat(sketch->figures, placed->center,
-		      contour_box(placed->size.x, placed->size.y, radius),
+	face_add_flat(sketch->figures, placed->center, outline(placed),
 		      pixel_from_color(background_of(text)));
+	if (is_button(text))
+		face_add_flat(sketch->figures, placed->center,
+			      contour_wall(outline(placed), greater(roundf(placed->em / 24), 1)),
+			      pixel_from_color(COLOR_RIM));
 	figures_begin_part(sketch->figures, 1);
 	bitmap_add(sketch->figures, placed->block, placed->center, sketch->scale);
 }
 
-const struct look text_look = {LAYER_TEXTS, measure, add_figures};
+const struct look text_look = {measure, add_figures, outline};

@@ -73,7 +73,7 @@ static struct sprite *set_label(struct sketch *sketch, const struct placed *plac
 
 	strncpy(style.font, placed->options->font, sizeof(style.font) - 1);
 
-	struct sprite *label = sprites_words(sketch->sprites, placed_subject(placed), em, style,
+	struct sprite *label = sprites_words(sketch->sprites, placed->serial, em, style,
 					     placed->view.label);
 	return label->serial ? label : NULL;
 }

@@ -1,7 +1,7 @@
 /* What stands under a timer: its digits if a goo is in their way, its charges, and its label. */
 #pragma once
 
-#include "daemon/render/looks/place.h"
+#include "daemon/render/looks/look.h"
 
 /* Sets the timer's `label` and `caption_size`, from its `size`. */
 void caption_measure(struct sketch *sketch, struct placed *placed);

@@ -1,8 +1,8 @@
 /* What a timer's or a gauge's options come to, for its face and its caption alike. */
 #pragma once
 
+#include "daemon/render/looks/look.h"
 #include "daemon/render/looks/palette.h"
-#include "daemon/render/looks/place.h"
 
 static inline const struct palette *timer_palette(const struct placed *placed)
 {
@@ -40,9 +40,13 @@ static inline bool timer_digits_stand_apart(const struct placed *placed)
 	       (options->icon[0] && !options->classic && options->shape != SHAPE_BAR);
 }
 
-/* An icon that is ready for use says so better than a 0 does. */
+/* An icon or an expired-label says that a cooldown is ready. A 0 would read as none left. */
 static inline bool timer_shows_digits(const struct placed *placed)
 {
-	return placed->options->digits &&
-	       (placed->view.remaining_ns > 0 || !placed->options->icon[0]);
+	const struct timer_options *options = placed->options;
+	bool labelled = options->expired_label[0] && !options->persist &&
+			!timer_given(placed, TIMER_OPTION_DIGITS);
+
+	return options->digits &&
+	       (placed->view.remaining_ns > 0 || !(options->icon[0] || labelled));
 }

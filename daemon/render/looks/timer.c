@@ -5,12 +5,11 @@
  * By default the sweep is bright only in a band, which leaves the digits a dark place of their own.
  * A colour that was given, or `style=classic`, fills the whole plate, under outlined digits.
  */
-#include "daemon/render/looks/timer.h"
-
 #include <math.h>
 
 #include "daemon/render/figures/face.h"
 #include "daemon/render/figures/sweep.h"
+#include "daemon/render/looks/look.h"
 #include "daemon/render/looks/timer-caption.h"
 #include "daemon/render/looks/timer-digits.h"
 #include "daemon/render/looks/timer-style.h"
@@ -32,7 +31,7 @@ enum part {
 };
 
 /* Where the parts of a timer lie. */
-struct layout {
+struct parts {
 	struct contour plate;
 	float bezel; /* the plate shows this far round the sweep */
 	struct spot track_center;
@@ -110,7 +109,7 @@ static struct spot along_bar(const struct placed *placed, float distance)
 }
 
 /* A slim track, between the icon at its base and the digits at its end. */
-static void lay_out_bar(const struct placed *placed, struct layout *layout)
+static void arrange_bar(const struct placed *placed, struct parts *parts)
 {
 	bool upright = placed->size.y > placed->size.x;
 	float unit = placed_unit(placed);
@@ -123,32 +122,32 @@ static void lay_out_bar(const struct placed *placed, struct layout *layout)
 
 	if (unit < 12 || track < 1.5F * unit)
 		return;
-	layout->track_center = along_bar(placed, (base - end) / 2);
-	layout->track =
+	parts->track_center = along_bar(placed, (base - end) / 2);
+	parts->track =
 		upright ? contour_box(thickness, track, unit) : contour_box(track, thickness, unit);
-	layout->digits_center = along_bar(placed, (length - end) / 2 - unit * 0.04F);
-	layout->digits_room =
+	parts->digits_center = along_bar(placed, (length - end) / 2 - unit * 0.04F);
+	parts->digits_room =
 		upright ? (struct spot){unit * 0.74F, unit * 0.36F}
 			: (struct spot){unit * 1.42F, unit * (unit < 24 ? 0.52F : 0.42F)};
-	layout->digits_on_sweep = false;
+	parts->digits_on_sweep = false;
 }
 
 /* A small timer gives more of itself to its digits, to keep them legible at 240 lines. */
-static void lay_out_band(const struct placed *placed, struct layout *layout)
+static void arrange_band(const struct placed *placed, struct parts *parts)
 {
 	float unit = placed_unit(placed);
 	bool small = unit < 64;
 	float share =
 		(small ? 0.98F : 0.86F) - (placed->options->shape == SHAPE_CIRCLE ? 0.06F : 0);
 
-	layout->band = greater(roundf(unit * (small ? 0.065F : 0.1F)), 2);
-	layout->digits_room =
-		(struct spot){(placed->size.x - 2 * (layout->bezel + layout->band)) * share,
+	parts->band = greater(roundf(unit * (small ? 0.065F : 0.1F)), 2);
+	parts->digits_room =
+		(struct spot){(placed->size.x - 2 * (parts->bezel + parts->band)) * share,
 			      placed->size.y * 0.37F};
-	layout->digits_on_sweep = false;
+	parts->digits_on_sweep = false;
 }
 
-static struct layout lay_out(const struct placed *placed)
+static struct parts find_parts(const struct placed *placed)
 {
 	/* The shares of the box that the digits may take, across and down. */
 	static const struct spot shares[] = {
@@ -158,7 +157,7 @@ static struct layout lay_out(const struct placed *placed)
 	};
 	int shape = placed->options->shape;
 	struct spot size = placed->size;
-	struct layout layout = {
+	struct parts parts = {
 		plate_of(placed),
 		bezel_width(placed),
 		placed->center,
@@ -167,14 +166,14 @@ static struct layout lay_out(const struct placed *placed)
 		.digits_on_sweep = shape != SHAPE_RING || placed->options->classic,
 	};
 
-	layout.track = contour_inset(layout.plate, layout.bezel);
+	parts.track = contour_inset(parts.plate, parts.bezel);
 	if (fills_plate(placed) || shape == SHAPE_RING || timer_sweeps_icon(placed))
-		return layout;
+		return parts;
 	if (shape == SHAPE_BAR)
-		lay_out_bar(placed, &layout);
+		arrange_bar(placed, &parts);
 	else if (placed_unit(placed) >= 16)
-		lay_out_band(placed, &layout);
-	return layout;
+		arrange_band(placed, &parts);
+	return parts;
 }
 
 /* An icon is never drawn larger than the screen. */
@@ -243,7 +242,7 @@ static void color_sweep(const struct placed *placed, struct face *face)
 		set_colors(face, colors[0], colors[1]);
 }
 
-static void add_hand(const struct placed *placed, const struct layout *layout, struct face *face)
+static void add_hand(const struct placed *placed, const struct parts *parts, struct face *face)
 {
 	bool midway = face->progress > 0 && face->progress < 1;
 	uint32_t color = midway && !fills_plate(placed) ? COLOR_TEXT : 0;
@@ -253,34 +252,37 @@ static void add_hand(const struct placed *placed, const struct layout *layout, s
 	if (placed->options->plain || placed->view.progress >= 1)
 		return;
 	face->hand_pixel = pixel_from_color(color);
-	face->hand_width = face->hand_pixel ? greater(layout->bezel * 0.6F, 1.5F) : 0;
+	face->hand_width = face->hand_pixel ? greater(parts->bezel * 0.6F, 1.5F) : 0;
 }
 
 /* What is over a gauge's maximum goes round again, in another colour. */
 static void add_overflow(struct sketch *sketch, const struct placed *placed, struct face face)
 {
+	const struct gauge_widget *gauge = (const struct gauge_widget *)placed->object;
 	const uint32_t *colors = timer_palette(placed)->warning;
 
+	if (placed->value <= gauge->max)
+		return;
 	face.drains = false;
 	face.background_pixel = 0;
 	face.picture_hidden = true;
-	face.progress = placed->overflow;
-	if (placed->overflow_color)
-		set_colors(&face, placed->overflow_color, placed->overflow_color);
+	face.progress = fmin(placed->value / gauge->max - 1, 1);
+	if (gauge->overflow_color)
+		set_colors(&face, gauge->overflow_color, gauge->overflow_color);
 	else
 		set_colors(&face, colors[0], colors[1]);
 	face_add(sketch->figures, &face);
 }
 
 static void add_sweep(struct sketch *sketch, const struct placed *placed,
-		      const struct layout *layout)
+		      const struct parts *parts)
 {
 	const struct timer_options *options = placed->options;
 	bool has_track =
 		options->classic ? is_dial(placed) : !options->plain && !timer_sweeps_icon(placed);
 	struct face face = {
-		layout->track_center,
-		layout->track,
+		parts->track_center,
+		parts->track,
 		.path = SWEEP_RADIAL,
 		.reversed = options->direction == DIRECTION_CCW,
 		.drains = options->fill == FILL_DRAIN,
@@ -294,36 +296,36 @@ static void add_sweep(struct sketch *sketch, const struct placed *placed,
 		face.picture = icon_within(sketch, placed, &face.contour);
 	set_progress(sketch, &face, &placed->view);
 	color_sweep(placed, &face);
-	if (layout->band > 0) {
+	if (parts->band > 0) {
 		struct face middle = face;
 
-		middle.contour = contour_inset(face.contour, layout->band);
+		middle.contour = contour_inset(face.contour, parts->band);
 		middle.sweep_pixel = pixel_scale(face.sweep_pixel, options->digits ? 44 : 80);
 		middle.sweep_end_pixel = 0;
 		face_add(sketch->figures, &middle);
-		face.contour = contour_wall(face.contour, layout->band);
+		face.contour = contour_wall(face.contour, parts->band);
 	}
 	if (has_track && !timer_given(placed, TIMER_OPTION_BACKGROUND))
 		face.background_pixel = pixel_from_color(timer_palette(placed)->track);
-	add_hand(placed, layout, &face);
+	add_hand(placed, parts, &face);
 	face_add(sketch->figures, &face);
-	if (placed->overflow > 0)
+	if (placed->kind == PLACED_GAUGE)
 		add_overflow(sketch, placed, face);
 }
 
 /* A ring holds its icon in its hole, and a bar at its base. Neither is swept. */
 static void add_inlay(struct sketch *sketch, const struct placed *placed,
-		      const struct layout *layout)
+		      const struct parts *parts)
 {
 	float unit = placed_unit(placed);
 	struct face face = {.center = placed->center};
 
 	if (placed->options->shape == SHAPE_RING) {
 		face.contour = contour_inset(contour_ellipse(placed->size.x, placed->size.y),
-					     unit * RING_THICKNESS + layout->bezel / 2);
+					     unit * RING_THICKNESS + parts->bezel / 2);
 	} else {
 		face.contour =
-			contour_inset(contour_box(unit, unit, layout->plate.radius), layout->bezel);
+			contour_inset(contour_box(unit, unit, parts->plate.radius), parts->bezel);
 		face.center =
 			along_bar(placed, (unit - greater(placed->size.x, placed->size.y)) / 2);
 	}
@@ -333,10 +335,10 @@ static void add_inlay(struct sketch *sketch, const struct placed *placed,
 }
 
 static void add_plate(struct sketch *sketch, const struct placed *placed,
-		      const struct layout *layout)
+		      const struct parts *parts)
 {
 	const struct palette *palette = timer_palette(placed);
-	struct contour contour = layout->plate;
+	struct contour contour = parts->plate;
 	uint32_t pixel = pixel_from_color(timer_given(placed, TIMER_OPTION_BACKGROUND)
 						  ? placed->options->background
 						  : palette->plate);
@@ -344,22 +346,22 @@ static void add_plate(struct sketch *sketch, const struct placed *placed,
 	if (is_dial(placed))
 		contour.thickness = 0;
 	face_add_flat(sketch->figures, placed->center, contour, pixel);
-	if (pixel && layout->bezel > rim_width(placed))
+	if (pixel && parts->bezel > rim_width(placed))
 		face_add_flat(sketch->figures, placed->center,
 			      contour_wall(contour, rim_width(placed)),
 			      pixel_from_color(palette->rim));
 }
 
 static void add_digits(struct sketch *sketch, const struct placed *placed,
-		       const struct layout *layout)
+		       const struct parts *parts)
 {
-	bool outlined = layout->digits_on_sweep || timer_given(placed, TIMER_OPTION_BACKGROUND);
-	struct spot most = {layout->digits_on_sweep ? placed->size.x - 3
-						    : layout->digits_room.x * 1.05F,
+	bool outlined = parts->digits_on_sweep || timer_given(placed, TIMER_OPTION_BACKGROUND);
+	struct spot most = {parts->digits_on_sweep ? placed->size.x - 3
+						    : parts->digits_room.x * 1.05F,
 			    placed->size.y - 4};
 
 	if (timer_shows_digits(placed) && !timer_digits_stand_apart(placed))
-		digits_add(sketch->figures, layout->digits_center, layout->digits_room, most,
+		digits_add(sketch->figures, parts->digits_center, parts->digits_room, most,
 			   outlined, placed->view.text);
 }
 
@@ -369,21 +371,21 @@ static uint32_t faded(uint32_t color, float strength)
 }
 
 static void add_ripple(struct sketch *sketch, const struct placed *placed,
-		       const struct layout *layout, float age, float spread)
+		       const struct parts *parts, float age, float spread)
 {
 	float left = 1 - between(age, 0, 1);
 	float reach = sqrtf(placed->size.x * placed->size.y) * spread * (1 - left * left);
-	float width = rim_width(placed) + layout->bezel * left * 1.5F;
+	float width = rim_width(placed) + parts->bezel * left * 1.5F;
 
 	if (age > 0)
 		face_add_flat(sketch->figures, placed->center,
-			      contour_wall(contour_inset(layout->plate, -reach), width),
+			      contour_wall(contour_inset(parts->plate, -reach), width),
 			      faded(timer_accent(placed), sqrtf(left)));
 }
 
 /* A flash is one rise and fall of brightness, and so is a pulse: its ripples set out together. */
 static void add_finish(struct sketch *sketch, const struct placed *placed,
-		       const struct layout *layout)
+		       const struct parts *parts)
 {
 	int64_t age_ns = placed->view.finish_age_ns;
 
@@ -392,13 +394,13 @@ static void add_finish(struct sketch *sketch, const struct placed *placed,
 	if (placed->options->finish == FINISH_PULSE) {
 		float age = (float)age_ns / (float)TIMER_FINISH_NS;
 
-		add_ripple(sketch, placed, layout, age / 0.75F, 0.24F);
-		add_ripple(sketch, placed, layout, age, 0.14F);
+		add_ripple(sketch, placed, parts, age / 0.75F, 0.24F);
+		add_ripple(sketch, placed, parts, age, 0.14F);
 		sketch_changes_at(sketch, sketch->scene->now_ns);
 	} else if (placed->options->finish == FINISH_FLASH && age_ns < FLASH_NS) {
 		float left = 1 - (float)age_ns / (float)(int64_t)FLASH_NS;
 
-		face_add_flat(sketch->figures, placed->center, layout->plate,
+		face_add_flat(sketch->figures, placed->center, parts->plate,
 			      faded(0xffffffe6, left * left));
 		sketch_changes_at(sketch, sketch->scene->now_ns);
 	}
@@ -407,21 +409,21 @@ static void add_finish(struct sketch *sketch, const struct placed *placed,
 static void add_figures(struct sketch *sketch, const struct placed *placed)
 {
 	const struct timer_options *options = placed->options;
-	struct layout layout = lay_out(placed);
+	struct parts parts = find_parts(placed);
 
 	figures_begin_part(sketch->figures, PART_PLATE);
 	if (!options->plain)
-		add_plate(sketch, placed, &layout);
+		add_plate(sketch, placed, &parts);
 	figures_begin_part(sketch->figures, PART_SWEEP);
-	add_sweep(sketch, placed, &layout);
+	add_sweep(sketch, placed, &parts);
 	if (options->plain)
 		return;
 	if (options->shape == SHAPE_RING || options->shape == SHAPE_BAR)
-		add_inlay(sketch, placed, &layout);
+		add_inlay(sketch, placed, &parts);
 	figures_begin_part(sketch->figures, PART_DIGITS);
-	add_digits(sketch, placed, &layout);
+	add_digits(sketch, placed, &parts);
 	figures_begin_part(sketch->figures, PART_FINISH);
-	add_finish(sketch, placed, &layout);
+	add_finish(sketch, placed, &parts);
 	figures_begin_part(sketch->figures, PART_CAPTION);
 	caption_add(sketch, placed);
 }
@@ -432,10 +434,7 @@ static void measure(struct sketch *sketch, struct placed *placed)
 	static const struct size bar = {.width = {48, true}, .height = {7, true}};
 
 	placed->size = place_size(placed, placed->options->shape == SHAPE_BAR ? bar : square);
-	placed->lines_up = placed->anchor != ANCHOR_NONE && !placed->placement->size.full;
-	place_alone(placed);
 	caption_measure(sketch, placed);
 }
 
-const struct look timer_look = {LAYER_TIMERS, measure, add_figures};
-const struct look gauge_look = {LAYER_GAUGES, measure, add_figures};
+const struct look timer_look = {measure, add_figures, plate_of};

@@ -47,13 +47,15 @@ struct sprites {
 	struct job_thread *typesetter; /* two, so that slow fonts hold up no picture */
 	struct job_thread *scaler;
 	struct job font_loading;
+	void (*ready)(void *data);
+	void *ready_data;
 };
 
 void sprite_list_clear(struct sprite_list *list)
 {
 	while (list->count > 0)
 		sprite_release(list->items[--list->count]);
-	list->late = false;
+	list->late = 0;
 }
 
 void sprite_list_finish(struct sprite_list *list)
@@ -68,6 +70,20 @@ static void load_fonts(void *data)
 	fonts_load();
 }
 
+static void announce(void *data)
+{
+	const struct sprites *sprites = data;
+
+	if (sprites->ready)
+		sprites->ready(sprites->ready_data);
+}
+
+void sprites_set_listener(struct sprites *sprites, void (*ready)(void *data), void *data)
+{
+	sprites->ready = ready;
+	sprites->ready_data = data;
+}
+
 struct sprites *sprites_create(void)
 {
 	struct sprites *sprites = memory_new(sizeof(*sprites));
@@ -75,8 +91,8 @@ struct sprites *sprites_create(void)
 	pthread_mutex_init(&sprites->cache.lock, NULL);
 	TAILQ_INIT(&sprites->cache.by_age);
 	sprites->nothing = sprite_create(&sprites->cache, 0, &(struct sprite_content){0});
-	sprites->typesetter = job_thread_create("oozed-words", NULL, NULL);
-	sprites->scaler = job_thread_create("oozed-pictures", NULL, NULL);
+	sprites->typesetter = job_thread_create("oozed-words", announce, sprites);
+	sprites->scaler = job_thread_create("oozed-pictures", announce, sprites);
 	sprites->font_loading.run = load_fonts;
 	return sprites;
 }
@@ -277,7 +293,7 @@ static struct sprite *look_up(struct sprites *sprites, uint64_t subject, struct 
 	collect(sprites, slot, false);
 	if (!slot->coming && !(slot->shown && sprite_shows(slot->shown, content)))
 		order(sprites, slot, content);
-	list->late |= slot->coming != NULL;
+	list->late += slot->coming != NULL;
 	if (!slot->shown)
 		return sprites->nothing;
 	list->items = memory_reserve(list->items, &list->capacity, list->count + 1, sizeof(void *));

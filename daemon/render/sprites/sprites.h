@@ -12,13 +12,16 @@ struct sprite_list {
 	struct sprite **items;
 	size_t count;
 	size_t capacity;
-	bool late; /* one was not up to date */
+	size_t late; /* how many were not up to date */
 };
 
 void sprite_list_clear(struct sprite_list *list);
 void sprite_list_finish(struct sprite_list *list);
 
 struct sprites *sprites_create(void);
+
+/* Call first, if at all: `ready` is then called on a worker whenever it has finished something. */
+void sprites_set_listener(struct sprites *sprites, void (*ready)(void *data), void *data);
 
 /* Every list must be finished first. */
 void sprites_destroy(struct sprites *sprites);

@@ -8,10 +8,19 @@
 #include "common/text.h"
 
 static const FcFontSet *installed;
+static FcCharSet *covered; /* by any of them */
 
 bool catalog_load(void)
 {
 	installed = pango.FcConfigGetFonts(NULL, FcSetSystem);
+	covered = pango.FcCharSetCreate();
+	for (int i = 0; covered && installed && i < installed->nfont; i++) {
+		FcCharSet *set;
+
+		if (pango.FcPatternGetCharSet(installed->fonts[i], FC_CHARSET, 0, &set) ==
+		    FcResultMatch)
+			pango.FcCharSetMerge(covered, set, NULL);
+	}
 	return installed && installed->nfont > 0;
 }
 
@@ -80,18 +89,6 @@ PangoFontDescription *catalog_describe(const char *font, struct problem *problem
 	return NULL;
 }
 
-static bool is_covered(gunichar character)
-{
-	FcCharSet *set;
-
-	for (int i = 0; i < installed->nfont; i++)
-		if (pango.FcPatternGetCharSet(installed->fonts[i], FC_CHARSET, 0, &set) ==
-			    FcResultMatch &&
-		    pango.FcCharSetHasChar(set, character))
-			return true;
-	return false;
-}
-
 static bool needs_a_glyph(gunichar character)
 {
 	bool selects_a_variant = character >> 4 == 0xfe0 || character >> 12 == 0xe0;
@@ -130,7 +127,7 @@ void catalog_check_coverage(const char *words, struct problem *warning)
 		gunichar character = pango.g_utf8_get_char(words);
 
 		next = pango.g_utf8_find_next_char(words, NULL);
-		if (needs_a_glyph(character) && !is_covered(character)) {
+		if (needs_a_glyph(character) && !pango.FcCharSetHasChar(covered, character)) {
 			problem_set(warning, 0,
 				    "no font has '%.*s' (U+%04X); install %s, and restart oozed",
 				    (int)(next - words), words, character, package_for(character));

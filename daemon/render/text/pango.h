@@ -10,6 +10,8 @@
 
 #define PANGO_FUNCTIONS(X)                                                                         \
 	X(FcCharSetHasChar)                                                                        \
+	X(FcCharSetCreate)                                                                         \
+	X(FcCharSetMerge)                                                                          \
 	X(FcConfigGetFonts)                                                                        \
 	X(FcPatternGetCharSet)                                                                     \
 	X(FcPatternGetString)                                                                      \

@@ -263,12 +263,15 @@ static struct shown_cone show(const struct cone *cone)
 	};
 }
 
+void sight_prepare_frame(struct scene *scene)
+{
+	cone_regions_work(&cones_of(scene)->regions, &(int64_t){FRAME_BUDGET});
+}
+
 const struct shown_cone *sight_shown_cones(const struct scene *scene, size_t *count)
 {
 	struct cones *cones = cones_of(scene);
-	int64_t budget = FRAME_BUDGET;
 
-	cone_regions_work(&cones->regions, &budget);
 	*count = 0;
 	FOR_EACH_OBJECT(const struct cone, cone, &cones->table) {
 		if (!cone->show || cone->state->region.count == 0)

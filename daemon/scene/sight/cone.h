@@ -74,13 +74,13 @@ struct shown_cone {
 	size_t piece_count;
 };
 
-/*
- * The cones to draw, in order of name; valid until the next call or change to the scene. It brings
- * their regions up to date first, for a slice's time: one that takes longer keeps its last shape.
- */
+/* Brings the regions up to date, for a slice's time. One that takes longer keeps its last shape. */
+void sight_prepare_frame(struct scene *scene);
+
+/* The cones to draw, in order of name; valid until the next call or change to the scene. */
 const struct shown_cone *sight_shown_cones(const struct scene *scene, size_t *count);
 
-/* After sight_shown_cones(): the present time if a shown cone turns or is behind, else NEVER. */
+/* After sight_prepare_frame(): the present time if a shown cone turns or is behind, else NEVER. */
 int64_t sight_next_change_ns(const struct scene *scene);
 
 /* Works for a slice, and says whether sight_shown_cones() would now be wholly up to date. */

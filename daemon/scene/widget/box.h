@@ -11,6 +11,12 @@ struct box_widget {
 	uint32_t border_color;
 	struct length radius;
 	struct length border;
+
+	/* How it lays out what is in it. */
+	int layout; /* enum box_layout */
+	struct length gap;
+	struct length padding;
+	int justify; /* enum text_justify */
 };
 
 extern const struct widget_type box_type;

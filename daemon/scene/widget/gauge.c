@@ -27,33 +27,28 @@ static int apply(struct widget *widget, const struct options *options, struct pr
 }
 
 /* Per cent, unless the format asks for the value itself. It reads 0% or 100% only when it is. */
-static void write_digits(const struct gauge_widget *gauge, char *text, size_t size)
+static void write_digits(const struct gauge_widget *gauge, double value, char *text, size_t size)
 {
 	int format = gauge->options.format;
-	double percent = round(gauge->value * 100 / gauge->max);
+	double percent = round(value * 100 / gauge->max);
 
-	if (percent == 0 && gauge->value > 0)
+	if (percent == 0 && value > 0)
 		percent = 1;
-	if (percent == 100 && gauge->value < gauge->max)
+	if (percent == 100 && value < gauge->max)
 		percent = 99;
 	if (format == TIMER_FORMAT_AUTO || format == TIMER_FORMAT_PERCENT)
 		snprintf(text, size, "%d%%", (int)fmin(percent, 99999));
 	else
-		snprintf(text, size, "%lld", llround(fmin(gauge->value, 999999999999999)));
+		snprintf(text, size, "%lld", llround(fmin(value, 999999999999999)));
 }
 
-static void view_gauge(const struct scene *scene, const struct widget *widget,
-		       struct widget_view *view)
+struct timer_view gauge_view(const struct gauge_widget *gauge, double value)
 {
-	const struct gauge_widget *gauge = (const struct gauge_widget *)widget;
-	double share = gauge->value / gauge->max;
-
-	view->overflow = fmin(fmax(share - 1, 0), 1);
-	view->gauge = (struct timer_view){
+	struct timer_view view = {
 		.state = TIMER_RUNNING,
-		.shown = view->shown,
+		.shown = true,
 		.gauge = true,
-		.progress = fmin(share, 1),
+		.progress = fmin(value / gauge->max, 1),
 		.remaining_ns = NS_PER_SECOND,
 		.duration_ns = NS_PER_SECOND,
 		.charges = 1,
@@ -61,19 +56,21 @@ static void view_gauge(const struct scene *scene, const struct widget *widget,
 		.finish_age_ns = -1,
 		.next_change_ns = NEVER,
 	};
-	write_digits(gauge, view->gauge.text, sizeof(view->gauge.text));
+
+	write_digits(gauge, value, view.text, sizeof(view.text));
+	return view;
 }
 
-static void describe(const struct widget *widget, const struct widget_view *view,
-		     struct buffer *fields)
+static void describe(const struct scene *scene, const struct widget *widget, struct buffer *fields)
 {
 	const struct gauge_widget *gauge = (const struct gauge_widget *)widget;
+	struct timer_view view = gauge_view(gauge, gauge->value);
 
 	field_number(fields, "value", gauge->value);
 	field_number(fields, "max", gauge->max);
-	field_text(fields, "text", view->gauge.text);
-	if (*view->gauge.label)
-		field_text(fields, "label", view->gauge.label);
+	field_text(fields, "text", view.text);
+	if (*view.label)
+		field_text(fields, "label", view.label);
 }
 
 const struct widget_type gauge_type = {
@@ -84,6 +81,5 @@ const struct widget_type gauge_type = {
 	.image_offset = offsetof(struct gauge_widget, options.icon),
 	.init = init,
 	.apply = apply,
-	.view = view_gauge,
 	.describe = describe,
 };

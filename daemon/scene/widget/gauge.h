@@ -12,3 +12,6 @@ struct gauge_widget {
 };
 
 extern const struct widget_type gauge_type;
+
+/* The timer that it looks like at this value. */
+struct timer_view gauge_view(const struct gauge_widget *gauge, double value);

@@ -1,7 +1,7 @@
 daemon_libdaemon_a_SOURCES += \
 	daemon/scene/widget/box.c daemon/scene/widget/box.h \
-	daemon/scene/widget/fade.c daemon/scene/widget/fade.h \
 	daemon/scene/widget/gauge.c daemon/scene/widget/gauge.h \
+	daemon/scene/widget/panels.c daemon/scene/widget/panels.h \
 	daemon/scene/widget/picture.c daemon/scene/widget/picture.h \
 	daemon/scene/widget/presence.c daemon/scene/widget/presence.h \
 	daemon/scene/widget/text.c daemon/scene/widget/text.h \

@@ -14,17 +14,7 @@ static int apply(struct widget *widget, const struct options *options, struct pr
 	return 0;
 }
 
-static void view_picture(const struct scene *scene, const struct widget *widget,
-			 struct widget_view *view)
-{
-	const struct picture_widget *picture = (const struct picture_widget *)widget;
-
-	view->image = object_table_find(&images_of(scene)->table, picture->image);
-	view->shown &= view->image != NULL;
-}
-
-static void describe(const struct widget *widget, const struct widget_view *view,
-		     struct buffer *fields)
+static void describe(const struct scene *scene, const struct widget *widget, struct buffer *fields)
 {
 	field_text(fields, "image", ((const struct picture_widget *)widget)->image);
 }
@@ -36,6 +26,5 @@ const struct widget_type picture_type = {
 	.placement_offset = offsetof(struct picture_widget, placement),
 	.image_offset = offsetof(struct picture_widget, image),
 	.apply = apply,
-	.view = view_picture,
 	.describe = describe,
 };

@@ -12,3 +12,10 @@ struct picture_widget {
 };
 
 extern const struct widget_type picture_type;
+
+/* NULL if that has been removed. */
+static inline const struct image *picture_image(const struct scene *scene,
+						const struct picture_widget *picture)
+{
+	return object_table_find(&images_of(scene)->table, picture->image);
+}

@@ -15,13 +15,6 @@
 
 static const struct option_slot slots[] = {TEXT_OPTION_SLOTS(struct text_widget){0}};
 
-static void finish(void *object)
-{
-	struct text_widget *text = object;
-
-	buffer_finish(&text->filled);
-}
-
 /* The daemon's own locale stays C. This one only names days and months. */
 static locale_t time_locale(void)
 {
@@ -52,12 +45,22 @@ static bool write_time(char out[CLOCK_BYTES], const char *pattern, time_t second
 
 #pragma GCC diagnostic pop
 
+/* One request can make thousands of texts into clocks, so their words are tried only when given. */
 static int apply(struct widget *widget, const struct options *options, struct problem *problem)
 {
+	static char tried[LIMIT_TEXT_BYTES + 1];
+	static bool failed;
 	struct text_widget *text = (struct text_widget *)widget;
 	char trial[CLOCK_BYTES];
 
-	if (text->clock && !write_time(trial, text->words, 0))
+	if (options_get(options, TEXT_OPTION_TEXT)) {
+		if (strchr(text->words, '%') && strcmp(text->words, tried) != 0) {
+			failed = !write_time(trial, text->words, 0);
+			memcpy(tried, text->words, sizeof(tried));
+		}
+		text->bad_pattern = failed && strchr(text->words, '%');
+	}
+	if (text->clock && text->bad_pattern)
 		return problem_set(problem, -E2BIG,
 				   "the clock's pattern gives more than %d bytes, or no UTF-8",
 				   CLOCK_BYTES);
@@ -91,70 +94,48 @@ static int64_t digits_change_ns(const struct timer *timer, int64_t now_ns)
 	return timer_view(&shown, now_ns).next_change_ns;
 }
 
-static void fill_in(const struct scene *scene, struct text_widget *text, struct widget_view *view)
+int64_t text_fill_in(const struct scene *scene, const struct text_widget *text, struct buffer *out)
 {
 	const char *name = text->placement.timer;
 	const struct timer *timer = object_table_find(timers_table(scene), name);
 	const char *words = text->words;
 	char clock[CLOCK_BYTES];
+	int64_t change_ns = NEVER;
 
 	if (text->clock) {
-		view->next_change_ns = write_clock(scene, clock, words);
+		change_ns = write_clock(scene, clock, words);
 		words = clock;
 	}
 	if (timer && strstr(words, TIME_MARK))
-		lower_time(&view->next_change_ns, digits_change_ns(timer, scene->now_ns));
+		lower_time(&change_ns, digits_change_ns(timer, scene->now_ns));
 
 	struct timer_view digits =
 		timer ? timer_view(timer, scene->now_ns) : (struct timer_view){0};
-	buffer_truncate(&text->filled, 0);
+	buffer_truncate(out, 0);
 	for (const char *mark; *name && (mark = strstr(words, TIME_MARK));) {
-		buffer_append(&text->filled, words, (size_t)(mark - words));
-		buffer_append_text(&text->filled, digits.text);
+		buffer_append(out, words, (size_t)(mark - words));
+		buffer_append_text(out, digits.text);
 		words = mark + strlen(TIME_MARK);
 	}
-	buffer_append_text(&text->filled, words);
-	memory_check(text->filled.failed ? NULL : text->filled.data);
+	buffer_append_text(out, words);
+	memory_check(out->failed ? NULL : out->data);
+	return change_ns;
 }
 
-/* Words that are fading out stay as they were: the timer has often just been set back. */
-static void view_text(const struct scene *scene, const struct widget *widget,
-		      struct widget_view *view)
+static void describe(const struct scene *scene, const struct widget *widget, struct buffer *fields)
 {
-	struct text_widget *text = (struct text_widget *)widget;
+	struct buffer words = {0};
 
-	view->words = text->words;
-	if (!text->clock && *text->placement.timer == '\0')
-		return;
-	if (view->shown || widget->fade.level == 0 || !text->filled.data)
-		fill_in(scene, text, view);
-	view->words = text->filled.data;
-}
-
-static void copied(struct widget *copy)
-{
-	struct text_widget *text = (struct text_widget *)copy;
-	const char *filled = text->filled.data;
-
-	text->filled = (struct buffer){0};
-	if (filled)
-		buffer_append_text(&text->filled, filled);
-}
-
-static void describe(const struct widget *widget, const struct widget_view *view,
-		     struct buffer *fields)
-{
-	field_text(fields, "text", view->words);
+	text_fill_in(scene, (const struct text_widget *)widget, &words);
+	field_text(fields, "text", words.data);
+	buffer_finish(&words);
 }
 
 const struct widget_type text_type = {
-	.object = {"text", sizeof(struct text_widget), LIMIT_WIDGETS, finish,
-		   sizeof(struct text_widget) - offsetof(struct text_widget, filled)},
+	.object = {"text", sizeof(struct text_widget), .limit = LIMIT_WIDGETS},
 	.options = &text_option_table,
 	.slots = slots,
 	.placement_offset = offsetof(struct text_widget, placement),
 	.apply = apply,
-	.view = view_text,
 	.describe = describe,
-	.copied = copied,
 };

@@ -14,9 +14,15 @@ struct text_widget {
 	struct length width; /* a percentage is of its space's width */
 	int justify;         /* enum text_justify */
 	bool clock;
-
-	/* The words as they were last filled in. Last, since a rollback must leave it alone. */
-	struct buffer filled;
+	bool bad_pattern; /* the words could not be a clock's */
 };
 
 extern const struct widget_type text_type;
+
+static inline bool text_is_filled_in(const struct text_widget *text)
+{
+	return text->clock || text->placement.timer[0];
+}
+
+/* Replaces `out` with its words, the clock and {time} filled in. Returns when they next change. */
+int64_t text_fill_in(const struct scene *scene, const struct text_widget *text, struct buffer *out);

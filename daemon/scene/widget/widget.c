@@ -1,8 +1,3 @@
-/*
- * A widget that is removed is gone at once, for every request. If it has a fade, a copy of it stays
- * behind in a second table until it has faded out, and a new widget of that name takes over from
- * the copy. Widgets and copies alike hold a reference to their image.
- */
 #include "daemon/scene/widget/widget.h"
 
 #include <stdlib.h>
@@ -20,7 +15,6 @@ const struct widget_type *const widget_types[WIDGET_KIND_COUNT] = {
 
 struct widgets {
 	struct object_table tables[WIDGET_KIND_COUNT];
-	struct object_table leaving[WIDGET_KIND_COUNT];
 	int64_t wake_ns; /* no later than any `end_ns` */
 };
 
@@ -28,10 +22,8 @@ static void *create(struct scene *scene)
 {
 	struct widgets *widgets = memory_new(sizeof(*widgets));
 
-	for (size_t i = 0; i < WIDGET_KIND_COUNT; i++) {
+	for (size_t i = 0; i < WIDGET_KIND_COUNT; i++)
 		object_table_init(&widgets->tables[i], &widget_types[i]->object, &scene->undo_log);
-		object_table_init(&widgets->leaving[i], &widget_types[i]->object, &scene->undo_log);
-	}
 	widgets->wake_ns = NEVER;
 	return widgets;
 }
@@ -40,10 +32,8 @@ static void destroy(void *state)
 {
 	struct widgets *widgets = state;
 
-	for (size_t i = 0; i < WIDGET_KIND_COUNT; i++) {
+	for (size_t i = 0; i < WIDGET_KIND_COUNT; i++)
 		object_table_finish(&widgets->tables[i]);
-		object_table_finish(&widgets->leaving[i]);
-	}
 	free(widgets);
 }
 
@@ -72,45 +62,13 @@ static void release_image(struct scene *scene, enum widget_kind kind, const char
 		images_remove_if_unused(scene, name);
 }
 
-static void discard(struct scene *scene, struct object_table *table, struct widget *widget)
-{
-	release_image(scene, widget->kind, image_name(widget));
-	object_table_remove(table, widget);
-}
-
-static void leave_copy(struct scene *scene, const struct widget *widget, int64_t at_ns)
-{
-	const struct widget_type *type = widget_types[widget->kind];
-	const struct placement *placement = widget_placement(widget);
-	struct widgets *widgets = widgets_of(scene);
-	struct fade fade = widget->fade;
-
-	fade.due_ns = 0;
-	fade_update(&fade, placement, false, at_ns);
-	if (!fade_is_present(&fade))
-		return;
-
-	struct widget *copy =
-		object_table_insert(&widgets->leaving[widget->kind], widget->object.name, NULL);
-	if (!copy)
-		return;
-	memcpy(&copy->object + 1, &widget->object + 1, type->object.size - sizeof(struct object));
-	copy->object.serial = widget->object.serial;
-	copy->fade = fade;
-	copy->end_ns = at_ns + placement->fade_ns;
-	if (type->copied)
-		type->copied(copy);
-	lower_time(&widgets->wake_ns, copy->end_ns);
-	references_change(&images_of(scene)->references, image_name(copy), 1, false);
-}
-
 static int remove_one(void *object, void *data)
 {
 	struct widget *widget = object;
 	struct scene *scene = data;
 
-	leave_copy(scene, widget, widget->end_ns < scene->now_ns ? widget->end_ns : scene->now_ns);
-	discard(scene, widgets_table(scene, widget->kind), widget);
+	release_image(scene, widget->kind, image_name(widget));
+	object_table_remove(widgets_table(scene, widget->kind), widget);
 	return 0;
 }
 
@@ -205,7 +163,6 @@ static int set_new(struct change *change, enum widget_kind kind, const char *nam
 {
 	struct widgets *widgets = widgets_of(change->scene);
 	struct widget *widget = object_table_insert(&widgets->tables[kind], name, change->problem);
-	struct widget *copy = object_table_find(&widgets->leaving[kind], name);
 
 	if (!widget)
 		return -E2BIG;
@@ -213,13 +170,7 @@ static int set_new(struct change *change, enum widget_kind kind, const char *nam
 	placement_init((struct placement *)widget_placement(widget));
 	if (widget_types[kind]->init)
 		widget_types[kind]->init(widget);
-
-	int error = set_one(widget, change);
-	if (copy) {
-		widget->fade = copy->fade;
-		discard(change->scene, &widgets->leaving[kind], copy);
-	}
-	return error;
+	return set_one(widget, change);
 }
 
 int widgets_set(struct scene *scene, enum widget_kind kind, const char *pattern,
@@ -250,73 +201,6 @@ void widget_format(const struct widget *widget, struct buffer *buffer)
 		placement_format(widget_placement(widget), buffer);
 }
 
-static struct widget_view view_as(const struct scene *scene, const struct widget *widget, bool on)
-{
-	struct widget_view view = {
-		.shown = on,
-		.opacity = fade_opacity(&widget->fade, widget_placement(widget)),
-		.next_change_ns = NEVER,
-	};
-
-	if (widget_types[widget->kind]->view)
-		widget_types[widget->kind]->view(scene, widget, &view);
-	return view;
-}
-
-static bool is_on(const struct scene *scene, const struct widget *widget, int64_t *change_ns)
-{
-	const struct placement *placement = widget_placement(widget);
-
-	return !placement->hidden && presence_when_holds(scene, placement, change_ns);
-}
-
-struct widget_view widget_view(const struct scene *scene, const struct widget *widget)
-{
-	return view_as(scene, widget, is_on(scene, widget, &(int64_t){NEVER}));
-}
-
-struct visitor {
-	void (*visit)(const struct widget *widget, const struct widget_view *view, void *data);
-	void *data;
-	int64_t next_ns;
-};
-
-static void show(const struct scene *scene, struct widget *widget, bool on, struct visitor *visitor)
-{
-	fade_update(&widget->fade, widget_placement(widget), on, scene->now_ns);
-	if (!fade_is_present(&widget->fade))
-		return;
-
-	struct widget_view view = view_as(scene, widget, on);
-	if (widget->kind == WIDGET_PICTURE && !view.image)
-		return;
-	visitor->visit(widget, &view, visitor->data);
-	lower_time(&visitor->next_ns, view.next_change_ns);
-	lower_time(&visitor->next_ns, fade_next_change_ns(&widget->fade));
-}
-
-int64_t widgets_each_shown(const struct scene *scene,
-			   void (*visit)(const struct widget *widget,
-					 const struct widget_view *view, void *data),
-			   void *data)
-{
-	struct widgets *widgets = widgets_of(scene);
-	struct visitor visitor = {visit, data, NEVER};
-
-	for (size_t i = 0; i < WIDGET_KIND_COUNT; i++) {
-		FOR_EACH_OBJECT(struct widget, widget, &widgets->tables[i]) {
-			int64_t due_ns = NEVER;
-
-			show(scene, widget, is_on(scene, widget, &due_ns), &visitor);
-			widget->fade.due_ns = due_ns;
-			lower_time(&visitor.next_ns, due_ns);
-		}
-		FOR_EACH_OBJECT(struct widget, copy, &widgets->leaving[i])
-			show(scene, copy, false, &visitor);
-	}
-	return visitor.next_ns;
-}
-
 static int64_t next_wake_ns(const struct scene *scene)
 {
 	return widgets_of(scene)->wake_ns;
@@ -335,12 +219,6 @@ static void advance(struct scene *scene, int64_t from_ns)
 				remove_one(widget, scene);
 			else
 				lower_time(&wake_ns, widget->end_ns);
-		}
-		FOR_EACH_OBJECT(struct widget, copy, &widgets->leaving[i]) {
-			if (copy->end_ns <= scene->now_ns)
-				discard(scene, &widgets->leaving[i], copy);
-			else
-				lower_time(&wake_ns, copy->end_ns);
 		}
 	}
 	widgets->wake_ns = wake_ns;

@@ -11,7 +11,7 @@ extern const struct scene_kind widgets_kind;
 
 extern const struct widget_type *const widget_types[WIDGET_KIND_COUNT];
 
-/* Of that kind's struct. Serials are unique only within one table. */
+/* Of that kind's struct. */
 struct object_table *widgets_table(const struct scene *scene, enum widget_kind kind);
 
 /* Creates a widget, or changes the options given. A pattern changes its matches, and creates none.
@@ -28,15 +28,3 @@ static inline const struct placement *widget_placement(const struct widget *widg
 
 /* Appends a field for each option that it was given, with its style expanded. */
 void widget_format(const struct widget *widget, struct buffer *buffer);
-
-/* Its opacity is as of the last frame. */
-struct widget_view widget_view(const struct scene *scene, const struct widget *widget);
-
-/*
- * Visits what is on show, with an opacity of 0 in the dark half of a blink, and what is fading out,
- * even if it has been removed. Returns when any of it next changes, or NEVER.
- */
-int64_t widgets_each_shown(const struct scene *scene,
-			   void (*visit)(const struct widget *widget,
-					 const struct widget_view *view, void *data),
-			   void *data);

@@ -8,6 +8,7 @@
 #include "daemon/memory.h"
 #include "daemon/scene/timer/commands.h"
 #include "daemon/scene/timer/holds.h"
+#include "daemon/scene/widget/panels.h"
 #include "daemon/scene/widget/presence.h"
 #include "daemon/server/requests/handlers.h"
 #include "daemon/store/decimal.h"
@@ -32,6 +33,7 @@ static void describe(struct buffer *fields, const struct scene *scene, const voi
 {
 	const struct timer *timer = object;
 	struct timer_view view = timer_view(timer, scene->now_ns);
+	const char *advice = NULL;
 
 	field_text(fields, "name", timer->object.name);
 	field_text(fields, "state", timer_state_name(view.state));
@@ -40,7 +42,7 @@ static void describe(struct buffer *fields, const struct scene *scene, const voi
 	write_progress(fields, view.whole_progress);
 	field_text(fields, "text", view.text);
 	field_integer(fields, "charges", view.charges);
-	field_boolean(fields, "shown", view.shown && presence_condition_holds(scene, timer));
+	field_boolean(fields, "shown", view.shown && presence_timer_is_on(scene, timer, &advice));
 	field_boolean(fields, "persist", timer->options.persist);
 	field_integer(fields, "holds", timer->holds);
 	field_boolean(fields, "protected", timer->options.protected);
@@ -49,6 +51,8 @@ static void describe(struct buffer *fields, const struct scene *scene, const voi
 	field_integer(fields, "runs", timer->runs);
 	if (view.label[0])
 		field_text(fields, "label", view.label);
+	if (advice)
+		field_text(fields, "reason", advice);
 }
 
 /* Call before a request that may take stored time away, and report_wipe() with its result. */
@@ -68,6 +72,8 @@ static int report_wipe(struct call *call, int error)
 
 int handle_timer_start(struct call *call)
 {
+	if (panels_check(call->scene, NULL, &call->request->options, &call->problem))
+		return call->problem.error;
 	watch_for_wipe(call);
 	return report_wipe(call,
 			   timers_start(call->scene, call_name(call),
@@ -128,6 +134,8 @@ int handle_timer_add(struct call *call)
 
 int handle_timer_set(struct call *call)
 {
+	if (panels_check(call->scene, NULL, &call->request->options, &call->problem))
+		return call->problem.error;
 	watch_for_wipe(call);
 	return report_wipe(call, timers_set(call->scene, call_name(call), &call->request->options,
 					    call->client, &call->problem));

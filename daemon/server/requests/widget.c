@@ -3,28 +3,32 @@
 #include <string.h>
 
 #include "daemon/memory.h"
+#include "daemon/scene/widget/panels.h"
 #include "daemon/scene/widget/widget.h"
 #include "daemon/server/requests/handlers.h"
 
-/* `box` is on the screen, and is reported in the widget's own space. */
-static void describe(struct buffer *fields, const struct scene *scene, const void *object,
-		     struct box box)
+/* Its rectangle is reported in its own space, or in that of its panel. */
+static void describe(struct buffer *fields, const struct scene *scene, const struct placed *placed)
 {
-	const struct widget *widget = object;
-	const struct placement *placement = widget_placement(widget);
-	struct widget_view view = widget_view(scene, widget);
-	struct space_transform space = spaces_transform(scene, placement->space);
+	const struct widget *widget = (const struct widget *)placed->object;
+	const struct placement *placement = placed->placement;
+	struct space_transform space = placed->space;
+	struct box box = placed_box(placed);
 
 	field_text(fields, "name", widget->object.name);
 	field_number(fields, "x", (box.left - space.offset_x) / space.scale_x);
 	field_number(fields, "y", (box.top - space.offset_y) / space.scale_y);
 	field_number(fields, "width", box_size(box).x / space.scale_x);
 	field_number(fields, "height", box_size(box).y / space.scale_y);
-	field_boolean(fields, "shown", view.shown);
+	field_boolean(fields, "shown", placed->shown);
 	if (widget_types[widget->kind]->describe)
-		widget_types[widget->kind]->describe(widget, &view, fields);
+		widget_types[widget->kind]->describe(scene, widget, fields);
 	if (placement->space[0])
 		field_text(fields, "space", placement->space);
+	if (placement->in[0])
+		field_text(fields, "in", placement->in);
+	if (placed->advice)
+		field_text(fields, "reason", placed->advice);
 }
 
 /* The kind whose noun the request begins with. */
@@ -40,6 +44,9 @@ static enum widget_kind kind_of(const struct call *call)
 
 int handle_widget_set(struct call *call)
 {
+	if (panels_check(call->scene, kind_of(call) == WIDGET_BOX ? call_name(call) : NULL,
+			 &call->request->options, &call->problem))
+		return call->problem.error;
 	return widgets_set(call->scene, kind_of(call), call_name(call), &call->request->options,
 			   call->client, &call->problem);
 }
@@ -49,52 +56,82 @@ int handle_widget_remove(struct call *call)
 	return widgets_remove(call->scene, kind_of(call), call_name(call), &call->problem);
 }
 
-struct matches {
-	const struct object **objects;
-	size_t count;
-	size_t capacity;
+enum {
+	STEP_BYTES = 1 << 20,
 };
 
-static int add_match(void *object, void *data)
-{
-	struct matches *matches = data;
+struct description {
+	struct call *call;
+	struct frame_waiter waiter;
+	char next_name[LIMIT_NAME_BYTES + 1];
+	size_t end_bytes; /* of the reply, for the present step */
+};
 
-	matches->objects = memory_reserve(matches->objects, &matches->capacity, matches->count + 1,
-					  sizeof(void *));
-	matches->objects[matches->count++] = object;
+/* A text has a size only once its words are laid out, which is done off the loop. */
+static int describe_match(void *object, void *data)
+{
+	struct description *description = data;
+	struct call *call = description->call;
+	const struct widget *widget = object;
+	const struct placed *placed =
+		view_find(renderer_view(call->services->frame_loop->renderer),
+			  (enum placed_kind)widget->kind, widget->object.name);
+
+	if (placed->late || call->reply->length > description->end_bytes) {
+		memcpy(description->next_name, widget->object.name, sizeof(description->next_name));
+		return placed->late ? CALL_WAIT : CALL_AGAIN;
+	}
+	describe(call->request->spec->flags & FLAG_LISTING ? call_item(call) : call_ok(call),
+		 call->scene, placed);
 	return 0;
 }
 
-/* A text has a size only once it is laid out, which is done off the loop. */
 static int step_describe(struct call *call, void *data)
 {
+	struct description *description = data;
+	struct frame_loop *frame_loop = call->services->frame_loop;
 	struct object_table *table = widgets_table(call->scene, kind_of(call));
-	bool listing = call->request->spec->flags & FLAG_LISTING;
-	struct matches matches = {0};
+	struct layout_query query = {(enum placed_kind)kind_of(call), call_name(call)};
 
-	if (!listing && !object_table_require(table, call_name(call), &call->problem))
+	if (!(call->request->spec->flags & FLAG_LISTING) &&
+	    !object_table_require(table, query.pattern, &call->problem))
 		return -ENOENT;
-	object_table_each(table, call_name(call), add_match, &matches, NULL);
 
-	struct box *boxes = memory_new((matches.count + 1) * sizeof(*boxes));
-	bool located = renderer_locate(call->services->frame_loop->renderer, call->scene,
-				       matches.objects, matches.count, boxes);
-	for (size_t i = 0; located && i < matches.count; i++)
-		describe(listing ? call_item(call) : call_ok(call), call->scene, matches.objects[i],
-			 boxes[i]);
-	free(boxes);
-	free(matches.objects);
-	if (!located)
-		call_set_timeout(call, 5 * NS_PER_MS);
-	return located ? 0 : CALL_WAIT;
+	const struct view_layout *layout =
+		renderer_lay_out(frame_loop->renderer, call->scene, &query);
+	description->end_bytes = call->reply->length + STEP_BYTES;
+
+	int result = object_table_each_from(table, query.pattern, description->next_name,
+					    describe_match, description);
+	if (result == CALL_WAIT && !layout->unfinished) {
+		frame_loop_wait(frame_loop, &description->waiter);
+		return CALL_WAIT;
+	}
+	return result ? call_again(call) : 0;
+}
+
+static void wake_call(void *call)
+{
+	call_wake(call);
+}
+
+static void finish_description(void *data)
+{
+	struct description *description = data;
+
+	frame_loop_stop_waiting(&description->waiter);
+	free(description);
 }
 
 int handle_widget_get(struct call *call)
 {
-	return call_continue(call, step_describe, NULL, NULL);
+	struct description description = {call, .waiter = {wake_call, .data = call}};
+
+	return call_continue(call, step_describe, finish_description,
+			     memory_copy(&description, sizeof(description)));
 }
 
 int handle_widget_list(struct call *call)
 {
-	return call_continue(call, step_describe, NULL, NULL);
+	return handle_widget_get(call);
 }
