@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "daemon/memory.h"
 
@@ -12,7 +13,9 @@ struct cell {
 };
 
 struct save_under {
-	uint8_t *pixels;
+	int fd;
+	off_t origin;
+	uint8_t *line; /* room for one row */
 	size_t stride;
 	int width;
 	int height;
@@ -26,13 +29,15 @@ static uint32_t channel_max(struct channel channel)
 	return (UINT32_C(1) << channel.bits) - 1;
 }
 
-struct save_under *save_under_create(uint8_t *pixels, size_t stride, int width, int height,
+struct save_under *save_under_create(int fd, off_t origin, size_t stride, int width, int height,
 				     const struct pixel_format *format)
 {
 	struct save_under *save_under =
 		memory_new(sizeof *save_under + (size_t)height * sizeof(void *));
 
-	save_under->pixels = pixels;
+	save_under->fd = fd;
+	save_under->origin = origin;
+	save_under->line = memory_new((size_t)width * format->bytes);
 	save_under->stride = stride;
 	save_under->width = width;
 	save_under->height = height;
@@ -54,6 +59,8 @@ void save_under_destroy(struct save_under *save_under)
 			save_under_blend(save_under, 0, y, &transparent, 0, save_under->width);
 		free(save_under->rows[y]);
 	}
+	close(save_under->fd);
+	free(save_under->line);
 	free(save_under);
 }
 
@@ -108,35 +115,54 @@ static uint32_t blend(const struct save_under *save_under, uint32_t source, uint
 	return color | (background & ~save_under->color_mask);
 }
 
-bool save_under_blend(struct save_under *save_under, int x, int y, const uint32_t *source,
+/* Blends a run in which every pixel is, or was, the overlay's. A device that has gone is let be. */
+static bool blend_run(struct save_under *save_under, int x, int y, const uint32_t *source,
 		      ptrdiff_t step, int count)
 {
 	unsigned bytes = save_under->format.bytes;
-	uint8_t *at = save_under->pixels + (size_t)y * save_under->stride + (size_t)x * bytes;
+	off_t offset = save_under->origin + (off_t)y * (off_t)save_under->stride + (off_t)x * bytes;
+	size_t size = (size_t)count * bytes;
+	uint8_t *at = save_under->line;
 	bool repainted = false;
+	bool changed = false;
 
-	ptrdiff_t blank = 0;
-	while (!save_under->rows[y] && blank < count && !source[blank * step])
-		blank++;
-	if (blank == count)
+	if (pread(save_under->fd, at, size, offset) != (ssize_t)size)
 		return false;
-	if (!save_under->rows[y])
-		save_under->rows[y] = memory_new((size_t)save_under->width * sizeof(struct cell));
 	for (ptrdiff_t i = 0; i < count; i++, at += bytes) {
 		struct cell *cell = &save_under->rows[y][x + i];
-		bool was_covered = cell->written != cell->background;
 		uint32_t over = source[i * step];
-
-		if (!over && !was_covered)
-			continue;
 		uint32_t found = load(at, bytes);
+
 		if (found != cell->written) {
-			repainted |= was_covered;
+			repainted |= cell->written != cell->background;
 			cell->background = found;
 		}
 		cell->written = over ? blend(save_under, over, cell->background) : cell->background;
-		if (cell->written != found)
-			store(at, bytes, cell->written);
+		changed |= cell->written != found;
+		store(at, bytes, cell->written);
+	}
+	if (changed && pwrite(save_under->fd, save_under->line, size, offset) < 0)
+		return false;
+	return repainted;
+}
+
+bool save_under_blend(struct save_under *save_under, int x, int y, const uint32_t *source,
+		      ptrdiff_t step, int count)
+{
+	const struct cell *row = save_under->rows[y];
+	bool repainted = false;
+
+	for (int first = 0, end = 0; first < count; first = ++end) {
+		while (end < count && (source[end * step] ||
+				       (row && row[x + end].written != row[x + end].background)))
+			end++;
+		if (end == first)
+			continue;
+		if (!row)
+			row = save_under->rows[y] =
+				memory_new((size_t)save_under->width * sizeof *row);
+		repainted |= blend_run(save_under, x + first, y, source + first * step, step,
+				       end - first);
 	}
 	return repainted;
 }

@@ -31,7 +31,8 @@ void surface_destroy(struct surface *surface)
 	if (!surface)
 		return;
 	save_under_destroy(surface->save_under);
-	munmap(surface->mapping, surface->mapping_size);
+	if (surface->mapping)
+		munmap(surface->mapping, surface->mapping_size);
 	if (surface->card >= 0)
 		close(surface->card);
 	free(surface);

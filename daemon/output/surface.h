@@ -1,5 +1,5 @@
 /*
- * Mapped memory that is on the screen. The display's thread makes a surface and gives it to the
+ * Pixels that are on the screen. The display's thread makes a surface and gives it to the
  * loop's, which alone paints and destroys it; the mapping outlives the buffer behind it.
  */
 #pragma once
@@ -10,7 +10,7 @@
 
 struct surface {
 	struct layout layout;
-	void *mapping;
+	void *mapping; /* NULL if there is a `save_under` */
 	size_t mapping_size;
 	uint8_t *pixels;     /* the top left of `area` */
 	size_t stride;       /* in bytes */

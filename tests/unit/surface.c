@@ -3,6 +3,7 @@
 
 #include <string.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include "daemon/lease/request.h"
 #include "tests/unit/unit.h"
@@ -163,41 +164,51 @@ static const struct {
 	{{4, {{8, 8}, {16, 8}, {24, 8}}}, {9, 255, 0, 0}, {9, 0, 0, 255}, {9, 127, 0, 128}},
 };
 
+/* A file that stands for the device, and a view of it, as another program would have. */
+static void *open_framebuffer(size_t size, int *fd)
+{
+	*fd = memfd_create("framebuffer", 0);
+	ck_assert_int_eq(ftruncate(*fd, (off_t)size), 0);
+	return mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, *fd, 0);
+}
+
 START_TEST(a_framebuffer_gets_the_right_colours_and_its_own_back)
 {
 	const uint32_t overlay[] = {0xffff0000, 0x80800000, 0};
 	size_t bytes = formats[_i].format.bytes;
-	uint8_t memory[2][STRIDE] = {0};
 	uint8_t before[2][STRIDE];
+	int fd;
+	uint8_t(*memory)[STRIDE] = open_framebuffer(sizeof before, &fd);
 
 	for (size_t x = 0; x < 4; x++)
 		memcpy(&memory[1][x * bytes], formats[_i].blue, bytes);
-	memcpy(before, memory, sizeof memory);
-	struct save_under *save_under =
-		save_under_create(*memory, STRIDE, 4, 2, &formats[_i].format);
+	memcpy(before, memory, sizeof before);
+	struct save_under *save_under = save_under_create(fd, 0, STRIDE, 4, 2, &formats[_i].format);
 	for (int repeat = 0; repeat < 3; repeat++)
 		ck_assert(!save_under_blend(save_under, 1, 1, overlay, 1, 3));
 	ck_assert_mem_eq(&memory[1][bytes], formats[_i].red, bytes);
 	ck_assert_mem_eq(&memory[1][2 * bytes], formats[_i].mixed, bytes);
 	ck_assert_mem_eq(&memory[1][3 * bytes], formats[_i].blue, bytes);
 	save_under_destroy(save_under);
-	ck_assert_mem_eq(memory, before, sizeof memory);
+	ck_assert_mem_eq(memory, before, sizeof before);
 }
 END_TEST
 
 START_TEST(what_a_program_paints_meanwhile_becomes_the_background)
 {
 	const uint32_t black[] = {0xff000000, 0xff000000, 0xff000000};
-	uint32_t memory[] = {0x111111, 0x222222, 0x333333};
+	const uint32_t first[] = {0x111111, 0x222222, 0x333333};
+	int fd;
+	uint32_t *memory = memcpy(open_framebuffer(sizeof first, &fd), first, sizeof first);
 	struct save_under *save_under =
-		save_under_create((uint8_t *)memory, sizeof memory, 3, 1, &formats[2].format);
+		save_under_create(fd, 0, sizeof first, 3, 1, &formats[2].format);
 
 	save_under_blend(save_under, 0, 0, black, 1, 3);
 	memory[0] = 0x000000;
 	ck_assert(save_under_blend(save_under, 0, 0, black, 1, 3));
 	memory[1] = 0x00ff00;
 	save_under_destroy(save_under);
-	ck_assert_mem_eq(memory, ((uint32_t[]){0x000000, 0x00ff00, 0x333333}), sizeof memory);
+	ck_assert_mem_eq(memory, ((uint32_t[]){0x000000, 0x00ff00, 0x333333}), sizeof first);
 }
 END_TEST
 

@@ -89,6 +89,17 @@ def test_a_screen_that_comes_late_goes_and_returns_keeps_its_timers(boot, ooze_o
     assert ooze.pid == pid
 
 
+def test_a_card_whose_console_has_had_the_overlay_can_be_removed(boot, ooze_on):
+    machine = boot()
+    ooze = ooze_on(machine).start()
+    show_mark(ooze)
+    wait_for_status(ooze, output="fbdev", visible=True)
+    machine.wait_for_picture(box_of)
+    ooze.stop()
+    removal = machine.spawn("echo 0 >/sys/class/vtconsole/vtcon1/bind; modprobe -r vkms")
+    assert removal.wait().returncode == 0
+
+
 def test_a_card_with_no_fbdev_takes_the_place_of_the_one_that_the_machine_began_with(boot, ooze_on):
     machine = boot(modules=[], devices=["bochs-display"])
     ooze = ooze_on(machine).start()

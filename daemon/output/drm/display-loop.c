@@ -206,10 +206,10 @@ static enum reason draw_in_fbdev(struct display_loop *display)
 	    layout_equal(layout, &display->mapped_layout))
 		return REASON_NONE;
 
-	int error = fbdev_map(fbdev, layout, devices->card ? devices->card->fd : -1,
-			      devices->head.crtc_id, &surface);
+	int error = fbdev_make_surface(fbdev, layout, devices->card ? devices->card->fd : -1,
+				       devices->head.crtc_id, &surface);
 	if (error < 0) {
-		log_warning("kernel: cannot map %s: %s", fbdev->path, strerror(-error));
+		log_warning("kernel: cannot draw in %s: %s", fbdev->path, strerror(-error));
 		return REASON_NO_FBDEV;
 	}
 	give_surface(display, surface);

@@ -5,7 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include "daemon/memory.h"
@@ -88,20 +87,21 @@ bool fbdev_is_usable(const struct fbdev *fbdev)
 	       offset_of(fbdev, variable->xres, variable->yres - 1) <= fbdev->fixed.smem_len;
 }
 
-int fbdev_map(const struct fbdev *fbdev, const struct layout *layout, int card, uint32_t crtc_id,
-	      struct surface **surface)
+int fbdev_make_surface(const struct fbdev *fbdev, const struct layout *layout, int card,
+		       uint32_t crtc_id, struct surface **surface)
 {
-	/* The mapping starts at the page in which the memory does. */
-	size_t lead = fbdev->fixed.smem_start % (size_t)sysconf(_SC_PAGESIZE);
-	size_t size = lead + fbdev->fixed.smem_len;
 	struct pixel_format format = read_format(&fbdev->variable);
-	uint8_t *mapping = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, fbdev->fd, 0);
+	uint8_t byte;
 
-	if (mapping == MAP_FAILED)
+	if (pread(fbdev->fd, &byte, 1, (off_t)offset_of(fbdev, 0, 0)) != 1)
+		return -EIO;
+
+	int fd = fcntl(fbdev->fd, F_DUPFD_CLOEXEC, 0);
+	if (fd < 0)
 		return -errno;
-	*surface = surface_create(layout, mapping, size, card, crtc_id);
+	*surface = surface_create(layout, NULL, 0, card, crtc_id);
 	(*surface)->save_under =
-		save_under_create(mapping + lead + offset_of(fbdev, 0, 0), fbdev->fixed.line_length,
+		save_under_create(fd, (off_t)offset_of(fbdev, 0, 0), fbdev->fixed.line_length,
 				  layout->width, layout->height, &format);
 	return 0;
 }

@@ -22,8 +22,8 @@ int fbdev_refresh(struct fbdev *fbdev);
 bool fbdev_is_usable(const struct fbdev *fbdev);
 
 /* The layout must be of the fbdev's size. `card` is for vblanks, and may be -1. */
-int fbdev_map(const struct fbdev *fbdev, const struct layout *layout, int card, uint32_t crtc_id,
-	      struct surface **surface);
+int fbdev_make_surface(const struct fbdev *fbdev, const struct layout *layout, int card,
+		       uint32_t crtc_id, struct surface **surface);
 
 /* Puts the console on the screen, as the kernel would if the daemon did not hold the card open. */
 int fbdev_restore_console(const struct fbdev *fbdev);
