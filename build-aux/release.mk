@@ -11,15 +11,17 @@ portable-x86_64 portable-aarch64: portable-%:
 	env -u MAKEFLAGS -u MAKELEVEL $(srcdir)/build-aux/pack-portable \
 		$(srcdir)/build-$* portable/$(distdir)-$*.tar.gz
 
-# Debian packages, in debs/, from the source as it would be released.
+# Debian packages, in debs/, from the source as it would be released. -g1 compiles sooner, and is
+# enough for a backtrace.
 debs:
 	flock debs.lock $(MAKE) debs/stamp
 
-debs/stamp: $(wildcard $(srcdir)/debian/*) $(filter-out tests/% $(srcdir)/tests/% docs,$(DISTFILES))
+debs/stamp: $(wildcard $(srcdir)/debian/* $(srcdir)/client/python/ooze/*.py) \
+		$(filter-out tests/% $(srcdir)/tests/% docs client/python/ooze,$(DISTFILES))
 	rm -rf debs && mkdir debs
 	$(MAKE) distdir distdir=debs/source
 	cd debs/source && env -u MAKEFLAGS -u MAKELEVEL DEB_BUILD_OPTIONS="nocheck parallel=$$(nproc)" \
-		dpkg-buildpackage --build=binary --no-sign
+		DEB_CFLAGS_APPEND=-g1 dpkg-buildpackage --build=binary --no-sign
 	rm -rf debs/source
 	touch $@
 

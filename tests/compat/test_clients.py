@@ -66,7 +66,9 @@ def test_the_librarys_abi_has_only_grown(release, tmp_path):
     assert subprocess.run(compare, capture_output=True, check=False).returncode != 0
 
 
-def test_every_typed_call_of_the_release_does_its_job(release, installed, run_linked, daemon, tmp_path):
+def test_every_typed_call_of_the_release_does_its_job(
+    release, installed, run_linked, daemon, tmp_path
+):
     daemon.ok("timer cancel credit")
     library = next(installed.glob("lib/*/libooze.so"))
     source = release / "tests/e2e/programs/calls.c"
@@ -82,7 +84,9 @@ def test_the_released_game_still_wins(release, run_linked):
 @pytest.mark.parametrize("example", ["timer", "frame-loop"])
 def test_the_released_examples_compile_with_todays_headers(release, example):
     source = release / f"client/examples/{example}.c"
-    run("cc", "-fsyntax-only", "-Wall", "-Werror", f"-I{SOURCE}/client", f"-I{BUILD}/client", source)
+    run(
+        "cc", "-fsyntax-only", "-Wall", "-Werror", f"-I{SOURCE}/client", f"-I{BUILD}/client", source
+    )
 
 
 def test_the_released_python_package_credits_a_payment_once(release, daemon):

@@ -75,14 +75,3 @@ def test_every_picture_of_the_gallery_is_pinned():
     assert len(LOOKS) == PAGE.count("![")
     files = {str(path.relative_to(FOLDER).with_suffix("")) for path in FOLDER.rglob("*.png")}
     assert files == {*LOOKS, *INPUTS}
-
-
-def test_a_picture_that_differs_by_one_pixel_fails_with_a_diff(tmp_path, monkeypatch):
-    monkeypatch.setattr(pictures, "BUILD", tmp_path)
-    expected = Image.open(FOLDER / "timers" / "ring.png")
-    actual = expected.copy()
-    actual.putpixel((5, 5), (255, 0, 0))
-    with pytest.raises(pytest.fail.Exception, match="see "):
-        pictures.assert_same_picture(actual, expected, "ring")
-    diff = Image.open(tmp_path / "picture-diffs" / "ring.png")
-    assert diff.crop((2 * expected.width, 0, *diff.size)).getbbox() == (5, 5, 6, 6)

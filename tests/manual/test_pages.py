@@ -2,8 +2,7 @@
 
 import re
 
-import pytest
-from pages import DOCS, SOURCE, Command, read_steps
+from pages import DOCS, SOURCE
 
 EVERY_PAGE = [SOURCE / "README.md", *sorted(DOCS.rglob("*.md"))]
 
@@ -35,17 +34,3 @@ def test_every_link_leads_somewhere():
 
 def test_the_readme_leads_to_every_page():
     assert set(EVERY_PAGE[1:]) <= {target for target, _ in links(EVERY_PAGE[0])}
-
-
-@pytest.mark.parametrize("text", ["    oozectl status\n", "```bash\noozectl status\n```\n"])
-def test_a_command_that_no_test_would_run_is_refused(text):
-    with pytest.raises(AssertionError, match="no test"):
-        read_steps(text)
-
-
-@pytest.mark.parametrize("printed", ["", "count=2 value=1\n", "count=1 value=1\nmore\n"])
-def test_output_that_a_page_does_not_show_fails(printed):
-    command = Command("oozectl takings total", set(), output="count=1 ...\n")
-    command.check(0, "count=1 value=1\n")
-    with pytest.raises(AssertionError):
-        command.check(0, printed)

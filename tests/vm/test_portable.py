@@ -1,4 +1,4 @@
-"""The self-contained tarball: in a root of only busybox and glibc, and as the manual installs it."""
+"""The self-contained tarball: with only busybox and glibc, and as the manual installs it."""
 
 import re
 import subprocess

@@ -178,7 +178,11 @@ class Wayland(Session):
     pointer = None
 
     def start_server(self, *command, **options):
-        backend = {"WLR_BACKENDS": "headless", "WLR_RENDERER": "pixman", "WLR_XWAYLAND": "/bin/true"}
+        backend = {
+            "WLR_BACKENDS": "headless",
+            "WLR_RENDERER": "pixman",
+            "WLR_XWAYLAND": "/bin/true",
+        }
         self.server = self.spawn(*command, env=backend, cwd="/", **options)
         self.environment["WAYLAND_DISPLAY"] = self.wait_for_socket("wayland-?")
 
