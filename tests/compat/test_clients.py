@@ -81,12 +81,11 @@ def test_the_released_game_still_wins(release, run_linked):
     assert run_linked(game, "--auto", "--step", "--seed", "19").startswith("heist: won")
 
 
-@pytest.mark.parametrize("example", ["timer", "frame-loop"])
-def test_the_released_examples_compile_with_todays_headers(release, example):
-    source = release / f"client/examples/{example}.c"
-    run(
-        "cc", "-fsyntax-only", "-Wall", "-Werror", f"-I{SOURCE}/client", f"-I{BUILD}/client", source
-    )
+def test_the_released_programs_compile_with_todays_headers(release, tmp_path):
+    targets = ["install-includeHEADERS", "install-nodist_includeHEADERS"]
+    subprocess.run(["make", "-s", "-C", BUILD, f"includedir={tmp_path}", *targets], check=True)
+    sources = [*release.glob("client/examples/*.c"), release / "tests/e2e/programs/calls.c"]
+    run("cc", "-fsyntax-only", "-Wall", "-Werror", f"-I{tmp_path}", *sources)
 
 
 def test_the_released_python_package_credits_a_payment_once(release, daemon):
