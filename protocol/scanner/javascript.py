@@ -70,7 +70,8 @@ def code(description: Description, by_hand: str) -> Iterator[str]:
     yield f"const OPERAND_SEPARATORS = {json.dumps(operands)};"
     names = [request.name for request in description.requests if _needs_more_than_a_line(request)]
     yield f"const MORE_THAN_A_LINE = {json.dumps(names)};\n"
-    yield "/** @type {Record<string, [request: string, operands: number, repeats: boolean, items: boolean]>} */"
+    row_type = "[request: string, operands: number, repeats: boolean, items: boolean]"
+    yield f"/** @type {{Record<string, {row_type}>}} */"
     yield "const METHODS = {"
     for request in _methods(description, by_hand):
         count = len(_parameters(request))

@@ -58,7 +58,7 @@ def _method(description: Description, request: Request) -> Iterator[str]:
 
 
 def module(description: Description, by_hand: str) -> Iterator[str]:
-    yield f'"""A method for each request. {NOTICE}"""\n\n# ruff: noqa: E501\n# fmt: off'
+    yield f'"""A method for each request. {NOTICE}"""\n\n# fmt: off'
     yield "from .requests import Duration, Pair, Requester, Result, Value, spell\n\n"
     yield "def _given(argument: object) -> list[object]:"
     yield "    return [] if argument is None else [argument]\n\n"

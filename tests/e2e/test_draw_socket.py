@@ -1,7 +1,7 @@
 """The draw socket: its clients draw and read credit, and find no way to change it."""
 
 import itertools
-import re
+import tomllib
 
 import pytest
 from harness import SOURCE, Client, wait_for
@@ -44,9 +44,7 @@ def guest_of(daemon):
 
 
 def every_request():
-    rows = re.findall(r"\tROW\((\w+),", (SOURCE / "daemon/server/requests/handlers.h").read_text())
-    assert len(rows) > 40
-    return [row.lower().replace("_", " ") for row in rows]
+    return list(tomllib.loads((SOURCE / "protocol/ooze.toml").read_text())["request"])
 
 
 def attempts(request):
