@@ -5,12 +5,14 @@ from cabinet import Cabinet
 from devices import KEYBOARD, frame
 
 FILL = "! cat /dev/zero >/var/lib/ooze/filler"
+VOLATILE = "[storage]\nvolatile=yes\n"
 EMPTY = "rm /var/lib/ooze/filler"
 
 
 @pytest.fixture
 def small_disk(vm, ooze):
-    vm.run("mkdir -p /var/lib/ooze && mount -t tmpfs -o size=512k none /var/lib/ooze")
+    vm.run("mkdir -p /var/lib/ooze && mount -t tmpfs -o size=1m none /var/lib/ooze")
+    ooze.configure(VOLATILE)
     yield
     ooze.stop()
     vm.run("umount /var/lib/ooze")
@@ -38,7 +40,7 @@ def test_a_start_on_a_full_or_read_only_disk_has_the_credit_and_refuses_more(vm,
 def test_a_buttons_coin_is_kept_while_the_disk_is_full(vm, ooze, small_disk):
     cabinet = Cabinet(
         ooze,
-        "[timer credit]\nduration=0\npersist\nmetered\n"
+        f"{VOLATILE}[timer credit]\nduration=0\npersist\nmetered\n"
         "[button coin]\ncode=KEY_5\nrequest=timer add credit 60 value=0.50\n",
     )
     keyboard = cabinet.plug(KEYBOARD)
@@ -71,3 +73,10 @@ def test_no_timer_notices_the_wall_clock_jumping_fifty_years(vm, ooze):
     finally:
         vm.run("date -s '-50 years'")
     assert 9 * 3600 < float(ooze.field("remaining", "timer get credit")) < later < 10 * 3600
+
+
+def test_the_guests_own_root_is_an_overlay_in_ram_and_takes_no_coin(vm, ooze):
+    ooze.override("[Service]\nReadWritePaths=/srv\nExecStart=\nExecStart=oozed --state-dir /srv/state\n")
+    vm.run("install -d -o oozed /srv/state")
+    assert ooze.start().field("storage", "status") == "volatile"
+    assert ooze.request("timer start credit 0 persist")[0].startswith("error storage")
