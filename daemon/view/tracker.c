@@ -49,6 +49,7 @@ struct tracker {
 	struct placed_list outermost;
 	struct placed_list contained;
 	struct placed_list removed;
+	struct placed_list siblings;
 	uint64_t update;
 
 	/* Of the update in progress. */
@@ -100,6 +101,7 @@ void tracker_destroy(struct tracker *tracker)
 	free(tracker->outermost.items);
 	free(tracker->contained.items);
 	free(tracker->removed.items);
+	free(tracker->siblings.items);
 	free(tracker);
 }
 
@@ -284,7 +286,6 @@ static void build_tree(struct tracker *tracker)
 		}
 	}
 	find_parents(tracker);
-	placed_list_sort(&tracker->contained, by_order);
 	for (size_t i = tracker->contained.count; i-- > 0;) {
 		struct entry *entry = entry_of(tracker->contained.items[i]);
 		struct entry *parent = entry_of(entry->placed.parent);
@@ -453,11 +454,16 @@ static void visit_tree(struct tracker *tracker, struct entry *outermost)
 
 	for (visit(tracker, outermost); next < list->count; next++) {
 		struct placed *placed = list->items[next];
+		struct placed_list *siblings = &tracker->siblings;
 		size_t first = list->count;
 
+		siblings->count = 0;
 		for (struct entry *child = entry_of(placed)->first_child; child;
 		     child = child->next_sibling)
-			visit(tracker, child);
+			placed_list_add(siblings, &child->placed);
+		placed_list_sort(siblings, by_order);
+		for (size_t i = 0; i < siblings->count; i++)
+			visit(tracker, entry_of(siblings->items[i]));
 		placed->contents = list->items + first;
 		placed->content_count = list->count - first;
 	}

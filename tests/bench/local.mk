@@ -19,7 +19,7 @@ BENCH_PYTHON_FILES += tests/bench/python.py
 BENCH_BINARIES += tests/bench/client
 tests_bench_client_SOURCES = tests/bench/client.c
 tests_bench_client_LDADD = client/libclient.la protocol/libprotocol.la
-BENCH_PYTHON_FILES += tests/bench/daemon.py tests/bench/growth.py
+BENCH_PYTHON_FILES += tests/bench/daemon.py tests/bench/growth.py tests/bench/layout.py
 
 BENCH_BINARIES += tests/bench/render
 tests_bench_render_SOURCES = tests/bench/render.c \

@@ -213,7 +213,7 @@ static struct box draw_timer(struct peer *peer, const struct scene *scene,
 		trace_sweep(peer->cairo, timer, view.progress, PEER_TIMER_SIZE / 2.0);
 		fill(peer->cairo, timer->options.color);
 	} else {
-		draw_dressed_timer(peer, timer, &view, timer->object.serial - 1);
+		draw_dressed_timer(peer, timer, &view, peer->box_count);
 	}
 	cairo_identity_matrix(peer->cairo);
 	return around(at.x.amount, at.y.amount, PEER_TIMER_SIZE / 2.0);
@@ -254,8 +254,10 @@ const uint32_t *peer_draw(struct peer *peer, const struct scene *scene)
 	cairo_set_operator(peer->cairo, CAIRO_OPERATOR_OVER);
 	for (size_t i = 0; i < cone_count; i++)
 		peer->boxes[peer->box_count++] = draw_cone(peer->cairo, &cones[i]);
-	FOR_EACH_OBJECT(const struct timer, timer, timers_table(scene))
-		peer->boxes[peer->box_count++] = draw_timer(peer, scene, timer);
+	FOR_EACH_OBJECT(const struct timer, timer, timers_table(scene)) {
+		peer->boxes[peer->box_count] = draw_timer(peer, scene, timer);
+		peer->box_count++;
+	}
 	FOR_EACH_OBJECT(const struct pointer, pointer, pointers_table(scene))
 		peer->boxes[peer->box_count++] = draw_goo(peer->cairo, pointer);
 	cairo_surface_flush(peer->surface);

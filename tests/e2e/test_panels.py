@@ -164,6 +164,15 @@ def test_a_panel_wraps_and_shrinks_to_stay_on_the_screen(start_daemon, size, at,
             assert a is b or a[2] <= b[0] or b[2] <= a[0] or a[3] <= b[1] or b[3] <= a[1]
 
 
+@pytest.mark.parametrize("options", ["layout=row", "size=90x200"])
+def test_a_panel_wraps_its_row_or_shrinks_rather_than_split_a_word(start_daemon, options):
+    daemon = start_daemon(size="240x320")
+    daemon.ok(f"box set p {options}", "text set ok in=p text=OK pressable")
+    daemon.ok(*(f"text set b{n} in=p text=Nederlands pressable" for n in range(3)))
+    assert len({row["height"] for row in daemon.ok("text list").rows}) == 1
+    assert inside(place(daemon, "text b2"), place(daemon, "box p"))
+
+
 def test_words_in_a_row_take_the_width_that_the_others_leave(daemon):
     daemon.ok("box set p layout=row", "box set icon in=p size=100", "text set ok in=p text=OK")
     daemon.ok(f"text set words in=p size=20 text={LONG}")

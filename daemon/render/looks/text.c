@@ -12,6 +12,9 @@
 #define EM_MAX 2048
 #define WIDTH_MAX 8192
 
+#define NARROWEST_EMS 4
+#define WORD_SEARCH_BYTES 128
+
 static const struct text_widget *text_of(const struct placed *placed)
 {
 	return (const struct text_widget *)placed->object;
@@ -72,6 +75,23 @@ static struct block_style style_of(const struct text_widget *text, float em)
 	return style;
 }
 
+/* About the width of its longest word, in ems. A panel wraps its row or shrinks before it splits
+ * that. */
+static float longest_word_ems(const char *words)
+{
+	int longest = 0;
+	int letters = 0;
+
+	/* The scripts of three bytes and more mostly break anywhere. */
+	for (size_t i = 0; words[i] && i < WORD_SEARCH_BYTES; i++) {
+		uint8_t byte = (uint8_t)words[i];
+
+		letters = byte <= ' ' || byte >= 0xe0 ? 0 : letters + ((byte & 0xc0) != 0x80);
+		longest = int_max(longest, letters);
+	}
+	return between((float)longest * 0.75F, NARROWEST_EMS, 12);
+}
+
 /*
  * Its wrapping depends on where it is only if it would cross an edge, so most can move for nothing.
  * Each way in which one layout may set it is a variant with a sprite of its own.
@@ -83,11 +103,14 @@ static struct sprite *set_words(struct sketch *sketch, const struct placed *plac
 	const struct space_transform *space = &placed->space;
 	bool has_width = widget_given(&text->widget, TEXT_OPTION_WIDTH) && text->width.amount > 0;
 	struct spot room = box_size(placed->area);
+	float least = style.em * (placed->parent ? longest_word_ems(placed->words) : NARROWEST_EMS);
 	float variant = placed->zoom < 1 ? 2 : 0;
 
 	if (placed->anchor == ANCHOR_NONE)
 		room = (struct spot){(float)sketch->scene->screen.width,
 				     (float)sketch->scene->screen.height};
+	if (placed->parent)
+		room.x = greater(room.x, least + 2 * padding.x);
 	if (has_width)
 		room.x = (float)(length_resolve(text->width, space->width) * space->scale_x) *
 			 placed->zoom;
@@ -96,7 +119,7 @@ static struct sprite *set_words(struct sketch *sketch, const struct placed *plac
 
 	struct sprite *block =
 		sprites_words(sketch->sprites, placed->serial, variant, style, placed->words);
-	float narrow = greater(placed->room - 2 * padding.x, 4 * style.em);
+	float narrow = greater(placed->room - 2 * padding.x, least);
 	if (has_width || block->size.x <= narrow)
 		return block;
 	style.room.x = narrow;
