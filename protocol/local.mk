@@ -38,7 +38,7 @@ generated/stamp: $(scanner_sources) $(scanner_bindings)
 $(scanner_outputs): generated/stamp ;
 
 # Unlike BUILT_SOURCES, this also comes before a target that is asked for by name.
--include generated/stamp
+-include $(if $(MAKE_RESTARTS),,generated/stamp)
 
 BUILT_SOURCES += $(scanner_outputs)
 CLEANFILES += $(scanner_outputs) generated/stamp

@@ -28,8 +28,6 @@ enum window_kind {
 	WINDOW_PREVIEW,
 };
 
-#define WINDOW_KIND_NAMES "wayland", "x11", "preview"
-
 static inline bool window_size_is_valid(int32_t width, int32_t height)
 {
 	return width > 0 && height > 0 && width <= WINDOW_SIDE_MAX && height <= WINDOW_SIDE_MAX &&

@@ -75,7 +75,7 @@ void channel_frame_done(struct channel *channel)
 
 static int request_attachment(const struct channel *channel, int fd, struct problem *problem)
 {
-	static const char *const kinds[] = {WINDOW_KIND_NAMES};
+	const struct request_spec *attach = &request_table[REQUEST_WINDOW_ATTACH];
 	const char *path = channel->socket_path ? channel->socket_path : ooze_default_socket();
 	struct ooze *ooze;
 	char line[64];
@@ -92,8 +92,8 @@ static int request_attachment(const struct channel *channel, int fd, struct prob
 		return problem_set(problem, -ENAMETOOLONG, "cannot connect to %s: %s", path,
 				   strerror(-result));
 
-	snprintf(line, sizeof(line), "%s %s", request_table[REQUEST_WINDOW_ATTACH].name,
-		 kinds[channel->kind]);
+	snprintf(line, sizeof(line), "%s %s", attach->name,
+		 attach->arguments[0].choices[channel->kind]);
 	result = ooze_request_with_fd(ooze, line, fd);
 	if (result < 0)
 		problem_set(problem, result, "%s", ooze_error(ooze));

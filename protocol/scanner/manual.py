@@ -55,7 +55,9 @@ def _field(field: Field) -> str:
 def _fields(fields: tuple[Field, ...]) -> str:
     always = ", ".join(_field(field) for field in fields if not field.optional)
     sometimes = ", ".join(_field(field) for field in fields if field.optional)
-    return "; ".join(filter(None, [always, sometimes and f"where they apply, {sometimes}"]))
+    return "; and ".join(
+        filter(None, [always and f"has {always}", sometimes and f"may have {sometimes}"])
+    )
 
 
 def _answers(description: Description) -> Iterator[str]:
@@ -64,11 +66,11 @@ def _answers(description: Description) -> Iterator[str]:
     for request in description.requests:
         if "internal" in request.flags or not request.answers:
             continue
-        parts = [f"An item for each has {_fields(request.items.fields)}."] if request.items else []
-        parts += [f"The reply has {_fields(request.reply.fields)}."] if request.reply else []
+        parts = [f"Each item {_fields(request.items.fields)}."] if request.items else []
+        parts += [f"The reply {_fields(request.reply.fields)}."] if request.reply else []
         for other in description.requests:
             if request.items and not request.reply and other.reply is request.items:
-                parts = [f"An item for each, as from *{other.name}*."]
+                parts = [f"Each item is like the reply to *{other.name}*."]
                 break
         entries.setdefault(" ".join([*parts, _escape(request.note)]), []).append(request.name)
     for words, names in entries.items():
@@ -78,7 +80,7 @@ def _answers(description: Description) -> Iterator[str]:
 def _events(description: Description) -> Iterator[str]:
     for event in description.events:
         if not event.internal:
-            more = f" It has {_fields(event.fields)}." if event.fields else ""
+            more = f" It {_fields(event.fields)}." if event.fields else ""
             yield f"*{event.name}*\n\t{_escape(sentence(event.help))}{more}\n"
 
 

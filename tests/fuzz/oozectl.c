@@ -29,9 +29,9 @@ static int run(command_function *function, const char *name, const char *operand
 {
 	struct context context = {.socket_path = FUZZ_NO_SOCKET};
 
-	do
-		context.command = catalogue_next(context.command);
-	while (strcmp(context.command->name, name) != 0);
+	for (size_t i = 0; !context.command; i++)
+		if (strcmp(catalogue[i]->name, name) == 0)
+			context.command = catalogue[i];
 
 	struct arguments arguments = {.operands = {operand}, .table = context.command->options};
 	int status = function(&context, &arguments);

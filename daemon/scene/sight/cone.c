@@ -7,6 +7,7 @@
 
 #include "common/text.h"
 #include "daemon/memory.h"
+#include "daemon/scene/option-slots.h"
 
 #define FRAME_BUDGET (3 * SIGHT_BUDGET_MS)
 
@@ -67,49 +68,18 @@ static void cone_resolve(struct cone *cone)
 	cone_state_outdate(states, state);
 }
 
-static void set_option(struct cone *cone, enum cone_option option, const struct value *value)
+static void apply_options(struct cone *cone, const struct options *options)
 {
-	switch (option) {
-	case CONE_OPTION_AT:
-		cone->placement.at = value->place;
-		break;
-	case CONE_OPTION_FACING:
-		cone->plan.facing = sight_wrap(value->number);
+	static const struct option_slot slots[] = {CONE_OPTION_SLOTS(struct cone){0}};
+	struct option_set given = option_slots_keep(slots, &cone_option_table, cone, options);
+
+	if (option_set_has(given, CONE_OPTION_FACING)) {
+		cone->plan.facing = sight_wrap(cone->plan.facing);
 		cone->aimings++;
-		break;
-	case CONE_OPTION_FOV:
-		cone->fov = value->number;
-		break;
-	case CONE_OPTION_RANGE:
-		cone->range = value->length;
-		break;
-	case CONE_OPTION_SHOW:
-		cone->show = value->boolean;
-		break;
-	case CONE_OPTION_COLOR:
-		cone->color = value->color;
-		cone->glow = cone->glow && cone->glow_given;
-		break;
-	case CONE_OPTION_GLOW:
-		cone->glow = value->boolean;
-		cone->glow_given = true;
-		break;
-	case CONE_OPTION_SWEEP:
-		cone->plan.sweep = value->span;
-		break;
-	case CONE_OPTION_PERIOD:
-		cone->plan.period_ns = value->duration_ns;
-		break;
-	case CONE_OPTION_TRACK:
-		snprintf(cone->track, sizeof(cone->track), "%s", value->text);
-		break;
-	case CONE_OPTION_TURN_RATE:
-		cone->plan.rate = value->number;
-		break;
-	case CONE_OPTION_SPACE:
-	case CONE_OPTION_OWNED:
-		break;
 	}
+	cone->glow_given |= option_set_has(given, CONE_OPTION_GLOW);
+	if (option_set_has(given, CONE_OPTION_COLOR) && !cone->glow_given)
+		cone->glow = false;
 }
 
 struct change {
@@ -140,9 +110,7 @@ static int change_cone(void *object, void *data)
 				  cone->placement.space, change->problem);
 	if (error)
 		return error;
-	for (size_t i = 0; i < cone_option_table.count; i++)
-		if (options_get(options, i))
-			set_option(cone, (enum cone_option)i, options_get(options, i));
+	apply_options(cone, options);
 	undo_log_record(&scene->undo_log, &action, cone, NULL);
 	return 0;
 }
