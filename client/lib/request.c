@@ -144,7 +144,7 @@ int ooze_image_set(struct ooze *ooze, const char *name, int width, int height, c
 	line_options(ooze, options);
 	if (!rgba)
 		line_fault(ooze, -EINVAL, "the image has no pixels");
-	return line_send_with_bytes(ooze, rgba, (size_t)width * (size_t)height * 4);
+	return line_send_with_bytes(ooze, rgba, rgba ? (size_t)width * (size_t)height * 4 : 0);
 }
 
 int line_send_with_fd(struct ooze *ooze, const struct ooze_option *options, int fd)
