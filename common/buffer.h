@@ -54,6 +54,14 @@ static inline void buffer_append_text(struct buffer *buffer, const char *text)
 void buffer_printf(struct buffer *buffer, const char *format, ...)
 	__attribute__((format(printf, 2, 3)));
 
+static inline void buffer_swap(struct buffer *a, struct buffer *b)
+{
+	struct buffer spare = *a;
+
+	*a = *b;
+	*b = spare;
+}
+
 /* Keeps the first `length` bytes, and forgets a failure. */
 void buffer_truncate(struct buffer *buffer, size_t length);
 

@@ -16,6 +16,15 @@ static inline int64_t clock_now_ns(void)
 	return now.tv_sec * NS_PER_SECOND + now.tv_nsec;
 }
 
+/* The processor time that this thread has had. */
+static inline int64_t clock_thread_ns(void)
+{
+	struct timespec used;
+
+	clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+	return used.tv_sec * NS_PER_SECOND + used.tv_nsec;
+}
+
 /* The time `timeout_ms` from now; NEVER if that is negative. */
 static inline int64_t clock_deadline_ns(int timeout_ms)
 {

@@ -20,11 +20,14 @@ daemon_oozed_SOURCES = daemon/main.c
 daemon_oozed_LDADD = $(DAEMON_LIBS)
 
 include daemon/config/local.mk
+include daemon/core/local.mk
+include daemon/credit/local.mk
 include daemon/input/local.mk
 include daemon/lease/local.mk
 include daemon/memory/local.mk
 include daemon/output/local.mk
 include daemon/render/local.mk
+include daemon/requests/local.mk
 include daemon/scene/local.mk
 include daemon/server/local.mk
 include daemon/store/local.mk

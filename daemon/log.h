@@ -13,6 +13,9 @@ enum log_level {
 	LEVEL_INFO = 6
 }; /* syslog's numbers */
 
+/* Far more than a cabinet takes. The takings have every row, whatever the log leaves out. */
+#define LOG_COINS_PER_MINUTE 120
+
 struct log_site {
 	int64_t window_start_s;
 	unsigned lines_per_minute;

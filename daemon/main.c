@@ -3,16 +3,21 @@
 #include <stdlib.h>
 
 #include "daemon/arguments.h"
+#include "daemon/core/core.h"
+#include "daemon/credit/credit.h"
 #include "daemon/input/input.h"
 #include "daemon/input/policy.h"
 #include "daemon/log.h"
 #include "daemon/memory.h"
+#include "daemon/requests/fonts.h"
+#include "daemon/requests/handlers.h"
 #include "daemon/scene/kinds.h"
 #include "daemon/scene/pointer/pointer.h"
 #include "daemon/scene/timer/holds.h"
 #include "daemon/sections.h"
 #include "daemon/server/listener.h"
 #include "daemon/server/server.h"
+#include "daemon/store/store.h"
 #include "daemon/systemd.h"
 #include "protocol/field.h"
 
@@ -28,18 +33,15 @@ enum {
 static const int handled_signals[] = {SIGHUP, SIGINT, SIGTERM};
 
 struct daemon {
+	struct services services; /* first, since reload() goes from it to the rest */
 	struct arguments arguments;
-	struct settings *settings;
 	uv_loop_t loop;
 	uv_signal_t signals[ARRAY_LENGTH(handled_signals)];
 	uv_timer_t watchdog;
 	struct listeners listeners;
 	struct output *output;
-	struct scene *scene;
 	struct frame_loop frame_loop;
-	struct store *store;
 	struct server *server;
-	struct input *input;
 };
 
 static void on_output_changed(void *data)
@@ -49,10 +51,10 @@ static void on_output_changed(void *data)
 	struct buffer fields = {0};
 
 	frame_loop_sync(&daemon->frame_loop);
-	scene_set_screen(daemon->scene, &status->screen);
-	if (daemon->input) {
-		input_screen_changed(daemon->input, status->rotate);
-		input_set_session_pointer(daemon->input, status->has_pointer);
+	scene_set_screen(daemon->services.scene, &status->screen);
+	if (daemon->services.input) {
+		input_screen_changed(daemon->services.input, status->rotate);
+		input_set_session_pointer(daemon->services.input, status->has_pointer);
 	}
 	frame_loop_invalidate(&daemon->frame_loop);
 
@@ -61,7 +63,7 @@ static void on_output_changed(void *data)
 	field_text(&fields, "reason", status->reason);
 	field_integer(&fields, "width", status->screen.width);
 	field_integer(&fields, "height", status->screen.height);
-	scene_emit(daemon->scene, "output.changed", "", memory_check(fields.data));
+	scene_emit(daemon->services.scene, EVENT_OUTPUT_CHANGED, "", memory_check(fields.data));
 	buffer_finish(&fields);
 }
 
@@ -83,7 +85,7 @@ static void after_input(void *data)
 {
 	struct daemon *daemon = data;
 
-	scene_settle(daemon->scene);
+	scene_settle(daemon->services.scene);
 	frame_loop_invalidate(&daemon->frame_loop);
 }
 
@@ -91,43 +93,55 @@ static void on_session_pointer(void *data, const struct session_pointer *pointer
 {
 	struct daemon *daemon = data;
 
-	if (daemon->input && !input_follows_session(daemon->input))
+	if (daemon->services.input && !input_follows_session(daemon->services.input))
 		return;
 	before_input(daemon);
-	pointers_place(daemon->scene, DEFAULT_POINTER, pointer->x, pointer->y);
-	pointers_press(daemon->scene, DEFAULT_POINTER, pointer->pressed);
+	pointers_place(daemon->services.scene, DEFAULT_POINTER, pointer->x, pointer->y);
+	pointers_press(daemon->services.scene, DEFAULT_POINTER, pointer->pressed);
 	if (pointer->counts_as_input)
-		timers_activity(daemon->scene);
+		timers_activity(daemon->services.scene);
 	after_input(daemon);
 }
 
 static void on_button(void *data, const char *button, const char *line)
 {
 	struct daemon *daemon = data;
+	struct caller caller = caller_of_section("button", button);
+	struct batch *batch = batch_create(&caller);
 
-	server_request(daemon->server, button, line);
+	batch_add_line(batch, line);
+	core_post(&daemon->services, batch);
 }
 
-static int reload(void *data, struct problem *problem)
+static void show_sections(struct services *services, const struct settings *old)
 {
-	struct daemon *daemon = data;
-	struct settings *old = daemon->settings;
-	int error = arguments_load_settings(&daemon->arguments, &daemon->settings, problem);
+	const struct store *store = services->store;
+
+	sections_start_timers(services->scene, services->settings, old,
+			      store_is_volatile(store) ? store_failure(store) : NULL);
+	sections_show_widgets(services->scene, services->settings, old);
+}
+
+static int reload(struct services *services, struct problem *problem)
+{
+	struct daemon *daemon = (struct daemon *)services;
+	struct settings *old = services->settings;
+	int error = arguments_load_settings(&daemon->arguments, &services->settings, problem);
 
 	if (error) {
 		log_error("configuration: %s; the old settings stay", problem->message);
 		return error;
 	}
-	memory_budget_configure(daemon->settings->memory_bytes);
+	memory_budget_configure(services->settings->memory_bytes);
 	before_input(daemon);
-	sections_apply_looks(daemon->scene, daemon->settings);
-	sections_start_timers(daemon->scene, daemon->settings, old);
-	sections_show_widgets(daemon->scene, daemon->settings, old);
+	sections_apply_looks(services->scene, services->settings);
+	show_sections(services, old);
 	after_input(daemon);
-	output_configure(daemon->output, &daemon->settings->display);
-	if (daemon->input)
-		input_configure(daemon->input, daemon->settings);
+	output_configure(daemon->output, &services->settings->display);
+	if (services->input)
+		input_configure(services->input, services->settings);
 	settings_destroy(old);
+	services->reload_count++;
 	log_info("the configuration is reloaded");
 	return 0;
 }
@@ -137,36 +151,47 @@ static void on_signal(uv_signal_t *handle, int number)
 	struct daemon *daemon = handle->data;
 
 	if (number == SIGHUP)
-		reload(daemon, &(struct problem){0});
+		reload(&daemon->services, &(struct problem){0});
 	else
 		uv_stop(&daemon->loop);
+}
+
+static int64_t before_sleep(void *credit)
+{
+	return credit_tend(credit);
 }
 
 static void start(struct daemon *daemon)
 {
 	static const struct input_listener listener = {before_input, after_input, on_button};
 	const struct output_status *status = output_status(daemon->output);
+	struct services *services = &daemon->services;
 
-	daemon->scene = scene_create(&status->screen, scene_kinds);
-	sections_apply_looks(daemon->scene, daemon->settings);
-	daemon->store = store_create(&daemon->loop, daemon->arguments.state_dir, daemon->scene,
-				     daemon->settings->volatile_storage ||
-					     daemon->settings->display.kind == OUTPUT_HEADLESS);
-	sections_start_timers(daemon->scene, daemon->settings, NULL);
-	sections_show_widgets(daemon->scene, daemon->settings, NULL);
+	services->scene = scene_create(&status->screen, scene_kinds);
+	sections_apply_looks(services->scene, services->settings);
+	services->store = store_create(&daemon->loop, daemon->arguments.state_dir, services->scene,
+				       services->settings->volatile_storage ||
+					       services->settings->display.kind == OUTPUT_HEADLESS);
+	show_sections(services, NULL);
 
-	frame_loop_init(&daemon->frame_loop, &daemon->loop, daemon->scene,
+	frame_loop_init(&daemon->frame_loop, &daemon->loop, services->scene,
 			daemon->arguments.manual_clock);
 	daemon->frame_loop.output = daemon->output;
 	frame_loop_invalidate(&daemon->frame_loop);
-	daemon->server = server_create(&daemon->loop, &daemon->listeners, &daemon->frame_loop,
-				       daemon->store, &daemon->settings);
-	server_set_reload(daemon->server, reload, daemon);
+	services->frame_loop = &daemon->frame_loop;
+	services->handle = handle_request;
+	services->awaits_fonts = batch_awaits_fonts;
+	services->take_if_durable = credit_take_if_durable;
+	services->reload = reload;
+	core_init(services, &daemon->loop);
+	services->credit = credit_create(services, &daemon->loop);
+	daemon->frame_loop.before_sleep = before_sleep;
+	daemon->frame_loop.before_sleep_data = services->credit;
+	daemon->server = server_create(&daemon->loop, &daemon->listeners, services);
 	if (!daemon->arguments.no_input) {
-		daemon->input = input_create(&daemon->loop, daemon->scene, daemon->settings,
-					     &listener, daemon);
-		input_screen_changed(daemon->input, status->rotate);
-		server_set_input(daemon->server, daemon->input);
+		services->input = input_create(&daemon->loop, services->scene, services->settings,
+					       &listener, daemon);
+		input_screen_changed(services->input, status->rotate);
 	}
 
 	uv_timer_init(&daemon->loop, &daemon->watchdog);
@@ -177,11 +202,15 @@ static void stop(struct daemon *daemon)
 {
 	systemd_notify_stopping();
 	uv_close((uv_handle_t *)&daemon->watchdog, NULL);
-	input_destroy(daemon->input);
-	daemon->input = NULL;
-	server_set_input(daemon->server, NULL);
+	input_destroy(daemon->services.input);
+	daemon->services.input = NULL;
+	daemon->frame_loop.before_sleep = NULL;
+	server_stop(daemon->server);
+	core_stop(&daemon->services);
+	credit_destroy(daemon->services.credit);
 	server_destroy(daemon->server);
-	store_destroy(daemon->store);
+	core_finish(&daemon->services);
+	store_destroy(daemon->services.store);
 	output_destroy(daemon->output);
 	frame_loop_finish(&daemon->frame_loop);
 }
@@ -201,9 +230,9 @@ static int serve(struct daemon *daemon, struct problem *problem)
 	int error = listeners_open(&daemon->listeners, daemon->arguments.socket,
 				   daemon->arguments.draw_socket, problem);
 	if (!error) {
-		memory_budget_configure(daemon->settings->memory_bytes);
-		daemon->output =
-			output_create(&daemon->loop, &daemon->settings->display, &listener, daemon);
+		memory_budget_configure(daemon->services.settings->memory_bytes);
+		daemon->output = output_create(&daemon->loop, &daemon->services.settings->display,
+					       &listener, daemon);
 		start(daemon);
 		uv_run(&daemon->loop, UV_RUN_DEFAULT);
 		stop(daemon);
@@ -213,7 +242,7 @@ static int serve(struct daemon *daemon, struct problem *problem)
 		uv_close((uv_handle_t *)&daemon->signals[i], NULL);
 	uv_run(&daemon->loop, UV_RUN_DEFAULT);
 	listeners_close(&daemon->listeners);
-	scene_destroy(daemon->scene);
+	scene_destroy(daemon->services.scene);
 	return error;
 }
 
@@ -224,7 +253,7 @@ static int run(struct daemon *daemon, struct problem *problem)
 		      stdout);
 		return EXIT_SUCCESS;
 	}
-	if (arguments_load_settings(&daemon->arguments, &daemon->settings, problem)) {
+	if (arguments_load_settings(&daemon->arguments, &daemon->services.settings, problem)) {
 		problem_set(problem, problem->error, "%s (see 'man ooze.conf')", problem->message);
 		return EXIT_USAGE;
 	}
@@ -257,7 +286,7 @@ int main(int argc, char **argv)
 			     : run(&daemon, &problem);
 	if (status != EXIT_SUCCESS)
 		log_error("%s", problem.message);
-	settings_destroy(daemon.settings);
+	settings_destroy(daemon.services.settings);
 	arguments_finish(&daemon.arguments);
 	return status;
 }

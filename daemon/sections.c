@@ -49,36 +49,43 @@ void sections_apply_looks(struct scene *scene, struct settings *settings)
 		const struct section *section = &settings->styles.items[i];
 		styles_define(timers_styles(scene), section->name, &section->options);
 	}
+
+	styles_finish(&timers_of(scene)->sections);
+	for (size_t i = 0; i < settings->timers.count; i++) {
+		const struct section *section = &settings->timers.items[i];
+		styles_define(&timers_of(scene)->sections, section->name, &section->options);
+	}
 }
 
-static void reconfigure_stored_timers(struct scene *scene, const struct settings *settings)
+/* Anyone may have made a timer that is not persistent, so that gives way to one that is. */
+static bool needs_start(const struct scene *scene, const struct section *section, bool persists,
+			const struct settings *old)
 {
-	FOR_EACH_OBJECT(struct timer, timer, timers_table(scene)) {
-		const struct section *section =
-			sections_find(&settings->timers, timer->object.name);
-		struct problem problem;
+	const struct timer *timer = object_table_find(timers_table(scene), section->name);
 
-		if (timer->options.persist &&
-		    timers_reconfigure(scene, timer, section ? &section->options : NULL, &problem))
-			log_warning("configuration: the timer '%s' stays as it was stored: %s",
-				    timer->object.name, problem.message);
-	}
+	if (old && sections_find(&old->timers, section->name))
+		return false;
+	return !timer || timer->object.by_draw_client || (persists && !timer->options.persist);
 }
 
 /* Nobody is told of these, so they need not wait for the disk: a restart makes them again. */
 void sections_start_timers(struct scene *scene, const struct settings *settings,
-			   const struct settings *old)
+			   const struct settings *old, const struct problem *no_storage)
 {
 	for (size_t i = 0; i < settings->timers.count; i++) {
 		const struct section *section = &settings->timers.items[i];
-		struct problem problem;
-		if (object_table_find(timers_table(scene), section->name) ||
-		    (old && sections_find(&old->timers, section->name)))
-			continue;
+		bool persists = styles_give_flag(timers_styles(scene), &section->options,
+						 TIMER_OPTION_PERSIST);
+		struct problem problem = {0};
 
+		if (!needs_start(scene, section, persists, old))
+			continue;
 		scene_begin(scene);
-		if (timers_start(scene, section->name, section->duration_ns, &section->options, 0,
-				 &problem) == 0) {
+		timers_cancel(scene, section->name, true, NULL);
+		if (persists && no_storage) {
+			problem = *no_storage;
+		} else if (timers_start(scene, section->name, section->duration_ns,
+					&section->options, 0, &problem) == 0) {
 			scene_commit(scene);
 			continue;
 		}
@@ -86,7 +93,7 @@ void sections_start_timers(struct scene *scene, const struct settings *settings,
 		log_error("configuration: %s: [timer %s] cannot start: %s", section->origin,
 			  section->name, problem.message);
 	}
-	reconfigure_stored_timers(scene, settings);
+	timers_reconfigure(scene);
 }
 
 static const struct sections *widget_sections(const struct settings *settings,
@@ -153,6 +160,11 @@ static void show_widget(struct scene *scene, enum widget_kind kind, const struct
 	int error = widgets_set(scene, kind, section->name, &options, 0, &problem);
 	free(kept);
 	if (!error) {
+		struct object *object =
+			object_table_find(widgets_table(scene, kind), section->name);
+
+		object->section_number =
+			(unsigned)(section - widget_sections(settings, kind)->items) + 1;
 		scene_commit(scene);
 		return;
 	}
@@ -164,14 +176,38 @@ static void show_widget(struct scene *scene, enum widget_kind kind, const struct
 void sections_show_widgets(struct scene *scene, const struct settings *settings,
 			   const struct settings *old)
 {
+	object_table_unprotect_all(&images_of(scene)->table);
+	object_table_unprotect_all(&spaces_of(scene)->table);
+	object_table_unprotect_all(&timers_of(scene)->followed);
 	for (enum widget_kind kind = 0; kind < WIDGET_KIND_COUNT; kind++) {
 		const struct sections *list = widget_sections(settings, kind);
 		const struct sections *before = old ? widget_sections(old, kind) : NULL;
 
+		object_table_unprotect_all(widgets_table(scene, kind));
 		for (size_t i = 0; before && i < before->count; i++)
 			if (!sections_find(list, before->items[i].name))
 				widgets_remove(scene, kind, before->items[i].name, NULL);
 		for (size_t i = 0; i < list->count; i++)
 			show_widget(scene, kind, &list->items[i], settings, old);
+	}
+	sections_protect(scene, settings);
+}
+
+void sections_protect(struct scene *scene, const struct settings *settings)
+{
+	for (enum widget_kind kind = 0; kind < WIDGET_KIND_COUNT; kind++) {
+		const struct sections *list = widget_sections(settings, kind);
+
+		for (const struct section *section = list->items;
+		     section < list->items + list->count; section++) {
+			const struct widget *widget =
+				object_table_find(widgets_table(scene, kind), section->name);
+
+			if (widget &&
+			    (section->protected ||
+			     (!section->protected_given &&
+			      timers_any_persist(scene, widget_placement(widget)->timer))))
+				widget_protect(scene, widget);
+		}
 	}
 }

@@ -10,10 +10,16 @@
  */
 void sections_apply_looks(struct scene *scene, struct settings *settings);
 
-/* Starts the missing timers, but not those that `old`, if any, had too. A failure is logged. */
+/*
+ * Starts the missing timers, but not those that `old`, if any, had too. A failure is logged.
+ * `no_storage` is NULL, or says why there can be no persistent timer.
+ */
 void sections_start_timers(struct scene *scene, const struct settings *settings,
-			   const struct settings *old);
+			   const struct settings *old, const struct problem *no_storage);
 
 /* Makes text, pictures, boxes and gauges anew, and removes those that only `old` had. */
 void sections_show_widgets(struct scene *scene, const struct settings *settings,
 			   const struct settings *old);
+
+/* Protects those that should be. Call it again when a timer has become persistent. */
+void sections_protect(struct scene *scene, const struct settings *settings);

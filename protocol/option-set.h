@@ -55,3 +55,25 @@ static inline bool option_set_is_empty(struct option_set set)
 		any |= set.words[i];
 	return !any;
 }
+
+static inline size_t option_set_count(struct option_set set)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < OPTION_SET_WORDS; i++)
+		count += (size_t)__builtin_popcountll(set.words[i]);
+	return count;
+}
+
+/* The first member from `index` on, or OPTIONS_MAX. */
+static inline size_t option_set_next(struct option_set set, size_t index)
+{
+	for (; index < OPTIONS_MAX; index = (index / 64 + 1) * 64)
+		if (set.words[index / 64] >> index % 64)
+			return index + (size_t)__builtin_ctzll(set.words[index / 64] >> index % 64);
+	return OPTIONS_MAX;
+}
+
+#define FOR_EACH_OPTION(index, set)                                                                \
+	for (size_t index = option_set_next(set, 0); (index) < OPTIONS_MAX;                        \
+	     (index) = option_set_next(set, (index) + 1))

@@ -76,7 +76,7 @@ export type TimerOptions = {
   /** The timer for the option when, and for {time} in a text. */
   timer?: string | null;
   /** Show it only while that timer is in one of these states. */
-  when?: ("running" | "paused" | "armed" | "expired" | "warning" | "shown" | "empty")[] | string | null;
+  when?: ("running" | "paused" | "armed" | "expired" | "warning" | "shown" | "empty" | "free" | "halted" | "failing")[] | string | null;
   /** Take options from this [style] section of the configuration; plain and classic are built in. */
   style?: string | null;
   /** Remove it when this connection ends; of use to a program that stays connected. */
@@ -168,6 +168,14 @@ export type CancelOptions = {
   /** Do it even to a protected timer. */
   force?: boolean | null;
 };
+export type RunOptions = {
+  /** Answer no (not-ready) if another exclusive run has the timer, as a meter does. */
+  exclusive?: boolean | null;
+};
+export type StopOptions = {
+  /** The game stopped so long ago: refund what was spent since. */
+  ago?: number | string | null;
+};
 export type WaitOptions = {
   /** The state to wait for. */
   until?: "expired" | "running" | null;
@@ -248,7 +256,7 @@ export type TextOptions = {
   /** The timer for the option when, and for {time} in a text. */
   timer?: string | null;
   /** Show it only while that timer is in one of these states. */
-  when?: ("running" | "paused" | "armed" | "expired" | "warning" | "shown" | "empty")[] | string | null;
+  when?: ("running" | "paused" | "armed" | "expired" | "warning" | "shown" | "empty" | "free" | "halted" | "failing")[] | string | null;
   /** Take options from this [style] section of the configuration; plain and classic are built in. */
   style?: string | null;
   /** Remove it when this connection ends; of use to a program that stays connected. */
@@ -306,7 +314,7 @@ export type PictureOptions = {
   /** The timer for the option when, and for {time} in a text. */
   timer?: string | null;
   /** Show it only while that timer is in one of these states. */
-  when?: ("running" | "paused" | "armed" | "expired" | "warning" | "shown" | "empty")[] | string | null;
+  when?: ("running" | "paused" | "armed" | "expired" | "warning" | "shown" | "empty" | "free" | "halted" | "failing")[] | string | null;
   /** Take options from this [style] section of the configuration; plain and classic are built in. */
   style?: string | null;
   /** Remove it when this connection ends; of use to a program that stays connected. */
@@ -354,7 +362,7 @@ export type BoxOptions = {
   /** The timer for the option when, and for {time} in a text. */
   timer?: string | null;
   /** Show it only while that timer is in one of these states. */
-  when?: ("running" | "paused" | "armed" | "expired" | "warning" | "shown" | "empty")[] | string | null;
+  when?: ("running" | "paused" | "armed" | "expired" | "warning" | "shown" | "empty" | "free" | "halted" | "failing")[] | string | null;
   /** Take options from this [style] section of the configuration; plain and classic are built in. */
   style?: string | null;
   /** Remove it when this connection ends; of use to a program that stays connected. */
@@ -412,7 +420,7 @@ export type GaugeOptions = {
   /** The timer for the option when, and for {time} in a text. */
   timer?: string | null;
   /** Show it only while that timer is in one of these states. */
-  when?: ("running" | "paused" | "armed" | "expired" | "warning" | "shown" | "empty")[] | string | null;
+  when?: ("running" | "paused" | "armed" | "expired" | "warning" | "shown" | "empty" | "free" | "halted" | "failing")[] | string | null;
   /** Take options from this [style] section of the configuration; plain and classic are built in. */
   style?: string | null;
   /** Remove it when this connection ends; of use to a program that stays connected. */
@@ -542,7 +550,7 @@ export type SpaceOptions = {
   /** Keep its proportions, or fill the screen. */
   fit?: "contain" | "stretch" | null;
 };
-export type TimerFields = Fields & { "name": string; "state": string; "remaining": string; "duration": string; "progress": string; "text": string; "charges": string; "shown": string; "persist": string; "holds": string; "protected": string; "metered": string; "free": string; "runs": string; "label"?: string; "reason"?: string };
+export type TimerFields = Fields & { "name": string; "state": string; "remaining": string; "duration": string; "progress": string; "text": string; "charges": string; "shown": string; "persist": string; "holds": string; "protected": string; "metered": string; "free": string; "runs": string; "halted": string; "failing": string; "label"?: string; "reason"?: string };
 export type TimerChangeFields = Fields & { "wiped"?: string; "stored"?: string; "warning"?: string };
 export type TakingFields = Fields & { "id": string; "time": string; "timer": string; "kind": string; "seconds": string; "source": string; "value"?: string; "once"?: string };
 export type TotalFields = Fields & { "count": string; "seconds": string; "value": string; "paid": string; "unpaid": string };
@@ -590,7 +598,9 @@ export interface Ooze {
   /** Spend a charge of a timer, and keep its options. */
   timerUse(name: string): Promise<Fields & { "charges": string }>;
   /** Let a metered timer run until this connection ends. */
-  timerRun(name: string): Promise<Fields>;
+  timerRun(name: string, options?: RunOptions): Promise<Fields>;
+  /** End this connection's run of a metered timer. */
+  timerStop(name: string, options?: StopOptions): Promise<Fields>;
   /** List the coins, and the other changes to persistent timers. */
   takingsList(pattern?: string, options?: TakingsListOptions): Promise<{ fields: Fields & { "more"?: string }; items: (TakingFields)[] }>;
   /** Add up the coins. */
@@ -651,6 +661,8 @@ export interface Ooze {
   pointerRemove(name: string): Promise<Fields>;
   /** Say what each input device does, or why it is ignored. */
   deviceList(): Promise<{ fields: Fields; items: (Fields & { "name": string; "id": string; "port": string; "node": string; "state": string; "kind": string; "section": string; "pointer": string; "buttons": string; "forward": string; "reason": string })[] }>;
+  /** Make the request of a [button] of the configuration, as if it were pressed. */
+  buttonPress(name: string): Promise<Fields>;
   /** Create a sight cone, or change the options given. */
   coneSet(name: string, options?: ConeOptions): Promise<Fields>;
   /** Read a cone. */

@@ -17,7 +17,7 @@ const FIELD = /([^ =]+)=(?:"((?:[^"\\]|\\.)*)"|([^ ]*))/gs;
 const OPTION_SEPARATORS = {"size": "x", "sweep": ":"};
 /** @type {Record<string, string[]>} */
 const OPERAND_SEPARATORS = {"image set": [",", "x"], "space set": [",", "x"]};
-const MORE_THAN_A_LINE = ["storage backup", "image set", "snapshot", "display lend", "window attach"];
+const MORE_THAN_A_LINE = ["storage backup", "storage restore", "image set", "snapshot", "display lend", "window attach"];
 
 /** @type {Record<string, [request: string, operands: number, repeats: boolean, items: boolean]>} */
 const METHODS = {
@@ -31,6 +31,7 @@ const METHODS = {
   timerWait: ["timer wait", 1, false, false],
   timerUse: ["timer use", 1, false, false],
   timerRun: ["timer run", 1, false, false],
+  timerStop: ["timer stop", 1, false, false],
   takingsList: ["takings list", 1, false, true],
   takingsTotal: ["takings total", 1, false, true],
   takingsCollect: ["takings collect", 0, false, false],
@@ -61,6 +62,7 @@ const METHODS = {
   pointerList: ["pointer list", 1, false, true],
   pointerRemove: ["pointer remove", 1, false, false],
   deviceList: ["device list", 0, false, true],
+  buttonPress: ["button press", 1, false, false],
   coneSet: ["cone set", 1, false, false],
   coneGet: ["cone get", 1, false, false],
   coneList: ["cone list", 1, false, true],

@@ -26,9 +26,9 @@ enum memory_use {
 };
 
 /* The same use by a client of the draw socket, which must leave room for the others. */
-static inline enum memory_use memory_use_by(enum memory_use use, bool guest)
+static inline enum memory_use memory_use_by(enum memory_use use, bool is_draw_client)
 {
-	return guest ? use - 3 : use;
+	return is_draw_client ? use - 3 : use;
 }
 
 /* Takes `[limits] memory=`, or 0 for the default. Until this is called there is no budget. */

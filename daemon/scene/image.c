@@ -107,7 +107,6 @@ static int refuse_configured(const char *name, struct problem *problem)
 
 static void remove_unused(struct images *images)
 {
-	images->table.undo_log->effort += EFFORT_LOOK * images->table.count;
 	FOR_EACH_OBJECT(struct image, image, &images->table)
 		if (is_unused(images, image))
 			remove_image(images, image);
@@ -115,7 +114,7 @@ static void remove_unused(struct images *images)
 
 int images_require_memory(const struct scene *scene, size_t bytes, struct problem *problem)
 {
-	return memory_require(memory_use_by(MEMORY_OBJECTS, scene->undo_log.by_guest), bytes,
+	return memory_require(memory_use_by(MEMORY_OBJECTS, scene->undo_log.by_draw_client), bytes,
 			      problem);
 }
 
@@ -132,6 +131,8 @@ struct image *images_set(struct scene *scene, const char *name, struct dimension
 		refuse_configured(name, problem);
 		return NULL;
 	}
+	if (object_table_require_unprotected(&images->table, name, problem))
+		return NULL;
 	if (image)
 		remove_image(images, image);
 	if (!has_room(images, image_bytes(size)))
@@ -144,12 +145,13 @@ struct image *images_set(struct scene *scene, const char *name, struct dimension
 	}
 
 	image = object_table_insert(&images->table, name, problem);
+	if (!image)
+		return NULL;
 	set_bytes(images, images->bytes + image_bytes(size));
 	image->width = size.width;
 	image->height = size.height;
 	image->rgba = share_rgba(rgba, image_bytes(size));
 	image->digest = digest_bytes(rgba, image_bytes(size));
-	scene->needs_disk |= references_are_stored(&images->references, name);
 	return image;
 }
 

@@ -18,10 +18,11 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/scene/sight/wall-index.c daemon/scene/sight/wall-index.h \
 	daemon/scene/sight/wall.c daemon/scene/sight/wall.h \
 	daemon/scene/space.c daemon/scene/space.h \
+	daemon/scene/timer/change.c daemon/scene/timer/change.h \
 	daemon/scene/timer/commands.c daemon/scene/timer/commands.h \
 	daemon/scene/timer/edit.c daemon/scene/timer/edit.h \
 	daemon/scene/timer/holds.c daemon/scene/timer/holds.h \
-	daemon/scene/timer/journal.c daemon/scene/timer/journal.h \
+	daemon/scene/timer/saved.c daemon/scene/timer/saved.h \
 	daemon/scene/timer/kind.c \
 	daemon/scene/timer/once.c daemon/scene/timer/once.h \
 	daemon/scene/timer/options.c daemon/scene/timer/options.h \

@@ -38,11 +38,12 @@ void object_table_clear(struct object_table *table)
 		RB_REMOVE(object_tree, &table->objects, object);
 		destroy(table, object);
 	}
-	table->count = table->guest_count = 0;
+	table->count = table->draw_client_count = 0;
 }
 
 void object_table_finish(struct object_table *table)
 {
+	object_table_unprotect_all(table);
 	object_table_clear(table);
 	*table = (struct object_table){0};
 }
@@ -97,7 +98,7 @@ static void attach(void *target, void *object)
 
 	RB_INSERT(object_tree, &table->objects, object);
 	table->count++;
-	table->guest_count += ((struct object *)object)->by_guest;
+	table->draw_client_count += ((struct object *)object)->by_draw_client;
 	table->revision++;
 }
 
@@ -105,7 +106,7 @@ static void detach(struct object_table *table, struct object *object)
 {
 	RB_REMOVE(object_tree, &table->objects, object);
 	table->count--;
-	table->guest_count -= object->by_guest;
+	table->draw_client_count -= object->by_draw_client;
 	table->revision++;
 }
 
@@ -115,31 +116,41 @@ static void undo_insert(void *table, void *object)
 	destroy(table, object);
 }
 
+int object_table_require_room(const struct object_table *table, const char *name,
+			      struct problem *problem)
+{
+	const char *noun = table->type->noun;
+	const char *plural = strchr(noun, '\0')[-1] == 'x' ? "es" : "s";
+
+	if (table->count >= table->type->limit)
+		return problem_set(problem, -E2BIG,
+				   "there is no room for '%s': the limit is %zu %s%s", name,
+				   table->type->limit, noun, plural);
+	if (table->undo_log->by_draw_client &&
+	    table->draw_client_count >= DRAW_SHARE(table->type->limit))
+		return problem_set(problem, -E2BIG,
+				   "there is no room for '%s': the draw socket's share is %zu %s%s",
+				   name, DRAW_SHARE(table->type->limit), noun, plural);
+	return 0;
+}
+
 void *object_table_insert(struct object_table *table, const char *name, struct problem *problem)
+{
+	return object_table_require_room(table, name, problem) ? NULL
+							       : object_table_add(table, name);
+}
+
+void *object_table_add(struct object_table *table, const char *name)
 {
 	static const struct undo_action action = {undo_insert, NULL};
 	static _Atomic uint64_t last_serial;
-
-	if (table->count >= table->type->limit) {
-		problem_set(problem, -E2BIG, "there is no room for '%s': the limit is %zu %s%s",
-			    name, table->type->limit, table->type->noun,
-			    strchr(table->type->noun, '\0')[-1] == 'x' ? "es" : "s");
-		return NULL;
-	}
-
-	if (table->undo_log->by_guest && table->guest_count >= DRAW_SHARE(table->type->limit)) {
-		problem_set(problem, -E2BIG,
-			    "there is no room for '%s': the draw socket's share is %zu %ss", name,
-			    DRAW_SHARE(table->type->limit), table->type->noun);
-		return NULL;
-	}
-
 	struct object *object = memory_new(table->type->size);
 	memory_charge(table->type->size);
-	object->by_guest = table->undo_log->by_guest;
+	object->by_draw_client = table->undo_log->by_draw_client;
+	object->protected = object_table_protects(table, name);
 	memcpy(object->name, name, strnlen(name, LIMIT_NAME_BYTES));
 	object->serial = table->last_serial = ++last_serial;
-	object->changed_by_draw_client = object->by_guest;
+	object->changed_by_draw_client = object->by_draw_client;
 	attach(table, object);
 	undo_log_record(table->undo_log, &action, table, object);
 	return object;
@@ -178,7 +189,68 @@ void object_table_edit(struct object_table *table, void *object)
 	table->revision++;
 	if (table->undo_log->open && !already_saved(table->undo_log, object))
 		save(table, object);
-	((struct object *)object)->changed_by_draw_client |= table->undo_log->by_guest;
+	((struct object *)object)->changed_by_draw_client |= table->undo_log->by_draw_client;
+}
+
+void object_table_adopt(struct object_table *table, void *object)
+{
+	if (!((struct object *)object)->by_draw_client)
+		return;
+	object_table_edit(table, object);
+	undo_log_save(table->undo_log, &table->draw_client_count, sizeof(table->draw_client_count));
+	((struct object *)object)->by_draw_client = false;
+	table->draw_client_count--;
+}
+
+bool object_table_protects(const struct object_table *table, const char *name)
+{
+	return table->protected_names && object_table_find(table->protected_names, name);
+}
+
+void object_table_protect(struct object_table *table, const char *name)
+{
+	static const struct object_type name_type = {"name", sizeof(struct object),
+						     .limit = SIZE_MAX};
+
+	if (*name == '\0' || object_table_protects(table, name))
+		return;
+	if (!table->protected_names) {
+		table->protected_names = memory_new(sizeof(*table));
+		object_table_init(table->protected_names, &name_type, NULL);
+	}
+	object_table_add(table->protected_names, name);
+
+	struct object *object = object_table_find(table, name);
+	if (object)
+		object->protected = true;
+}
+
+void object_table_unprotect_all(struct object_table *table)
+{
+	if (!table->protected_names)
+		return;
+	FOR_EACH_OBJECT(struct object, object, table)
+		object->protected = false;
+	object_table_clear(table->protected_names);
+	free(table->protected_names);
+	table->protected_names = NULL;
+}
+
+int object_table_require_unprotected(const struct object_table *table, const char *name,
+				     struct problem *problem)
+{
+	if (!table->undo_log->by_draw_client || !object_table_protects(table, name))
+		return 0;
+	return problem_set(problem, -EACCES,
+			   "the draw socket cannot change the cabinet's own %s '%s'; that takes "
+			   "the group ooze",
+			   table->type->noun, name);
+}
+
+static bool is_passed_by(const struct object_table *table, const struct object *object)
+{
+	return (table->undo_log->by_draw_client && object->protected) ||
+	       (table->undo_log->spares_configured && object->section_number > 0);
 }
 
 void object_table_remove(struct object_table *table, void *object)
@@ -195,8 +267,13 @@ int object_table_each(struct object_table *table, const char *pattern,
 	if (text_is_pattern(pattern))
 		return object_table_each_from(table, pattern, "", visit, data);
 
+	if (object_table_require_unprotected(table, pattern, problem))
+		return -EACCES;
+
 	void *object = object_table_require(table, pattern, problem);
-	return object ? visit(object, data) : -ENOENT;
+	if (!object)
+		return -ENOENT;
+	return is_passed_by(table, object) ? 0 : visit(object, data);
 }
 
 int object_table_each_from(struct object_table *table, const char *pattern, const char *first,
@@ -207,18 +284,13 @@ int object_table_each_from(struct object_table *table, const char *pattern, cons
 	size_t length = strcspn(pattern, "*");
 	snprintf(prefix, sizeof(prefix), "%.*s", (int)length, pattern);
 
-	size_t look = 0;
-	for (const char *star = pattern; (star = strchr(star, '*')); star++)
-		look += EFFORT_LOOK;
-
 	bool exact = false;
 	for (struct object *object = seek(table, *first ? first : prefix, &exact), *next; object;
 	     object = next) {
 		next = object_table_next(object);
 		if (strncmp(object->name, prefix, length) != 0)
 			break;
-		bool matches = text_match(pattern, object->name);
-		table->undo_log->effort += matches ? EFFORT_VISIT + look - EFFORT_LOOK : look;
+		bool matches = text_match(pattern, object->name) && !is_passed_by(table, object);
 		int error = matches ? visit(object, data) : 0;
 		if (error)
 			return error;
@@ -240,10 +312,20 @@ void object_table_each_backwards(struct object_table *table, const char *pattern
 	for (struct object *previous; object && strncmp(object->name, pattern, length) == 0;
 	     object = previous) {
 		previous = RB_PREV(object_tree, NULL, object);
-		table->undo_log->effort += EFFORT_LOOK;
 		if (text_match(pattern, object->name))
 			visit(object, data);
 	}
+}
+
+static int stop_at_first(void *object, void *data)
+{
+	return -EALREADY;
+}
+
+bool object_table_has_match(struct object_table *table, const char *pattern)
+{
+	return table->count > 0 &&
+	       object_table_each(table, pattern, stop_at_first, NULL, NULL) == -EALREADY;
 }
 
 static int remove_visited(void *object, void *table)

@@ -14,11 +14,10 @@ struct object {
 	char name[LIMIT_NAME_BYTES + 1];
 	uint64_t owner;  /* the connection that it ends with, or 0 */
 	uint64_t serial; /* rises in order of creation, in all tables, and is never used again */
-	bool by_guest;   /* a client of the draw socket created it */
+	bool by_draw_client;         /* a client of the draw socket created it */
 	bool changed_by_draw_client; /* or has ever edited it */
-	bool protected;              /* draw clients can only read it */
-	unsigned section_number;     /* counts from 1 through the configuration; 0 if it is not from
-					there */
+	bool protected;              /* its name is: see object_table_protect() */
+	unsigned section_number;     /* its place in the configuration, from 1; or 0 */
 	size_t saved_at;             /* the table's own: where the undo log has its copy */
 };
 
@@ -35,7 +34,8 @@ struct object_table {
 	struct undo_log *undo_log;
 	RB_HEAD(object_tree, object) objects;
 	size_t count;
-	size_t guest_count;
+	size_t draw_client_count;
+	struct object_table *protected_names; /* NULL if there are none */
 
 	uint64_t last_serial;
 	uint64_t revision; /* rises with each insertion, edit and removal, and their undoing */
@@ -67,6 +67,24 @@ void *object_table_next(const void *object);
 /* Adds a zeroed object under a name that is not in use. NULL comes with a limit problem. */
 void *object_table_insert(struct object_table *table, const char *name, struct problem *problem);
 
+/* The same in two steps, for whoever must have no failure in the second. */
+int object_table_require_room(const struct object_table *table, const char *name,
+			      struct problem *problem);
+void *object_table_add(struct object_table *table, const char *name);
+
+/* The object no longer counts as a draw client's. */
+void object_table_adopt(struct object_table *table, void *object);
+
+/*
+ * Keeps draw clients from a name, whether or not an object has it: their patterns pass it by, and
+ * to name it is denied. A rollback does not undo this.
+ */
+void object_table_protect(struct object_table *table, const char *name);
+void object_table_unprotect_all(struct object_table *table);
+bool object_table_protects(const struct object_table *table, const char *name);
+int object_table_require_unprotected(const struct object_table *table, const char *name,
+				     struct problem *problem);
+
 /* Call before changing an object: a rollback puts its bytes back, but not what they point to. */
 void object_table_edit(struct object_table *table, void *object);
 
@@ -87,6 +105,8 @@ int object_table_each_from(struct object_table *table, const char *pattern, cons
 /* The same from the last name back, for a pattern only. It cannot fail. */
 void object_table_each_backwards(struct object_table *table, const char *pattern,
 				 int (*visit)(void *object, void *data), void *data);
+
+bool object_table_has_match(struct object_table *table, const char *pattern);
 
 /* Removes the matches, with the errors of object_table_each(). */
 int object_table_remove_matching(struct object_table *table, const char *pattern,

@@ -79,7 +79,7 @@ void scene_settle(struct scene *scene)
 	CALL_KINDS(settle, scene);
 }
 
-void scene_emit(struct scene *scene, const char *type, const char *name, const char *fields)
+void scene_emit(struct scene *scene, enum event_type type, const char *name, const char *fields)
 {
 	if (!scene->listener)
 		return;
@@ -87,7 +87,7 @@ void scene_emit(struct scene *scene, const char *type, const char *name, const c
 		scene->listener(scene->listener_data, &(struct scene_event){type, name, fields});
 		return;
 	}
-	buffer_append(&scene->held_events, type, strlen(type) + 1);
+	buffer_append(&scene->held_events, &(uint8_t){(uint8_t)type}, 1);
 	buffer_append(&scene->held_events, name, strlen(name) + 1);
 	buffer_append(&scene->held_events, fields, strlen(fields) + 1);
 	if (scene->held_events.failed)
@@ -99,8 +99,8 @@ static void release_events(struct scene *scene)
 	const struct buffer *held = &scene->held_events;
 
 	for (size_t at = 0; at < held->length;) {
-		const char *type = held->data + at;
-		const char *name = type + strlen(type) + 1;
+		enum event_type type = (uint8_t)held->data[at];
+		const char *name = held->data + at + 1;
 		const char *fields = name + strlen(name) + 1;
 		at = (size_t)(fields - held->data) + strlen(fields) + 1;
 		scene_emit(scene, type, name, fields);
@@ -121,7 +121,6 @@ void scene_begin(struct scene *scene)
 {
 	assert(!scene->undo_log.open);
 	scene->undo_log.open = true;
-	scene->needs_disk = false;
 }
 
 void scene_commit(struct scene *scene)
@@ -152,7 +151,9 @@ void scene_rollback_to(struct scene *scene, struct scene_mark mark)
 
 void scene_clear(struct scene *scene, const char *pattern)
 {
+	scene->undo_log.spares_configured = scene->undo_log.by_draw_client;
 	CALL_KINDS(clear, scene, pattern);
+	scene->undo_log.spares_configured = false;
 }
 
 uint64_t scene_note_owner(struct scene *scene, uint64_t owner)

@@ -11,10 +11,10 @@
 #include "common/buffer.h"
 #include "daemon/scene/object-table.h"
 #include "daemon/screen.h"
-#include "protocol/value.h"
+#include "protocol/event.h"
 
 struct scene_event {
-	const char *type;   /* as watchers read it */
+	enum event_type type;
 	const char *name;   /* what a watcher's pattern is matched against */
 	const char *fields; /* each with a space before it, as field.h writes them */
 };
@@ -58,8 +58,6 @@ struct scene {
 	void (*listener)(void *data, const struct scene_event *event);
 	void *listener_data;
 	struct buffer held_events;
-
-	bool needs_disk; /* this transaction has changed something that is persistent */
 };
 
 /* `kinds` ends in NULL. They are created from the last back, and otherwise called in order. */
@@ -73,6 +71,12 @@ static inline void *scene_state(const struct scene *scene, const struct scene_ki
 	while (scene->kinds[row] != kind)
 		row++;
 	return scene->states[row];
+}
+
+/* Since 1970. */
+static inline int64_t scene_date_ns(const struct scene *scene)
+{
+	return scene->now_ns + scene->date_offset_ns;
 }
 
 void scene_set_screen(struct scene *scene, const struct screen *screen);
@@ -100,7 +104,7 @@ struct scene_mark {
 struct scene_mark scene_mark(struct scene *scene);
 void scene_rollback_to(struct scene *scene, struct scene_mark mark);
 
-void scene_emit(struct scene *scene, const char *type, const char *name, const char *fields);
+void scene_emit(struct scene *scene, enum event_type type, const char *name, const char *fields);
 
 /* Removes the matching objects that are not persistent. */
 void scene_clear(struct scene *scene, const char *pattern);

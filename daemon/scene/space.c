@@ -33,11 +33,12 @@ int spaces_set(struct scene *scene, const char *name, struct dimensions size, en
 {
 	struct space *space = object_table_find(&spaces_of(scene)->table, name);
 
+	if (object_table_require_unprotected(&spaces_of(scene)->table, name, problem))
+		return -EACCES;
 	if (!space)
 		space = object_table_insert(&spaces_of(scene)->table, name, problem);
 	if (!space)
 		return -E2BIG;
-	scene->needs_disk |= references_are_stored(&spaces_of(scene)->references, name);
 	object_table_edit(&spaces_of(scene)->table, space);
 	space->size = size;
 	space->fit = fit;

@@ -16,22 +16,15 @@ struct undo_entry {
 	void *saved;
 };
 
-/* One line can touch every object, so a batch's length alone does not bound its cost. */
-enum {
-	EFFORT_LOOK = 1,
-	EFFORT_VISIT = 32
-};
-
 /* All zeroes is empty. */
 struct undo_log {
 	struct undo_entry *entries;
 	size_t count;
 	size_t capacity;
-	size_t floor;  /* the highest count that may yet be undone to */
-	size_t effort; /* spent on searches and patterns since it was last set to 0 */
-	bool grows;    /* since this was last cleared, something has been added that will stay */
-	bool by_guest; /* a client of the draw socket is making the changes */
-	bool open;     /* inside a transaction */
+	size_t floor;           /* the highest count that may yet be undone to */
+	bool by_draw_client;    /* a client of the draw socket is making the changes */
+	bool spares_configured; /* and they pass the configuration's objects by */
+	bool open;              /* inside a transaction */
 };
 
 void undo_log_finish(struct undo_log *undo_log);

@@ -1,465 +1,288 @@
 #include "daemon/server/session.h"
 
-#include <assert.h>
-#include <stdlib.h>
-#include <string.h>
-#include <sys/param.h>
+#include "daemon/core/client.h"
+#include "daemon/handle.h"
+#include "daemon/log.h"
+#include "daemon/server/connection.h"
+#include "daemon/server/reader.h"
 
-#include "daemon/memory.h"
-#include "daemon/scene/timer/timers.h"
-#include "daemon/server/draw-access.h"
-#include "daemon/server/requests/fonts.h"
-
-/*
- * Limits on a socket's connections together, so that 256 of them cannot exhaust a small machine:
- * for open batches and images on their way, and for unread replies, of which one may be larger by
- * itself.
- */
-#define SERVER_QUEUED_BYTES ((size_t)64 << 20)
-#define SERVER_UNREAD_BYTES ((size_t)128 << 20)
-
-#define COIN_SEARCH_BYTES 256
-
-/* Images that no batch could hold are counted apart, so that one on its way refuses no batch. */
-#define SERVER_LARGE_IMAGE_BYTES                                                                   \
-	((size_t)LIMIT_IMAGE_SIDE * LIMIT_IMAGE_SIDE * 4 + LIMIT_LINE_BYTES + 2)
-
-/* A long batch that gives way is tried again, after a pause that grows. */
 enum {
-	POLITE_TRIES = 3, /* these give way to anyone, and the rest only to coins */
-	BATCH_TRIES = 8,
-	RETRY_MS = 10,
+	OVERFLOW_MS = 1000,
+	STALL_MS = 2000, /* for which a watcher may read nothing, once its output is full */
+	LOOK_AHEAD_BYTES = 1024,
 };
 
 struct session {
+	uv_timer_t timer; /* for those two times; first, since closing it frees the session */
+	TAILQ_ENTRY(session) link;
 	struct sessions *sessions;
-	struct connection *connection;
-	uint64_t client;
-	struct caller caller;
-	bool awaits_fonts; /* it sleeps, and then takes the same line again */
-	int batch_tries;   /* those that gave way; it sleeps, and then makes the next */
-	bool skipping_line;
-	size_t skipping_bytes;
-	bool payload_reserved; /* the input has had room for it since the line came */
-	size_t awaited_bytes;  /* a line and its payload, counted in the sessions' bytes */
-	struct parsed_line parsed;
-	struct batch batch;
-	size_t charged_bytes; /* to the memory budget, for the batch and the reply */
-	struct call call;
-	struct buffer reply;
-	struct subscription subscription;
+	struct connection connection;
+	struct reader reader;
+	struct client client;
+	bool is_overflow;
 };
 
-/* A line, and what is known of it before it is parsed in full. */
-struct line {
-	const char *text;
-	size_t length;
-	size_t size; /* with its ending */
-	size_t payload_size;
-	const struct request_spec *spec; /* NULL if `problem` says why it has none */
-	struct problem *problem;
-};
-
-static void refuse(struct session *session, const struct problem *problem)
+static void session_close(struct session *session)
 {
-	if (session->batch.begun)
-		batch_spoil(&session->batch, problem);
-	reply_error(&session->reply, problem);
-	connection_answer(session->connection, &session->reply);
+	TAILQ_REMOVE(&session->sessions->list, session, link);
+	session->sessions->count--;
+	session->sessions->overflow_count -= session->is_overflow;
+	reader_finish(&session->reader);
+	connection_finish(&session->connection);
+	client_finish(&session->client);
+	handle_destroy(&session->timer);
 }
 
-static void forget_batch(struct session *session)
+static void refuse_overflow(struct session *session)
 {
-	session->sessions->queued_bytes -= session->batch.bytes;
-	batch_finish(&session->batch);
+	connection_flush(&session->connection);
+	connection_refuse(session->connection.fd, SESSIONS_FULL);
+	connection_abandon(&session->connection);
 }
 
-static void end_steps(struct call *call)
+/* Returns how many bytes of the input it has used. The client must be idle. */
+static size_t take_input(struct session *session)
 {
-	if (call->finish)
-		call->finish(call->data);
-	call->finish = NULL;
+	struct connection *connection = &session->connection;
+	struct batch *batch;
+
+	if (connection->is_hungry)
+		return 0;
+
+	size_t available = connection->input.length - connection->input_start;
+	size_t used = reader_take(&session->reader,
+				  available ? connection->input.data + connection->input_start : "",
+				  available, connection->input_ended, &batch);
+
+	connection->input_start += used;
+	connection->is_hungry = used == 0 || used == available;
+	if (batch)
+		client_submit(&session->client, batch);
+	if (session->is_overflow &&
+	    (session->client.state == CLIENT_QUEUED || session->reader.open)) {
+		client_cancel(&session->client);
+		refuse_overflow(session);
+	}
+	return used;
 }
 
-static bool fits(const struct session *session, enum memory_use use, size_t bytes)
+static bool has_room_for_replies(const struct session *session)
 {
-	return memory_fits(memory_use_by(use, session->caller.draws_only), bytes);
+	const struct connection *connection = &session->connection;
+	size_t unread = connection_unread(connection);
+
+	return unread < CONNECTION_SMALL_BYTES ||
+	       (unread < LIMIT_UNREAD_BYTES &&
+		memory_fits(MEMORY_BULK, connection->output.capacity));
 }
 
-static bool crowds_out_others(const struct session *session)
+static bool can_take_input(const struct session *session)
 {
-	if (session->reply.length <= LIMIT_UNREAD_BYTES)
+	return session->client.state == CLIENT_IDLE && !session->connection.is_hungry &&
+	       has_room_for_replies(session);
+}
+
+/* A question in progress may hold what others need, so it goes on whatever is unread. */
+static bool can_work(const struct session *session)
+{
+	return session->client.state == CLIENT_STEPPING ||
+	       (client_has_work(&session->client) && has_room_for_replies(session));
+}
+
+/* Parses a short next request without waiting for a turn, since one that is durable needs none. */
+static void look_ahead(struct session *session)
+{
+	const struct connection *connection = &session->connection;
+	size_t available = connection->input.length - connection->input_start;
+
+	if (available == 0 || session->client.caller.is_draw_client ||
+	    session->client.services->queue.stopped)
+		return;
+
+	const char *start = connection->input.data + connection->input_start;
+	const char *end =
+		memrchr(start, '\n', available < LOOK_AHEAD_BYTES ? available : LOOK_AHEAD_BYTES);
+	for (size_t used = 0; end && start + used <= end && can_take_input(session);)
+		used += take_input(session);
+}
+
+static bool is_finished(const struct session *session)
+{
+	const struct connection *connection = &session->connection;
+
+	if (!connection->input_ended || !connection->is_hungry ||
+	    session->client.state != CLIENT_IDLE)
 		return false;
-
-	size_t unread = connections_unread(session->sessions->connections);
-	return unread > SERVER_UNREAD_BYTES / 2 &&
-	       unread + session->reply.length > SERVER_UNREAD_BYTES;
+	return connection->is_gone ||
+	       (connection_unread(connection) == 0 && session->client.watcher.patterns.length == 0);
 }
 
-/* Acts on what a handler or a step returned. */
-static void proceed(struct session *session, int result)
+static void drop_watcher(struct session *session, const char *why)
 {
-	if (result > 0) {
-		session->connection->state =
-			result == CALL_WAIT ? CONNECTION_SLEEPING : CONNECTION_STEPPING;
+	if (!session->connection.is_gone)
+		log_warning("client: a watcher %s, and is dropped", why);
+	connection_abandon(&session->connection);
+}
+
+static void on_timer(uv_timer_t *timer)
+{
+	struct session *session = timer->data;
+
+	if (session->is_overflow) {
+		connection_receive(&session->connection);
+		look_ahead(session);
+		if (session->client.state == CLIENT_IDLE && !session->connection.is_gone)
+			refuse_overflow(session);
+	} else if (!connection_flush(&session->connection)) {
+		drop_watcher(session, "left 1 MiB of events unread for 2 s");
+	}
+	worker_schedule(&session->client.worker);
+}
+
+static void start_timer(struct session *session, uint64_t wait_ms)
+{
+	uv_update_time(session->timer.loop);
+	uv_timer_start(&session->timer, on_timer, wait_ms, 0);
+}
+
+static void flush(struct session *session)
+{
+	struct client *client = &session->client;
+	bool has_read = connection_flush(&session->connection);
+
+	if (session->connection.is_gone && !client->is_gone) {
+		client->is_gone = true;
+		client_wake(client);
+	}
+	if (session->is_overflow)
+		return;
+	if (!events_wait_for(&client->services->events, &client->watcher) ||
+	    has_room_for_replies(session))
+		uv_timer_stop(&session->timer);
+	else if (has_read || !uv_is_active((uv_handle_t *)&session->timer))
+		start_timer(session, STALL_MS);
+}
+
+/*
+ * A client that has been woken also makes the request that it waited to make, so those who wait for
+ * one timer get it in order of coming.
+ */
+static bool work(void *data, int64_t until_ns)
+{
+	struct session *session = data;
+	struct client *client = &session->client;
+
+	if (client->watcher.has_lost)
+		drop_watcher(session, "is further behind than the memory budget allows");
+	for (bool goes_on = true; goes_on;) {
+		bool was_woken = client->state == CLIENT_STEPPING;
+
+		if (!client_has_work(client) && can_take_input(session))
+			take_input(session);
+		else if (!can_work(session))
+			break;
+		if (can_work(session))
+			client_work(client);
+		if (client->is_dropped)
+			connection_abandon(&session->connection);
+		goes_on = client->state != CLIENT_STEPPING &&
+			  (can_work(session) || can_take_input(session)) &&
+			  (was_woken || clock_now_ns() < until_ns);
+	}
+	flush(session);
+	if (is_finished(session)) {
+		session_close(session);
+		return false;
+	}
+	return can_work(session) || can_take_input(session);
+}
+
+/* Callers that have left would otherwise wait for a turn behind newcomers, and take every place. */
+static void on_ready(void *data)
+{
+	struct session *session = data;
+	struct connection *connection = &session->connection;
+
+	look_ahead(session);
+	if (connection->input_ended && connection->input_start == connection->input.length &&
+	    !client_has_work(&session->client) && session->client.state == CLIENT_IDLE) {
+		if (work(session, 0))
+			worker_schedule(&session->client.worker);
 		return;
 	}
-	end_steps(&session->call);
-	if (result == 0 && crowds_out_others(session))
-		result = problem_set(&session->call.problem, -E2BIG,
-				     "clients have left too many large replies unread");
-	if (result == 0 && session->reply.length > CONNECTION_SMALL_BYTES &&
-	    !fits(session, MEMORY_BULK, 0))
-		result = memory_refuse(&session->call.problem);
-	if (result && session->reply.capacity > CONNECTION_SMALL_BYTES)
-		buffer_finish(&session->reply);
-	call_conclude(&session->call, result);
-	connection_answer(session->connection, &session->reply);
+	if (session->client.worker.is_ready)
+		flush(session);
+	worker_run(&session->client.worker);
 }
 
-static void ask(struct session *session)
+static void on_stored(void *data)
 {
-	struct call *call = &session->call;
+	struct session *session = data;
 
-	call_init(call, session->sessions->services, session->client, &session->reply);
-	call->caller = &session->caller;
-	call->connection = session->connection;
-	call->subscription = &session->subscription;
-	call->request = &session->parsed.request;
-
-	int result = parsed_line_parse(&session->parsed, &call->problem);
-	session->batch.begun = result == 0 && call->request->id == REQUEST_BEGIN;
-	proceed(session, result ? result : draw_access_handle(call));
+	if (session->is_overflow)
+		start_timer(session, OVERFLOW_MS);
+	look_ahead(session);
+	flush(session);
+	if (can_work(session) || can_take_input(session) || is_finished(session))
+		worker_schedule(&session->client.worker);
 }
 
-static bool takes_money(const struct scene *scene)
+int session_start(struct sessions *sessions, struct services *services, int fd, bool is_draw_client,
+		  bool overflow)
 {
-	FOR_EACH_OBJECT(const struct timer, timer, timers_table(scene))
-		if (timer->options.persist)
-			return true;
+	struct session *session = memory_new(sizeof(*session));
+	uv_loop_t *loop = services->queue.idle->loop;
+	int error = connection_init(&session->connection, loop, fd, on_ready, session);
+
+	if (error) {
+		free(session);
+		return error;
+	}
+	session->client = (struct client){
+		.services = services,
+		.caller = caller_of_socket(fd, is_draw_client),
+		.worker = {.work = work, .data = session},
+		.output = &session->connection.output,
+		.stored = on_stored,
+		.received_fd = &session->connection.received_fd,
+	};
+	client_init(&session->client);
+	session->reader =
+		(struct reader){&session->client.caller, .replies = &session->connection.output};
+	uv_timer_init(loop, &session->timer);
+	session->timer.data = session;
+	session->is_overflow = overflow;
+	if (overflow)
+		start_timer(session, OVERFLOW_MS);
+
+	session->sessions = sessions;
+	TAILQ_INSERT_TAIL(&sessions->list, session, link);
+	sessions->count++;
+	sessions->overflow_count += overflow;
+	return 0;
+}
+
+bool sessions_evict(struct sessions *sessions)
+{
+	struct session *session;
+
+	TAILQ_FOREACH(session, &sessions->list, link) {
+		if (!session->is_overflow)
+			continue;
+		connection_receive(&session->connection);
+		look_ahead(session);
+		if (session->client.state != CLIENT_IDLE)
+			continue;
+		if (!session->connection.is_gone)
+			refuse_overflow(session);
+		session_close(session);
+		return true;
+	}
 	return false;
 }
 
-static void apply_batch(struct session *session)
+void sessions_finish(struct sessions *sessions)
 {
-	struct batch *batch = &session->batch;
-	struct ledger *ledger = session->sessions->ledger;
-
-	session->sessions->queued_bytes -= batch->bytes;
-	batch->client = session->client;
-	batch->caller = session->caller;
-	batch->may_retry = ++session->batch_tries < BATCH_TRIES;
-	batch->only_for_coins = session->batch_tries > POLITE_TRIES;
-	batch->asker =
-		batch->only_for_coins && !takes_money(ledger->scene) ? NULL : session->connection;
-	session->connection->state = CONNECTION_QUEUED;
-	if (ledger_apply(ledger, batch, session->connection)) {
-		session->batch_tries = 0;
-		return;
-	}
-	session->sessions->queued_bytes += batch->bytes;
-	session->connection->state = CONNECTION_SLEEPING;
-	connection_set_timeout(session->connection, (RETRY_MS * NS_PER_MS) << session->batch_tries);
-}
-
-static void add_to_batch(struct session *session, const struct line *line)
-{
-	if (session->batch.fault.error)
-		return;
-	batch_add(&session->batch, line->text, line->length, line->text + line->size,
-		  line->payload_size);
-	session->batch.bytes += line->size + line->payload_size;
-	session->sessions->queued_bytes += line->size + line->payload_size;
-}
-
-static bool changes_the_scene(const struct line *line)
-{
-	return !line->spec || !(line->spec->flags & (FLAG_QUESTION | FLAG_CONTROL));
-}
-
-static bool is_commit(const struct line *line)
-{
-	return line->spec == &request_table[REQUEST_COMMIT];
-}
-
-static void take_after_begin(struct session *session, struct line *line)
-{
-	if (changes_the_scene(line)) {
-		add_to_batch(session, line);
-		buffer_append_text(&session->reply, "ok queued\n");
-		connection_answer(session->connection, &session->reply);
-	} else if (is_commit(line)) {
-		if (parsed_line_parse(&session->parsed, line->problem))
-			batch_spoil(&session->batch, line->problem);
-		apply_batch(session);
-	} else {
-		assert(line->spec);
-		problem_set(line->problem, -EINVAL, "'%s' cannot be part of a batch",
-			    line->spec->name);
-		refuse(session, line->problem);
-	}
-}
-
-static void take(struct session *session, struct line *line)
-{
-	frame_loop_sync(session->sessions->services->frame_loop);
-	if (session->batch.begun) {
-		take_after_begin(session, line);
-	} else if (changes_the_scene(line)) {
-		add_to_batch(session, line);
-		apply_batch(session);
-	} else {
-		ask(session);
-	}
-}
-
-/* The bytes after an `image set`. They are never read as requests, even if it is refused. */
-static size_t payload_size(const struct words *words)
-{
-	static const struct field any = {.name = "WxH", .type = VALUE_DIMENSIONS, .max = 32767};
-	struct value size;
-
-	for (size_t i = 3; i < words->count; i++)
-		if (value_parse(&any, words->items[i], &size, NULL) == 0)
-			return (size_t)size.dimensions.width * (size_t)size.dimensions.height * 4;
-	return 0;
-}
-
-/* Fails for what must be refused before its payload is waited for, or before it is queued. */
-static int admit(struct session *session, struct line *line)
-{
-	struct parsed_line *parsed = &session->parsed;
-	const struct batch *batch = &session->batch;
-
-	if (parsed_line_split(parsed, line->text, line->length, line->problem) == 0)
-		line->spec = parsed->request.spec;
-	if (line->spec == &request_table[REQUEST_IMAGE_SET]) {
-		line->payload_size = payload_size(&parsed->words);
-		int error = parsed_line_parse(parsed, line->problem);
-		if (error)
-			return error;
-	}
-	if (!changes_the_scene(line) || (!batch->begun && line->payload_size == 0))
-		return 0;
-
-	/* An image is in the input, in the batch and in the scene at once. */
-	size_t size = line->size + line->payload_size;
-	size_t more_bytes = batch_growth(batch, size) +
-			    (session->payload_reserved ? 1 : 2) * line->payload_size;
-	if (!batch->fault.error && more_bytes > CONNECTION_SMALL_BYTES &&
-	    !fits(session, MEMORY_BULK, more_bytes))
-		return memory_refuse(line->problem);
-	if (!batch->begun && size > LIMIT_BATCH_BYTES)
-		return session->sessions->large_image_bytes + size <= SERVER_LARGE_IMAGE_BYTES
-			       ? 0
-			       : problem_set(line->problem, -E2BIG,
-					     "another large image is on its way; try again");
-	if (batch->bytes + size > LIMIT_BATCH_BYTES)
-		return problem_set(line->problem, -E2BIG, "a batch may hold 16 MiB");
-	if (session->sessions->queued_bytes + session->sessions->ledger->queued_bytes + size >
-	    SERVER_QUEUED_BYTES)
-		return problem_set(line->problem, -E2BIG,
-				   "the open batches of all clients may hold 64 MiB");
-	return 0;
-}
-
-static size_t *count_for(struct sessions *sessions, size_t size)
-{
-	return size > LIMIT_BATCH_BYTES ? &sessions->large_image_bytes : &sessions->queued_bytes;
-}
-
-static void await_bytes(struct session *session, size_t size)
-{
-	*count_for(session->sessions, session->awaited_bytes) -= session->awaited_bytes;
-	*count_for(session->sessions, size) += size;
-	session->awaited_bytes = size;
-}
-
-/* Returns how many bytes of the input it has used: none, if the payload is still to come. */
-static size_t take_line(struct session *session, struct line *line, size_t available)
-{
-	if (words_line_is_empty(line->text, line->length)) {
-		session->batch.line_number += session->batch.begun;
-		return line->size;
-	}
-
-	session->payload_reserved = session->awaited_bytes > 0;
-	await_bytes(session, 0);
-	int error = admit(session, line);
-	if (session->connection->spare && line->spec != &request_table[REQUEST_TIMER_ADD]) {
-		connection_turn_away(session->connection);
-		return 0;
-	}
-	size_t size = line->size + line->payload_size;
-	if (!error && line->spec &&
-	    fonts_hold_up(session->sessions->services, &session->parsed.words)) {
-		session->awaits_fonts = true;
-		session->connection->state = CONNECTION_SLEEPING;
-		connection_set_timeout(session->connection, 5 * NS_PER_MS);
-		return 0;
-	}
-	if (!error && size > available) {
-		if (!session->connection->input_ended) {
-			await_bytes(session, size);
-			connection_reserve_input(session->connection, size);
-			return 0;
-		}
-		error = problem_set(line->problem, -EINVAL, "the image's bytes stop short");
-	}
-
-	session->batch.line_number += session->batch.begun;
-	if (!error) {
-		take(session, line);
-		return size;
-	}
-	refuse(session, line->problem);
-	session->skipping_bytes = line->payload_size;
-	return line->size;
-}
-
-static size_t refuse_long_line(struct session *session, const struct problem *problem)
-{
-	session->batch.line_number += session->batch.begun;
-	refuse(session, problem);
-	session->skipping_line = true;
-	return 1;
-}
-
-static size_t use_input(struct session *session, const char *text, size_t available)
-{
-	if (session->skipping_bytes > 0) {
-		size_t skipped =
-			session->skipping_bytes < available ? session->skipping_bytes : available;
-		session->skipping_bytes -= skipped;
-		return skipped;
-	}
-	if (available < session->awaited_bytes && !session->connection->input_ended)
-		return 0;
-
-	const char *end = memchr(text, '\n', available);
-	size_t length = end ? (size_t)(end - text) : available;
-	size_t size = length + (end != NULL);
-	if (session->skipping_line) {
-		session->skipping_line = !end;
-		return size;
-	}
-	if (length > LIMIT_LINE_BYTES && length - (text[length - 1] == '\r') > LIMIT_LINE_BYTES)
-		return refuse_long_line(
-			session, &(struct problem){-E2BIG, .message = "a line may be 64 KiB long"});
-
-	struct problem problem;
-	if (length > CONNECTION_SMALL_BYTES && !fits(session, MEMORY_BULK, 0) &&
-	    memory_refuse(&problem))
-		return refuse_long_line(session, &problem);
-	if (!end && !session->connection->input_ended)
-		return 0;
-
-	struct line line = {.text = text, .length = length, .size = size, .problem = &problem};
-	return take_line(session, &line, available);
-}
-
-static bool work(void *data)
-{
-	struct session *session = data;
-	struct connection *connection = session->connection;
-
-	if (connection->state == CONNECTION_STEPPING && session->awaits_fonts) {
-		session->awaits_fonts = connection->timed_out = false;
-		connection->state = CONNECTION_IDLE;
-	}
-	if (connection->state == CONNECTION_STEPPING) {
-		frame_loop_sync(session->sessions->services->frame_loop);
-		if (session->batch_tries > 0)
-			apply_batch(session);
-		else
-			proceed(session, session->call.step(&session->call, session->call.data));
-		if (connection->state == CONNECTION_IDLE)
-			parsed_line_shrink(&session->parsed);
-		return true;
-	}
-	if (connection->state != CONNECTION_IDLE)
-		return false;
-	if (connection->spare && connection->timed_out && !connection->gone &&
-	    !connection_has_request(connection, ""))
-		connection_turn_away(connection);
-
-	size_t start = connection->input_start;
-	size_t available = connection->input.length - start;
-	size_t used = available ? use_input(session, connection->input.data + start, available) : 0;
-
-	if (connection->state == CONNECTION_IDLE || connection->state == CONNECTION_QUEUED)
-		parsed_line_shrink(&session->parsed);
-	if (session->awaits_fonts)
-		return false;
-
-	/* Unless it was abandoned meanwhile. */
-	if (connection->input_start == start)
-		connection->input_start += used;
-
-	/* With nothing left over, polling for input can go on without a pause. */
-	connection->hungry = used == 0 || connection->input_start == connection->input.length;
-	return !connection->hungry;
-}
-
-/* A guess, from the first lines: a `timer add` that names a persistent timer. */
-static bool has_coin(void *data)
-{
-	const struct session *session = data;
-	const struct connection *connection = session->connection;
-	const struct scene *scene = session->sessions->services->frame_loop->scene;
-	char start[COIN_SEARCH_BYTES] = "";
-
-	memcpy(start, connection->input.data + connection->input_start,
-	       MIN(connection->input.length - connection->input_start, sizeof(start) - 1));
-
-	char *rest = strcasestr(start, CONNECTION_COIN);
-	if (!rest || session->caller.draws_only)
-		return false;
-
-	const char *name = strtok_r(rest + strlen(CONNECTION_COIN), " \t\"\r\n", &rest);
-	const struct timer *timer = name ? object_table_find(timers_table(scene), name) : NULL;
-	return timer && timer->options.persist;
-}
-
-static void closed(void *data)
-{
-	struct session *session = data;
-	struct frame_loop *frame_loop = session->sessions->services->frame_loop;
-
-	end_steps(&session->call);
-	await_bytes(session, 0);
-	forget_batch(session);
-	parsed_line_finish(&session->parsed);
-	buffer_finish(&session->reply);
-	subscription_finish(&session->subscription);
-
-	frame_loop_sync(frame_loop);
-	scene_drop_owner(frame_loop->scene, session->client);
-	frame_loop_invalidate(frame_loop);
-	memory_refund(session->charged_bytes);
-	free(session);
-}
-
-static bool work_and_charge(void *data)
-{
-	struct session *session = data;
-	bool more = work(session);
-
-	memory_recharge(&session->charged_bytes,
-			session->batch.steps.capacity + session->reply.capacity);
-	return more;
-}
-
-const struct connection_listener session_listener = {work_and_charge, has_coin, closed};
-
-void session_start(struct sessions *sessions, struct connection *connection, struct caller caller)
-{
-	struct session *session = memory_new(sizeof(*session));
-
-	session->sessions = sessions;
-	session->connection = session->subscription.connection = connection;
-	session->client = ++sessions->services->last_client;
-	session->caller = caller;
-	session->subscription.by_guest = caller.draws_only;
-	connection->data = session;
+	while (!TAILQ_EMPTY(&sessions->list))
+		session_close(TAILQ_FIRST(&sessions->list));
 }

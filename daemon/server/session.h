@@ -1,18 +1,29 @@
-/* A connection's input as requests: lines, payloads, batches, and answers that take steps. */
+/*
+ * Joins a connection to the core: in each of its turns, requests are read and made, and what they
+ * answer is sent. One that does not read its replies is no longer read from.
+ */
 #pragma once
 
-#include "daemon/server/ledger.h"
+#include "daemon/core/services.h"
 
-/* What the sessions of one socket share. Set the first three, and zero the rest. */
+#define SESSIONS_FULL "the daemon has as many connections as it can take"
+
+/* Those of one socket, oldest first. */
 struct sessions {
-	struct services *services;
-	struct ledger *ledger;
-	struct connections *connections;
-	size_t queued_bytes;      /* of open batches, and of images on their way */
-	size_t large_image_bytes; /* of those on their way that are larger than a batch */
+	TAILQ_HEAD(, session) list;
+	size_t count;
+	size_t overflow_count; /* of those */
 };
 
-extern const struct connection_listener session_listener;
+/*
+ * Takes over the socket, unless it fails. An `overflow` session is one too many: it may make
+ * durable requests, and is refused after any other, or after a second of silence.
+ */
+int session_start(struct sessions *sessions, struct services *services, int fd, bool is_draw_client,
+		  bool overflow);
 
-/* It lasts as long as the connection, whose listener must be the one above. */
-void session_start(struct sessions *sessions, struct connection *connection, struct caller caller);
+/* Refuses the oldest overflow session that is not paying. False if there is none. */
+bool sessions_evict(struct sessions *sessions);
+
+/* Sends what can be sent, and closes them all. */
+void sessions_finish(struct sessions *sessions);

@@ -1,21 +1,26 @@
 /* Between the scene and the rows that store it: persistent timers, their IDs, icons and spaces. */
 #pragma once
 
-#include <time.h>
-
-#include "daemon/scene/scene.h"
+#include "daemon/scene/timer/change.h"
 #include "daemon/store/rows.h"
 
 /* Brings back what the rows hold. What cannot be understood is logged, and costs nothing else. */
-void records_restore(struct scene *scene, const struct buffer *rows);
+void records_load(struct scene *scene, const struct buffer *rows);
+
+/* Tells the timers of the IDs that the store has found. */
+void records_load_once_ids(struct scene *scene, const struct buffer *rows);
 
 /* The timers' own rows as they stand now, which is all that time and input change. */
 void records_of_timers(const struct scene *scene, struct buffer *rows);
 
-/* Rows that make a database agree with the scene, whatever it held, apart from its takings. */
-void records_of_everything(const struct scene *scene, struct buffer *rows);
+/* What the journal's changes have done, with their takings. `date_ns` counts from 1970. */
+void records_of_changes(const struct scene *scene, const struct journal *journal,
+			const char *source, int64_t date_ns, struct buffer *rows);
 
-/* Where the images and spaces stood when a transaction began. */
+/* All the images and spaces that persistent timers name, and no others. */
+void records_of_references(const struct scene *scene, struct buffer *rows);
+
+/* How far the images and spaces had changed. */
 struct records_mark {
 	uint64_t image_serial;
 	uint64_t space_revision;
@@ -23,9 +28,17 @@ struct records_mark {
 
 struct records_mark records_mark(const struct scene *scene);
 
-/* What the transaction has changed since then, by the timers' journal. */
-void records_of_change(const struct scene *scene, struct records_mark mark, struct buffer *rows);
+/* Those of them that have been replaced since then. */
+void records_of_references_since(const struct scene *scene, struct records_mark mark,
+				 struct buffer *rows);
 
-/* The journal's takings, without ids. Returns how many. */
-size_t records_of_takings(const struct scene *scene, const char *source, time_t time,
-			  struct buffer *rows);
+struct taking {
+	const char *kind;
+	const char *timer;
+	int64_t change_ns;
+	const char *value; /* these two may be NULL */
+	const char *once;
+};
+
+void records_of_taking(const struct taking *taking, const char *source, int64_t date_ns,
+		       struct buffer *rows);

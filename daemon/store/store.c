@@ -89,7 +89,7 @@ struct store *store_create(uv_loop_t *loop, const char *path, struct scene *scen
 	else
 		state_files_load(store->files, &rows);
 	take_report(store);
-	records_restore(scene, &rows);
+	records_load(scene, &rows);
 	buffer_finish(&rows);
 	return store;
 }

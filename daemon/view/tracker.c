@@ -224,7 +224,8 @@ static void find_parents(struct tracker *tracker)
 		struct placed *placed = contained->items[i];
 		struct placed *box = tracker_find(tracker, PLACED_BOX, placed->placement->in);
 
-		placed->parent = box && placed->protected && box->object->by_guest ? NULL : box;
+		placed->parent =
+			box && placed->protected && box->object->by_draw_client ? NULL : box;
 		placed->is_orphan =
 			!placed->parent && !(placed->options && placed->options->persist);
 		placed_list_add(placed->parent ? contained : &tracker->outermost, placed);
@@ -319,7 +320,7 @@ static void advance(struct tracker *tracker, struct entry *entry)
 	struct motion *motion = &placed->motion;
 	int64_t now_ns = tracker->scene->now_ns;
 	bool barred = placed->is_orphan || (placed->kind == PLACED_PICTURE && !placed->image) ||
-		      (parent && parent->protected && placed->object->by_guest);
+		      (parent && parent->protected && placed->object->by_draw_client);
 	bool continues = entry->present_in + 1 == tracker->update;
 
 	placed->advice = presence_unkept_advice(tracker->scene, placed->object, placed->placement,

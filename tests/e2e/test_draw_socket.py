@@ -4,7 +4,7 @@ import itertools
 import tomllib
 
 import pytest
-from harness import SOURCE, Client, wait_for
+from harness import SOURCE, Client, pipeline, wait_for
 
 CONFIG = """
 [style paid]
@@ -115,7 +115,6 @@ def test_no_request_changes_a_persistent_timer_or_reads_takings(cabinet, in_batc
         "timer cancel idle",
         "timer hold show",
         "timer start other/continue 1h",
-        "clear *",
         "space set game 1x1",
         "clock step",
     ],
@@ -159,7 +158,7 @@ def test_guests_have_half_of_the_timers_and_their_own_expired_ones_make_room(cab
     guest = guest_of(cabinet)
     cabinet.ok("timer start trusted 0")
     guest.ok("timer start brief 1s hidden")
-    assert guest.batch(*(f"timer start t{n} 1h hidden" for n in range(2047))).code == "ok"
+    assert set(pipeline(guest, [f"timer start t{n} 1h hidden" for n in range(2047)])) == {"ok"}
     assert guest.ask("timer start more 1h").code == "limit"
     cabinet.ok("timer start another 1h", "clock advance 2")
     guest.ok("timer start more 1h", "timer get trusted")

@@ -9,7 +9,6 @@ import pytest
 from harness import Client, pipeline, wait_for
 
 CREDIT = "timer start credit 0 paused persist"
-SLOW_PATTERN = "*a" * 30 + "*b"
 
 
 def long_name(number):
@@ -34,44 +33,26 @@ def send_together(daemon, *requests):
     daemon.process.send_signal(signal.SIGCONT)
 
 
-def test_a_long_batch_gives_way_and_is_then_made_once(daemon):
-    crowd(daemon)
-    daemon.ok(CREDIT)
-    hog = open_batch(daemon, "timer add a* 1", 20)
-    other = daemon.connect()
-    other.ok("status")
-    send_together(daemon, (hog, "commit"), (other, f"timer get {long_name(0)}"))
-    assert float(other.reply()["remaining"]) == 0
-    assert len(hog.reply().rows) == 20
-    assert float(daemon.ok(f"timer get {long_name(0)}")["remaining"]) == 20
-
-
-@pytest.mark.parametrize(
-    ("credit", "talk", "code"),
-    [(CREDIT, "timer add", "limit"), (CREDIT, "timer get", "ok"), ("activity", "timer add", "ok")],
-)
-def test_a_long_batch_that_never_finds_a_gap_is_refused_only_for_coins(daemon, credit, talk, code):
-    crowd(daemon)
-    daemon.ok(credit)
-    hog = open_batch(daemon, "timer add a* 1", 12)
-    done = threading.Event()
-
-    # Comments are never answered, so there is always more of them to read.
-    with Client(daemon.socket) as chatter:
-
-        def keep_talking():
-            while not done.is_set():
-                chatter.send(f"# {talk}\n" * 50000)
-
-        chatter.send(f"# {talk}\n" * 50000)
-        talker = threading.Thread(target=keep_talking)
-        talker.start()
+@pytest.mark.parametrize("socket", ["socket", "draw_socket"])
+def test_a_batch_that_has_used_its_time_is_refused_and_changes_nothing(make_daemon, socket):
+    daemon = make_daemon()
+    daemon.draw_socket = daemon.socket.with_name("draw")
+    daemon.command += ["--draw-socket", daemon.draw_socket]
+    crowd(daemon.start())
+    with Client(getattr(daemon, socket)) as hog:
+        assert set(pipeline(hog, ["begin", *["timer add a* 1"] * 20000])) == {"ok", "ok queued"}
         reply = hog.ask("commit")
-        done.set()
-        talker.join()
-    assert reply.code == code
-    made = float(daemon.ok(f"timer get {long_name(0)}")["remaining"])
-    assert made == (12 if code == "ok" else 0)
+    assert reply.code == "limit" and "split it" in reply.message
+    assert float(daemon.ok(f"timer get {long_name(0)}")["remaining"]) == 0
+
+
+def test_a_comment_is_no_coin(daemon):
+    crowd(daemon, 1000)
+    daemon.ok(CREDIT)
+    hog, chatter = open_batch(daemon, "timer add a* 1", 4), daemon.connect()
+    send_together(daemon, (chatter, "# timer add credit 1\n" * 5000), (hog, "commit"))
+    assert len(hog.reply().rows) == 4
+    assert chatter.ok("takings total")["count"] == "0"
 
 
 def test_clients_that_call_once_do_not_keep_a_lasting_one_waiting(daemon):
@@ -96,43 +77,32 @@ def test_clients_that_call_once_do_not_keep_a_lasting_one_waiting(daemon):
     assert most_clients < 40
 
 
-@pytest.mark.parametrize("busy", ["timer list a*", "timer add a* 1"])
+@pytest.mark.parametrize("busy", ["timer set a* z=1", "timer add a* 1"])
 def test_a_coin_goes_before_a_burst_of_others_though_its_sender_has_been_busy(daemon, busy):
-    """Each of the others also counts itself, and the coin's sender reads that count."""
-    others = [daemon.connect() for _ in range(20)]
+    """Each of the others counts itself after its work."""
+    others = [daemon.connect() for _ in range(100)]
     crowd(daemon, 4000)
     daemon.ok(CREDIT, "timer start count 0 paused")
     for other in others:
         other.ok("status")
-    burst = [(other, f"timer add count 1\n{busy}") for other in others]
-    send_together(daemon, *burst, (daemon.client, "timer get count\ntimer add credit 1"))
-    assert float(daemon.client.reply()["remaining"]) < 10
+    burst = [(other, f"{busy}\n" * 3 + "timer add count 1") for other in others]
+    pipeline(daemon.client, ["timer add a* 1"] * 5)
+    watcher = daemon.watch("c*")
+    send_together(daemon, *burst, (daemon.client, "timer add credit 1"))
     assert daemon.client.reply()["added"] == "1.000"
+    assert ["name=credit" in watcher.event() for _ in range(101)].index(True) < 50
 
 
-def test_a_coin_on_a_spare_connection_is_taken_though_the_daemon_stalls(daemon):
+def test_a_coin_on_an_overflow_connection_is_taken_though_the_daemon_stalls(daemon):
     daemon.ok(CREDIT)
     assert [daemon.connect() for _ in range(255)][-1].ok("status")["clients"] == "256"
     slot = daemon.connect()
     wait_for(lambda: daemon.ok("status")["clients"] == "257")
     daemon.process.send_signal(signal.SIGSTOP)
     slot.send("timer add credit 1")
-    time.sleep(1.1)  # a spare connection's whole life
+    time.sleep(1.1)  # an overflow connection's whole life
     daemon.process.send_signal(signal.SIGCONT)
     assert slot.reply().code == "ok"
-
-
-def test_a_batch_of_slow_patterns_is_refused_after_a_coin_that_came_behind_it(daemon):
-    crowd(daemon)
-    daemon.ok(CREDIT)
-    hog = open_batch(daemon, f"timer pause {SLOW_PATTERN}", 1000)
-    slot = daemon.connect()
-    slot.ok("status")
-    watcher = daemon.watch("credit")
-    send_together(daemon, (hog, "commit\ntimer add credit 2"), (slot, "timer add credit 1"))
-    assert slot.reply().code == "ok"
-    assert hog.reply().code == "limit"
-    assert "added=1.000" in watcher.event()
 
 
 def test_a_long_listing_lets_others_in(daemon):
@@ -176,7 +146,7 @@ def test_a_coin_gets_in_when_every_connection_is_taken(daemon, idle):
 def test_a_watcher_that_reads_hears_all_of_clearing_a_full_scene(daemon):
     crowd(daemon)
     daemon.batch(*(f"target set {long_name(n)} at=9,9" for n in range(10)))
-    daemon.batch(*(f"cone set {long_name(n)} at=5,5 fov=360 range=99" for n in range(4096)))
+    pipeline(daemon.client, [f"cone set {long_name(n)} at=5,5 fov=360 range=99" for n in range(4096)])
     daemon.ok("clock step")
     watcher = daemon.watch()
     daemon.client.send("clear *")
@@ -200,10 +170,23 @@ def test_what_is_removed_leaves_before_its_namesake_enters(daemon, kind):
     assert kinds == ["sight.leave"] * 10000 + ["sight.enter"] * 10000
 
 
-def test_watchers_patterns_are_bounded_together(daemon):
+def test_a_watcher_with_slow_patterns_misses_nothing(daemon):
     crowd(daemon)
-    for _ in range(4):
-        assert set(pipeline(daemon.connect(), [f"watch {n}" for n in range(512)])) == {"ok"}
-    late = daemon.connect()
-    assert [late.ask(f"watch {n}").code for n in range(9)] == ["ok"] * 8 + ["limit"]
-    assert "too many events" in daemon.batch(*["timer add a* 1"] * 4).message
+    slow = daemon.connect()
+    slow.ok(*(f"watch {'*a' * 28}*b{n}" for n in range(60)), "watch last")
+    daemon.ok("timer add a* 1", "timer start last 1")
+    assert slow.events() == ["timer.started name=last"]
+
+
+def test_a_connections_patterns_may_take_4_kib(daemon):
+    codes = [daemon.ask(f"watch {n:063}").code for n in range(65)]
+    assert codes == ["ok"] * 64 + ["limit"]
+
+
+def test_a_watcher_has_the_events_of_its_request_before_the_reply(daemon):
+    crowd(daemon, 1000)
+    daemon.ok(CREDIT, "watch")
+    for request, count in ("timer add a* 1", 1000), ("timer add * 1", 1001):
+        daemon.client.pending.clear()
+        daemon.ok(request)
+        assert len(daemon.client.pending) == count

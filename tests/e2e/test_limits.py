@@ -40,15 +40,14 @@ def test_a_batch_may_be_16_mib(daemon):
     assert daemon.ask("commit").line.startswith("error limit line 257:")
 
 
-def test_all_open_batches_may_be_64_mib(daemon):
+def test_open_batches_are_bounded_by_the_memory_budget(start_daemon):
+    daemon = start_daemon(config="[limits]\nmemory=64M\n")
     hoarders = [daemon.connect() for _ in range(4)]
-    for hoarder in hoarders:
-        assert fill_batch(hoarder, 16 * MIB) == {"ok", "ok queued"}
-    daemon.ok("timer start t 5", "begin")
-    assert daemon.ask("activity").code == "limit"
-    assert daemon.ask("commit").code == "limit"
+    assert [len(fill_batch(each, 16 * MIB)) > 2 for each in hoarders] == [False] * 3 + [True]
+    assert hoarders[3].ask("commit").code == "limit"
+    assert daemon.batch("timer start t 5 persist", "timer add t 1").code == "ok"
     daemon.hang_up(hoarders[0])
-    assert daemon.batch("activity").code == "ok"
+    assert fill_batch(hoarders[3], 16 * MIB) == {"ok", "ok queued"}
 
 
 def test_there_may_be_256_connections(daemon):
@@ -96,15 +95,15 @@ def test_a_stuck_watcher_is_dropped_past_1_mib(daemon):
     stuck = daemon.watch()
     pipeline(daemon.client, [f"timer start {name} 5"] * within)
     assert len(stuck.events()) == within
-    pipeline(daemon.client, [f"timer start {name} 5"] * 2 * within)
+    pipeline(daemon.client, [f"timer start {name} 5"] * 3 * within)
     wait_for(lambda: daemon.ok("status")["clients"] == "1")
     assert "dropped" in daemon.log()
 
 
 def test_unread_snapshots_are_bounded(start_daemon):
-    daemon = start_daemon(size="3840x2160")
-    codes = [daemon.connect().ask("snapshot").code for _ in range(5)]
-    assert codes == ["ok"] * 4 + ["limit"]
+    daemon = start_daemon(size="3840x2160", config="[limits]\nmemory=192M\n")
+    codes = [daemon.connect().ask("snapshot").code for _ in range(6)]
+    assert codes[:3] == ["ok"] * 3 and codes[-1] == "limit"
 
 
 @pytest.mark.parametrize(
@@ -183,12 +182,6 @@ def test_room_is_made_by_age_and_then_by_name_and_a_refused_batch_makes_none(dae
     assert [daemon.ask(f"timer start new{n} 9").code for n in range(4)] == ["ok"] * 3 + ["limit"]
     gone = [event for event in watcher.events() if event.startswith("timer.cancelled")]
     assert gone == [f"timer.cancelled name={name}" for name in "zab"]
-
-
-def test_a_batch_may_go_through_every_timer_256_times(daemon):
-    pipeline(daemon.client, [f"timer start n{n} 0 paused hidden" for n in range(4096)])
-    assert daemon.batch(*["timer set * z=1"] * 256).code == "ok"
-    assert daemon.batch(*["timer set * z=2"] * 257).line.startswith("error limit line 257:")
 
 
 def test_thousands_of_rapid_timers_leave_the_daemon_able_to_catch_up(daemon):

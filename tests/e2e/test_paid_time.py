@@ -66,7 +66,7 @@ def test_the_readmes_example_keeps_its_credit_when_it_is_run_twice(daemon):
     ("command", "wiped"),
     [
         ("timer start credit 0 --paused --persist", "180.000"),
-        ("timer start credit 40m", "180.000"),
+        ("timer start credit 40m --no-persist", "180.000"),
         ("timer start credit 1m --persist", "120.000"),
         ("timer set credit --no-persist", "180.000"),
         ("timer cancel credit", "180.000"),
@@ -145,23 +145,30 @@ def test_a_free_timer_spends_nothing(daemon):
     assert [row["kind"] for row in daemon.ok("takings list").rows] == ["start", "set", "set"]
 
 
-def test_a_stopped_daemon_does_not_charge_for_the_time_in_which_the_game_was_frozen(start_daemon):
-    daemon = start_daemon(clock="real")
-    daemon.ok("timer start credit 1h persist metered hidden", "timer start other 1h hidden")
-    daemon.ok("timer run credit")
-    daemon.process.send_signal(signal.SIGSTOP)
-    time.sleep(1.5)
-    daemon.process.send_signal(signal.SIGCONT)
-    left = {row["name"]: float(row["remaining"]) for row in daemon.ok("timer list").rows}
-    assert left["credit"] - left["other"] > 1.4
+@pytest.mark.parametrize(
+    ("played", "ago", "left"),
+    [("30", "0", 30), ("30", "10", 40), ("30", "1h", 60), ("90", "50", 20), ("90", "20", 0)],
+)
+def test_a_run_that_is_stopped_as_of_earlier_is_charged_only_until_then(daemon, played, ago, left):
+    daemon.ok("timer start credit 60 persist metered", "clock advance 5", "timer run credit")
+    daemon.ok(f"clock advance {played}", f"timer stop credit ago={ago}", "clock advance 5")
+    daemon.ok("timer stop credit ago=1h")
+    assert get(daemon, "remaining", "runs") == f"{left}.000 0"
+    assert get(daemon.restart(), "remaining") == f"{left}.000"
 
-    # A daemon with nothing to draw is quiet, but not stopped.
-    def is_charged_for_a_quiet_spell():
-        before = float(get(daemon, "remaining"))
-        time.sleep(1.2)
-        return before - float(get(daemon, "remaining")) > 1.1
 
-    wait_for(is_charged_for_a_quiet_spell)
+def test_time_that_a_hold_has_spared_is_not_refunded_as_well(daemon):
+    daemon.ok("timer start credit 60 persist metered", "timer run credit", "clock advance 10")
+    daemon.ok("timer hold credit", "clock advance 10", "timer stop credit ago=12")
+    assert get(daemon, "remaining") == "52.000"
+
+
+def test_a_timer_has_one_exclusive_run(daemon):
+    daemon.ok("timer start credit 60 metered", "timer run credit exclusive")
+    second = daemon.connect()
+    assert second.ask("timer run credit exclusive").code == "not-ready"
+    daemon.ok("timer stop credit")
+    second.ok("timer run credit exclusive")
 
 
 def apply(daemon, config, way):

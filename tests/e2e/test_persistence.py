@@ -90,7 +90,7 @@ def test_kills_lose_no_acknowledged_coin_and_count_none_twice(start_daemon):
         "timer set credit label=paid",
         "timer resume credit",
         "timer cancel credit",
-        "timer start credit 9",
+        "timer start credit 9 icon=coin space=game",
         "timer start other 9 persist",
         "space set game 640x400",
         b"image set coin 1x1\nRGBA",
@@ -247,7 +247,7 @@ def test_cancelling_or_dropping_persist_takes_it_off_the_disk(daemon):
     daemon.ok(b"image set coin 2x2\n" + ICON, "timer start a 9 persist icon=coin")
     assert daemon.ask("image remove coin").code == "denied"
     daemon.ok("timer start b 9 persist", "timer start c 9 persist")
-    daemon.ok("timer cancel a", "timer set b persist=no", "timer start c 9")
+    daemon.ok("timer cancel a", "timer set b persist=no", "timer start c 9 persist=no")
     daemon.kill()
     assert daemon.start().ok("timer list").rows == []
     assert query(daemon.state, "SELECT name FROM images") == []
@@ -302,14 +302,15 @@ def test_a_coin_for_one_timer_does_not_put_off_the_end_of_another(disk):
     assert payer.reply()["added"] == "1.000"
 
 
-def test_a_request_that_needs_no_disk_does_not_wait_for_another_timers(disk):
+def test_a_request_that_needs_no_disk_does_not_wait_for_it(disk):
     daemon = disk.daemon
-    daemon.ok("timer start one 9 persist", "timer start two 9 persist", "timer add one 1 once=x")
+    daemon.ok("timer start one 9", "timer start two 9 persist")
     payer = daemon.connect()
     with disk.hung() as wait_for_write:
         payer.send("timer add two 1")
         wait_for_write()
-        assert daemon.ok("timer resume one", "clear *", "timer add one 1 once=x")["repeated"]
+        daemon.ok("timer add one 1 once=x", "timer hold two", "timer pause o*", "clear *")
+        assert [row["name"] for row in daemon.ok("timer list").rows] == ["two"]
     assert payer.reply()["added"] == "1.000"
 
 
@@ -449,7 +450,7 @@ def test_a_coin_that_waits_behind_another_write_still_prevents_the_expiry(disk):
     assert [event.split()[0] for event in watcher.events()] == ["timer.added"]
 
 
-def test_a_timer_that_joins_a_pattern_during_the_write_is_stored_too(disk):
+def test_a_pattern_is_resolved_once_and_the_disk_and_the_scene_agree(disk):
     daemon = disk.daemon
     daemon.ok("timer start credit 5 persist paused", "timer start p/1 5 paused")
     with disk.hung() as wait_for_write:
@@ -457,23 +458,41 @@ def test_a_timer_that_joins_a_pattern_during_the_write_is_stored_too(disk):
         wait_for_write()
         daemon.ok("timer start p/2 7 paused")
     assert client.reply().code == "ok"
+    assert [row["persist"] for row in daemon.ok("timer list p/*").rows] == ["yes", "no"]
     daemon.kill()
-    assert remaining(daemon.start(), "p/2") == 7
+    assert [row["name"] for row in daemon.start().ok("timer list p/*").rows] == ["p/1"]
 
 
-def test_a_batch_that_fails_once_it_is_written_leaves_no_credit_and_no_takings(disk):
+@pytest.mark.parametrize("removal", ["timer cancel other", "text remove *", "clear *"])
+def test_a_batch_that_is_being_written_is_made_whatever_is_removed_meanwhile(disk, removal):
     daemon = disk.daemon
-    daemon.ok("timer start credit 5 persist paused", "timer start other 5")
+    daemon.ok("timer start credit 5 persist paused", "timer start other 5", "text set t text=a")
     client = daemon.connect()
-    client.ok("begin", "timer add credit 60 once=x", "timer add other 1")
+    client.ok("begin", "timer add credit 60 once=x", "timer add other 1", "text remove t")
     with disk.hung() as wait_for_write:
         client.send("commit")
         wait_for_write()
-        daemon.ok("timer cancel other")
-    assert client.reply().code == "not-found"
+        remover = send_and_see_it_taken(daemon, removal)
+    assert [row["result"] for row in client.reply().rows] == ["ok"] * 3
+    assert remover.reply().code == "ok"
+    assert remaining(daemon) == 65
     disk.cut_power()
-    assert remaining(daemon.start()) == 5
-    assert daemon.ok("takings total")["count"] == "0"
+    assert remaining(daemon.start()) == 65
+    assert daemon.ok("takings total")["count"] == "1"
+
+
+def test_a_batch_with_a_coin_is_seen_whole_and_only_once_it_is_stored(disk):
+    daemon = disk.daemon
+    daemon.ok("timer start credit 5 persist paused")
+    client, watcher = daemon.connect(), daemon.watch()
+    client.ok("begin", "box set thanks size=9", "timer add credit 60", "timer start toast 3")
+    with disk.hung() as wait_for_write:
+        client.send("commit")
+        wait_for_write()
+        assert daemon.ok("box list").rows == watcher.events() == []
+    assert client.reply().code == "ok"
+    assert daemon.ok("box get thanks")["shown"] == "yes"
+    assert [event.split()[0] for event in watcher.events()] == ["timer.added", "timer.started"]
 
 
 def test_the_takings_say_what_a_coin_really_added_after_a_hung_disk(disk):
@@ -484,10 +503,66 @@ def test_the_takings_say_what_a_coin_really_added_after_a_hung_disk(disk):
         payer.send("timer add credit 60 value=1")
         wait_for_write()
         daemon.ok("clock advance 5")
-    assert payer.reply()["added"] == "60.000"
-    assert daemon.ok("takings total").items() >= {"count": "1", "seconds": "60.000", "value": "1"}.items()
-    daemon.restart()
-    assert daemon.ok("status")["storage"] == "ok"
+    assert payer.reply()["added"] == "57.000"
+    assert remaining(daemon) == 57
+    assert daemon.ok("takings total")["seconds"] == "57.000"
+    assert remaining(daemon.restart()) == 57
+
+
+def test_a_reload_during_a_write_is_not_undone_by_it(disk):
+    daemon = disk.daemon
+    section = "[timer credit]\nduration=5\npersist\npaused\n"
+    daemon.config.write_text(section)
+    daemon.ok("reload", "timer add credit 1")
+    with disk.hung() as wait_for_write:
+        client = send_and_see_it_taken(daemon, "timer set credit label=Paid")
+        wait_for_write()
+        daemon.config.write_text(section + "protected\n")
+        daemon.ok("reload")
+    assert client.reply().code == "ok"
+    for timer in daemon.ok("timer get credit"), daemon.restart().ok("timer get credit"):
+        assert (timer["label"], timer["protected"]) == ("Paid", "yes")
+
+
+BUTTONS = """
+[timer credit]
+duration=0
+persist
+paused
+[button coin]
+code=KEY_5
+request=timer add credit 60 value=0.50
+[button wipe]
+code=KEY_6
+request=timer cancel credit
+"""
+
+
+@pytest.mark.parametrize("then", ["time passes", "it stops"])
+def test_a_buttons_coin_that_the_disk_refuses_is_kept_until_it_can_be_stored(start_daemon, then):
+    daemon = start_daemon(config=BUTTONS)
+    daemon.ok("button press coin")
+    with full_disk(daemon):
+        codes = [daemon.ask(f"button press {name}").code for name in ("coin", "wipe", "coin")]
+        assert codes == ["storage"] * 3
+        daemon.ok("clock advance 1m")
+        assert remaining(daemon) == 60
+    if then == "time passes":
+        wait_for(lambda: daemon.ok("clock advance 10") is not None and remaining(daemon) == 180)
+    assert remaining(daemon.restart()) == 180
+    assert daemon.ok("takings total")["value"] == "1.50"
+    assert daemon.log().count("is kept until") == 2
+
+
+def test_the_log_lists_the_coins_that_the_disk_never_took(start_daemon):
+    daemon = start_daemon(config=BUTTONS)
+    daemon.ok("button press coin")
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    log_size = 4096  # room for the log, and none for the database
+    resource.prlimit(daemon.process.pid, resource.RLIMIT_FSIZE, (log_size, limits[1]))
+    assert daemon.ask("button press coin").code == "storage"
+    daemon.stop()
+    assert "button:coin: 'timer add credit 60 value=0.50' is lost" in daemon.log()
 
 
 def test_the_same_id_from_two_clients_at_once_is_one_coin(disk):

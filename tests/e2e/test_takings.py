@@ -47,7 +47,7 @@ def christmas(start_daemon):
 
 
 def test_each_change_to_credit_is_a_row_and_nothing_else_is(daemon):
-    daemon.ok("timer start passing 9", "timer add passing 1 value=1", "timer cancel passing")
+    daemon.ok("timer start passing 9", "timer add passing 1", "timer cancel passing")
     daemon.ok("timer start credit 10 persist paused", "timer start credit 9 persist if-missing")
     daemon.ok("timer add credit 3m value=0.50 once=a", "timer add credit 3m value=0.50 once=a")
     daemon.ok("timer set credit color=red at=top label=x", "timer resume credit", "clock advance 1")

@@ -12,7 +12,7 @@ static void check_storing(const struct scene *scene)
 	struct buffer rows = {0};
 
 	records_of_timers(scene, &rows);
-	records_restore(again, &rows);
+	records_load(again, &rows);
 	assert(timers_table(again)->count == timers_table(scene)->count);
 	buffer_finish(&rows);
 	scene_destroy(again);
@@ -22,7 +22,7 @@ void fuzz_check_rows(const struct buffer *rows)
 {
 	struct scene *scene = scene_create(&screen, scene_kinds);
 
-	records_restore(scene, rows);
+	records_load(scene, rows);
 	check_storing(scene);
 	scene_advance(scene, 60 * NS_PER_SECOND);
 	check_storing(scene);

@@ -82,11 +82,3 @@ tests_unit_render_geometry_SOURCES = tests/unit/render-geometry.c $(PLAY_SOURCES
 tests_unit_render_geometry_LDADD = $(DAEMON_LIBS) $(CHECK_LIBS)
 endif
 
-if HAVE_CHECK
-check_PROGRAMS += tests/unit/ledger
-TESTS += tests/unit/ledger
-tests_unit_ledger_SOURCES = tests/unit/ledger.c $(UNIT_SOURCES)
-tests_unit_ledger_LDADD = $(DAEMON_LIBS) $(CHECK_LIBS)
-tests_unit_ledger_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=batch_run
-tests_unit_ledger_DEPENDENCIES = daemon/libdaemon.a protocol/libprotocol.la sight/libsight.la
-endif

@@ -66,7 +66,7 @@ class Calls(Requester[Result]):
         """Read a timer.
 
         Fields: name, state, remaining, duration, progress, text, charges, shown, persist, holds,
-        protected, metered, free, runs, label, reason.
+        protected, metered, free, runs, halted, failing, label, reason.
         """
         return self._call("timer get", [name], options)
 
@@ -74,7 +74,7 @@ class Calls(Requester[Result]):
         """List the timers.
 
         Rows: name, state, remaining, duration, progress, text, charges, shown, persist, holds,
-        protected, metered, free, runs, label, reason.
+        protected, metered, free, runs, halted, failing, label, reason.
         """
         return self._call("timer list", [*_given(pattern)], options)
 
@@ -91,7 +91,7 @@ class Calls(Requester[Result]):
 
         Options: until, timeout.
         Fields: name, state, remaining, duration, progress, text, charges, shown, persist, holds,
-        protected, metered, free, runs, label, reason.
+        protected, metered, free, runs, halted, failing, label, reason.
         """
         return self._call("timer wait", [name], options)
 
@@ -103,8 +103,18 @@ class Calls(Requester[Result]):
         return self._call("timer use", [name], options)
 
     def timer_run(self, name: str, /, **options: Value) -> Result:
-        """Let a metered timer run until this connection ends."""
+        """Let a metered timer run until this connection ends.
+
+        Options: exclusive.
+        """
         return self._call("timer run", [name], options)
+
+    def timer_stop(self, name: str, /, **options: Value) -> Result:
+        """End this connection's run of a metered timer.
+
+        Options: ago.
+        """
+        return self._call("timer stop", [name], options)
 
     def takings_list(self, pattern: str | None = None, /, **options: Value) -> Result:
         """List the coins, and the other changes to persistent timers.
@@ -326,6 +336,10 @@ class Calls(Requester[Result]):
         Rows: name, id, port, node, state, kind, section, pointer, buttons, forward, reason.
         """
         return self._call("device list", [], options)
+
+    def button_press(self, name: str, /, **options: Value) -> Result:
+        """Make the request of a [button] of the configuration, as if it were pressed."""
+        return self._call("button press", [name], options)
 
     def activity(self, **options: Value) -> Result:
         """Count as input, for the idle timers."""

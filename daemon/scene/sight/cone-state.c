@@ -52,8 +52,9 @@ static void flip(struct cone_states *states, struct cone_state *cone, struct tar
 
 	field_text(&fields, "cone", name);
 	field_text(&fields, "target", target->subject.name);
-	scene_emit(states->scene, cone_sees(cone, target->slot) ? "sight.enter" : "sight.leave",
-		   name, memory_check(fields.failed ? NULL : fields.data));
+	scene_emit(states->scene,
+		   cone_sees(cone, target->slot) ? EVENT_SIGHT_ENTER : EVENT_SIGHT_LEAVE, name,
+		   memory_check(fields.failed ? NULL : fields.data));
 	buffer_finish(&fields);
 }
 

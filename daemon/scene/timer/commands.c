@@ -1,108 +1,121 @@
 #include "daemon/scene/timer/commands.h"
 
-#include <math.h>
+#include <string.h>
 
+#include "daemon/log.h"
 #include "daemon/memory.h"
 #include "daemon/scene/image.h"
 #include "daemon/scene/timer/edit.h"
-#include "daemon/scene/timer/holds.h"
-#include "daemon/scene/timer/once.h"
 #include "protocol/field.h"
 
 /* What a request carries to each timer that it matches. */
-struct change {
+struct timer_request {
 	struct timers *timers;
 	struct problem *problem;
 	const struct options *own;
-	struct options options; /* the same, with their style expanded */
+	const struct options *options; /* the same, with their style expanded */
 	uint64_t owner;
 	bool force;
 	bool paused;
 	struct addition *addition;
+	bool is_paid; /* an add's value has its row in the takings */
 };
 
-static int change_each(struct scene *scene, const char *pattern,
-		       int (*visit)(void *timer, void *data), void *data, struct problem *problem)
+static int each(struct timer_request *request, const char *pattern,
+		int (*visit)(void *timer, void *request))
 {
-	return object_table_each(timers_table(scene), pattern, visit, data, problem);
+	return object_table_each(&request->timers->table, pattern, visit, request,
+				 request->problem);
 }
 
 /* `deed` is what would be done to it. */
-static int require_force(const struct timer *timer, bool force, const char *deed,
-			 struct problem *problem)
+static int require_force(const struct timer_request *request, const struct timer *timer,
+			 const char *deed)
 {
-	if (!timer->options.protected || force)
+	if (!timer->options.protected || request->force)
 		return 0;
-	return problem_set(problem, -EACCES, "the timer '%s' is protected: to %s it, add 'force'",
-			   timer->object.name, deed);
+	return problem_set(request->problem, -EACCES,
+			   "the timer '%s' is protected: to %s it, add 'force'", timer->object.name,
+			   deed);
 }
 
-static int require_names(struct scene *scene, const struct options *options,
-			 struct problem *problem)
+static int require_names(const struct timer_request *request)
 {
-	const struct value *icon = options_get(options, TIMER_OPTION_ICON);
+	const struct scene *scene = request->timers->scene;
+	const struct value *icon = options_get(request->options, TIMER_OPTION_ICON);
 
 	if (icon && icon->text[0] &&
-	    !object_table_require(&images_of(scene)->table, icon->text, problem))
+	    !object_table_require(&images_of(scene)->table, icon->text, request->problem))
 		return -ENOENT;
-	return spaces_choose(scene, options_get(options, TIMER_OPTION_SPACE), NULL, problem);
+	return spaces_choose(scene, options_get(request->options, TIMER_OPTION_SPACE), NULL,
+			     request->problem);
 }
 
-/* Checks the timer as the request leaves it; a refusal is rolled back. */
-static int check(const struct timer *timer, struct problem *problem)
+/*
+ * Completes and applies a start or a set, by adding the request's options to `options`. The timer
+ * is NULL if it is new.
+ */
+static int change_options(const struct timer_request *request, const struct timer *timer,
+			  struct timer_change *change, struct timer_options *options)
 {
-	if (timer->options.persist && timer->object.owner)
-		return problem_set(problem, -EINVAL, "'%s' cannot be both 'persist' and 'owned'",
-				   timer->object.name);
-	if (timer->options.repeat && timer->duration_ns == 0)
-		return problem_set(problem, -EINVAL, "'repeat' needs a duration above 0");
+	const struct value *owned = options_get(request->options, TIMER_OPTION_OWNED);
+	const struct value *progress = options_get(request->options, TIMER_OPTION_PROGRESS);
+	const struct value *paused = options_get(request->options, TIMER_OPTION_PAUSED);
+
+	timer_options_apply(options, request->options);
+	timer_options_note_style(options, request->own, request->options);
+	change->options = options;
+	if (owned)
+		change->owner = owned->boolean ? request->owner : 0;
+	change->sets_progress = progress != NULL;
+	change->progress = progress ? progress->number : 0;
+	change->sets_paused = paused != NULL;
+	change->paused = paused && paused->boolean;
+
+	/* A meter never clears the pause flag, so one from before it would halt every game. */
+	if (options->metered && !(timer && timer->options.metered)) {
+		change->sets_paused = timer && timer->paused;
+		change->paused = false;
+	}
+
+	if (options->persist && change->owner)
+		return problem_set(request->problem, -EINVAL,
+				   "'%s' cannot be both 'persist' and 'owned'", change->name);
+	if (options->repeat && change->duration_ns == 0 && !progress)
+		return problem_set(request->problem, -EINVAL, "'repeat' needs a duration above 0");
+	timer_change_apply(request->timers->scene, change);
 	return 0;
 }
 
-static void set_gauge(struct timer *timer, double progress)
+static int cancel(void *timer, void *timers)
 {
-	if (timer->duration_ns == 0)
-		timer->duration_ns = NS_PER_SECOND;
+	const char *name = ((struct object *)timer)->name;
 
-	int64_t remaining_ns = llround((1 - progress) * (double)timer->duration_ns);
-	if (remaining_ns > timer->duration_ns)
-		remaining_ns = timer->duration_ns;
-	timer->gauge = true;
-	timer->gauge_progress = progress;
-	timer->remaining_ns = remaining_ns == 0 && progress < 1 ? 1 : remaining_ns;
+	timer_change_apply(((struct timers *)timers)->scene,
+			   &(struct timer_change){TIMER_CHANGE_CANCEL, .name = name});
+	return 0;
 }
 
-static int apply(const struct change *change, struct timer *timer)
+/* The timer that expired first gives up its place; to a draw client, only one of theirs does. */
+static int make_room(struct timers *timers, const char *name, struct problem *problem)
 {
-	const struct value *owned = options_get(&change->options, TIMER_OPTION_OWNED);
-	const struct value *progress = options_get(&change->options, TIMER_OPTION_PROGRESS);
+	bool is_share_full = timers->scene->undo_log.by_draw_client &&
+			     timers->table.draw_client_count >= DRAW_SHARE(LIMIT_TIMERS);
 
-	if (options_flag(&change->options, TIMER_OPTION_PERSIST))
-		timer_touch(change->timers, timer, false);
-	timer_refer(change->timers, timer, -1);
-	timer_options_apply(&timer->options, &change->options);
-	timer_options_note_style(&timer->options, change->own, &change->options);
-	timer_refer(change->timers, timer, 1);
-	if (timer->options.persist)
-		timer_drop_guests(timer);
-	scene_set_owner(change->timers->scene, &timer->object, owned, change->owner);
-	if (progress)
-		set_gauge(timer, progress->number);
-	return check(timer, change->problem);
-}
+	if (timers->table.count < LIMIT_TIMERS && !is_share_full)
+		return 0;
+	for (const struct deadline *spent = schedule_first(&timers->spent); spent;
+	     spent = schedule_next(spent)) {
+		struct timer *timer = (struct timer *)spent->object;
 
-/* Keeps the number of spent charges when their maximum has changed from `most`. */
-static void carry_charges(struct timer *timer, int most)
-{
-	timer->charges += timer->options.charges - most;
-	if (timer->charges < 0)
-		timer->charges = 0;
-}
-
-static void make_room(struct timers *timers)
-{
-	if (timers->table.count == LIMIT_TIMERS && schedule_first(&timers->spent))
-		timer_remove(timers, (struct timer *)schedule_first(&timers->spent)->object);
+		if (timers_find_pin(timers, timer) ||
+		    (timers->scene->undo_log.by_draw_client &&
+		     timers_reserve(timers->scene, timer->object.name)))
+			continue;
+		if (!is_share_full || timer->object.by_draw_client)
+			return cancel(timer, timers);
+	}
+	return object_table_require_room(&timers->table, name, problem);
 }
 
 static int refuse_not_ready(const struct scene *scene, const struct timer *timer,
@@ -117,72 +130,52 @@ static int refuse_not_ready(const struct scene *scene, const struct timer *timer
 	return -EBUSY;
 }
 
-static int start(const struct change *change, struct timer *timer, int64_t duration_ns)
-{
-	enum timer_state before = timer_open(change->timers, timer, CAUSE_REQUEST);
-	bool recharging = options_flag(&change->options, TIMER_OPTION_IF_READY) &&
-			  timer->remaining_ns > 0 && !timer->gauge;
-	int most = recharging ? timer->options.charges : 1;
-	int64_t before_ns = timer_stored_ns(timer);
-
-	timer_refer(change->timers, timer, -1);
-	timer_options_init(&timer->options);
-	timer->object.owner = 0;
-	timer->duration_ns =
-		recharging && timer->remaining_ns > duration_ns ? timer->remaining_ns : duration_ns;
-	timer->paused = options_flag(&change->options, TIMER_OPTION_PAUSED);
-	timer->gauge = false;
-	if (recharging)
-		timer->charges--;
-	else
-		timer_rewind(timer);
-
-	int error = apply(change, timer);
-	if (error)
-		return error;
-	carry_charges(timer, most);
-	timer->armed = timer->options.arm_on_input && !recharging;
-	timer_note_taking(change->timers, timer, TAKING_START, before_ns, timer_stored_ns(timer));
-	timer_emit(change->timers, timer, "timer.started");
-	timer_close(change->timers, timer, before);
-	return 0;
-}
-
 int timers_start(struct scene *scene, const char *name, int64_t duration_ns,
 		 const struct options *options, uint64_t owner, struct problem *problem)
 {
 	struct timers *timers = timers_of(scene);
 	struct timer *timer = object_table_find(&timers->table, name);
-	struct change change = {
-		.timers = timers, .problem = problem, .own = options, .owner = owner};
+	struct options expanded;
+	struct timer_request request = {
+		timers,    problem, options,
+		&expanded, owner,   .force = options_flag(options, TIMER_OPTION_FORCE)};
 
-	int error = styles_expand(&timers->styles, options, &change.options, problem);
-	if (error || (timer && options_flag(&change.options, TIMER_OPTION_IF_MISSING)))
-		return error;
-	if (timer)
-		error = require_force(timer, options_flag(options, TIMER_OPTION_FORCE), "restart",
-				      problem);
-	if (!error)
-		error = require_names(scene, &change.options, problem);
+	int error = styles_expand(&timers->styles, options, &expanded, problem);
 	if (error)
 		return error;
-	if (timer && timer->charges == 0 && options_flag(&change.options, TIMER_OPTION_IF_READY))
+
+	/* Anyone may have made a timer that is not persistent, so it never stands in for credit. */
+	if (timer && options_flag(&expanded, TIMER_OPTION_IF_MISSING)) {
+		if (timer->options.persist || !options_flag(&expanded, TIMER_OPTION_PERSIST))
+			return 0;
+		request.force = true;
+	}
+	error = timer ? require_force(&request, timer, "restart") : 0;
+	if (!error)
+		error = require_names(&request);
+	if (!error && !timer)
+		error = make_room(timers, name, problem);
+	if (error)
+		return error;
+
+	bool spends_charge = timer && options_flag(&expanded, TIMER_OPTION_IF_READY);
+	if (spends_charge && timer->charges == 0)
 		return refuse_not_ready(scene, timer, problem);
 
-	if (!timer) {
-		make_room(timers);
-		timer = timers_insert(timers, name, problem);
-		if (!timer)
-			return -E2BIG;
-		timer->finished_ns = NEVER;
-	}
-	return start(&change, timer, duration_ns);
+	struct timer_options fresh;
+	struct timer_change change = {TIMER_CHANGE_START, name, .duration_ns = duration_ns};
+	change.recharging = spends_charge && timer->remaining_ns > 0 && !timer->gauge;
+	if (timer && timer->options.persist)
+		timer_options_restart(&fresh, &timer->options, &timers->styles,
+				      styles_find(&timers->sections, name));
+	else
+		timer_options_init(&fresh);
+	return change_options(&request, timer, &change, &fresh);
 }
 
 int timers_use(struct scene *scene, const char *name, struct problem *problem)
 {
-	struct timers *timers = timers_of(scene);
-	struct timer *timer = object_table_require(&timers->table, name, problem);
+	struct timer *timer = object_table_require(timers_table(scene), name, problem);
 
 	if (!timer)
 		return -ENOENT;
@@ -191,28 +184,8 @@ int timers_use(struct scene *scene, const char *name, struct problem *problem)
 				   "the timer '%s' is protected, and a use would restart it", name);
 	if (timer->charges == 0)
 		return refuse_not_ready(scene, timer, problem);
-
-	enum timer_state before = timer_open(timers, timer, CAUSE_REQUEST);
-	int64_t before_ns = timer_stored_ns(timer);
-	if (timer->remaining_ns > 0 && !timer->gauge)
-		timer->charges--;
-	else
-		timer_rewind(timer);
-	timer->gauge = timer->armed = false;
-	timer_note_taking(timers, timer, TAKING_START, before_ns, timer_stored_ns(timer));
-	timer_emit(timers, timer, "timer.started");
-	timer_close(timers, timer, before);
+	timer_change_apply(scene, &(struct timer_change){TIMER_CHANGE_USE, .name = name});
 	return timer->charges;
-}
-
-/* Resuming at zero announces the expiry again: a game that starts with no credit must stop. */
-static void set_paused(struct timers *timers, struct timer *timer, bool paused)
-{
-	if (timer->paused != paused)
-		timer_emit(timers, timer, paused ? "timer.paused" : "timer.resumed");
-	timer->paused = paused;
-	if (!paused)
-		timer->expired = false;
 }
 
 /* Whether any option is given that is not a look, nor `but`. */
@@ -227,202 +200,214 @@ static bool goes_beyond_looks(const struct options *options, enum timer_option b
 
 static int set_one(void *object, void *data)
 {
-	struct timer *timer = object;
-	const struct change *change = data;
-	const struct value *paused = options_get(&change->options, TIMER_OPTION_PAUSED);
+	const struct timer *timer = object;
+	const struct timer_request *request = data;
+	struct timer_options options = timer->options;
+	struct timer_change change = {
+		TIMER_CHANGE_SET,
+		timer->object.name,
+		.owner = timer->object.owner,
+		.duration_ns = timer->duration_ns,
+		.only_looks = !goes_beyond_looks(request->options, TIMER_OPTION_FORCE),
+	};
 
-	if (timer->options.protected && goes_beyond_looks(&change->options, TIMER_OPTION_FREE) &&
-	    require_force(timer, change->force, "change more than the looks of", change->problem))
+	if (timer->options.protected && goes_beyond_looks(request->options, TIMER_OPTION_FREE) &&
+	    require_force(request, timer, "change more than the looks of"))
 		return -EACCES;
-
-	enum timer_state before = timer_open(change->timers, timer, CAUSE_REQUEST);
-	int64_t before_ns = timer_stored_ns(timer);
-	int most = timer->options.charges;
-	int error = apply(change, timer);
-	if (error)
-		return error;
-	carry_charges(timer, most);
-	timer->armed &= timer->options.arm_on_input;
-	if (goes_beyond_looks(&change->options, TIMER_OPTION_FORCE))
-		timer_note_taking(change->timers, timer, TAKING_SET, before_ns,
-				  timer_stored_ns(timer));
-	if (!paused || paused->boolean == timer->paused)
-		timer_emit_stop_or_go(change->timers, timer, before);
-	if (paused)
-		set_paused(change->timers, timer, paused->boolean);
-	timer_close(change->timers, timer, before);
-	return 0;
+	return change_options(request, timer, &change, &options);
 }
 
 int timers_set(struct scene *scene, const char *pattern, const struct options *options,
 	       uint64_t owner, struct problem *problem)
 {
-	struct change change = {
-		.timers = timers_of(scene),
-		.problem = problem,
-		.own = options,
-		.owner = owner,
-		.force = options_flag(options, TIMER_OPTION_FORCE),
-	};
+	struct options expanded;
+	struct timer_request request = {
+		timers_of(scene), problem, options,
+		&expanded,        owner,   .force = options_flag(options, TIMER_OPTION_FORCE)};
 
 	if (options_flag(options, TIMER_OPTION_IF_READY) ||
 	    options_flag(options, TIMER_OPTION_IF_MISSING))
 		return problem_set(problem, -EINVAL,
 				   "'if-ready' and 'if-missing' belong to 'timer start'");
 
-	int error = styles_expand(&timers_of(scene)->styles, options, &change.options, problem);
+	int error = styles_expand(timers_styles(scene), options, &expanded, problem);
 	if (!error)
-		error = require_names(scene, &change.options, problem);
-	return error ? error : change_each(scene, pattern, set_one, &change, problem);
+		error = require_names(&request);
+	return error ? error : each(&request, pattern, set_one);
 }
 
-int timers_reconfigure(struct scene *scene, struct timer *timer, const struct options *section,
-		       struct problem *problem)
+static void reconfigure(struct timers *timers, const struct timer *timer)
 {
-	struct timers *timers = timers_of(scene);
-	const struct timer_options old = timer->options;
-	struct timer_options new = old;
+	const struct timer_options *old = &timer->options;
+	struct timer_options new = *old;
+	struct timer_change change = {TIMER_CHANGE_SET, timer->object.name, .options = &new};
+	struct problem problem;
 
-	int changed = timer_options_reconfigure(&new, &timers->styles, section, problem);
+	int changed = timer_options_reconfigure(
+		&new, &timers->styles, styles_find(&timers->sections, change.name), &problem);
+	if (changed < 0)
+		log_warning("configuration: the timer '%s' stays as it was stored: %s", change.name,
+			    problem.message);
 	if (changed <= 0)
-		return changed;
-
-	enum timer_state before = timer_open(timers, timer, CAUSE_REQUEST);
-	timer_refer(timers, timer, -1);
-	timer->options = new;
-	timer_refer(timers, timer, 1);
-	if (new.max_ns != old.max_ns || new.protected != old.protected ||
-	    new.metered != old.metered || new.free_play != old.free_play)
-		timer_note_taking(timers, timer, TAKING_SET, timer_stored_ns(timer),
-				  timer_stored_ns(timer));
-	timer_emit_stop_or_go(timers, timer, before);
-	timer_close(timers, timer, before);
-	return 0;
+		return;
+	change.sets_paused = new.metered && !old->metered && timer->paused;
+	change.only_looks = new.max_ns == old->max_ns &&new.protected ==
+			    old->protected &&new.metered == old->metered &&new.free_play ==
+			    old->free_play;
+	timer_change_apply(timers->scene, &change);
 }
 
-static int pause_one(void *object, void *data)
+void timers_reconfigure(struct scene *scene)
 {
-	struct timer *timer = object;
-	const struct change *change = data;
-	enum cause cause = change->paused ? CAUSE_PAUSE : CAUSE_REQUEST;
+	FOR_EACH_OBJECT(const struct timer, timer, timers_table(scene))
+		if (timer->options.persist)
+			reconfigure(timers_of(scene), timer);
+}
 
-	/* What is on disk stays right if the flag does not change. */
-	enum timer_state before = timer_open(
-		change->timers, timer, timer->paused == change->paused ? CAUSE_PASSING : cause);
-	set_paused(change->timers, timer, change->paused);
-	timer_close(change->timers, timer, before);
+static int pause_one(void *timer, void *data)
+{
+	const struct timer_request *request = data;
+
+	timer_change_apply(request->timers->scene,
+			   &(struct timer_change){TIMER_CHANGE_PAUSE,
+						  ((struct object *)timer)->name,
+						  .paused = request->paused});
 	return 0;
 }
 
 int timers_pause(struct scene *scene, const char *pattern, bool paused, struct problem *problem)
 {
-	struct change change = {.timers = timers_of(scene), .paused = paused};
-
-	return change_each(scene, pattern, pause_one, &change, problem);
+	return each(&(struct timer_request){timers_of(scene), problem, .paused = paused}, pattern,
+		    pause_one);
 }
 
 /* A timer that stands above its maximum gains nothing, but a coin never takes time away. */
-static int64_t clamp_amount(const struct timer *timer, int64_t amount_ns)
+static int64_t clamp_amount(const struct timer *timer, int64_t remaining_ns, int64_t amount_ns)
 {
-	int64_t room_ns = timer->options.max_ns - timer->remaining_ns;
+	int64_t room_ns = timer->options.max_ns - remaining_ns;
 
-	if (amount_ns < -timer->remaining_ns)
-		return -timer->remaining_ns;
+	if (amount_ns < -remaining_ns)
+		return -remaining_ns;
 	if (amount_ns > 0 && timer_options_given(&timer->options, TIMER_OPTION_MAX) &&
 	    amount_ns > room_ns)
 		return room_ns > 0 ? room_ns : 0;
 	return amount_ns;
 }
 
-static void emit_added(struct scene *scene, const struct timer *timer, int64_t added_ns)
+static struct once once_of(const struct addition *addition, const struct timer *timer)
 {
-	struct buffer fields = {0};
+	return (struct once){timer->object.name, addition->once, addition->amount_ns,
+			     addition->value ? addition->value : ""};
+}
 
-	field_text(&fields, "name", timer->object.name);
-	field_duration(&fields, "added", added_ns);
-	field_duration(&fields, "remaining", timer->remaining_ns);
-	scene_emit(scene, "timer.added", timer->object.name, memory_check(fields.data));
-	buffer_finish(&fields);
+static const struct once *find_once(const struct timers *timers, const struct timer *timer,
+				    const struct once *once)
+{
+	if (!once->id)
+		return NULL;
+	return timer->options.persist ? once_set_find(&timers->stored_ids, once)
+				      : once_list_find(timer->once, once->id);
+}
+
+/* Comes before any match is changed, since a payment that one of them knows has its row already. */
+static int check_repeat(void *object, void *data)
+{
+	const struct timer *timer = object;
+	struct timer_request *request = data;
+	struct once once = once_of(request->addition, timer);
+	const struct once *known = find_once(request->timers, timer, &once);
+
+	if (!known)
+		return 0;
+	if (timer->options.persist && !once_is_repeated_by(known, &once))
+		return problem_set(request->problem, -EINVAL,
+				   "the timer '%s' has had the ID '%s' with another time or value; "
+				   "a refund or a new payment needs an ID of its own",
+				   once.timer, once.id);
+	request->addition->repeated = true;
+	request->is_paid |= timer->options.persist;
+	return 0;
 }
 
 static int add_one(void *object, void *data)
 {
-	struct timer *timer = object;
-	const struct change *change = data;
-	struct addition *addition = change->addition;
-	struct scene *scene = change->timers->scene;
+	const struct timer *timer = object;
+	struct timer_request *request = data;
+	struct addition *addition = request->addition;
+	struct timers *timers = request->timers;
+	struct undo_log *undo_log = &timers->scene->undo_log;
+	int64_t remaining_ns = timer_remaining_ns(timer, timer_request_ns(timers, timer));
+	struct timer_change change = {
+		TIMER_CHANGE_ADD,
+		timer->object.name,
+		.added_ns = clamp_amount(timer, remaining_ns, addition->amount_ns),
+		.once = once_of(addition, timer),
+		.is_paid = timer->options.persist && !request->is_paid,
+	};
 
-	if (addition->once && once_list_has(timer->once, addition->once)) {
-		addition->repeated = true;
+	if (find_once(timers, timer, &change.once))
 		return 0;
-	}
-	if (addition->amount_ns < 0 &&
-	    require_force(timer, addition->force, "take time from", change->problem))
+	if (addition->amount_ns < 0 && require_force(request, timer, "take time from"))
 		return -EACCES;
-
-	enum timer_state before = timer_open(change->timers, timer, CAUSE_REQUEST);
-	int64_t added_ns = clamp_amount(timer, addition->amount_ns);
-	if (timer->remaining_ns + added_ns > LIMIT_DURATION_NS ||
-	    __builtin_add_overflow(addition->added_ns, added_ns, &addition->added_ns))
-		return problem_set(change->problem, -E2BIG, "'%s' would hold more than 400 days",
+	if (remaining_ns + change.added_ns > LIMIT_DURATION_NS ||
+	    __builtin_add_overflow(addition->added_ns, change.added_ns, &addition->added_ns))
+		return problem_set(request->problem, -E2BIG, "'%s' would hold more than 400 days",
 				   timer->object.name);
-	if (addition->once)
-		once_list_add(&timer->once, addition->once, &scene->undo_log);
-
-	timer->remaining_ns += added_ns;
-	if (timer->duration_ns < timer->remaining_ns)
-		timer->duration_ns = timer->remaining_ns;
-	if (timer->gauge)
-		timer->gauge_progress =
-			1 - (double)timer->remaining_ns / (double)timer->duration_ns;
-	if (timer->options.persist) {
-		journal_note(&change->timers->journal,
-			     &(struct taking){TAKING_ADD, added_ns, timer->remaining_ns,
-					      timer->object.name, addition->value, addition->once});
-		addition->value = NULL;
-	}
-	emit_added(scene, timer, added_ns);
-	timer_close(change->timers, timer, before);
+	if (addition->once && timer->options.persist)
+		once_set_add(&timers->stored_ids, &change.once, undo_log);
+	else if (addition->once &&
+		 !memory_fits(memory_use_by(MEMORY_OBJECTS, undo_log->by_draw_client), 0))
+		return memory_refuse(request->problem);
+	request->is_paid |= change.is_paid;
+	timer_change_apply(timers->scene, &change);
 	return 0;
 }
 
 int timers_add(struct scene *scene, const char *pattern, struct addition *addition,
 	       struct problem *problem)
 {
-	struct change change = {
-		.timers = timers_of(scene), .problem = problem, .addition = addition};
+	struct timer_request request = {timers_of(scene), problem, .force = addition->force,
+					.addition = addition};
 
 	if (addition->once && addition->once[0] == '\0')
 		return problem_set(problem, -EINVAL, "'once' needs an ID that is not empty");
-	return change_each(scene, pattern, add_one, &change, problem);
-}
 
-static int remove_one(void *timer, void *timers)
-{
-	timer_remove(timers, timer);
-	return 0;
+	int error = addition->once ? each(&request, pattern, check_repeat) : 0;
+	if (!error)
+		error = each(&request, pattern, add_one);
+	if (!error && addition->value && !request.is_paid)
+		return problem_set(problem, -EINVAL,
+				   "'%s' is not a persistent timer, so 'value' would not reach the "
+				   "takings; start it with 'persist'",
+				   pattern);
+	return error;
 }
 
 static int cancel_one(void *timer, void *data)
 {
-	const struct change *change = data;
+	const struct timer_request *request = data;
 
-	int error = require_force(timer, change->force, "cancel", change->problem);
-	return error ? error : remove_one(timer, change->timers);
+	int error = require_force(request, timer, "cancel");
+	return error ? error : cancel(timer, request->timers);
 }
 
 int timers_cancel(struct scene *scene, const char *pattern, bool force, struct problem *problem)
 {
-	struct change change = {.timers = timers_of(scene), .problem = problem, .force = force};
-
-	return change_each(scene, pattern, cancel_one, &change, problem);
+	return each(&(struct timer_request){timers_of(scene), problem, .force = force}, pattern,
+		    cancel_one);
 }
 
-static int clear_one(void *object, void *timers)
+/* A pinned timer may be about to become persistent. */
+static int clear_one(void *object, void *data)
 {
 	struct timer *timer = object;
+	struct timers *timers = data;
+	bool stays = timer->options.persist || timer->options.protected ||
+		     (timers_find_pin(timers, timer) && timers->asked_ns == NEVER) ||
+		     (timers->scene->undo_log.by_draw_client &&
+		      timers_reserve(timers->scene, timer->object.name));
 
-	return timer->options.persist || timer->options.protected ? 0 : remove_one(timer, timers);
+	return stays ? 0 : cancel(timer, timers);
 }
 
 void timers_clear(struct scene *scene, const char *pattern)
@@ -432,5 +417,5 @@ void timers_clear(struct scene *scene, const char *pattern)
 
 void timers_cancel_owned(struct scene *scene, uint64_t owner)
 {
-	object_table_each_owned(timers_table(scene), owner, remove_one, timers_of(scene));
+	object_table_each_owned(timers_table(scene), owner, cancel, timers_of(scene));
 }

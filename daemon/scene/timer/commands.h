@@ -1,4 +1,7 @@
-/* The requests on timers. Those that take a pattern act on each match. */
+/*
+ * The requests on timers. Each decides what is to change, and applies that through change.h. Those
+ * that take a pattern act on each match.
+ */
 #pragma once
 
 #include "daemon/scene/timer/timers.h"
@@ -13,9 +16,8 @@ int timers_cancel(struct scene *scene, const char *pattern, bool force, struct p
 /* Spends a charge, and returns how many are left. */
 int timers_use(struct scene *scene, const char *name, struct problem *problem);
 
-/* Gives a persistent timer what its style, and its section if it has one, say now. */
-int timers_reconfigure(struct scene *scene, struct timer *timer, const struct options *section,
-		       struct problem *problem);
+/* Gives each persistent timer what its style, and its section if it has one, say now. */
+void timers_reconfigure(struct scene *scene);
 
 struct addition {
 	int64_t amount_ns;

@@ -1,5 +1,7 @@
 #include "daemon/scene/timer/holds.h"
 
+#include <sys/param.h>
+
 #include "daemon/memory.h"
 #include "daemon/scene/timer/edit.h"
 
@@ -7,8 +9,17 @@
 struct hold {
 	uint64_t holder;
 	unsigned count;
-	bool by_guest;
+	bool by_draw_client;
+	bool is_exclusive; /* of a run */
+	int64_t since_ns;
 };
+
+/* What these do to a persistent timer is written later, with its running time. */
+static enum timer_state open_now(struct timers *timers, struct timer *timer)
+{
+	timer_note_unsaved(timers, timer, UNSAVED_TIME);
+	return timer_open(timers, timer, timers->scene->now_ns);
+}
 
 static bool has_stopped(const struct timer *timer)
 {
@@ -22,22 +33,20 @@ static void restart(struct timers *timers, struct timer *timer)
 	timer_rewind(timer);
 	timer->armed = false;
 	if (stopped)
-		timer_emit(timers, timer, "timer.started");
+		timer_emit(timers, timer, EVENT_TIMER_STARTED);
 }
 
 void timers_activity(struct scene *scene)
 {
 	struct timers *timers = timers_of(scene);
 
-	scene->undo_log.effort += EFFORT_LOOK * timers->table.count;
 	FOR_EACH_OBJECT(struct timer, timer, &timers->table) {
-		if (timer->options.persist && scene->undo_log.by_guest)
+		if (timer->options.persist && scene->undo_log.by_draw_client)
 			continue;
 		if (!timer_is_idle(timer) || timer->gauge ||
 		    (!timer->options.reset_on_input && !has_stopped(timer)))
 			continue;
-		scene->undo_log.effort += EFFORT_VISIT;
-		enum timer_state before = timer_open(timers, timer, CAUSE_PASSING);
+		enum timer_state before = open_now(timers, timer);
 		restart(timers, timer);
 		timer_close(timers, timer, before);
 	}
@@ -60,7 +69,8 @@ static void add_hold(struct scene *scene, struct hold **holds, unsigned *count, 
 {
 	*holds = memory_resize(*holds, *count + 1, sizeof(**holds));
 	(*holds)[(*count)++] =
-		(struct hold){scene_note_owner(scene, holder), 1, scene->undo_log.by_guest};
+		(struct hold){scene_note_owner(scene, holder), 1, scene->undo_log.by_draw_client,
+			      .since_ns = scene->now_ns};
 }
 
 static int hold_one(void *object, void *data)
@@ -74,10 +84,10 @@ static int hold_one(void *object, void *data)
 		return 0;
 	}
 
-	enum timer_state before = timer_open(holding->timers, timer, CAUSE_PASSING);
+	enum timer_state before = open_now(holding->timers, timer);
 	add_hold(holding->timers->scene, &timer->holders, &timer->holds, holding->holder);
 	if (before != TIMER_PAUSED)
-		timer_emit(holding->timers, timer, "timer.paused");
+		timer_emit(holding->timers, timer, EVENT_TIMER_PAUSED);
 	timer_close(holding->timers, timer, before);
 	return 0;
 }
@@ -98,11 +108,11 @@ static bool restarts_on_release(const struct timer *timer)
 
 static void drop_hold(struct timers *timers, struct timer *timer, struct hold *hold)
 {
-	enum timer_state before = timer_open(timers, timer, CAUSE_PASSING);
+	enum timer_state before = open_now(timers, timer);
 
 	*hold = timer->holders[--timer->holds];
 	if (timer_state(timer) != TIMER_PAUSED)
-		timer_emit(timers, timer, "timer.resumed");
+		timer_emit(timers, timer, EVENT_TIMER_RESUMED);
 	if (timer->holds == 0 && restarts_on_release(timer))
 		restart(timers, timer);
 	timer_close(timers, timer, before);
@@ -127,19 +137,42 @@ int timers_release(struct scene *scene, const char *pattern, uint64_t holder,
 	return object_table_each(timers_table(scene), pattern, release_one, &holding, problem);
 }
 
+static int refuse_run(const struct timers *timers, const struct timer *timer, uint64_t runner,
+		      bool exclusive, struct problem *problem)
+{
+	if (timer->options.persist && !timer->options.free_play && timers->storage.loses_spent_time)
+		return problem_set(problem, -EIO,
+				   "the time that '%s' spends could not be stored; "
+				   "'oozectl status' and the log say why",
+				   timer->object.name);
+	for (unsigned i = 0; exclusive && i < timer->runs; i++)
+		if (timer->runners[i].is_exclusive && timer->runners[i].holder != runner)
+			return problem_set(problem, -EBUSY,
+					   "another meter is running the timer '%s'",
+					   timer->object.name);
+	return 0;
+}
+
 /* Like a resume, a run that finds no credit announces the expiry again. */
-int timers_run(struct scene *scene, const char *name, uint64_t runner, struct problem *problem)
+int timers_run(struct scene *scene, const char *name, uint64_t runner, bool exclusive,
+	       struct problem *problem)
 {
 	struct timers *timers = timers_of(scene);
 	struct timer *timer = object_table_require(&timers->table, name, problem);
 
-	if (!timer)
-		return -ENOENT;
-	if (find_hold(timer->runners, timer->runs, runner))
-		return 0;
+	int error = timer ? refuse_run(timers, timer, runner, exclusive, problem) : -ENOENT;
+	if (error)
+		return error;
 
-	enum timer_state before = timer_open(timers, timer, CAUSE_PASSING);
+	struct hold *run = find_hold(timer->runners, timer->runs, runner);
+	if (run) {
+		run->is_exclusive |= exclusive;
+		return 0;
+	}
+
+	enum timer_state before = open_now(timers, timer);
 	add_hold(scene, &timer->runners, &timer->runs, runner);
+	timer->runners[timer->runs - 1].is_exclusive = exclusive;
 	if (before == TIMER_PAUSED && timer_state(timer) != TIMER_PAUSED)
 		timer->expired = false;
 	timer_emit_stop_or_go(timers, timer, before);
@@ -147,15 +180,43 @@ int timers_run(struct scene *scene, const char *name, uint64_t runner, struct pr
 	return 0;
 }
 
-/* A cabinet is often switched off just after a game, so that game's time is written at once. */
-static void drop_run(struct timers *timers, struct timer *timer, struct hold *run)
+/* What a metered timer has spent since `from_ns` for this run alone. */
+static int64_t spent_since(const struct timer *timer, const struct hold *run, int64_t from_ns)
 {
-	enum timer_state before = timer_open(timers, timer, CAUSE_PASSING);
+	int64_t ticked_ns = MIN(timer->ticked_until_ns, timer->since_ns) -
+			    MAX(from_ns, MAX(timer->ticked_from_ns, run->since_ns));
 
+	if (!timer->options.metered || timer->runs > 1 || ticked_ns <= 0)
+		return 0;
+	return (int64_t)MIN((double)ticked_ns * timer->options.rate, (double)LIMIT_DURATION_NS);
+}
+
+/* A cabinet is often switched off just after a game, so that game's time is written at once. */
+static void drop_run(struct timers *timers, struct timer *timer, struct hold *run, int64_t ago_ns)
+{
+	enum timer_state before = open_now(timers, timer);
+	int64_t refund_ns = spent_since(timer, run, timer->since_ns - ago_ns);
+
+	timer->remaining_ns = MIN(timer->remaining_ns + refund_ns, LIMIT_DURATION_NS);
+	timer_fit_remaining(timer);
 	*run = timer->runners[--timer->runs];
-	timer_note_drift(timers, timer, DRIFT_STOP);
+	timer_note_unsaved(timers, timer, UNSAVED_STOP);
 	timer_emit_stop_or_go(timers, timer, before);
 	timer_close(timers, timer, before);
+}
+
+int timers_stop(struct scene *scene, const char *name, uint64_t runner, int64_t ago_ns,
+		struct problem *problem)
+{
+	struct timer *timer = object_table_require(timers_table(scene), name, problem);
+
+	if (!timer)
+		return -ENOENT;
+
+	struct hold *run = find_hold(timer->runners, timer->runs, runner);
+	if (run)
+		drop_run(timers_of(scene), timer, run, ago_ns);
+	return 0;
 }
 
 void timers_drop_holder(struct scene *scene, uint64_t holder)
@@ -167,27 +228,27 @@ void timers_drop_holder(struct scene *scene, uint64_t holder)
 		struct hold *hold = find_hold(timer->holders, timer->holds, holder);
 
 		if (run)
-			drop_run(timers, timer, run);
+			drop_run(timers, timer, run, 0);
 		if (hold)
 			drop_hold(timers, timer, hold);
 	}
 }
 
 /* They are swapped to the end, where a rollback, which restores the count, finds them again. */
-static void drop_guests(struct hold *holds, unsigned *count)
+static void drop_draw_clients(struct hold *holds, unsigned *count)
 {
 	for (unsigned i = *count; i-- > 0;) {
 		struct hold hold = holds[i];
 
-		if (!hold.by_guest)
+		if (!hold.by_draw_client)
 			continue;
 		holds[i] = holds[--*count];
 		holds[*count] = hold;
 	}
 }
 
-void timer_drop_guests(struct timer *timer)
+void timer_drop_draw_clients(struct timer *timer)
 {
-	drop_guests(timer->holders, &timer->holds);
-	drop_guests(timer->runners, &timer->runs);
+	drop_draw_clients(timer->holders, &timer->holds);
+	drop_draw_clients(timer->runners, &timer->runs);
 }

@@ -11,11 +11,19 @@ int timers_hold(struct scene *scene, const char *pattern, uint64_t holder, struc
 int timers_release(struct scene *scene, const char *pattern, uint64_t holder,
 		   struct problem *problem);
 
-/* Lets a metered timer run until the connection ends. Not inside a transaction. */
-int timers_run(struct scene *scene, const char *name, uint64_t runner, struct problem *problem);
+/*
+ * Lets a metered timer run until it is stopped, or the connection ends. A timer has one exclusive
+ * run at most. Not inside a transaction.
+ */
+int timers_run(struct scene *scene, const char *name, uint64_t runner, bool exclusive,
+	       struct problem *problem);
+
+/* Ends the run, if there is one, as of so long ago: what it has spent since then is refunded. */
+int timers_stop(struct scene *scene, const char *name, uint64_t runner, int64_t ago_ns,
+		struct problem *problem);
 
 /* Ends all of a connection's holds and runs. */
 void timers_drop_holder(struct scene *scene, uint64_t holder);
 
 /* Ends those that came through the draw socket. */
-void timer_drop_guests(struct timer *timer);
+void timer_drop_draw_clients(struct timer *timer);

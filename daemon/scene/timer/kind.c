@@ -2,13 +2,10 @@
 #include <stdlib.h>
 
 #include "daemon/memory.h"
+#include "daemon/scene/reference.h"
 #include "daemon/scene/timer/commands.h"
 #include "daemon/scene/timer/edit.h"
 #include "daemon/scene/timer/holds.h"
-#include "daemon/scene/timer/once.h"
-
-/* A gap this long, which spans a heartbeat, can only be a stall. */
-#define STALL_NS NS_PER_SECOND
 
 /* After a jump of the clock, repeating timers announce only their latest rounds, so as to catch up.
  */
@@ -30,7 +27,7 @@ static void *create(struct scene *scene)
 {
 	static const struct object_type timer_type = {
 		"timer", sizeof(struct timer), LIMIT_TIMERS, finish_timer,
-		.unsaved_size = sizeof(struct timer) - offsetof(struct timer, appointment)};
+		.unsaved_size = sizeof(struct timer) - offsetof(struct timer, deadline)};
 	static const struct object_type pin_type = {"pin", sizeof(struct pin), .limit = SIZE_MAX};
 	struct timers *timers = memory_new(sizeof(*timers));
 
@@ -38,7 +35,9 @@ static void *create(struct scene *scene)
 	timers->spent.by_name = timers->drawn.by_name = true;
 	object_table_init(&timers->table, &timer_type, &scene->undo_log);
 	object_table_init(&timers->pins, &pin_type, NULL);
-	journal_init(&timers->journal, &scene->undo_log);
+	references_init(&timers->persistent, &scene->undo_log);
+	references_init(&timers->followed, &scene->undo_log);
+	STAILQ_INIT(&timers->journal);
 	timers->asked_ns = NEVER;
 	return timers;
 }
@@ -49,14 +48,19 @@ static void destroy(void *state)
 
 	object_table_finish(&timers->table);
 	object_table_finish(&timers->pins);
-	journal_finish(&timers->journal);
+	object_table_finish(&timers->persistent);
+	object_table_finish(&timers->followed);
+	once_set_clear(&timers->stored_ids);
+	journal_clear(&timers->journal);
+	styles_finish(&timers->sections);
 	styles_finish(&timers->styles);
 	free(timers);
 }
 
 static void skip_unannounced_rounds(struct timers *timers, struct timer *timer, int64_t announced)
 {
-	if (!timer->options.repeat || timer->remaining_ns != timer->duration_ns ||
+	if (!timer->options.repeat || timer->refilled_ns > 0 ||
+	    timer->remaining_ns != timer->duration_ns ||
 	    timer->charges != timer->options.charges - 1)
 		return;
 
@@ -80,22 +84,9 @@ static void make_next_event(struct timers *timers, struct timer *timer)
 
 static int64_t next_wake_ns(const struct scene *scene)
 {
-	const struct appointment *first = schedule_first(&timers_of(scene)->due);
+	const struct deadline *first = schedule_first(&timers_of(scene)->due);
 
 	return first ? first->at_ns : NEVER;
-}
-
-/* Whoever runs a timer freezes the game while the daemon is silent, so that time is not charged. */
-static void forgive_stall(struct timers *timers, int64_t from_ns)
-{
-	FOR_EACH_OBJECT(struct timer, timer, &timers->table) {
-		if (!timers_watch_for_stalls(timers, timer))
-			continue;
-		object_table_edit(&timers->table, timer);
-		timer->remaining_ns = timer_remaining_ns(timer, from_ns);
-		timer->since_ns = timers->scene->now_ns;
-		timers_reschedule(timers, timer);
-	}
 }
 
 static void advance(struct scene *scene, int64_t from_ns)
@@ -104,8 +95,6 @@ static void advance(struct scene *scene, int64_t from_ns)
 
 	if (next_wake_ns(scene) > scene->now_ns)
 		return;
-	if (scene->now_ns - from_ns > STALL_NS)
-		forgive_stall(timers, from_ns);
 	timers_reschedule_named(timers, &timers->pins); /* they may have lapsed */
 
 	size_t count = schedule_count_due(&timers->due, scene->now_ns);
@@ -114,10 +103,6 @@ static void advance(struct scene *scene, int64_t from_ns)
 	while (next_wake_ns(scene) <= scene->now_ns) {
 		struct timer *timer = (struct timer *)schedule_first(&timers->due)->object;
 
-		if (timers_due_ns(timers, timer) > scene->now_ns) {
-			timers_reschedule(timers, timer); /* it was only a heartbeat */
-			continue;
-		}
 		make_next_event(timers, timer);
 		skip_unannounced_rounds(timers, timer, rounds);
 	}

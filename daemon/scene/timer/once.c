@@ -1,5 +1,6 @@
 #include "daemon/scene/timer/once.h"
 
+#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -7,102 +8,143 @@
 #include "protocol/limit.h"
 
 struct once_list {
-	char *ids[LIMIT_ONCE_IDS]; /* a ring, with gaps only where the store has lost some */
-	int64_t count;
+	struct once *ring[LIMIT_ONCE_IDS];
+	uint64_t count; /* of all that it has ever been given */
 };
 
-int64_t once_list_count(const struct once_list *list)
+/* 0.50 and 0.5 are one value, and so are 2.0 and 2. */
+static size_t significant_length(const char *value)
 {
-	return list ? list->count : 0;
+	size_t length = strlen(value);
+
+	if (!strchr(value, '.'))
+		return length;
+	while (value[length - 1] == '0')
+		length--;
+	return length - (value[length - 1] == '.');
 }
 
-static bool is_remembered(const struct once_list *list, int64_t number)
+bool once_is_repeated_by(const struct once *once, const struct once *again)
 {
-	return list && number >= 0 && number < list->count &&
-	       number >= list->count - LIMIT_ONCE_IDS;
+	size_t length = significant_length(once->value);
+
+	return once->time_ns == ONCE_ANY_TIME ||
+	       (once->time_ns == again->time_ns && length == significant_length(again->value) &&
+		memcmp(once->value, again->value, length) == 0);
 }
 
-const char *once_list_get(const struct once_list *list, int64_t number)
+static size_t size_of(const struct once *once)
 {
-	return is_remembered(list, number) ? list->ids[number % LIMIT_ONCE_IDS] : NULL;
+	return sizeof(*once) + strlen(once->timer) + strlen(once->id) + strlen(once->value) + 3;
 }
 
-static struct once_list *create_list(void)
+static struct once *once_copy(const struct once *once)
 {
-	memory_charge(sizeof(struct once_list));
-	return memory_new(sizeof(struct once_list));
+	struct once *copy = memory_new(size_of(once));
+	char *timer = (char *)(copy + 1);
+	char *id = stpcpy(timer, once->timer) + 1;
+	char *value = stpcpy(id, once->id) + 1;
+
+	stpcpy(value, once->value);
+	*copy = (struct once){timer, id, once->time_ns, value};
+	memory_charge(size_of(copy));
+	return copy;
 }
 
-static char *copy_id(const char *id)
+static void once_destroy(void *once)
 {
-	memory_charge(strlen(id) + 1);
-	return memory_copy_text(id);
-}
-
-static void free_id(char *id)
-{
-	memory_refund(id ? strlen(id) + 1 : 0);
-	free(id);
+	if (once)
+		memory_refund(size_of(once));
+	free(once);
 }
 
 void once_list_destroy(struct once_list *list)
 {
-	for (int i = 0; i < LIMIT_ONCE_IDS && i < once_list_count(list); i++)
-		free_id(list->ids[i]);
-	memory_refund(list ? sizeof(*list) : 0);
+	if (!list)
+		return;
+	for (size_t i = 0; i < LIMIT_ONCE_IDS; i++)
+		once_destroy(list->ring[i]);
+	memory_refund(sizeof(*list));
 	free(list);
 }
 
-bool once_list_has(const struct once_list *list, const char *id)
+const struct once *once_list_find(const struct once_list *list, const char *id)
 {
-	for (int i = 0; i < LIMIT_ONCE_IDS && i < once_list_count(list); i++)
-		if (list->ids[i] && strcmp(list->ids[i], id) == 0)
-			return true;
-	return false;
+	for (size_t i = 0; list && i < LIMIT_ONCE_IDS && list->ring[i]; i++)
+		if (strcmp(list->ring[i]->id, id) == 0)
+			return list->ring[i];
+	return NULL;
 }
 
-static void undo_add(void *target, void *forgotten)
+static void undo_list_add(void *target, void *forgotten)
 {
 	struct once_list *list = target;
-	char **slot = &list->ids[--list->count % LIMIT_ONCE_IDS];
+	struct once **slot = &list->ring[--list->count % LIMIT_ONCE_IDS];
 
-	free_id(*slot);
+	once_destroy(*slot);
 	*slot = forgotten;
 	if (list->count == 0)
 		once_list_destroy(list);
 }
 
-static void keep_add(void *target, void *forgotten)
+static void keep_list_add(void *target, void *forgotten)
 {
-	free_id(forgotten);
+	once_destroy(forgotten);
 }
 
-void once_list_add(struct once_list **list, const char *id, struct undo_log *undo_log)
+void once_list_add(struct once_list **list, const struct once *once, struct undo_log *undo_log)
 {
-	static const struct undo_action action = {undo_add, keep_add};
+	static const struct undo_action action = {undo_list_add, keep_list_add};
 
-	if (!*list)
-		*list = create_list();
+	if (!*list) {
+		*list = memory_new(sizeof(**list));
+		memory_charge(sizeof(**list));
+	}
 
-	char **slot = &(*list)->ids[(*list)->count++ % LIMIT_ONCE_IDS];
-	char *forgotten = *slot;
-	*slot = copy_id(id);
-	undo_log->grows = true;
+	struct once **slot = &(*list)->ring[(*list)->count++ % LIMIT_ONCE_IDS];
+	struct once *forgotten = *slot;
+	*slot = once_copy(once);
 	undo_log_record(undo_log, &action, *list, forgotten);
 }
 
-struct once_list *once_list_restore(int64_t count)
+static int compare_keys(const void *first, const void *second)
 {
-	if (count <= 0)
-		return NULL;
+	const struct once *a = first;
+	const struct once *b = second;
+	int order = strcmp(a->id, b->id);
 
-	struct once_list *list = create_list();
-	list->count = count;
-	return list;
+	return order ? order : strcmp(a->timer, b->timer);
 }
 
-void once_list_restore_id(struct once_list *list, int64_t number, const char *id)
+void once_set_clear(struct once_set *set)
 {
-	if (is_remembered(list, number) && !once_list_get(list, number))
-		list->ids[number % LIMIT_ONCE_IDS] = copy_id(id);
+	tdestroy(set->root, once_destroy);
+	set->root = NULL;
+}
+
+const struct once *once_set_find(const struct once_set *set, const struct once *key)
+{
+	struct once **found = (struct once **)tfind(key, &set->root, compare_keys);
+
+	return found ? *found : NULL;
+}
+
+static void undo_set_add(void *target, void *once)
+{
+	struct once_set *set = target;
+
+	tdelete(once, &set->root, compare_keys);
+	once_destroy(once);
+}
+
+void once_set_add(struct once_set *set, const struct once *once, struct undo_log *undo_log)
+{
+	static const struct undo_action action = {undo_set_add, NULL};
+
+	if (once_set_find(set, once))
+		return;
+
+	struct once *copy = once_copy(once);
+	memory_check(tsearch(copy, &set->root, compare_keys));
+	undo_log_record(undo_log, &action, set, copy);
 }

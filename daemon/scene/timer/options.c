@@ -116,7 +116,7 @@ void styles_define(struct styles *styles, const char *name, const struct options
 	styles->items[styles->count++] = (struct style){name, options};
 }
 
-static const struct options *find_style(const struct styles *styles, const char *name)
+const struct options *styles_find(const struct styles *styles, const char *name)
 {
 	for (size_t i = 0; i < styles->count; i++)
 		if (strcmp(styles->items[i].name, name) == 0)
@@ -160,7 +160,7 @@ int styles_expand(const struct styles *styles, const struct options *options,
 		expanded->values[TIMER_OPTION_STYLE] = *style;
 		if (style->text[0] == '\0' || text_equal(style->text, "plain"))
 			return 0;
-		options = find_style(styles, style->text);
+		options = styles_find(styles, style->text);
 		if (!options)
 			return text_equal(style->text, "classic")
 				       ? 0
@@ -169,6 +169,37 @@ int styles_expand(const struct styles *styles, const struct options *options,
 			return problem_set(problem, -EINVAL, "style '%s' is based on itself",
 					   style->text);
 	}
+}
+
+bool styles_give_flag(const struct styles *styles, const struct options *options, size_t index)
+{
+	struct options expanded;
+
+	if (options_get(options, index) || !options_get(options, TIMER_OPTION_STYLE))
+		return options_flag(options, index);
+	return styles_expand(styles, options, &expanded, NULL) == 0 &&
+	       options_flag(&expanded, index);
+}
+
+void timer_options_restart(struct timer_options *fresh, const struct timer_options *old,
+			   const struct styles *styles, const struct options *section)
+{
+	static const size_t kept[] = {TIMER_OPTION_PERSIST, TIMER_OPTION_PROTECTED,
+				      TIMER_OPTION_METERED, TIMER_OPTION_MAX};
+	struct options looks;
+
+	timer_options_init(fresh);
+	if (section && styles_expand(styles, section, &looks, NULL) == 0) {
+		fresh->inherited = looks.given = only_looks(looks.given);
+		timer_options_apply(fresh, &looks);
+	}
+	for (size_t i = 0; i < ARRAY_LENGTH(kept); i++)
+		if (option_set_has(old->given, kept[i]))
+			option_set_add(&fresh->given, kept[i]);
+	fresh->persist = old->persist;
+	fresh->protected = old->protected;
+	fresh->metered = old->metered;
+	fresh->max_ns = old->max_ns;
 }
 
 int timer_options_reconfigure(struct timer_options *kept, const struct styles *styles,

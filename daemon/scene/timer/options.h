@@ -22,7 +22,7 @@ void timer_options_note_style(struct timer_options *kept, const struct options *
 int timer_options_parse(char *text, const struct option_table *table, struct options *options,
 			struct problem *problem);
 
-/* The `[style]` sections. All zeroes is empty; names and options are borrowed. */
+/* The `[style]` sections, or others. All zeroes is empty; names and options are borrowed. */
 struct styles {
 	struct style *items;
 	size_t count;
@@ -31,10 +31,21 @@ struct styles {
 
 void styles_finish(struct styles *styles);
 void styles_define(struct styles *styles, const char *name, const struct options *options);
+const struct options *styles_find(const struct styles *styles, const char *name);
 
 /* Fills `expanded` with the options, and with what their style adds to them. */
 int styles_expand(const struct styles *styles, const struct options *options,
 		  struct options *expanded, struct problem *problem);
+
+/* options_flag() of those expanded options. */
+bool styles_give_flag(const struct styles *styles, const struct options *options, size_t index);
+
+/*
+ * What a restart leaves a persistent timer, before the request's own options: all that guards its
+ * credit, and the looks of its [timer] section, which may be NULL.
+ */
+void timer_options_restart(struct timer_options *fresh, const struct timer_options *old,
+			   const struct styles *styles, const struct options *section);
 
 /*
  * Replaces the inherited looks by those that its style and its [timer] section, which may be NULL,

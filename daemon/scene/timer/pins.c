@@ -1,5 +1,7 @@
 #include "daemon/scene/timer/pins.h"
 
+#include "common/text.h"
+
 struct pinning {
 	struct timers *timers;
 	int64_t asked_ns;
@@ -12,31 +14,27 @@ static void pin_name(const struct pinning *pinning, const char *name)
 	if (object_table_find(&timers->pins, name))
 		return;
 
-	struct pin *pin = object_table_insert(&timers->pins, name, NULL);
+	struct pin *pin = object_table_add(&timers->pins, name);
 	struct timer *timer = object_table_find(&timers->table, name);
 	pin->asked_ns = pinning->asked_ns;
 	if (timer)
 		timers_reschedule(timers, timer);
 }
 
-static int pin_if_persistent(void *object, void *pinning)
+static int pin_match(void *object, void *pinning)
 {
-	const struct timer *timer = object;
-
-	if (timer->options.persist)
-		pin_name(pinning, timer->object.name);
+	pin_name(pinning, ((struct object *)object)->name);
 	return 0;
 }
 
-void timers_pin(struct scene *scene, const char *name, int64_t asked_ns)
+void timers_pin(struct scene *scene, const char *pattern, int64_t asked_ns)
 {
-	pin_name(&(struct pinning){timers_of(scene), asked_ns}, name);
-}
+	struct pinning pinning = {timers_of(scene), asked_ns};
 
-void timers_pin_persistent(struct scene *scene, const char *pattern, int64_t asked_ns)
-{
-	object_table_each(timers_table(scene), pattern, pin_if_persistent,
-			  &(struct pinning){timers_of(scene), asked_ns}, NULL);
+	if (text_is_pattern(pattern))
+		object_table_each(&pinning.timers->persistent, pattern, pin_match, &pinning, NULL);
+	else
+		pin_name(&pinning, pattern);
 }
 
 void timers_unpin_all(struct scene *scene)
@@ -48,18 +46,13 @@ void timers_unpin_all(struct scene *scene)
 	object_table_finish(&released);
 }
 
-static int stop_at_first(void *object, void *data)
-{
-	return -EALREADY;
-}
-
 bool timers_are_pinned(const struct scene *scene, const char *pattern)
 {
-	return object_table_each(&timers_of(scene)->pins, pattern, stop_at_first, NULL, NULL) ==
-	       -EALREADY;
+	return object_table_has_match(&timers_of(scene)->pins, pattern);
 }
 
-void timers_count_from(struct scene *scene, int64_t asked_ns)
+void timers_each_pin(const struct scene *scene, const char *pattern,
+		     int (*visit)(void *pin, void *data), void *data)
 {
-	timers_of(scene)->asked_ns = asked_ns;
+	object_table_each(&timers_of(scene)->pins, pattern, visit, data, NULL);
 }

@@ -8,10 +8,11 @@
 
 #include "daemon/scene/timer/timers.h"
 
-void timers_pin(struct scene *scene, const char *name, int64_t asked_ns);
-void timers_pin_persistent(struct scene *scene, const char *pattern, int64_t asked_ns);
+/* Pins a name, whether or not a timer has it; or the persistent timers that match a pattern. */
+void timers_pin(struct scene *scene, const char *pattern, int64_t asked_ns);
 void timers_unpin_all(struct scene *scene);
 bool timers_are_pinned(const struct scene *scene, const char *pattern);
 
-/* The requests that follow count from this instant, for pinned timers. NEVER stands for now. */
-void timers_count_from(struct scene *scene, int64_t asked_ns);
+/* Visits a `struct object` with the name of each that matches. */
+void timers_each_pin(const struct scene *scene, const char *pattern,
+		     int (*visit)(void *pin, void *data), void *data);

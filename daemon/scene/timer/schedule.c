@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-static int compare(const struct appointment *a, const struct appointment *b)
+static int compare(const struct deadline *a, const struct deadline *b)
 {
 	if (a->at_ns != b->at_ns)
 		return a->at_ns < b->at_ns ? -1 : 1;
@@ -11,37 +11,37 @@ static int compare(const struct appointment *a, const struct appointment *b)
 	return a->object->serial < b->object->serial ? -1 : 1;
 }
 
-RB_GENERATE_INTERNAL(appointment_tree, appointment, link, compare, static inline)
+RB_GENERATE_INTERNAL(deadline_tree, deadline, link, compare, static inline)
 
-void schedule_set(struct schedule *schedule, struct appointment *appointment, struct object *object,
+void schedule_set(struct schedule *schedule, struct deadline *deadline, struct object *object,
 		  int64_t at_ns)
 {
-	if (appointment->schedule)
-		RB_REMOVE(appointment_tree, &appointment->schedule->tree, appointment);
-	*appointment = (struct appointment){.object = object, .at_ns = at_ns};
+	if (deadline->schedule)
+		RB_REMOVE(deadline_tree, &deadline->schedule->tree, deadline);
+	*deadline = (struct deadline){.object = object, .at_ns = at_ns};
 	if (at_ns == NEVER)
 		return;
-	appointment->schedule = schedule;
-	RB_INSERT(appointment_tree, &schedule->tree, appointment);
+	deadline->schedule = schedule;
+	RB_INSERT(deadline_tree, &schedule->tree, deadline);
 }
 
-const struct appointment *schedule_first(struct schedule *schedule)
+const struct deadline *schedule_first(struct schedule *schedule)
 {
-	return RB_MIN(appointment_tree, &schedule->tree);
+	return RB_MIN(deadline_tree, &schedule->tree);
 }
 
-const struct appointment *schedule_next(const struct appointment *appointment)
+const struct deadline *schedule_next(const struct deadline *deadline)
 {
-	return RB_NEXT(appointment_tree, NULL, (struct appointment *)appointment);
+	return RB_NEXT(deadline_tree, NULL, (struct deadline *)deadline);
 }
 
 size_t schedule_count_due(struct schedule *schedule, int64_t now_ns)
 {
 	size_t count = 0;
 
-	for (struct appointment *appointment = RB_MIN(appointment_tree, &schedule->tree);
-	     appointment && appointment->at_ns <= now_ns;
-	     appointment = RB_NEXT(appointment_tree, NULL, appointment))
+	for (struct deadline *deadline = RB_MIN(deadline_tree, &schedule->tree);
+	     deadline && deadline->at_ns <= now_ns;
+	     deadline = RB_NEXT(deadline_tree, NULL, deadline))
 		count++;
 	return count;
 }

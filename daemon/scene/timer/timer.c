@@ -112,14 +112,19 @@ static int64_t write_text(struct timer_view *view, enum timer_format format)
 	return (count - 1) * unit_ns;
 }
 
+/* What `progress` is measured against. */
+static int64_t full_ns(const struct timer *timer)
+{
+	return timer->refilled_ns > 0 ? timer->refilled_ns : timer->duration_ns;
+}
+
 /* How much time the whole sweep stands for: a timer with show-last appears full. */
 static int64_t sweep_ns(const struct timer *timer)
 {
 	int64_t last_ns = timer->options.show_last_ns;
 
-	return last_ns > 0 && last_ns < timer->duration_ns && !timer->options.plain
-		       ? last_ns
-		       : timer->duration_ns;
+	return last_ns > 0 && last_ns < full_ns(timer) && !timer->options.plain ? last_ns
+										: full_ns(timer);
 }
 
 static double progress_of(const struct timer *timer, int64_t remaining_ns, int64_t whole_ns)
@@ -207,9 +212,9 @@ struct timer_view timer_view(const struct timer *timer, int64_t now_ns)
 		.warning = remaining_ns > 0 && remaining_ns <= options->warn_ns,
 		.gauge = timer->gauge,
 		.progress = progress_of(timer, remaining_ns, sweep_ns(timer)),
-		.whole_progress = progress_of(timer, remaining_ns, timer->duration_ns),
+		.whole_progress = progress_of(timer, remaining_ns, full_ns(timer)),
 		.remaining_ns = remaining_ns,
-		.duration_ns = timer->duration_ns,
+		.duration_ns = full_ns(timer),
 		.charges = timer->charges,
 		.label = remaining_ns == 0 && options->expired_label[0] ? options->expired_label
 									: options->label,

@@ -68,11 +68,14 @@ struct timer {
 	struct object object;
 	struct timer_options options;
 
-	int64_t duration_ns;
+	int64_t duration_ns;  /* what it restarts from */
+	int64_t refilled_ns;  /* if not 0, the most that it has held since `add` found it empty */
 	int64_t remaining_ns; /* as it stood at `since_ns` */
 	int64_t since_ns;
-	int charges;    /* ready to be spent */
-	unsigned holds; /* the connections that hold it */
+	int64_t ticked_from_ns;  /* the latest stretch in which its time passed */
+	int64_t ticked_until_ns; /* NEVER while that lasts */
+	int charges;             /* ready to be spent */
+	unsigned holds;          /* the connections that hold it */
 	struct hold *holders;
 	unsigned runs; /* the connections that run it */
 	struct hold *runners;
@@ -86,8 +89,8 @@ struct timer {
 	struct once_list *once;
 
 	/* Last, since a rollback must leave them alone. */
-	struct appointment appointment;
-	struct appointment drawn;
+	struct deadline deadline;
+	struct deadline drawn;
 };
 
 /* A timer at one moment. */

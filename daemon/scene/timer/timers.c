@@ -1,10 +1,9 @@
 #include "daemon/scene/timer/timers.h"
 
+#include "common/text.h"
+
 /* A disk that hangs must not give free play. */
 #define PIN_LIMIT_NS (2 * NS_PER_SECOND)
-
-/* While a timer is run, the daemon wakes so often that a longer gap can only be a stall. */
-#define HEARTBEAT_NS (NS_PER_SECOND / 2)
 
 struct timers *timers_of(const struct scene *scene)
 {
@@ -18,8 +17,8 @@ struct object_table *timers_table(const struct scene *scene)
 
 const struct timer *timers_next_drawn(const struct scene *scene, const struct timer *previous)
 {
-	const struct appointment *next = previous ? schedule_next(&previous->drawn)
-						  : schedule_first(&timers_of(scene)->drawn);
+	const struct deadline *next = previous ? schedule_next(&previous->drawn)
+					       : schedule_first(&timers_of(scene)->drawn);
 
 	return next ? (const struct timer *)next->object : NULL;
 }
@@ -29,9 +28,58 @@ struct styles *timers_styles(const struct scene *scene)
 	return &timers_of(scene)->styles;
 }
 
-struct journal *timers_journal(const struct scene *scene)
+bool timers_reserve(const struct scene *scene, const char *name)
 {
-	return &timers_of(scene)->journal;
+	return text_match("*/continue", name) || styles_find(&timers_of(scene)->sections, name) ||
+	       object_table_find(&timers_of(scene)->followed, name) ||
+	       object_table_protects(&timers_of(scene)->followed, name);
+}
+
+bool timers_any_persist(const struct scene *scene, const char *pattern)
+{
+	return object_table_has_match(&timers_of(scene)->persistent, pattern);
+}
+
+bool timers_would_persist(const struct scene *scene, const struct request *request)
+{
+	return request->spec->options == &timer_option_table &&
+	       styles_give_flag(timers_styles(scene), &request->options, TIMER_OPTION_PERSIST);
+}
+
+bool timers_is_failing(const struct scene *scene, const char *name)
+{
+	const struct timers *timers = timers_of(scene);
+
+	if (!timers->storage.is_failing)
+		return false;
+
+	const struct timer *timer = object_table_find(&timers->table, name);
+	const struct options *section = styles_find(&timers->sections, name);
+	return timer ? timer->options.persist
+		     : section && styles_give_flag(&timers->styles, section, TIMER_OPTION_PERSIST);
+}
+
+/* Free play is shown in place of the states that would stop a game. */
+unsigned timers_conditions(const struct scene *scene, const char *name, const struct timer *timer,
+			   const struct timer_view *view)
+{
+	static const unsigned states[] = {
+		[TIMER_RUNNING] = WHEN_RUNNING,
+		[TIMER_PAUSED] = WHEN_PAUSED,
+		[TIMER_ARMED] = WHEN_ARMED,
+		[TIMER_EXPIRED] = WHEN_EXPIRED,
+	};
+	unsigned failing = timers_is_failing(scene, name) ? WHEN_FAILING : 0;
+
+	if (!timer)
+		return failing;
+
+	unsigned met = states[view->state] | (view->warning ? WHEN_WARNING : 0) |
+		       (view->shown ? WHEN_SHOWN : 0);
+	if (timer->options.free_play)
+		return met | WHEN_FREE;
+	return met | failing | (timer->paused ? WHEN_HALTED : 0) |
+	       (view->remaining_ns == 0 && !failing ? WHEN_EMPTY : 0);
 }
 
 const struct pin *timers_find_pin(const struct timers *timers, const struct timer *timer)
@@ -39,7 +87,8 @@ const struct pin *timers_find_pin(const struct timers *timers, const struct time
 	return object_table_find(&timers->pins, timer->object.name);
 }
 
-int64_t timers_due_ns(const struct timers *timers, const struct timer *timer)
+/* When its next event may be announced. Once its pin has lapsed, that is when it happens. */
+static int64_t due_ns(const struct timers *timers, const struct timer *timer)
 {
 	const struct pin *pin = timers_find_pin(timers, timer);
 	int64_t at_ns = timer_event_ns(timer);
@@ -48,19 +97,6 @@ int64_t timers_due_ns(const struct timers *timers, const struct timer *timer)
 	    timers->scene->now_ns < pin->asked_ns + PIN_LIMIT_NS)
 		return pin->asked_ns + PIN_LIMIT_NS;
 	return at_ns;
-}
-
-bool timers_watch_for_stalls(const struct timers *timers, const struct timer *timer)
-{
-	return timers->forgives_stalls && timer->runs > 0 && timer_is_ticking(timer);
-}
-
-static int64_t wake_ns(const struct timers *timers, const struct timer *timer)
-{
-	int64_t at_ns = timers_due_ns(timers, timer);
-	int64_t beat_ns = timers->scene->now_ns + HEARTBEAT_NS;
-
-	return timers_watch_for_stalls(timers, timer) && beat_ns < at_ns ? beat_ns : at_ns;
 }
 
 void timers_reschedule(struct timers *timers, struct timer *timer)
@@ -72,10 +108,9 @@ void timers_reschedule(struct timers *timers, struct timer *timer)
 		schedule_set(&timers->drawn, &timer->drawn, &timer->object, is_drawn ? 0 : NEVER);
 	if (timer_state(timer) != TIMER_EXPIRED || timer->options.persist ||
 	    timer->options.protected || timer_is_idle(timer))
-		schedule_set(&timers->due, &timer->appointment, &timer->object,
-			     wake_ns(timers, timer));
+		schedule_set(&timers->due, &timer->deadline, &timer->object, due_ns(timers, timer));
 	else
-		schedule_set(&timers->spent, &timer->appointment, &timer->object,
+		schedule_set(&timers->spent, &timer->deadline, &timer->object,
 			     timer->finished_ns == NEVER ? NEVER - 1 : timer->finished_ns);
 }
 
@@ -87,14 +122,4 @@ void timers_reschedule_named(struct timers *timers, const struct object_table *n
 		if (timer)
 			timers_reschedule(timers, timer);
 	}
-}
-
-void timers_forgive_stalls(struct scene *scene)
-{
-	timers_of(scene)->forgives_stalls = true;
-}
-
-enum timers_drift timers_drift(const struct scene *scene)
-{
-	return timers_of(scene)->drift;
 }

@@ -1,28 +1,28 @@
 /*
  * The scene's timers, and when each must next be looked at. Beside this:
  *
- *     timer     one timer's arithmetic          commands   start, set, add and the other requests
+ *     timer     one timer's arithmetic          commands   the requests, which decide on changes
+ *     kind      time passing                    change     applying one, and the journal of them
  *     edit      what every change goes through  holds      input, holds and runs
- *     kind      time passing                    pins       while a request waits for the disk
+ *     saved     saving and loading              pins       while a request waits for the disk
  */
 #pragma once
 
-#include "daemon/scene/scene.h"
-#include "daemon/scene/timer/journal.h"
+#include "daemon/scene/timer/change.h"
 #include "daemon/scene/timer/options.h"
+#include "protocol/request.h"
 
-/* Emitted when a timer starts to run for whatever reason. It is for waits, not for watchers. */
-#define TIMER_EVENT_RUNNING "running"
+/* What persistent timers have done by themselves since timers_mark_saved(). */
+enum timers_unsaved {
+	UNSAVED_NOTHING,
+	UNSAVED_TIME, /* one has run, or been restarted by input */
+	UNSAVED_STOP  /* one has expired or ended its run, which should be written at once */
+};
 
-/*
- * Whether, since timers_forget_drift(), a persistent timer has run or changed other than by a
- * request that needed the disk; or has even expired or ended its run, which should not wait to be
- * written.
- */
-enum timers_drift {
-	DRIFT_NONE,
-	DRIFT_TIME,
-	DRIFT_STOP
+/* What the store can do for persistent timers. */
+struct timers_storage {
+	bool is_failing;       /* a coin could not be stored now */
+	bool loses_spent_time; /* time that is spent now would be back after a restart */
 };
 
 struct pin {
@@ -33,19 +33,29 @@ struct pin {
 struct timers {
 	struct scene *scene;
 	struct object_table table;
+	struct object_table persistent; /* of references, with the names of those timers */
+	struct object_table
+		followed; /* the same, of those that they follow; widgets protect theirs */
 	struct styles styles;
-	struct schedule due;   /* by their next events */
-	struct schedule spent; /* those that may make room for another, by when they expired */
+	struct styles sections; /* the configuration's [timer]s */
+	struct schedule due;    /* by their next events */
+	struct schedule spent;  /* those that may make room for another, by when they expired */
 	struct schedule drawn; /* those that a frame must look at, all at one time and so by name */
+	int64_t wiped_ns;      /* stored time that was taken away but by `add`, since this was 0 */
 
-	enum timers_drift drift;
+	/* These are for daemon/credit/. */
+	enum timers_unsaved unsaved;
+	struct timers_storage storage;
 	struct journal journal;
+	bool journals_everything;
+	struct once_set stored_ids; /* of those that the transaction has, the ones that are known */
 	struct object_table pins;
-	int64_t asked_ns;
-	bool forgives_stalls;
+	int64_t asked_ns; /* the instant from which requests count; NEVER stands for now */
 };
 
 extern const struct scene_kind timer_kind;
+
+struct timers *timers_of(const struct scene *scene);
 
 /* Of struct timer. Time that passes does not raise its revision; an expiry does. */
 struct object_table *timers_table(const struct scene *scene);
@@ -53,22 +63,28 @@ struct object_table *timers_table(const struct scene *scene);
 /* In order of name, those that are not hidden or that may be fading. NULL starts and ends it. */
 const struct timer *timers_next_drawn(const struct scene *scene, const struct timer *previous);
 struct styles *timers_styles(const struct scene *scene);
-struct journal *timers_journal(const struct scene *scene);
 
-enum timers_drift timers_drift(const struct scene *scene);
+/*
+ * Whether the name is the cabinet's own: a [timer] section's, the meter's countdown, or one that
+ * a protected object follows.
+ */
+bool timers_reserve(const struct scene *scene, const char *name);
 
-/* Says that the clock is real: if it jumps, the daemon was stopped, and so was the game. */
-void timers_forgive_stalls(struct scene *scene);
+bool timers_any_persist(const struct scene *scene, const char *pattern);
+
+/* Whether it is a start or a set that makes timers persistent, by itself or by its style. */
+bool timers_would_persist(const struct scene *scene, const struct request *request);
+
+/* Whether the timer is persistent, or configured to be, and could not take a coin now. */
+bool timers_is_failing(const struct scene *scene, const char *name);
+
+/* The bits of `when` that hold for a timer and its view, which are NULL if there is none. */
+unsigned timers_conditions(const struct scene *scene, const char *name, const struct timer *timer,
+			   const struct timer_view *view);
 
 /* The rest is for this folder. */
 
-struct timers *timers_of(const struct scene *scene);
 const struct pin *timers_find_pin(const struct timers *timers, const struct timer *timer);
-
-/* When its next event may be announced. Once its pin has lapsed, that is when it happens. */
-int64_t timers_due_ns(const struct timers *timers, const struct timer *timer);
-
-bool timers_watch_for_stalls(const struct timers *timers, const struct timer *timer);
 
 /* Of those that are spent, one that was restored as expired goes last. */
 void timers_reschedule(struct timers *timers, struct timer *timer);

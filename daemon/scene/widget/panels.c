@@ -42,7 +42,7 @@ int panels_check(const struct scene *scene, const char *boxes, const struct opti
 		 struct problem *problem)
 {
 	const struct object_table *table = widgets_table(scene, WIDGET_BOX);
-	bool by_draw_client = scene->undo_log.by_guest;
+	bool by_draw_client = scene->undo_log.by_draw_client;
 	struct options styled;
 	const struct value *modal = value_of(scene, options, PLACEMENT_OPTION_MODAL, &styled);
 

@@ -6,19 +6,6 @@
 /* `when=shown` may name a timer that has a `when` of its own, even in a circle. */
 #define CHAIN_MAX 8
 
-static unsigned conditions_of(const struct timer_view *view)
-{
-	static const unsigned states[] = {
-		[TIMER_RUNNING] = WHEN_RUNNING,
-		[TIMER_PAUSED] = WHEN_PAUSED,
-		[TIMER_ARMED] = WHEN_ARMED,
-		[TIMER_EXPIRED] = WHEN_EXPIRED,
-	};
-
-	return states[view->state] | (view->warning ? WHEN_WARNING : 0) |
-	       (view->shown ? WHEN_SHOWN : 0) | (view->remaining_ns == 0 ? WHEN_EMPTY : 0);
-}
-
 /* When time alone may next change one of these conditions. */
 static int64_t conditions_change_ns(const struct timer *timer, const struct timer_view *view,
 				    unsigned conditions)
@@ -43,10 +30,12 @@ static bool holds(const struct scene *scene, const struct placement *placement,
 			*placement->timer ? object_table_find(timers_table(scene), placement->timer)
 					  : self;
 		if (!timer)
-			return false;
+			return timers_conditions(scene, placement->timer, NULL, NULL) &
+			       placement->when;
 
 		struct timer_view view = timer_view(timer, scene->now_ns);
-		unsigned met = conditions_of(&view) & placement->when;
+		unsigned met = timers_conditions(scene, timer->object.name, timer, &view) &
+			       placement->when;
 		lower_time(change_ns, conditions_change_ns(timer, &view, placement->when));
 		if (met != WHEN_SHOWN)
 			return met != 0;

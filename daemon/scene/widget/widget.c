@@ -115,6 +115,16 @@ static int add_style(struct change *change, const struct option_table *table)
 	return 0;
 }
 
+void widget_protect(struct scene *scene, const struct widget *widget)
+{
+	const struct placement *placement = widget_placement(widget);
+
+	object_table_protect(widgets_table(scene, widget->kind), widget->object.name);
+	object_table_protect(&images_of(scene)->table, image_name(widget));
+	object_table_protect(&spaces_of(scene)->table, placement->space);
+	object_table_protect(&timers_of(scene)->followed, placement->timer);
+}
+
 static int check(const struct change *change, const struct widget *widget)
 {
 	const struct placement *placement = widget_placement(widget);
@@ -156,6 +166,8 @@ static int set_one(void *object, void *data)
 		error = -ENOENT;
 	references_change(&images_of(scene)->references, image, 1, false);
 	release_image(scene, widget->kind, old_image);
+	if (widget->object.protected)
+		widget_protect(scene, widget);
 	return error ? error : check(change, widget);
 }
 
@@ -185,7 +197,8 @@ int widgets_set(struct scene *scene, enum widget_kind kind, const char *pattern,
 				      NULL, problem);
 	if (error)
 		return error;
-	if (!text_is_pattern(pattern) && !object_table_find(table, pattern))
+	if (!text_is_pattern(pattern) && !object_table_find(table, pattern) &&
+	    !object_table_require_unprotected(table, pattern, NULL))
 		return set_new(&change, kind, pattern);
 	return object_table_each(table, pattern, set_one, &change, problem);
 }

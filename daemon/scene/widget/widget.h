@@ -18,6 +18,9 @@ struct object_table *widgets_table(const struct scene *scene, enum widget_kind k
  */
 int widgets_set(struct scene *scene, enum widget_kind kind, const char *pattern,
 		const struct options *options, uint64_t owner, struct problem *problem);
+/* Keeps draw clients from it, and from the image, the space and the timer that it shows. */
+void widget_protect(struct scene *scene, const struct widget *widget);
+
 int widgets_remove(struct scene *scene, enum widget_kind kind, const char *pattern,
 		   struct problem *problem);
 

@@ -1,0 +1,122 @@
+#include "daemon/core/queue.h"
+
+#include <sys/param.h>
+
+#include "common/clock.h"
+#include "daemon/handle.h"
+
+#define TURN_NS (NS_PER_MS / 2)
+
+/* After so much time in turns, the loop sees to the disk, input, frames and newcomers. */
+#define ROUND_NS (2 * NS_PER_MS)
+
+void worker_cancel(struct worker *worker)
+{
+	if (!worker->is_ready)
+		return;
+	TAILQ_REMOVE(&worker->lane->ready, worker, link);
+	worker->lane->count--;
+	worker->is_ready = false;
+}
+
+static void take_turn(struct worker *worker)
+{
+	struct lane *lane = worker->lane;
+	int64_t start_ns = clock_now_ns();
+	int64_t start_used_ns =
+		worker->is_ready ? worker->used_ns : MAX(worker->used_ns, lane->virtual_ns);
+
+	worker_cancel(worker);
+	bool has_more = worker->work(worker->data, start_ns + TURN_NS);
+	worker->last_ns = clock_now_ns() - start_ns;
+	worker->used_ns = start_used_ns + worker->last_ns;
+	lane->virtual_ns += worker->last_ns / (lane->count + 1);
+	lane->queue->round_ns += worker->last_ns;
+	lane->queue->last = lane;
+
+	/* If its own work has scheduled it, that was before this turn was counted. */
+	worker_cancel(worker);
+	if (has_more)
+		worker_schedule(worker);
+}
+
+static void on_idle(uv_idle_t *idle)
+{
+	struct queue *queue = idle->data;
+
+	queue->round_ns = queue->full.woken_ns = queue->draw.woken_ns = 0;
+	while (queue->full.count + queue->draw.count > 0 && queue->round_ns < ROUND_NS) {
+		bool draws = queue->full.count == 0 ||
+			     (queue->draw.count > 0 && queue->last == &queue->full);
+
+		take_turn(TAILQ_FIRST(draws ? &queue->draw.ready : &queue->full.ready));
+	}
+	if (queue->full.count + queue->draw.count == 0) {
+		queue->round_ns = 0;
+		uv_idle_stop(idle);
+	}
+}
+
+static void insert(struct worker *worker, int64_t earliest_ns)
+{
+	struct lane *lane = worker->lane;
+	struct worker *before = TAILQ_LAST(&lane->ready, workers);
+
+	if (worker->is_ready || lane->queue->stopped)
+		return;
+	worker->used_ns = MAX(worker->used_ns, lane->virtual_ns);
+	worker->finish_ns = MAX(worker->used_ns + worker->last_ns, earliest_ns);
+	while (before && before->finish_ns > worker->finish_ns)
+		before = TAILQ_PREV(before, workers, link);
+	if (before)
+		TAILQ_INSERT_AFTER(&lane->ready, before, worker, link);
+	else
+		TAILQ_INSERT_HEAD(&lane->ready, worker, link);
+	worker->is_ready = true;
+	lane->count++;
+	uv_idle_start(lane->queue->idle, on_idle);
+}
+
+void worker_schedule(struct worker *worker)
+{
+	insert(worker, 0);
+}
+
+void worker_wake(struct worker *worker)
+{
+	worker_cancel(worker);
+	insert(worker, worker->lane->woken_ns);
+	worker->lane->woken_ns = worker->finish_ns;
+}
+
+void worker_run(struct worker *worker)
+{
+	const struct queue *queue = worker->lane->queue;
+
+	if (queue->full.count + queue->draw.count > 0 || queue->round_ns >= ROUND_NS ||
+	    queue->stopped)
+		worker_schedule(worker);
+	else
+		take_turn(worker);
+}
+
+void queue_init(struct queue *queue, uv_loop_t *loop)
+{
+	*queue = (struct queue){
+		.full.queue = queue, .draw.queue = queue, .idle = memory_new(sizeof(uv_idle_t))};
+	TAILQ_INIT(&queue->full.ready);
+	TAILQ_INIT(&queue->draw.ready);
+	uv_idle_init(loop, queue->idle);
+	queue->idle->data = queue;
+}
+
+void queue_stop(struct queue *queue)
+{
+	queue->stopped = true;
+	uv_idle_stop(queue->idle);
+}
+
+void queue_finish(struct queue *queue)
+{
+	handle_destroy(queue->idle);
+}

@@ -1,0 +1,111 @@
+#include "daemon/core/rights.h"
+
+#include "daemon/scene/image.h"
+#include "daemon/scene/sight/wall.h"
+#include "daemon/scene/timer/pins.h"
+
+static int deny(struct call *call, const char *what, const char *name)
+{
+	return problem_set(&call->problem, -EACCES,
+			   "the draw socket cannot change %s '%s'; that takes the group ooze", what,
+			   name);
+}
+
+/* A timer that waits for the disk may be about to become persistent. */
+static int check_timer(void *object, void *data)
+{
+	const struct timer *timer = object;
+	struct call *call = data;
+	const char *name = timer->object.name;
+
+	if (timer->options.persist || timers_are_pinned(call->scene, name))
+		return deny(call, "the persistent timer", name);
+	if (timers_reserve(call->scene, name) &&
+	    !(call->request->id == REQUEST_TIMER_HOLD && timer_is_idle(timer)))
+		return deny(call, "the cabinet's own timer", name);
+	return 0;
+}
+
+static int check_timers(struct call *call)
+{
+	const struct request *request = call->request;
+	const char *name = call_name(call);
+
+	if (request->id == REQUEST_TIMER_RELEASE || request->id == REQUEST_TIMER_STOP)
+		return 0;
+	if (timers_would_persist(call->scene, request))
+		return deny(call, "the persistent timer", name);
+	if (request->id == REQUEST_TIMER_START && timers_reserve(call->scene, name))
+		return deny(call, "the cabinet's own timer", name);
+
+	int error = object_table_each(timers_table(call->scene), name, check_timer, call, NULL);
+	return error == -ENOENT ? 0 : error;
+}
+
+/* The object tables themselves keep draw clients from what is protected. */
+static int check_before(struct call *call)
+{
+	const struct request *request = call->request;
+
+	if (request->spec->noun == NOUN_TIMER && !(request->spec->flags & FLAG_QUESTION) &&
+	    check_timers(call))
+		return -EACCES;
+	if (request_rights(request) != RIGHT_DRAW)
+		return problem_set(
+			&call->problem, -EACCES,
+			"the draw socket does not take '%s'%s; that takes the group ooze",
+			request->spec->name,
+			request->spec->rights == RIGHT_DRAW ? " with those options" : "");
+	if (request->id == REQUEST_IMAGE_SET &&
+	    references_are_stored(&images_of(call->scene)->references, call_name(call)))
+		return deny(call, "a persistent timer's image", call_name(call));
+	if (request->id == REQUEST_SPACE_SET &&
+	    references_are_stored(&spaces_of(call->scene)->references, call_name(call)))
+		return deny(call, "a persistent timer's space", call_name(call));
+	return 0;
+}
+
+static size_t draw_clients_image_bytes(struct scene *scene)
+{
+	size_t bytes = 0;
+
+	FOR_EACH_OBJECT(const struct image, image, &images_of(scene)->table)
+		if (image->object.by_draw_client)
+			bytes += image_bytes((struct dimensions){image->width, image->height});
+	return bytes;
+}
+
+/* The object tables keep the shares of their own limits. These two are not counts of objects. */
+static int check_shares(struct call *call)
+{
+	const struct walls *walls = walls_of(call->scene);
+	enum request_id id = call->request->id;
+
+	if (id == REQUEST_IMAGE_SET &&
+	    images_of(call->scene)->bytes > DRAW_SHARE(LIMIT_IMAGE_TOTAL_BYTES) &&
+	    draw_clients_image_bytes(call->scene) > DRAW_SHARE(LIMIT_IMAGE_TOTAL_BYTES))
+		return problem_set(&call->problem, -E2BIG,
+				   "the images of the draw socket's clients may take %d MiB",
+				   DRAW_SHARE(LIMIT_IMAGE_TOTAL_BYTES) >> 20);
+	if ((id == REQUEST_WALL_SET || id == REQUEST_WALL_ADD) &&
+	    walls->segment_count + walls->held_segment_count > DRAW_SHARE(LIMIT_WALLS))
+		return problem_set(&call->problem, -E2BIG,
+				   "the draw socket takes no walls beyond %d segments in all",
+				   DRAW_SHARE(LIMIT_WALLS));
+	return 0;
+}
+
+int rights_handle(struct call *call)
+{
+	if (!call->caller->is_draw_client)
+		return call->services->handle(call);
+
+	int result = check_before(call);
+	if (result)
+		return result;
+
+	call->scene->undo_log.by_draw_client = !(call->request->spec->flags & FLAG_QUESTION);
+	result = call->services->handle(call);
+	call->scene->undo_log.by_draw_client = false;
+	return result ? result : check_shares(call);
+}

@@ -1,0 +1,31 @@
+/* The parts of the daemon that requests act on. main.c wires them together. */
+#pragma once
+
+#include "daemon/core/command.h"
+#include "daemon/core/events.h"
+#include "daemon/frame-loop.h"
+
+struct call;
+
+struct services {
+	struct scene *scene;
+	struct frame_loop *frame_loop;
+	struct store *store;
+	struct credit *credit;
+	struct input *input; /* NULL with --no-input */
+	struct settings *settings;
+	uint64_t reload_count;
+
+	/* What is built on the core. */
+	int (*handle)(struct call *call);
+	bool (*awaits_fonts)(struct services *services, const struct batch *batch);
+	bool (*take_if_durable)(struct credit *credit, struct batch *batch);
+	int (*reload)(struct services *services, struct problem *problem);
+
+	/* The core's own: see core.h. */
+	struct queue queue;
+	struct events events;
+	struct batches posted;
+	struct worker poster;
+	size_t client_count;
+};

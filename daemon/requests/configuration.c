@@ -1,0 +1,55 @@
+/* The requests that act on the configuration. */
+#include <stdlib.h>
+
+#include "daemon/config/settings.h"
+#include "daemon/core/core.h"
+#include "daemon/memory.h"
+#include "daemon/requests/handlers.h"
+
+int handle_reload(struct call *call)
+{
+	return call->services->reload(call->services, &call->problem);
+}
+
+struct press {
+	struct call *call;
+	bool is_answered;
+	struct problem problem;
+};
+
+static void on_answered(void *data, struct batch *batch)
+{
+	struct press *press = data;
+
+	press->is_answered = true;
+	press->problem = batch->problem;
+	call_wake(press->call);
+}
+
+static int step_press(struct call *call, void *data)
+{
+	const struct press *press = data;
+
+	call->problem = press->problem;
+	return press->is_answered ? press->problem.error : CALL_WAIT;
+}
+
+int handle_button_press(struct call *call)
+{
+	const struct section *button =
+		sections_find(&call->services->settings->buttons, call_name(call));
+
+	if (!button)
+		return problem_set(&call->problem, -ENOENT, "the configuration has no [button %s]",
+				   call_name(call));
+
+	struct caller caller = caller_of_section("button", button->name);
+	struct batch *batch = batch_create(&caller);
+	struct press *press = memory_copy(&(struct press){.call = call}, sizeof(*press));
+
+	batch_add_line(batch, section_text(button, BUTTON_OPTION_REQUEST));
+	batch->answered = on_answered;
+	batch->data = press;
+	core_post(call->services, batch);
+	return call_continue(call, step_press, free, press);
+}

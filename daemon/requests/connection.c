@@ -1,0 +1,19 @@
+/* The requests on the connection itself. */
+#include "daemon/requests/handlers.h"
+
+int handle_watch(struct call *call)
+{
+	return events_watch(&call->services->events, &call->client->watcher, call_name(call),
+			    &call->problem);
+}
+
+/* server/reader.c opens the batch, so neither this nor a commit that ends one comes here. */
+int handle_begin(struct call *call)
+{
+	return 0;
+}
+
+int handle_commit(struct call *call)
+{
+	return problem_set(&call->problem, -EINVAL, "'commit' needs a 'begin' before it");
+}

@@ -1,0 +1,44 @@
+#include "daemon/scene/pointer/pointer.h"
+#include "daemon/requests/handlers.h"
+
+int handle_pointer_move(struct call *call)
+{
+	return pointers_move(call->scene, call_name(call), call->request->arguments[1].point,
+			     &call->request->options, call->caller->connection, &call->problem);
+}
+
+int handle_pointer_set(struct call *call)
+{
+	return pointers_set(call->scene, call_name(call), &call->request->options,
+			    call->caller->connection, &call->problem);
+}
+
+int handle_pointer_remove(struct call *call)
+{
+	return pointers_remove(call->scene, call_name(call), &call->problem);
+}
+
+static void describe(struct buffer *fields, const struct scene *scene, const void *object)
+{
+	const struct pointer *pointer = object;
+	struct goo_point position = pointer_position_in_space(scene, pointer);
+
+	field_text(fields, "name", pointer->object.name);
+	field_number(fields, "x", position.x);
+	field_number(fields, "y", position.y);
+	field_boolean(fields, "visible", pointer->visible);
+	field_boolean(fields, "pressed", pointer->pressed);
+	field_integer(fields, "fingers", pointer->finger_count);
+	if (pointer->look.space[0])
+		field_text(fields, "space", pointer->look.space);
+}
+
+int handle_pointer_get(struct call *call)
+{
+	return call_get(call, pointers_table(call->scene), describe);
+}
+
+int handle_pointer_list(struct call *call)
+{
+	return call_list(call, pointers_table(call->scene), describe);
+}

@@ -1,0 +1,137 @@
+/* The requests on text, pictures, boxes and gauges, which differ only in what they report. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "daemon/memory.h"
+#include "daemon/requests/handlers.h"
+#include "daemon/scene/widget/panels.h"
+#include "daemon/scene/widget/widget.h"
+
+/* Its rectangle is reported in its own space, or in that of its panel. */
+static void describe(struct buffer *fields, const struct scene *scene, const struct placed *placed)
+{
+	const struct widget *widget = (const struct widget *)placed->object;
+	const struct placement *placement = placed->placement;
+	struct space_transform space = placed->space;
+	struct box box = placed_box(placed);
+
+	field_text(fields, "name", widget->object.name);
+	field_number(fields, "x", (box.left - space.offset_x) / space.scale_x);
+	field_number(fields, "y", (box.top - space.offset_y) / space.scale_y);
+	field_number(fields, "width", box_size(box).x / space.scale_x);
+	field_number(fields, "height", box_size(box).y / space.scale_y);
+	field_boolean(fields, "shown", placed->shown);
+	if (widget_types[widget->kind]->describe)
+		widget_types[widget->kind]->describe(scene, widget, fields);
+	if (placement->space[0])
+		field_text(fields, "space", placement->space);
+	if (placement->in[0])
+		field_text(fields, "in", placement->in);
+	if (placed->advice)
+		field_text(fields, "reason", placed->advice);
+}
+
+/* The kind whose noun the request begins with. */
+static enum widget_kind kind_of(const struct call *call)
+{
+	const char *name = call->request->spec->name;
+	enum widget_kind kind = 0;
+
+	while (strncmp(name, widget_types[kind]->object.noun, strcspn(name, " ")) != 0)
+		kind++;
+	return kind;
+}
+
+int handle_widget_set(struct call *call)
+{
+	if (panels_check(call->scene, kind_of(call) == WIDGET_BOX ? call_name(call) : NULL,
+			 &call->request->options, &call->problem))
+		return call->problem.error;
+	return widgets_set(call->scene, kind_of(call), call_name(call), &call->request->options,
+			   call->caller->connection, &call->problem);
+}
+
+int handle_widget_remove(struct call *call)
+{
+	return widgets_remove(call->scene, kind_of(call), call_name(call), &call->problem);
+}
+
+enum {
+	STEP_BYTES = 1 << 20,
+};
+
+struct description {
+	struct call *call;
+	struct frame_waiter waiter;
+	char next_name[LIMIT_NAME_BYTES + 1];
+	size_t end_bytes; /* of the reply, for the present step */
+};
+
+/* A text has a size only once its words are laid out, which is done off the loop. */
+static int describe_match(void *object, void *data)
+{
+	struct description *description = data;
+	struct call *call = description->call;
+	const struct widget *widget = object;
+	const struct placed *placed =
+		view_find(renderer_view(call->services->frame_loop->renderer),
+			  (enum placed_kind)widget->kind, widget->object.name);
+
+	if (placed->late || call->reply->length > description->end_bytes) {
+		memcpy(description->next_name, widget->object.name, sizeof(description->next_name));
+		return placed->late ? CALL_WAIT : CALL_AGAIN;
+	}
+	describe(call->request->spec->flags & FLAG_LISTING ? call_item(call) : call_ok(call),
+		 call->scene, placed);
+	return 0;
+}
+
+static int step_describe(struct call *call, void *data)
+{
+	struct description *description = data;
+	struct frame_loop *frame_loop = call->services->frame_loop;
+	struct object_table *table = widgets_table(call->scene, kind_of(call));
+	struct layout_query query = {(enum placed_kind)kind_of(call), call_name(call)};
+
+	if (!(call->request->spec->flags & FLAG_LISTING) &&
+	    !object_table_require(table, query.pattern, &call->problem))
+		return -ENOENT;
+
+	const struct view_layout *layout =
+		renderer_lay_out(frame_loop->renderer, call->scene, &query);
+	description->end_bytes = call->reply->length + STEP_BYTES;
+
+	int result = object_table_each_from(table, query.pattern, description->next_name,
+					    describe_match, description);
+	if (result == CALL_WAIT && !layout->unfinished) {
+		frame_loop_wait(frame_loop, &description->waiter);
+		return CALL_WAIT;
+	}
+	return result ? call_again(call) : 0;
+}
+
+static void wake_call(void *call)
+{
+	call_wake(call);
+}
+
+static void finish_description(void *data)
+{
+	struct description *description = data;
+
+	frame_loop_stop_waiting(&description->waiter);
+	free(description);
+}
+
+int handle_widget_get(struct call *call)
+{
+	struct description description = {call, .waiter = {wake_call, .data = call}};
+
+	return call_continue(call, step_describe, finish_description,
+			     memory_copy(&description, sizeof(description)));
+}
+
+int handle_widget_list(struct call *call)
+{
+	return handle_widget_get(call);
+}
