@@ -1,5 +1,14 @@
 bin_PROGRAMS += client/oozectl
 client_oozectl_SOURCES = \
+	client/meter/activity.c client/meter/activity.h \
+	client/meter/cgroup.c client/meter/cgroup.h \
+	client/meter/credit.c client/meter/credit.h \
+	client/meter/game.c client/meter/game.h \
+	client/meter/log.c client/meter/log.h \
+	client/meter/meter.c client/meter/meter.h \
+	client/meter/orphan.c client/meter/orphan.h \
+	client/meter/standby.c client/meter/standby.h \
+	client/process/tree.c client/process/tree.h \
 	client/ctl/arguments.c client/ctl/arguments.h \
 	client/ctl/catalogue.c client/ctl/catalogue.h \
 	client/ctl/command.h \
@@ -39,13 +48,9 @@ client_oozectl_SOURCES = \
 	client/ctl/doctor/session.c client/ctl/doctor/session.h \
 	client/ctl/help/complete.c client/ctl/help/complete.h \
 	client/ctl/help/help.c client/ctl/help/help.h \
-	client/ctl/meter/credit.c client/ctl/meter/credit.h \
-	client/ctl/meter/game.c client/ctl/meter/game.h \
-	client/ctl/meter/standby.c client/ctl/meter/standby.h \
 	client/ctl/output/json.c client/ctl/output/json.h \
 	client/ctl/output/print.c client/ctl/output/print.h \
 	client/ctl/process/child.c client/ctl/process/child.h \
-	client/ctl/process/tree.c client/ctl/process/tree.h \
 	client/ctl/record/animation.c client/ctl/record/animation.h \
 	client/ctl/record/apng.c client/ctl/record/apng.h \
 	client/ctl/record/backdrop.c client/ctl/record/backdrop.h \

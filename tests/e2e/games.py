@@ -17,13 +17,36 @@ read -r status <&3
 exit "$status"
 """
 WRAPPER = '#!/bin/sh\n"$@"\nexit $?\n'
+# `drawer NAME` works for a little of each frame, and writes the time of each to NAME.frames.
+DRAWER = """#!/usr/bin/python3 -S
+import os, sys, time
+frames = os.open(sys.argv[1] + ".frames", os.O_WRONLY | os.O_CREAT | os.O_APPEND)
+with open(sys.argv[1] + ".new", "w") as file:
+    file.write(str(os.getpid()))
+os.rename(sys.argv[1] + ".new", sys.argv[1] + ".pid")
+while True:
+    os.write(frames, b"%f\\n" % time.monotonic())
+    time.sleep(0.02)
+"""
+CGROUPS = next(
+    (path.parent for path in Path("/sys/fs/cgroup").glob("unified/cgroup.controllers")),
+    Path("/sys/fs/cgroup"),
+)
+
+
+def cgroup_of(pid):
+    return CGROUPS / Path(f"/proc/{pid}/cgroup").read_text().rpartition("0::/")[2].strip()
 
 
 def state_of(pid):
     try:
         state = Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2][0]
+        cgroup = cgroup_of(pid)
     except (FileNotFoundError, ProcessLookupError):
         return "gone"
+    with contextlib.suppress(OSError):
+        if state in "RSD" and "frozen 1" in (cgroup / "cgroup.events").read_text():
+            return "frozen"
     return {"T": "frozen", "Z": "gone", "X": "gone"}.get(state, "playing")
 
 
@@ -34,7 +57,7 @@ def wait_until(state, *pids):
 class Arcade:
     """A folder of programs beside a daemon. Whatever is started here is ended by close()."""
 
-    def __init__(self, folder, daemon):
+    def __init__(self, folder, daemon, freezer="cgroup"):
         self.folder = folder
         self.daemon = daemon
         self.started = []
@@ -42,7 +65,9 @@ class Arcade:
             **daemon.environment,
             "PATH": f"{folder}:{OOZECTL.parent}:{os.environ['PATH']}",
             "TMPDIR": str(folder),
+            "OOZE_METER_CGROUP": "yes" if freezer == "cgroup" else "no",
         }
+        self.install("drawer", DRAWER)
         self.install("emulator", EMULATOR)
         self.install("wrapper", WRAPPER)
 
@@ -108,11 +133,24 @@ class Arcade:
         self.daemon.ok(f"clock advance {self.timer()['remaining']}")
         self.wait_for_timer("running", "credit/continue")
 
+    def give_up(self):
+        """Lets the countdown run out, and spares the test the three seconds of GAME OVER."""
+        ended = self.log().count("got no coin in time")
+        self.daemon.ok(f"clock advance {self.timer('credit/continue')['remaining']}")
+        self.wait_for_log("got no coin in time", ended + 1)
+        self.daemon.ask("timer cancel credit/continue")
+
     def close(self):
         print(self.log())
+        cgroups = set()
         while pids := self.processes():
             for pid in pids:
-                with contextlib.suppress(ProcessLookupError):
+                with contextlib.suppress(OSError):
+                    if cgroup_of(pid).name.startswith("ooze-game-"):
+                        cgroups.add(cgroup_of(pid))
                     os.kill(pid, signal.SIGKILL)
         for process in self.started:
             process.wait()
+        for cgroup in cgroups:
+            with contextlib.suppress(OSError):
+                cgroup.rmdir()

@@ -1,6 +1,7 @@
 """`oozectl meter`: a game plays exactly while it is paid for."""
 
 import os
+import re
 import signal
 import time
 
@@ -16,8 +17,8 @@ TWO_DEEP = ("wrapper", "wrapper", "emulator", "game")
 def open_arcade(start_daemon, tmp_path):
     arcades = []
 
-    def open_one(credit="3m", config=CREDIT, **options):
-        arcades.append(Arcade(tmp_path, start_daemon(config=config, **options)))
+    def open_one(credit="3m", config=CREDIT, freezer="cgroup", **options):
+        arcades.append(Arcade(tmp_path, start_daemon(config=config, **options), freezer))
         if credit:
             arcades[0].daemon.ok(f"timer add credit {credit}")
         return arcades[0]
@@ -41,7 +42,7 @@ def attach(arcade, *options):
 
 
 def test_credit_runs_only_during_the_game_and_the_status_is_the_programs(arcade):
-    arcade.daemon.ok("timer pause credit", "clock advance 1m")
+    arcade.daemon.ok("clock advance 1m")
     process = meter(arcade, *TWO_DEEP)
     arcade.pid_of("game")
     arcade.daemon.ok("clock advance 1m")
@@ -79,7 +80,7 @@ def test_an_emulator_two_wrappers_deep_is_frozen_thawed_by_a_coin_and_ended_with
 
     arcade.run_out()
     assert arcade.timer("credit/continue")["remaining"] == "30.000"
-    arcade.daemon.ok("clock advance 30s")
+    arcade.give_up()
     assert process.wait(PATIENCE) == 128 + signal.SIGTERM
     assert not arcade.processes()
     assert [line.partition("the game ")[2] for line in arcade.log().splitlines()] == [
@@ -92,10 +93,10 @@ def test_an_emulator_two_wrappers_deep_is_frozen_thawed_by_a_coin_and_ended_with
 
 
 def test_a_game_that_will_not_quit_is_killed_and_a_late_coin_stays_whole(arcade):
-    process = meter(arcade, "emulator", "game", "stubborn")
+    process = meter(arcade, "emulator", "game", "stubborn", options=["--kill-after=1s"])
     arcade.pid_of("game")
     arcade.run_out()
-    arcade.daemon.ok("clock advance 10s")
+    arcade.give_up()
     arcade.wait_for_timer("paused")
     arcade.daemon.ok("timer add credit 1m", "clock advance 3s")
     assert process.wait(PATIENCE) == 128 + signal.SIGKILL
@@ -107,7 +108,7 @@ def test_with_no_credit_the_command_waits_for_a_coin_or_never_starts(open_arcade
     arcade = open_arcade(credit=None)
     process = meter(arcade, "touch", "started")
     arcade.wait_for_timer("running", "credit/continue")
-    arcade.daemon.ok("clock advance 10s")
+    arcade.give_up()
     assert process.wait(PATIENCE) == 1
     assert meter(arcade, "touch", "started", options=["--continue=0"]).wait(PATIENCE) == 1
     assert not (arcade.folder / "started").exists()
@@ -133,7 +134,9 @@ def test_a_paused_or_held_timer_freezes_the_game_with_no_countdown(arcade, stop,
     wait_until("playing", game)
 
 
-def test_a_shell_with_job_control_does_not_notice_the_freeze(arcade):
+@pytest.mark.parametrize("freezer", ["cgroup", "signals"])
+def test_a_shell_with_job_control_does_not_notice_the_freeze(open_arcade, freezer):
+    arcade = open_arcade(freezer=freezer)
     process = meter(arcade, "bash", "-c", "set -m; emulator game; exit $?")
     game = arcade.pid_of("game")
     for _ in range(10):
@@ -173,8 +176,25 @@ def test_a_stopped_daemon_freezes_the_game_and_charges_nothing_for_that_time(ope
     arcade.quit("game")
     assert process.wait(PATIENCE) == 0
     arcade.wait_for_timer("paused")
-    assert 0 < 180 - float(arcade.timer()["remaining"]) <= time.monotonic() - began - frozen
+    # It played through the first second of silence, and that is charged.
+    assert 0.9 < 180 - float(arcade.timer()["remaining"]) <= time.monotonic() - began - frozen + 0.5
     assert "is frozen: the daemon" in arcade.log()
+
+
+def test_a_game_that_ends_while_the_daemon_hangs_still_gets_its_refund(open_arcade):
+    arcade = open_arcade(clock="real")
+    began = time.monotonic()
+    process = meter(arcade, "emulator", "game")
+    game = arcade.pid_of("game")
+    arcade.daemon.process.send_signal(signal.SIGSTOP)
+    wait_until("frozen", game)
+    played = time.monotonic() - began
+    process.terminate()
+    wait_until("gone", game)
+    time.sleep(1)
+    arcade.daemon.process.send_signal(signal.SIGCONT)
+    process.wait(PATIENCE)
+    assert 0.9 < 180 - float(arcade.timer()["remaining"]) < played + 0.5
 
 
 def test_a_killed_daemon_freezes_the_game_until_it_is_back(arcade):
@@ -265,12 +285,23 @@ def test_a_cancelled_timer_is_an_empty_one(arcade):
     wait_until("playing", game)
 
 
-def test_a_timer_that_is_not_metered_is_paused_after_the_game(open_arcade):
-    arcade = open_arcade(config="[timer credit]\nduration=0\npersist\npaused\n")
+def test_a_timer_that_is_not_metered_becomes_so_and_loses_its_pause(open_arcade):
+    arcade = open_arcade(config="[timer credit]\nduration=0\npersist\nprotected\npaused\n")
     process = meter(arcade, *TWO_DEEP)
     arcade.wait_for_timer("running")
     arcade.quit("game")
     assert (process.wait(PATIENCE), arcade.timer()["state"]) == (0, "paused")
+    assert (arcade.timer()["metered"], arcade.timer()["halted"]) == ("yes", "no")
+
+
+def test_a_pause_outlasts_the_game_and_holds_up_the_next(arcade):
+    arcade.daemon.ok("timer pause credit")
+    process = meter(arcade, "touch", "started")
+    arcade.wait_for_log("the game waits: 'credit' is paused")
+    assert arcade.timer()["halted"] == "yes"
+    assert not (arcade.folder / "started").exists()
+    arcade.daemon.ok("timer resume credit")
+    assert process.wait(PATIENCE) == 0
 
 
 def test_pid_meters_a_running_program_and_never_itself(arcade):
@@ -282,7 +313,7 @@ def test_pid_meters_a_running_program_and_never_itself(arcade):
     arcade.daemon.ok("timer add credit 1m")
     wait_until("playing", program.pid, game)
     arcade.run_out()
-    arcade.daemon.ok("clock advance 10s")
+    arcade.give_up()
     assert program.wait(PATIENCE) == -signal.SIGTERM
     wait_for(lambda: not arcade.processes(), "the game and the meter to end")
 
@@ -296,7 +327,7 @@ def test_pid_freezes_a_program_until_there_is_a_daemon_and_exits_with_1_at_game_
     arcade.daemon.start()
     wait_until("playing", game)
     arcade.run_out()
-    arcade.daemon.ok("clock advance 10s")
+    arcade.give_up()
     assert (process.wait(PATIENCE), state_of(game)) == (1, "gone")
 
 
@@ -316,7 +347,7 @@ def test_a_launcher_may_tidy_up_after_game_over_but_not_start_another_game(arcad
     arcade.pid_of("game")
     process = attach(arcade, "--launcher", launcher.pid)
     arcade.run_out()
-    arcade.daemon.ok("clock advance 10s")
+    arcade.give_up()
     assert (launcher.wait(PATIENCE), process.wait(PATIENCE)) == (9, 1)
     assert (arcade.folder / "tidied").exists()
     assert not arcade.processes()
@@ -329,6 +360,8 @@ def test_a_launcher_may_tidy_up_after_game_over_but_not_start_another_game(arcad
         ("brief -- touch started", 2, "'brief' is not persistent"),
         ("credit --continue soon -- touch started", 2, "soon"),
         ("credit --continue=-1s -- touch started", 2, "-1s"),
+        ("credit --grace soon -- touch started", 2, "soon"),
+        ("credit --kill-after=-1s -- touch started", 2, "-1s"),
         ("credit* -- touch started", 2, "credit*"),
         (f"{'n' * 56} -- touch started", 2, "55 bytes"),
         ("credit", 2, "exactly one"),
@@ -350,10 +383,88 @@ def test_bad_input_is_refused_with_the_cause_and_changes_nothing(arcade, words, 
     assert watcher.events() == []
 
 
-def test_a_refused_timer_leaves_a_pid_alone_and_ends_a_launchers_game(arcade):
+def test_a_refused_timer_leaves_a_pid_frozen_and_ends_a_launchers_game(arcade):
     program = arcade.start("wrapper", "emulator", "game")
     game = arcade.pid_of("game")
     assert arcade.run("oozectl", "meter", "absent", "--pid", program.pid) == 3
-    assert state_of(game) == "playing"
+    wait_until("frozen", game, program.pid)
+    assert re.search("the game is frozen: .*absent", arcade.log())
     assert arcade.run("oozectl", "meter", "absent", "--launcher", program.pid) == 3
     assert program.wait(PATIENCE) == 128 + signal.SIGTERM
+
+
+def test_game_over_stays_on_the_screen_for_three_seconds(arcade):
+    process = meter(arcade, *TWO_DEEP)
+    game = arcade.pid_of("game")
+    arcade.run_out()
+    began = time.monotonic()
+    arcade.daemon.ok("clock advance 10s")
+    wait_until("gone", game)
+    wait_for(lambda: arcade.timer("credit/continue").code == "not-found", "GAME OVER to go")
+    assert time.monotonic() - began >= 3
+    assert process.wait(PATIENCE) == 128 + signal.SIGTERM
+
+
+def test_the_next_game_need_not_wait_for_game_over_to_go(arcade):
+    meter(arcade, *TWO_DEEP)
+    arcade.run_out()
+    arcade.daemon.ok("clock advance 10s")
+    arcade.wait_for_log("got no coin")
+    arcade.daemon.ok("timer add credit 1m")
+    meter(arcade, "emulator", "next")
+    arcade.pid_of("next")
+    assert (arcade.timer("credit/continue").code, arcade.timer()["state"]) == (
+        "not-found",
+        "running",
+    )
+
+
+@pytest.mark.parametrize("options", [[], ["--grace=1h"]])
+def test_a_second_meter_on_the_timer_or_on_the_process_is_refused(arcade, options):
+    program = arcade.start("emulator", "game")
+    attach(arcade, "--pid", program.pid, *options)
+    wait_for(lambda: arcade.timer()["runs"] == "1", "the first meter")
+    others = meter(arcade, "touch", "started"), attach(arcade, "--pid", program.pid)
+    assert [other.wait(PATIENCE) for other in others] == [1, 1]
+    assert "is not started" in arcade.log()
+    assert "has a meter already" in arcade.log()
+    assert not (arcade.folder / "started").exists()
+    assert (state_of(program.pid), arcade.timer()["runs"]) == ("playing", "1")
+
+
+def test_grace_is_free_and_needs_credit(open_arcade):
+    arcade = open_arcade(credit=None)
+    process = meter(arcade, *TWO_DEEP, options=["--grace=1h"])
+    arcade.wait_for_log("the game waits")
+    arcade.daemon.ok("timer add credit 1m")
+    arcade.wait_for_log("loads, at no charge")
+    arcade.daemon.ok("clock advance 30s", "timer pause credit")
+    wait_until("frozen", arcade.pid_of("game"))
+    process.terminate()
+    process.wait(PATIENCE)
+    assert arcade.daemon.ok("timer resume credit", "timer get credit")["remaining"] == "60.000"
+
+    began = time.monotonic()
+    meter(arcade, "emulator", "next", options=["--grace=1s"])
+    arcade.wait_for_log("the game plays")
+    assert time.monotonic() - began >= 1
+    arcade.run_out()
+
+
+@pytest.mark.parametrize(
+    ("command", "patience", "status"),
+    [
+        ("echo 6 >game.quit", "1h", 6),
+        ('kill -HUP "$OOZE_GAME_PID"', "1h", 128 + signal.SIGHUP),
+        ("false", "1h", 128 + signal.SIGTERM),
+        ("sleep 1000", "0.5s", 128 + signal.SIGTERM),
+    ],
+)
+def test_quit_is_tried_before_sigterm(arcade, command, patience, status):
+    options = ["--quit", command, "--kill-after", patience]
+    process = meter(arcade, "emulator", "game", options=options)
+    arcade.pid_of("game")
+    arcade.run_out()
+    arcade.give_up()
+    assert process.wait(PATIENCE) == status
+    wait_for(lambda: not arcade.processes(), "the command to end too")

@@ -1,10 +1,13 @@
 """The pay-to-play and cabinet recipes, under stand-ins for the front ends that call them."""
 
 import os
+import re
 import shutil
 import signal
+import time
 
 import pytest
+from disk import full_disk
 from games import Arcade, state_of, wait_until
 from harness import OOZECTL, PATIENCE, SOURCE, wait_for
 
@@ -74,7 +77,8 @@ def batocera(arcade):
 
 
 def shown(arcade):
-    things = ["text get insert-coin", "box get continue", "text get continue", "text get game-over"]
+    texts = "insert-coin", "free-play", "paused", "out-of-order", "continue", "game-over"
+    things = ["box get continue", *(f"text get {name}" for name in texts)]
     return [thing for thing in things if arcade.daemon.ok(thing)["shown"] == "yes"]
 
 
@@ -85,7 +89,7 @@ def play_until_game_over(arcade):
     arcade.daemon.ok("timer add credit 1m")
     wait_until("playing", game)
     arcade.run_out()
-    arcade.daemon.ok("clock advance 10s")
+    arcade.give_up()
     wait_until("gone", game)
 
 
@@ -136,7 +140,7 @@ def test_a_game_launched_with_no_credit_is_ended(open_arcade):
     arcade = open_arcade(credit=None)
     launcher = retropie(arcade, PAY_TO_PLAY_CONTINUE="4s")
     arcade.wait_for_timer("running", "credit/continue")
-    arcade.daemon.ok("clock advance 4s")
+    arcade.give_up()
     assert launcher.wait(PATIENCE) == 128 + signal.SIGTERM
 
 
@@ -145,9 +149,10 @@ def test_a_game_launched_with_no_credit_is_ended(open_arcade):
     [
         ({"pid": "$$"}, "is not the launcher's PID"),
         ({"pid": ""}, "metering process"),
+        ({"pid": "", "name": "launch-game"}, "metering process"),
         ({"pid": "4194304", "name": "launch-game"}, "'4194304' is not the PID of a launcher"),
         ({"pid": "PPID", "name": "launch-game"}, "'PPID' is not the PID of a launcher"),
-        ({"PAY_TO_PLAY_CONTINUE": "ten"}, "PAY_TO_PLAY_CONTINUE=ten was not accepted"),
+        ({"PAY_TO_PLAY_CONTINUE": "ten"}, "setting was not accepted"),
     ],
 )
 def test_a_wrong_pid_or_continue_time_is_logged_and_gives_no_free_play(open_arcade, mistake, cause):
@@ -158,7 +163,9 @@ def test_a_wrong_pid_or_continue_time_is_logged_and_gives_no_free_play(open_arca
     assert cause in arcade.log()
 
 
-@pytest.mark.parametrize("victims", ["bash", "oozectl", "oozectl ooze-meter", "bash oozectl"])
+@pytest.mark.parametrize(
+    "victims", ["ooze-hook", "oozectl", "oozectl ooze-meter", "ooze-hook oozectl"]
+)
 def test_a_killed_supervisor_gives_no_free_play(open_arcade, victims):
     arcade = open_arcade()
     retropie(arcade)
@@ -169,7 +176,7 @@ def test_a_killed_supervisor_gives_no_free_play(open_arcade, victims):
         for pid in reversed(pids):
             os.kill(pid, number)
     wait_until("gone", *pids)
-    if victims != "bash":
+    if victims != "ooze-hook":
         wait_for(lambda: set(arcade.processes("ooze-meter")) and arcade.timer()["runs"] == "1")
     play_until_game_over(arcade)
 
@@ -186,11 +193,87 @@ def test_a_terminated_meter_ends_the_game_and_keeps_the_credit(open_arcade):
     assert "the meter got the signal" in arcade.log()
 
 
-def test_the_service_pauses_old_credit_that_a_power_cut_left_running(open_arcade):
-    arcade = open_arcade(OLD_CONFIG)
-    arcade.daemon.ok("timer resume credit")
-    assert arcade.run(SCRIPT, "start") == 0
-    arcade.wait_for_timer("paused")
+def test_with_no_pid_the_launcher_is_the_hooks_parent(open_arcade):
+    arcade = open_arcade()
+    arcade.start(
+        "bash", "-c", f"{SCRIPT} launch; wrapper emulator game; {SCRIPT} end; emulator menu"
+    )
+    play_until_game_over(arcade)
+    wait_for(lambda: not arcade.processes("oozectl"), "the meter to end")
+    assert state_of(arcade.pid_of("menu")) == "playing"
+
+
+def test_a_second_launchers_game_is_ended_and_the_first_is_still_metered(open_arcade):
+    arcade = open_arcade()
+    retropie(arcade)
+    arcade.pid_of("game")
+    script = f"{SCRIPT} launch $$; emulator second; status=$?; {SCRIPT} end; exit $status"
+    assert arcade.run("bash", "-c", script) == 128 + signal.SIGTERM
+    play_until_game_over(arcade)
+
+
+def test_a_game_left_behind_is_ended_and_what_starts_after_the_end_is_not(open_arcade):
+    arcade = open_arcade()
+    script = f"""{SCRIPT} launch $$; (emulator game &); until [ -e game.pid ]; do sleep 0.01; done
+        {SCRIPT} end; (emulator music &)"""
+    assert arcade.run("bash", "-c", script) == 0
+    wait_until("gone", arcade.pid_of("game"))
+    wait_for(lambda: not arcade.processes("oozectl"), "the meter to end")
+    assert state_of(arcade.pid_of("music")) == "playing"
+    assert "has outlived the game" in arcade.log()
+
+
+def test_with_no_oozectl_the_game_does_not_play(open_arcade):
+    arcade = open_arcade()
+    arcade.install("oozectl", "#!/bin/sh\nexit 127\n")
+    retropie(arcade).wait(PATIENCE)
+    assert not arcade.processes("emulator")
+    assert "there is no meter" in arcade.log()
+
+
+def test_free_play_takes_the_place_of_insert_coin(open_arcade):
+    arcade = open_arcade(credit=None)
+    arcade.daemon.ok("timer set credit free")
+    assert shown(arcade) == ["text get free-play"]
+    arcade.daemon.ok("timer set credit free=no")
+    assert shown(arcade) == ["text get insert-coin"]
+
+
+def test_a_paused_game_says_so_and_the_pause_outlasts_it(open_arcade):
+    arcade = open_arcade()
+    launcher = retropie(arcade)
+    game = arcade.pid_of("game")
+    assert shown(arcade) == []
+    arcade.daemon.ok("timer pause credit")
+    wait_until("frozen", game)
+    assert shown(arcade) == ["text get paused"]
+    os.kill(*arcade.processes("oozectl"), signal.SIGTERM)
+    launcher.wait(PATIENCE)
+    retropie(arcade)
+    arcade.wait_for_log("is paused", 2)
+    assert shown(arcade) == ["text get paused"]
+
+
+def test_game_over_is_still_shown_when_the_launcher_has_finished(open_arcade):
+    arcade = open_arcade()
+    launcher = retropie(arcade)
+    arcade.pid_of("game")
+    arcade.run_out()
+    began = time.monotonic()
+    arcade.daemon.ok("clock advance 10s")
+    assert "text get game-over" in shown(arcade)
+    launcher.wait(PATIENCE)
+    wait_for(lambda: shown(arcade) == ["text get insert-coin"], "GAME OVER to go")
+    assert time.monotonic() - began >= 3
+
+
+def test_a_cabinet_that_cannot_store_is_out_of_order_and_starts_no_game(open_arcade):
+    arcade = open_arcade(credit=None)
+    with full_disk(arcade.daemon, room=0):
+        assert arcade.daemon.ask("timer add credit 3m value=0.50").code == "storage"
+        assert shown(arcade) == ["text get out-of-order"]
+        assert arcade.run("oozectl", "meter", "credit", "--", "touch", "started") == 5
+        assert not (arcade.folder / "started").exists()
 
 
 def test_cabinet_works_after_a_restart_of_the_daemon_or_says_why_not(open_arcade):
@@ -207,3 +290,22 @@ def test_cabinet_works_after_a_restart_of_the_daemon_or_says_why_not(open_arcade
     assert [arcade.run(CABINET, "use", 1, "dash", "3s") for _ in range(2)] == [0, 1]
     assert arcade.run(CABINET, "use", 1, "dash", "soon") == 2
     assert "soon" in arcade.log()
+
+
+@pytest.mark.skipif(not os.environ.get("OOZE_MAME"), reason="slow; install mame, set OOZE_MAME=1")
+def test_mame_started_as_the_guide_says_exits_by_itself_and_writes_its_files(open_arcade):
+    arcade = open_arcade()
+    guide = (SOURCE / "docs/guides/pay-to-play.md").read_text()
+    line = re.search(r"needs MAME\n(.*?)\n```", guide, re.S)[1]
+    line = line.replace("/usr/share/ooze", str(SOURCE)) + " -video soft -sound none"
+    path = arcade.environment["PATH"] + ":/usr/games"
+    stale = arcade.folder / ".mame-quit"
+    stale.touch()
+    process = arcade.start("xvfb-run", "-a", "bash", "-c", line, HOME=str(arcade.folder), PATH=path)
+    wait_for(lambda: not stale.exists(), "MAME to run the script")
+    time.sleep(2)  # MAME loads the machine after its plugins
+    arcade.run_out()
+    assert not list(arcade.folder.rglob("*.cfg"))
+    arcade.give_up()
+    assert process.wait(PATIENCE) == 0
+    assert {"default.cfg", "pong.cfg"} <= {path.name for path in arcade.folder.rglob("*.cfg")}

@@ -161,12 +161,11 @@ def test_cabinet_draws_four_players_in_the_games_coordinates(vm, ooze, leased):
 
 
 def set_up_pay_to_play(ooze):
-    """The steps of the pay-to-play guide, and the unit that an upgraded cabinet still has."""
+    """The steps of the pay-to-play guide."""
     ooze.machine.run(
         f"""set -e
         cp {PAY_TO_PLAY}/pay-to-play.conf /etc/ooze/ooze.conf.d/
         systemctl restart oozed
-        systemctl enable --now {PAY_TO_PLAY}/ooze-pay-to-play.service
         usermod -aG ooze game"""
     )
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "client/ctl/process/tree.h"
+#include "client/process/tree.h"
 #include "common/array.h"
 #include "common/drm/holders.h"
 

@@ -21,7 +21,7 @@
 #include <unistd.h>
 
 #include "client/ctl/doctor/machine.h"
-#include "client/ctl/process/tree.h"
+#include "client/process/tree.h"
 #include "client/lib/lend.h"
 #include "common/array.h"
 #include "common/clock.h"

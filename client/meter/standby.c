@@ -1,4 +1,4 @@
-#include "client/ctl/meter/standby.h"
+#include "client/meter/standby.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -9,9 +9,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "client/ctl/process/tree.h"
+#include "client/process/tree.h"
 
-#define LOOK_MS 1000
+#define POLL_MS 500
 
 int standby_start(struct standby *standby)
 {
@@ -42,7 +42,7 @@ void standby_wait(struct standby *standby, int signal_fd)
 	struct signalfd_siginfo signal;
 	struct process leader;
 
-	while (poll(sources, 2, LOOK_MS) <= 0 || !sources[0].revents) {
+	while (poll(sources, 2, POLL_MS) <= 0 || !sources[0].revents) {
 		if (read(signal_fd, &signal, sizeof(signal)) == sizeof(signal))
 			kill(standby->leader, (int)signal.ssi_signo);
 
@@ -66,4 +66,26 @@ void standby_stop(struct standby *standby)
 	kill(standby->pid, SIGKILL);
 	waitpid(standby->pid, NULL, 0);
 	standby_forget(standby);
+}
+
+/* When one end of a pipe is closed for the last time, the kernel signals the other end's owner. */
+int dead_man_open(struct dead_man *dead_man, int signal)
+{
+	for (size_t i = 0; i < DEAD_MAN_SLOTS; i++) {
+		int *ends = dead_man->pipes[i];
+
+		if (pipe2(ends, O_CLOEXEC) < 0)
+			return -errno;
+		for (int end = 0; end < 2; end++)
+			if (fcntl(ends[end], F_SETSIG, signal) < 0 ||
+			    fcntl(ends[end], F_SETFL, O_ASYNC) < 0)
+				return -errno;
+	}
+	return 0;
+}
+
+void dead_man_set(const struct dead_man *dead_man, size_t slot, pid_t pid)
+{
+	for (int end = 0; end < 2; end++)
+		fcntl(dead_man->pipes[slot][end], F_SETOWN, pid);
 }

@@ -1,5 +1,5 @@
 /* Not every kernel has /proc/PID/task/TID/children, so children are found by their parents. */
-#include "client/ctl/process/tree.h"
+#include "client/process/tree.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -28,6 +28,19 @@ static bool read_line(const char *path, char *line, size_t size)
 	close(fd);
 	line[length > 0 ? length : 0] = '\0';
 	return length > 0;
+}
+
+bool process_read_file(const char *path, struct buffer *contents)
+{
+	int fd = open(path, O_RDONLY | O_CLOEXEC);
+	char chunk[4096];
+
+	if (fd < 0)
+		return false;
+	for (ssize_t length; (length = read(fd, chunk, sizeof(chunk))) > 0;)
+		buffer_append(contents, chunk, (size_t)length);
+	close(fd);
+	return contents->length > 0 && !contents->failed;
 }
 
 bool process_read(pid_t pid, struct process *process)

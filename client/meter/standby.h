@@ -25,3 +25,16 @@ void standby_forget(struct standby *standby);
 
 /* Ends the standby, if there is one. */
 void standby_stop(struct standby *standby);
+
+/* A dead man's switch: the kernel signals the process in each slot when both of ours have died. */
+#define DEAD_MAN_SLOTS 32
+
+struct dead_man {
+	int pipes[DEAD_MAN_SLOTS][2];
+};
+
+/* Call it before standby_start(). The pipes are never closed. Returns 0 or a negative errno. */
+int dead_man_open(struct dead_man *dead_man, int signal);
+
+/* A `pid` of 0 empties the slot. */
+void dead_man_set(const struct dead_man *dead_man, size_t slot, pid_t pid);
