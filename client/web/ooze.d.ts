@@ -75,7 +75,7 @@ export type TimerOptions = {
   blink?: number | string | null;
   /** The timer for the option when, and for {time} in a text. */
   timer?: string | null;
-  /** Show it only while that timer is in one of these states. */
+  /** Show it only while that timer is running, paused, armed, expired, warning, shown, empty, free, halted or failing. */
   when?: ("running" | "paused" | "armed" | "expired" | "warning" | "shown" | "empty" | "free" | "halted" | "failing")[] | string | null;
   /** Take options from this [style] section of the configuration; plain and classic are built in. */
   style?: string | null;
@@ -255,7 +255,7 @@ export type TextOptions = {
   blink?: number | string | null;
   /** The timer for the option when, and for {time} in a text. */
   timer?: string | null;
-  /** Show it only while that timer is in one of these states. */
+  /** Show it only while that timer is running, paused, armed, expired, warning, shown, empty, free, halted or failing. */
   when?: ("running" | "paused" | "armed" | "expired" | "warning" | "shown" | "empty" | "free" | "halted" | "failing")[] | string | null;
   /** Take options from this [style] section of the configuration; plain and classic are built in. */
   style?: string | null;
@@ -313,7 +313,7 @@ export type PictureOptions = {
   blink?: number | string | null;
   /** The timer for the option when, and for {time} in a text. */
   timer?: string | null;
-  /** Show it only while that timer is in one of these states. */
+  /** Show it only while that timer is running, paused, armed, expired, warning, shown, empty, free, halted or failing. */
   when?: ("running" | "paused" | "armed" | "expired" | "warning" | "shown" | "empty" | "free" | "halted" | "failing")[] | string | null;
   /** Take options from this [style] section of the configuration; plain and classic are built in. */
   style?: string | null;
@@ -361,7 +361,7 @@ export type BoxOptions = {
   blink?: number | string | null;
   /** The timer for the option when, and for {time} in a text. */
   timer?: string | null;
-  /** Show it only while that timer is in one of these states. */
+  /** Show it only while that timer is running, paused, armed, expired, warning, shown, empty, free, halted or failing. */
   when?: ("running" | "paused" | "armed" | "expired" | "warning" | "shown" | "empty" | "free" | "halted" | "failing")[] | string | null;
   /** Take options from this [style] section of the configuration; plain and classic are built in. */
   style?: string | null;
@@ -419,7 +419,7 @@ export type GaugeOptions = {
   blink?: number | string | null;
   /** The timer for the option when, and for {time} in a text. */
   timer?: string | null;
-  /** Show it only while that timer is in one of these states. */
+  /** Show it only while that timer is running, paused, armed, expired, warning, shown, empty, free, halted or failing. */
   when?: ("running" | "paused" | "armed" | "expired" | "warning" | "shown" | "empty" | "free" | "halted" | "failing")[] | string | null;
   /** Take options from this [style] section of the configuration; plain and classic are built in. */
   style?: string | null;

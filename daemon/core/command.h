@@ -4,7 +4,7 @@
 #include <sys/queue.h>
 
 #include "daemon/core/caller.h"
-#include "daemon/scene/timer/change.h"
+#include "daemon/scene/timer/journal.h"
 #include "protocol/request.h"
 
 struct command {

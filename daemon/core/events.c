@@ -76,7 +76,9 @@ static void read_at_once(struct events *events)
 
 	LIST_FOREACH(watcher, &events->watchers, link)
 		while (!watcher->is_draw_client && events_wait_for(events, watcher) &&
-		       watcher->output->length < LIMIT_UNREAD_BYTES)
+		       watcher->output->length < LIMIT_UNREAD_BYTES &&
+		       memory_fits(MEMORY_BULK,
+				   watcher->output->capacity + USUAL_LOG_BYTES * events->count))
 			events_read(events, watcher);
 }
 

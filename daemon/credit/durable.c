@@ -3,6 +3,7 @@
 #include "daemon/core/core.h"
 #include "daemon/log.h"
 #include "daemon/scene/image.h"
+#include "daemon/scene/timer/change.h"
 #include "daemon/scene/timer/pins.h"
 #include "daemon/store/decimal.h"
 #include "daemon/store/records.h"

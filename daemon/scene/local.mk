@@ -22,6 +22,7 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/scene/timer/commands.c daemon/scene/timer/commands.h \
 	daemon/scene/timer/edit.c daemon/scene/timer/edit.h \
 	daemon/scene/timer/holds.c daemon/scene/timer/holds.h \
+	daemon/scene/timer/journal.c daemon/scene/timer/journal.h \
 	daemon/scene/timer/saved.c daemon/scene/timer/saved.h \
 	daemon/scene/timer/kind.c \
 	daemon/scene/timer/once.c daemon/scene/timer/once.h \

@@ -134,7 +134,7 @@ static void on_timer(uv_timer_t *timer)
 		if (session->client.state == CLIENT_IDLE && !session->connection.is_gone)
 			refuse_overflow(session);
 	} else if (!connection_flush(&session->connection)) {
-		drop_watcher(session, "left 1 MiB of events unread for 2 s");
+		drop_watcher(session, "is far behind and has read nothing for 2 s");
 	}
 	worker_schedule(&session->client.worker);
 }

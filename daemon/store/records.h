@@ -1,7 +1,7 @@
 /* Between the scene and the rows that store it: persistent timers, their IDs, icons and spaces. */
 #pragma once
 
-#include "daemon/scene/timer/change.h"
+#include "daemon/scene/timer/journal.h"
 #include "daemon/store/rows.h"
 
 /* Brings back what the rows hold. What cannot be understood is logged, and costs nothing else. */

@@ -14,7 +14,7 @@ def long_name(number):
 
 
 def crowd(client):
-    client.batch(*(f"timer start {long_name(n)} 0 paused hidden" for n in range(4095)))
+    pipeline(client, [f"timer start {long_name(n)} 0 paused hidden" for n in range(4095)])
 
 
 def commit_for_ever(client, line, count):

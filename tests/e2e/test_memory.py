@@ -142,14 +142,14 @@ def test_the_index_of_a_large_map_has_room_before_the_map_is_taken(cabinet):
     daemon.ok("clock step")
 
 
-@pytest.mark.parametrize("options", [""] if is_sanitized() else ["", "persist"])
-def test_once_ids_stop_at_the_budget_but_not_those_of_credit(cabinet, options):
+@pytest.mark.parametrize(("options", "last"), [("", "limit"), ("persist", "ok")])
+def test_once_ids_stop_at_the_budget_but_not_those_of_credit(cabinet, options, last):
     daemon = cabinet()
-    daemon.batch(*(f"timer start t{n} 0 paused hidden {options}" for n in range(1024)))
+    pipeline(daemon.client, [f"timer start t{n} 0 paused hidden {options}" for n in range(1024)])
     fill_with_images(daemon.client)
     daemon.ok("image remove i1*")
     codes = [daemon.ask(f"timer add t* 1 once={n:x<256}").code for n in range(24)]
-    assert (codes[0], codes[-1]) == ("ok", "limit")
+    assert (codes[0], codes[-1]) == ("ok", last)
     assert float(daemon.ok("timer get t0")["remaining"]) == codes.count("ok")
 
 
@@ -198,7 +198,7 @@ def test_unfinished_lines_and_stuck_watchers_stop_at_the_budget(cabinet):
         daemon.connect().send(b"x" * 65000)
         daemon.watch()
     pipeline(daemon.client, [f"timer start {long_name(0)} 5"] * 8000)
-    wait_for(lambda: "than the memory budget allows" in daemon.log())
+    wait_for(lambda: "and is dropped" in daemon.log())
 
 
 def test_regions_that_do_not_fit_are_not_drawn(cabinet):

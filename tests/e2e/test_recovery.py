@@ -84,7 +84,7 @@ def test_no_damage_to_one_file_after_a_clean_stop_loses_anything(daemon_in_memor
         write_tree(daemon.state, whole)
         harm(daemon.state / FILES[number % 5 % 3], rng)
         assert contents(daemon.start()) == right, (number, daemon.log())
-        assert daemon.ok("timer add credit 1 once=card-7")["repeated"] == "yes"
+        assert daemon.ok("timer add credit 3m value=0.50 once=card-7")["repeated"] == "yes"
         assert daemon.ok("timer add credit 1")["added"] == "1.000", (number, daemon.log())
         assert storage(daemon) in ("ok", "recovered"), (number, daemon.log())
         noticed += storage(daemon) == "recovered"

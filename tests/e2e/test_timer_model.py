@@ -8,6 +8,9 @@ import pytest
 NAMES = ["a", "b", "c"]
 
 
+KEPT = {"persist", "max"}
+
+
 @dataclass
 class Model:
     """Times are in tenths of a second. `note` records an event."""
@@ -21,7 +24,9 @@ class Model:
     armed: bool = False
     announced: bool = False
     holds: int = 0
+    refilled: int = 0
     seen: set = field(default_factory=set)
+    stored: dict = field(default_factory=dict)  # a persistent timer's IDs outlast it
 
     @property
     def most(self):
@@ -43,19 +48,23 @@ class Model:
                 self.note("expired")
                 self.announced = True
             if self.spent or self.options.get("repeat"):
-                self.remaining = self.duration
+                self.remaining, self.refilled = self.duration, 0
                 self.settle()
 
     def rewind(self):
         self.remaining, self.spent, self.armed, self.announced = self.duration, 1, False, False
+        self.refilled = 0
 
     def start(self, duration, options):
         if options.get("if-ready") and self.spent >= self.most:
             return "not-ready"
+        if self.options.get("persist"):
+            options = {key: self.options[key] for key in self.options.keys() & KEPT} | options
         self.options, self.paused = options, bool(options.get("paused"))
         if options.get("if-ready") and self.remaining:
             self.spent = min(self.spent + 1, self.most)
             self.duration, self.armed = max(duration, self.remaining), False
+            self.refilled = 0
         else:
             self.duration = duration
             self.rewind()
@@ -63,12 +72,23 @@ class Model:
         return "ok"
 
     def add(self, amount, once):
-        if once in self.seen:
-            return 0
-        self.seen |= {once} - {None}
+        """Returns what was added, or None if the ID is known with another amount."""
+        if once and self.options.get("persist"):
+            if once in self.stored:
+                return 0 if self.stored[once] == amount else None
+            self.stored[once] = amount
+        elif once:
+            if once in self.seen:
+                return 0
+            self.seen.add(once)
         ceiling = max(self.options.get("max", 10**9), self.remaining)
         before, self.remaining = self.remaining, min(max(self.remaining + amount, 0), ceiling)
-        self.duration = max(self.duration, self.remaining)
+        if not before and self.remaining and self.duration:
+            self.refilled = self.remaining
+        elif self.refilled:
+            self.refilled = max(self.refilled, self.remaining)
+        else:
+            self.duration = max(self.duration, self.remaining)
         return self.remaining - before
 
     def input(self):
@@ -92,7 +112,7 @@ class Model:
         return {
             "state": self.state,
             "remaining": seconds(self.remaining),
-            "duration": seconds(self.duration),
+            "duration": seconds(self.refilled or self.duration),
             "charges": str(self.most - self.spent),
         }
 
@@ -122,21 +142,26 @@ class Game:
         self.rng = random.Random(seed)
         self.models = {}
         self.events = []
+        self.stored = {}
 
     def start(self, name):
         options = random_options(self.rng)
         duration = self.rng.randint(int("repeat" in options), 30)
         reply = self.client.ask(f"timer start {name} {seconds(duration)} {option_words(options)}")
         expected = "ok"
-        if name not in self.models or "if-missing" not in options:
+        old = self.models.get(name)
+        settles = old and (old.options.get("persist") or "persist" not in options)
+        if not settles or "if-missing" not in options:
             model = Model(lambda event: self.events.append(f"timer.{event} name={name}"))
+            model.stored = self.stored.setdefault(name, {})
             expected = self.models.setdefault(name, model).start(duration, options)
         assert reply.code == expected
 
     def add(self, name):
         amount, once = self.rng.randint(-20, 20), self.rng.choice([None, *range(1, 6)])
-        reply = self.client.ok(f"timer add {name} {seconds(amount)} {f'once={once}' * bool(once)}")
-        assert reply["added"] == seconds(self.models[name].add(amount, once))
+        reply = self.client.ask(f"timer add {name} {seconds(amount)} {f'once={once}' * bool(once)}")
+        added = self.models[name].add(amount, once)
+        assert reply.code == "invalid" if added is None else reply["added"] == seconds(added)
 
     def pause(self, name):
         self.client.ok(f"timer pause {name}")
@@ -160,7 +185,7 @@ class Game:
         del self.models[name]
 
     def fail_a_batch(self, name):
-        requests = [f"timer add {name} 1 once=1", "activity", "timer cancel *", "timer pause no"]
+        requests = [f"timer add {name} 1 once=new", "activity", "timer cancel *", "timer pause no"]
         assert self.client.batch(*requests).code == "not-found"
 
     def activity(self, _):
@@ -188,7 +213,7 @@ class Game:
         assert rows.keys() == self.models.keys()
         for name, model in self.models.items():
             assert {key: rows[name][key] for key in model.fields()} == model.fields(), model
-            done = 1 - model.remaining / model.duration if model.remaining else 1
+            done = 1 - model.remaining / (model.refilled or model.duration) if model.remaining else 1
             assert float(rows[name]["progress"]) == pytest.approx(done, abs=2e-6)
         expiries = [event for event in self.client.events() if "expired" in event]
         assert sorted(expiries) == sorted(self.events)

@@ -1,7 +1,6 @@
 #include "daemon/scene/timer/change.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
 
@@ -9,48 +8,6 @@
 #include "daemon/scene/timer/edit.h"
 #include "daemon/scene/timer/holds.h"
 #include "protocol/field.h"
-
-void journal_clear(struct journal *journal)
-{
-	for (struct journal_entry *entry; (entry = STAILQ_FIRST(journal));) {
-		STAILQ_REMOVE_HEAD(journal, link);
-		free((void *)entry->change.name);
-		free((void *)entry->change.options);
-		free((void *)entry->change.once.id);
-		free((void *)entry->change.once.value);
-		free(entry);
-	}
-}
-
-static void journal_add(struct journal *journal, const struct journal_entry *original)
-{
-	struct journal_entry *entry = memory_copy(original, sizeof(*entry));
-	struct timer_change *change = &entry->change;
-
-	change->once.timer = change->name = memory_copy_text(change->name);
-	if (change->options)
-		change->options = memory_copy(change->options, sizeof(*change->options));
-	if (change->once.id)
-		change->once.id = memory_copy_text(change->once.id);
-	change->once.value = memory_copy_text(change->once.value ? change->once.value : "");
-	STAILQ_INSERT_TAIL(journal, entry, link);
-}
-
-const char *journal_entry_taking(const struct journal_entry *entry)
-{
-	static const char *const kinds[] = {
-		[TIMER_CHANGE_START] = "start",   [TIMER_CHANGE_USE] = "start",
-		[TIMER_CHANGE_SET] = "set",       [TIMER_CHANGE_ADD] = "add",
-		[TIMER_CHANGE_CANCEL] = "cancel",
-	};
-
-	return entry->is_stored && !entry->change.only_looks ? kinds[entry->change.kind] : NULL;
-}
-
-int64_t journal_entry_change_ns(const struct journal_entry *entry)
-{
-	return MAX(entry->after_ns, 0) - MAX(entry->before_ns, 0);
-}
 
 static void set_progress(struct timer *timer, double progress)
 {
@@ -93,6 +50,7 @@ static void start(struct timers *timers, struct timer *timer, const struct timer
 	timer->gauge = false;
 	if (change->recharging) {
 		timer->charges--;
+		timer->refilled_ns = 0;
 	} else {
 		timer_rewind(timer);
 		timer->charges = 0;

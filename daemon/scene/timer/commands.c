@@ -5,6 +5,7 @@
 #include "daemon/log.h"
 #include "daemon/memory.h"
 #include "daemon/scene/image.h"
+#include "daemon/scene/timer/change.h"
 #include "daemon/scene/timer/edit.h"
 #include "protocol/field.h"
 

@@ -2,13 +2,13 @@
  * The scene's timers, and when each must next be looked at. Beside this:
  *
  *     timer     one timer's arithmetic          commands   the requests, which decide on changes
- *     kind      time passing                    change     applying one, and the journal of them
+ *     kind      time passing                    change     applying one; journal lists them
  *     edit      what every change goes through  holds      input, holds and runs
  *     saved     saving and loading              pins       while a request waits for the disk
  */
 #pragma once
 
-#include "daemon/scene/timer/change.h"
+#include "daemon/scene/timer/journal.h"
 #include "daemon/scene/timer/options.h"
 #include "protocol/request.h"
 
