@@ -20,13 +20,14 @@ static int refuse_key(const struct option_table *table, const char *key, size_t 
 	snprintf(word, sizeof(word), "%.*s", (int)length, key);
 
 	if (!table)
-		return problem_set(problem, -EINVAL, "unexpected '%s': there are no options", word);
+		return problem_raise(problem, ERROR_UNEXPECTED_WORD, word,
+				     "unexpected '%s': there are no options", word);
 
 	struct nearest nearest = {.word = word};
 	for (size_t i = 0; i < table->count; i++)
 		nearest_offer(&nearest, table->fields[i].name);
-	return problem_set(problem, -EINVAL, "unknown option '%s'%s", word,
-			   nearest_hint(&nearest, ""));
+	return problem_raise(problem, ERROR_UNKNOWN_OPTION, word, "unknown option '%s'%s", word,
+			     nearest_hint(&nearest, ""));
 }
 
 static int set(struct options *options, const struct option_table *table, const char *key,

@@ -123,14 +123,15 @@ int request_find(char *const *words, size_t count, enum request_id *id, struct p
 	return refuse_noun(words[0], problem);
 }
 
-static int refuse_usage(const struct request_spec *spec, const char *fault, const char *word,
+static int refuse_usage(const struct request_spec *spec, enum error_id id, const char *word,
 			struct problem *problem)
 {
 	struct buffer usage = {0};
 
 	request_spec_usage(spec, &usage);
-	problem_set(problem, -EINVAL, "%s '%.64s'; the form is: %s", fault, word,
-		    usage.failed ? spec->name : usage.data);
+	problem_raise(problem, id, word, "%s '%.64s'; the form is: %s",
+		      id == ERROR_UNEXPECTED_WORD ? "unexpected" : "missing", word,
+		      usage.failed ? spec->name : usage.data);
 	buffer_finish(&usage);
 	return -EINVAL;
 }
@@ -167,7 +168,7 @@ static int parse_word(struct request *request, const char *word, struct problem 
 		return error;
 	}
 	if (!request->spec->options)
-		return refuse_usage(request->spec, "unexpected", word, problem);
+		return refuse_usage(request->spec, ERROR_UNEXPECTED_WORD, word, problem);
 	return options_set_word(&request->options, request->spec->options, word, problem);
 }
 
@@ -215,8 +216,8 @@ int request_parse_rest(struct request *request, char *const *words, size_t count
 
 	size_t required = request_spec_argument_count(spec) - !!(spec->flags & FLAG_OPTIONAL);
 	if (request->argument_count < required)
-		return refuse_usage(spec, "missing", spec->arguments[request->argument_count].name,
-				    problem);
+		return refuse_usage(spec, ERROR_MISSING_ARGUMENT,
+				    spec->arguments[request->argument_count].name, problem);
 	return 0;
 }
 

@@ -1,6 +1,7 @@
 #include "client/ctl/arguments.h"
 
 #include <assert.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -57,8 +58,10 @@ static int refuse_option(const struct option_table *table, const char *word,
 	memcpy(key, word + 2, length < sizeof(key) ? length : sizeof(key) - 1);
 	offer_options(&nearest, table);
 	offer_options(&nearest, &global_option_table);
-	return problem_set(problem, -EINVAL, "unknown option '--%s'%s", key,
-			   nearest_hint(&nearest, "--"));
+	char option[sizeof(key) + 2];
+	snprintf(option, sizeof(option), "--%s", key);
+	return problem_raise(problem, ERROR_UNKNOWN_OPTION, option, "unknown option '%s'%s", option,
+			     nearest_hint(&nearest, "--"));
 }
 
 int argument_read(char ***cursor, const struct option_table *table, struct argument *argument,
@@ -120,8 +123,11 @@ int arguments_parse(const struct context *context, struct arguments *arguments)
 		if (!argument.option && count == most) {
 			/* As in a request, an option may be written as on the socket: `for=2s`. */
 			const char *word = argument.text;
-			if (options_find(command->options, word, strcspn(word, "=")) < 0)
+			if (options_find(command->options, word, strcspn(word, "=")) < 0) {
+				problem_raise(&problem, ERROR_UNEXPECTED_WORD, word, "%s", word);
+				next_step_for_problem(&problem);
 				return refuse_usage(command, "unexpected", word);
+			}
 			if (options_set_word(&arguments->options, command->options, word,
 					     &problem) < 0)
 				return complain_of(&problem);

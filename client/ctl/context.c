@@ -5,9 +5,10 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
-#include "client/ctl/next-step.h"
 #include "common/text.h"
+#include "protocol/limit.h"
 
 /* Leaves the rest of the promised 200 ms for starting and ending the process. */
 #define BEST_EFFORT_TIMEOUT_MS 120
@@ -22,12 +23,13 @@ int complain(int status, const char *format, ...)
 	va_end(arguments);
 	fprintf(stderr, "oozectl: %s\n", printable);
 	if (status != STATUS_DONE)
-		next_step_print(status, printable);
+		next_step_print(status);
 	return status;
 }
 
 int complain_of(const struct problem *problem)
 {
+	next_step_for_problem(problem);
 	return complain(status_for_error(problem->error), "%s", problem->message);
 }
 
@@ -79,12 +81,26 @@ int context_fail_to_connect(const struct context *context, int error)
 
 	if (status == STATUS_UNREACHABLE && context->best_effort)
 		return status;
-	if (error == -EACCES)
+	if (error == -EACCES) {
+		const char *group = socket_group(path);
+
+		if (strcmp(group, "ooze") == 0 || strcmp(group, "ooze-draw") == 0)
+			next_step_suggest(STEP_JOIN("{}"), group);
+		else
+			next_step_suggest("ls -l {}", path);
 		return complain(status,
 				"no permission on %s: join the group '%s', then log in again", path,
-				socket_group(path));
-	if (error == -ENOTCONN)
+				group);
+	}
+	if (error == -ENOTCONN) {
+		if (strcmp(path, DEFAULT_SOCKET_PATH) != 0)
+			next_step_suggest(
+				"unset OOZE_SOCKET; oozectl status   # asks at the usual socket",
+				"");
+		else if (access("/run/systemd/system", F_OK) == 0)
+			next_step_suggest("sudo systemctl enable --now oozed", "");
 		return complain(status, "no daemon is listening at %s; is oozed running?", path);
+	}
 	return complain(status, "cannot connect to '%s': %s", path, strerror(-error));
 }
 
@@ -110,6 +126,23 @@ void context_disconnect(struct context *context)
 	context->ooze = NULL;
 }
 
+struct problem context_problem(const struct context *context, int error)
+{
+	struct ooze *ooze = context->ooze;
+	struct problem problem;
+
+	problem_set(&problem, error, "%s", ooze_error(ooze));
+	if (status_for_error(error) == STATUS_UNREACHABLE || !ooze_reply(ooze) ||
+	    ooze_message_result(ooze_reply(ooze)) != error || ooze_error_get(ooze, NULL) < 0)
+		return problem;
+
+	const struct ooze_fields *fields = ooze_message_fields(ooze_reply(ooze));
+	const char *subject = ooze_fields_text(fields, "subject");
+	problem.id = (int)error_id_parse(ooze_fields_text(fields, "cause"));
+	snprintf(problem.subject, sizeof(problem.subject), "%s", subject ? subject : "");
+	return problem;
+}
+
 int context_fail(const struct context *context, int error)
 {
 	int status = status_for_error(error);
@@ -117,7 +150,9 @@ int context_fail(const struct context *context, int error)
 	/* "No" is an answer, which a script tests for: it is no more an error than grep's. */
 	if (status == STATUS_NO || (status == STATUS_UNREACHABLE && context->best_effort))
 		return status;
-	return complain(status, "%s", ooze_error(context->ooze));
+
+	struct problem problem = context_problem(context, error);
+	return complain_of(&problem);
 }
 
 void context_warn_if_unseen(const struct context *context)

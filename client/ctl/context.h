@@ -4,6 +4,7 @@
 #include <stdbool.h>
 
 #include "client/ctl/exit-status.h"
+#include "client/ctl/next-step.h"
 #include "client/ooze.h"
 #include "protocol/request.h"
 
@@ -31,6 +32,9 @@ void context_warn_if_unseen(const struct context *context);
 
 /* Says why a call on `context->ooze` failed with `error`, and returns the exit status for it. */
 int context_fail(const struct context *context, int error);
+
+/* The same as a problem, with the identifier that the daemon gives it. It makes a request. */
+struct problem context_problem(const struct context *context, int error);
 
 /* The exit status for one of libooze's errors. */
 int status_for_error(int error);

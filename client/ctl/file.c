@@ -37,9 +37,11 @@ int file_read(const char *path, size_t most_bytes, struct buffer *contents)
 	if (error == -E2BIG)
 		return complain(STATUS_REFUSED, "%s is larger than %zu bytes", file_title(path),
 				most_bytes);
-	if (error)
+	if (error) {
+		next_step_for_file(path);
 		return complain(STATUS_INVALID, "cannot read %s: %s", file_title(path),
 				strerror(-error));
+	}
 	return contents->failed ? complain_of_memory() : STATUS_DONE;
 }
 
@@ -86,7 +88,9 @@ int file_write(const char *path, struct buffer *contents)
 	if (fd >= 0 && close(fd) < 0 && !error)
 		error = -errno;
 	buffer_finish(contents);
-	if (error)
+	if (error) {
+		next_step_suggest("ls -ld {folder}", path);
 		return complain(STATUS_REFUSED, "cannot write %s: %s", path, strerror(-error));
+	}
 	return STATUS_DONE;
 }

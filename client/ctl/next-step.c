@@ -1,13 +1,14 @@
 /*
- * A reply has only a code and a sentence, so the step is chosen by the exit status and by words of
- * the message. A message that matches no rule gets a general one, whose words are empty.
- * tests/e2e/test_oozectl_errors.py provokes the messages, and so notices one that is reworded.
+ * A step is chosen by the error's identifier, or by whoever reports the error, and never by the
+ * words of its message. An error with neither gets a general step, by its exit status.
  */
 #include "client/ctl/next-step.h"
 
 #include <libgen.h>
+#include <limits.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "client/ctl/catalogue.h"
@@ -15,41 +16,23 @@
 #include "common/text.h"
 #include "protocol/limit.h"
 
-#define ANY_STATUS (-1)
-#define JOIN(group) "sudo usermod -aG " group " \"$USER\"   # then log in again"
-
 static struct {
 	const struct request_spec *command;
 	const char *noun;
 	const char *socket;
-	char last_step[1024];
 } typed;
 
-/*
- * `words` is a part of the message, in which one * may stand for the subject. In a step, {} is that
- * subject, {folder} the folder that holds it, {oozectl} the program with its --socket, and
- * {command} as much of a command's name as was typed, of which {noun} is the first word.
- */
-struct rule {
-	int status;
-	const char *words;
-	const char *step;
-	bool (*applies)(const char *subject); /* NULL if it always does */
-};
+static struct buffer suggested;
+static char last_step[1024];
 
-static bool is_default_service(const char *socket)
+static bool is_space(const char *noun)
 {
-	return strcmp(socket, DEFAULT_SOCKET_PATH) == 0 && access("/run/systemd/system", F_OK) == 0;
+	return strcmp(noun, "space") == 0;
 }
 
-static bool is_other_socket(const char *socket)
+static bool is_process(const char *noun)
 {
-	return strcmp(socket, DEFAULT_SOCKET_PATH) != 0;
-}
-
-static bool is_our_group(const char *group)
-{
-	return strcmp(group, "ooze") == 0 || strcmp(group, "ooze-draw") == 0;
+	return strcmp(noun, "process") == 0;
 }
 
 static bool has_listing(const char *noun)
@@ -57,25 +40,16 @@ static bool has_listing(const char *noun)
 	return catalogue_find((char *[]){(char *)noun, (char[]){"list"}}, 2, &(size_t){0});
 }
 
-static bool is_file(const char *title)
-{
-	return strcmp(title, "standard input") != 0 && strcmp(title, "the output") != 0;
-}
-
-static bool lists_its_kind(const char *subject)
-{
-	return typed.noun && has_listing(typed.noun);
-}
-
 static bool is_unit_of_time(const char *word)
 {
 	return text_match("sec*", word) || text_match("min*", word) || text_match("hour*", word);
 }
 
-static bool is_day_of_takings(const char *word)
+static bool is_day(const char *word)
 {
-	return typed.noun && strcmp(typed.noun, "takings") == 0 &&
-	       (strcmp(word, "today") == 0 || strcmp(word, "yesterday") == 0);
+	return typed.command &&
+	       options_find(typed.command->options, "since", strlen("since")) >= 0 &&
+	       (strcmp(word, "--today") == 0 || strcmp(word, "--yesterday") == 0);
 }
 
 static bool follows_words(const char *word)
@@ -89,66 +63,27 @@ static bool is_path(const char *word)
 }
 
 /* clang-format off */
-static const struct rule rules[] = {
-{STATUS_INVALID, "unknown style '", .step = "grep -rh '^\\[style' " SYSCONFDIR "/ooze   # plain and classic are built in"},
-{STATUS_INVALID, "cannot read *: No such file", .step = "ls {folder}"},
-{STATUS_INVALID, "cannot read *: ", .step = "ls -ld {}", is_file},
-{STATUS_INVALID, "needs a lasting connection", .step = "oozectl relay --help"},
-{STATUS_INVALID, "is not persistent", .step = "oozectl meter --help"},
-{STATUS_INVALID, "unknown option '*'", .step = "oozectl {command}--help   # a time is one word, as in 90s, 5m or 1h30m", is_unit_of_time},
-{STATUS_INVALID, "unknown option '--*'", .step = "oozectl {command}--since {}", is_day_of_takings},
-{STATUS_INVALID, "unknown option '*'", .step = "oozectl {command}--help   # put words that belong together in quotes", follows_words},
-{STATUS_INVALID, "unexpected '*'", .step = "oozectl {command}--help   # put a pattern in quotes, as in '*', or the shell expands it", is_path},
-{STATUS_INVALID, "", .step = "oozectl {command}--help"},
-
-{STATUS_NOT_FOUND, "there is no process", .step = "ps -e"},
-{STATUS_NOT_FOUND, "there is no target or", .step = "{oozectl} target list"},
-{STATUS_NOT_FOUND, "there is no space '", .step = "{oozectl} space list   # 'space set NAME 320x240' makes one"},
-{STATUS_NOT_FOUND, "there is no * '", .step = "{oozectl} {} list", has_listing},
-{STATUS_NOT_FOUND, "was cancelled", .step = "{oozectl} timer list"},
-{STATUS_NOT_FOUND, "--while: '*': ", .step = "ls {folder}"},
-
-{STATUS_UNREACHABLE, "listening at *; ", .step = "sudo systemctl enable --now oozed", is_default_service},
-{STATUS_UNREACHABLE, "listening at *; ", .step = "unset OOZE_SOCKET; oozectl status   # asks at the usual socket", is_other_socket},
-{STATUS_UNREACHABLE, "", .step = "{oozectl} doctor"},
-
-{STATUS_REFUSED, "join the group '*', then", .step = JOIN("{}"), is_our_group},
-{STATUS_REFUSED, "no permission on *: join", .step = "ls -l {}"},
-{STATUS_REFUSED, "join the group 'ooze'", .step = JOIN("ooze")},
-{STATUS_REFUSED, "that takes the group ooze", .step = JOIN("ooze")},
-{STATUS_REFUSED, "no permission to read the devices", .step = "sudo oozectl device watch"},
-{STATUS_REFUSED, "the timer '*' is protected", .step = "{oozectl} timer get {}   # to see the credit that is at stake"},
-{STATUS_REFUSED, "a persistent timer uses", .step = "{oozectl} timer list"},
-{STATUS_REFUSED, "there is no room for", .step = "{oozectl} {noun} list   # and remove what is not needed", lists_its_kind},
-{STATUS_REFUSED, "needs ooze-walls", .step = "sudo apt install python3-ooze"},
-{STATUS_REFUSED, "the disk is full", .step = "df -h " LOCALSTATEDIR "/lib/ooze"},
-{STATUS_REFUSED, "cannot write to ", .step = "{oozectl} status   # storage= gives the state of the disk"},
-{STATUS_REFUSED, "cannot write *: ", .step = "ls -ld {folder}", is_file},
-{STATUS_REFUSED, " than ", .step = "man ooze-protocol   # LIMITS"},
-{STATUS_REFUSED, "limit", .step = "man ooze-protocol   # LIMITS"},
-{STATUS_REFUSED, "lies beyond", .step = "man ooze-protocol   # LIMITS"},
-{STATUS_REFUSED, "", .step = "{oozectl} status"},
-
-{STATUS_TIMEOUT, "the timer '*' is still", .step = "{oozectl} timer get {}"},
-{STATUS_TIMEOUT, "", .step = "{oozectl} doctor"},
-
-{ANY_STATUS, "cannot run '*': ", .step = "command -v {}"},
-{ANY_STATUS, "", .step = "oozectl {command}--help"},
+static const struct {
+	enum error_id id;
+	bool (*applies)(const char *subject); /* NULL if it always does */
+	const char *step;
+} rules[] = {
+{ERROR_UNKNOWN_OPTION, is_unit_of_time, "oozectl {command}--help   # a time is one word, as in 90s, 5m or 1h30m"},
+{ERROR_UNKNOWN_OPTION, is_day, "oozectl {command}--since {key}"},
+{ERROR_UNKNOWN_OPTION, follows_words, "oozectl {command}--help   # put words that belong together in quotes"},
+{ERROR_UNEXPECTED_WORD, is_path, "oozectl {command}--help   # put a pattern in quotes, as in '*', or the shell expands it"},
+{ERROR_UNKNOWN_STYLE, NULL, "grep -rh '^\\[style' " SYSCONFDIR "/ooze   # plain and classic are built in"},
+{ERROR_NO_OBJECT, is_space, "{oozectl} space list   # 'space set NAME 320x240' makes one"},
+{ERROR_NO_OBJECT, is_process, "ps -e"},
+{ERROR_NO_OBJECT, has_listing, "{oozectl} {} list"},
+{ERROR_NO_ROOM, has_listing, "{oozectl} {} list   # and remove what is not needed"},
+{ERROR_PROTECTED, NULL, "{oozectl} timer get {}   # to see the credit that is at stake"},
+{ERROR_IN_USE, NULL, "{oozectl} timer list"},
+{ERROR_DRAW_SOCKET, NULL, STEP_JOIN("ooze")},
+{ERROR_DISK_FULL, NULL, "df -h " LOCALSTATEDIR "/lib/ooze"},
+{ERROR_STILL_WAITING, NULL, "{oozectl} timer get {}"},
 };
 /* clang-format on */
-
-static bool matches(const char *words, const char *message, char *subject, size_t size)
-{
-	const char *star = strchrnul(words, '*');
-	size_t before = (size_t)(star - words);
-	const char *start = memmem(message, strlen(message), words, before);
-	const char *end = start ? strstr(start + before, *star ? star + 1 : "") : NULL;
-
-	if (end)
-		snprintf(subject, size, "%.*s", (int)(end - start - (ptrdiff_t)before),
-			 start + before);
-	return end;
-}
 
 /* The line may be pasted into a shell, and a name or a path can hold anything. */
 static void append_quoted(struct buffer *line, const char *word)
@@ -184,10 +119,10 @@ static void fill_in(struct buffer *line, const char *step, char *subject)
 	while (*step) {
 		if (take(&step, "{}")) {
 			append_quoted(line, subject);
+		} else if (take(&step, "{key}")) {
+			append_quoted(line, subject + strspn(subject, "-"));
 		} else if (take(&step, "{folder}")) {
 			append_quoted(line, dirname(subject));
-		} else if (take(&step, "{noun}")) {
-			buffer_append_text(line, typed.noun ? typed.noun : "");
 		} else if (take(&step, "{command}")) {
 			buffer_printf(line, "%s%s", command ? command : "", command ? " " : "");
 		} else if (take(&step, "{oozectl}")) {
@@ -203,26 +138,57 @@ static void fill_in(struct buffer *line, const char *step, char *subject)
 void next_step_init(const struct request_spec *command, const char *noun, const char *socket)
 {
 	typed.command = command;
-	typed.noun = noun;
+	typed.noun = noun && catalogue_first(noun) ? noun : NULL;
 	typed.socket = socket;
 }
 
-void next_step_print(int status, const char *message)
+void next_step_suggest(const char *step, const char *subject)
 {
-	const struct rule *rule = rules;
-	struct buffer line = {0};
-	char subject[1024];
+	char copy[PATH_MAX];
 
-	if (typed.noun && !catalogue_first(typed.noun))
-		typed.noun = NULL;
-	while ((rule->status != status && rule->status != ANY_STATUS) ||
-	       !matches(rule->words, message, subject, sizeof(subject)) ||
-	       (rule->applies && !rule->applies(subject)))
-		rule++;
-	fill_in(&line, rule->step, subject);
-	if (line.data && !line.failed && strcmp(line.data, typed.last_step) != 0) {
-		fprintf(stderr, "Try: %s\n", line.data);
-		snprintf(typed.last_step, sizeof(typed.last_step), "%s", line.data);
+	snprintf(copy, sizeof(copy), "%s", subject);
+	buffer_finish(&suggested);
+	fill_in(&suggested, step, copy);
+}
+
+void next_step_for_problem(const struct problem *problem)
+{
+	for (size_t i = 0; i < ARRAY_LENGTH(rules); i++) {
+		if ((int)rules[i].id == problem->id &&
+		    (!rules[i].applies || rules[i].applies(problem->subject))) {
+			next_step_suggest(rules[i].step, problem->subject);
+			return;
+		}
 	}
-	buffer_finish(&line);
+	if (problem->error == -E2BIG)
+		next_step_suggest("man ooze-protocol   # LIMITS", "");
+	if (problem->error == -EIO)
+		next_step_suggest("{oozectl} status   # storage= gives the state of the disk", "");
+}
+
+void next_step_for_file(const char *path)
+{
+	struct stat file;
+
+	if (strcmp(path, "-") == 0)
+		return;
+	if (stat(path, &file) < 0)
+		next_step_suggest("ls {folder}", path);
+	else if (S_ISDIR(file.st_mode) || access(path, R_OK) < 0)
+		next_step_suggest("ls -ld {}", path);
+}
+
+void next_step_print(int status)
+{
+	if (!suggested.length && (status == STATUS_UNREACHABLE || status == STATUS_TIMEOUT))
+		next_step_suggest("{oozectl} doctor", "");
+	if (!suggested.length)
+		next_step_suggest(status == STATUS_REFUSED ? "{oozectl} status"
+							   : "oozectl {command}--help",
+				  "");
+	if (!suggested.failed && strcmp(suggested.data, last_step) != 0) {
+		fprintf(stderr, "Try: %s\n", suggested.data);
+		snprintf(last_step, sizeof(last_step), "%s", suggested.data);
+	}
+	buffer_finish(&suggested);
 }

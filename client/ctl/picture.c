@@ -15,8 +15,10 @@ int picture_load(const char *path, struct picture *picture)
 	struct image_file file;
 	struct problem problem;
 
-	if (image_file_read(path, &file, &problem) < 0)
+	if (image_file_read(path, &file, &problem) < 0) {
+		next_step_for_file(path);
 		return complain_of(&problem);
+	}
 	*picture = (struct picture){file.width, file.height, file.rgba};
 	return STATUS_DONE;
 }

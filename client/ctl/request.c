@@ -114,9 +114,11 @@ static int make_request(struct context *context, struct request *request, struct
 	if (context->best_effort && request_asks_if_ready(request))
 		return refuse_best_effort("--if-ready");
 	if (request->spec->options == &wall_option_table &&
-	    options_flag(&request->options, WALL_OPTION_MORE))
+	    options_flag(&request->options, WALL_OPTION_MORE)) {
+		next_step_suggest("oozectl relay --help", "");
 		return complain(STATUS_INVALID,
 				"'more' needs a lasting connection: see 'wall load' and 'relay'");
+	}
 
 	int status = short_forms_apply(forms, context, request);
 	if (status == STATUS_DONE)

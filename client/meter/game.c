@@ -10,6 +10,7 @@
 
 #include "client/meter/log.h"
 #include "common/clock.h"
+#include "protocol/error-code.h"
 
 #define STOP_PATIENCE_NS (50 * NS_PER_MS)
 #define LOCK_PATIENCE_NS (2 * NS_PER_SECOND)
@@ -381,7 +382,8 @@ static int attach(struct game *game, pid_t pid, const char *launch_path, struct 
 	struct process program;
 
 	if (!process_read(pid, &program) || program.ended)
-		return problem_set(problem, -ENOENT, "there is no process %d", pid);
+		return problem_raise(problem, ERROR_NO_OBJECT, "process", "there is no process %d",
+				     pid);
 	if (pid == 1 || program.kernel_thread || is_spared(&program))
 		return problem_set(problem, -EINVAL, "process %d is '%s', which is not a game", pid,
 				   program.name);

@@ -695,6 +695,8 @@ export interface Ooze {
   spaceList(pattern?: string): Promise<{ fields: Fields; items: (Fields & { "name": string; "width": string; "height": string; "fit": string })[] }>;
   /** Remove a space. */
   spaceRemove(name: string): Promise<Fields>;
+  /** Identify the last error on this connection. */
+  errorGet(): Promise<Fields & { "cause"?: string; "subject"?: string }>;
   /** Remove all that matches, except spaces and persistent or protected timers. */
   clear(pattern: string): Promise<Fields>;
   /** Read the configuration again, or say what is wrong with it. */

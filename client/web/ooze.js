@@ -79,6 +79,7 @@ const METHODS = {
   spaceSet: ["space set", 2, false, false],
   spaceList: ["space list", 1, false, true],
   spaceRemove: ["space remove", 1, false, false],
+  errorGet: ["error get", 0, false, false],
   clear: ["clear", 1, false, false],
   reload: ["reload", 0, false, false],
   status: ["status", 0, false, false],

@@ -83,6 +83,8 @@ static void on_answered(void *data, struct batch *batch)
 	struct client *client = data;
 	bool was_durable = client->state == CLIENT_DURABLE;
 
+	if (batch->problem.error)
+		client->last_error = batch->problem;
 	buffer_swap(&client->reply, &batch->reply);
 	send_reply(client);
 	if (was_durable)
@@ -124,6 +126,7 @@ static void proceed(struct client *client, int result)
 	if (call_conclude(call, result)) {
 		buffer_finish(&client->reply);
 		reply_append_error(&client->reply, &call->problem);
+		client->last_error = call->problem;
 	}
 	send_reply(client);
 }

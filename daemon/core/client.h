@@ -29,6 +29,7 @@ struct client {
 	bool is_gone;    /* the server's to set: nothing can be sent any more */
 	bool is_dropped; /* the requests that it has left are not to be made */
 	struct watcher watcher;
+	struct problem last_error; /* for `error get` */
 
 	/* The rest is private. */
 	struct batch *batch;

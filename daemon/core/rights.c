@@ -6,9 +6,9 @@
 
 static int deny(struct call *call, const char *what, const char *name)
 {
-	return problem_set(&call->problem, -EACCES,
-			   "the draw socket cannot change %s '%s'; that takes the group ooze", what,
-			   name);
+	return problem_raise(&call->problem, ERROR_DRAW_SOCKET, "",
+			     "the draw socket cannot change %s '%s'; that takes the group ooze",
+			     what, name);
 }
 
 /* A timer that waits for the disk may be about to become persistent. */
@@ -51,8 +51,8 @@ static int check_before(struct call *call)
 	    check_timers(call))
 		return -EACCES;
 	if (request_rights(request) != RIGHT_DRAW)
-		return problem_set(
-			&call->problem, -EACCES,
+		return problem_raise(
+			&call->problem, ERROR_DRAW_SOCKET, "",
 			"the draw socket does not take '%s'%s; that takes the group ooze",
 			request->spec->name,
 			request->spec->rights == RIGHT_DRAW ? " with those options" : "");

@@ -242,8 +242,8 @@ static int step_wait(struct call *call, void *data)
 	const struct timer *timer = object_table_find(timers_table(call->scene), wait->name);
 
 	if (wait->cancelled || (!timer && !wait->reached))
-		return problem_set(&call->problem, -ENOENT, "the timer '%s' was cancelled",
-				   wait->name);
+		return problem_raise(&call->problem, ERROR_NO_OBJECT, "timer",
+				     "the timer '%s' was cancelled", wait->name);
 	if (wait->reached || timer_state(timer) == wait->until) {
 		if (timer)
 			describe(call_ok(call), call->scene, timer);
@@ -252,8 +252,9 @@ static int step_wait(struct call *call, void *data)
 		return 0;
 	}
 	if (call_timed_out(call))
-		return problem_set(&call->problem, -ETIME, "the timer '%s' is still %s", wait->name,
-				   timer_state_name(timer_state(timer)));
+		return problem_raise(&call->problem, ERROR_STILL_WAITING, wait->name,
+				     "the timer '%s' is still %s", wait->name,
+				     timer_state_name(timer_state(timer)));
 	if (!call->client->is_gone)
 		return CALL_WAIT;
 

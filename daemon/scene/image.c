@@ -138,9 +138,10 @@ struct image *images_set(struct scene *scene, const char *name, struct dimension
 	if (!has_room(images, image_bytes(size)))
 		remove_unused(images);
 	if (!has_room(images, image_bytes(size))) {
-		problem_set(problem, -E2BIG,
-			    "there is no room for '%s': the limit is %d images, and %d MiB in all",
-			    name, LIMIT_IMAGES, LIMIT_IMAGE_TOTAL_BYTES >> 20);
+		problem_raise(
+			problem, ERROR_NO_ROOM, "image",
+			"there is no room for '%s': the limit is %d images, and %d MiB in all",
+			name, LIMIT_IMAGES, LIMIT_IMAGE_TOTAL_BYTES >> 20);
 		return NULL;
 	}
 

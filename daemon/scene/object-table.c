@@ -6,6 +6,7 @@
 
 #include "common/text.h"
 #include "daemon/memory.h"
+#include "protocol/error-code.h"
 
 static int compare_names(const struct object *a, const struct object *b)
 {
@@ -88,7 +89,8 @@ void *object_table_require(const struct object_table *table, const char *name,
 	void *object = object_table_find(table, name);
 
 	if (!object)
-		problem_set(problem, -ENOENT, "there is no %s '%s'", table->type->noun, name);
+		problem_raise(problem, ERROR_NO_OBJECT, table->type->noun, "there is no %s '%s'",
+			      table->type->noun, name);
 	return object;
 }
 
@@ -123,14 +125,15 @@ int object_table_require_room(const struct object_table *table, const char *name
 	const char *plural = strchr(noun, '\0')[-1] == 'x' ? "es" : "s";
 
 	if (table->count >= table->type->limit)
-		return problem_set(problem, -E2BIG,
-				   "there is no room for '%s': the limit is %zu %s%s", name,
-				   table->type->limit, noun, plural);
+		return problem_raise(problem, ERROR_NO_ROOM, noun,
+				     "there is no room for '%s': the limit is %zu %s%s", name,
+				     table->type->limit, noun, plural);
 	if (table->undo_log->by_draw_client &&
 	    table->draw_client_count >= DRAW_SHARE(table->type->limit))
-		return problem_set(problem, -E2BIG,
-				   "there is no room for '%s': the draw socket's share is %zu %s%s",
-				   name, DRAW_SHARE(table->type->limit), noun, plural);
+		return problem_raise(
+			problem, ERROR_NO_ROOM, noun,
+			"there is no room for '%s': the draw socket's share is %zu %s%s", name,
+			DRAW_SHARE(table->type->limit), noun, plural);
 	return 0;
 }
 
@@ -241,10 +244,10 @@ int object_table_require_unprotected(const struct object_table *table, const cha
 {
 	if (!table->undo_log->by_draw_client || !object_table_protects(table, name))
 		return 0;
-	return problem_set(problem, -EACCES,
-			   "the draw socket cannot change the cabinet's own %s '%s'; that takes "
-			   "the group ooze",
-			   table->type->noun, name);
+	return problem_raise(problem, ERROR_DRAW_SOCKET, "",
+			     "the draw socket cannot change the cabinet's own %s '%s'; that takes "
+			     "the group ooze",
+			     table->type->noun, name);
 }
 
 static bool is_passed_by(const struct object_table *table, const struct object *object)

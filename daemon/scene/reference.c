@@ -1,5 +1,7 @@
 #include "daemon/scene/reference.h"
 
+#include "protocol/error-code.h"
+
 void references_init(struct object_table *references, struct undo_log *undo_log)
 {
 	static const struct object_type type = {"reference", sizeof(struct reference),
@@ -36,6 +38,6 @@ int references_allow_removal(const struct object_table *references,
 {
 	if (!object_table_find(objects, pattern) || !references_are_stored(references, pattern))
 		return 0;
-	return problem_set(problem, -EACCES, "a persistent timer uses the %s '%s'",
-			   objects->type->noun, pattern);
+	return problem_raise(problem, ERROR_IN_USE, pattern, "a persistent timer uses the %s '%s'",
+			     objects->type->noun, pattern);
 }

@@ -25,6 +25,7 @@ static void refuse(struct reader *reader, const struct problem *problem)
 	if (reader->open)
 		batch_fail(reader->open, reader->line_number, problem);
 	reply_append_error(reader->replies, problem);
+	*reader->last_error = *problem;
 }
 
 static struct batch *take_command(struct reader *reader, struct command *command)

@@ -3,10 +3,11 @@
 
 #include "daemon/core/command.h"
 
-/* Set `caller` and `replies`, and zero the rest. */
+/* Set the first three, and zero the rest. */
 struct reader {
 	const struct caller *caller;
 	struct buffer *replies; /* for `ok queued`, and for what is refused as it is read */
+	struct problem *last_error;
 
 	struct batch *open; /* since `begin` */
 	size_t line_number; /* these two are of that batch */

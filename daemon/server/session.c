@@ -248,7 +248,8 @@ int session_start(struct sessions *sessions, struct services *services, int fd, 
 	};
 	client_init(&session->client);
 	session->reader =
-		(struct reader){&session->client.caller, .replies = &session->connection.output};
+		(struct reader){&session->client.caller, .replies = &session->connection.output,
+				.last_error = &session->client.last_error};
 	uv_timer_init(loop, &session->timer);
 	session->timer.data = session;
 	session->is_overflow = overflow;

@@ -6,6 +6,7 @@
 #include "common/array.h"
 #include "common/digest.h"
 #include "daemon/memory.h"
+#include "protocol/error-code.h"
 
 enum {
 	BUSY_MS = 2000 /* how long an operator's own connection may be in the way */
@@ -146,7 +147,7 @@ int schema_fail(sqlite3 *db, int result, struct problem *problem)
 		return problem_set(problem, -EIO, "%s",
 				   cause ? strerror(cause) : sqlite3_errstr(result));
 	case SQLITE_FULL:
-		return problem_set(problem, -EIO, "the disk is full");
+		return problem_raise(problem, ERROR_DISK_FULL, "", "the disk is full");
 	case SQLITE_BUSY:
 		return problem_set(problem, -EIO, "another program has locked the database");
 	case SQLITE_READONLY:

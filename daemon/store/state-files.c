@@ -14,6 +14,7 @@
 #include "daemon/memory.h"
 #include "daemon/store/disk.h"
 #include "daemon/store/reserve.h"
+#include "protocol/error-code.h"
 
 /*
  * SQLite takes a damaged log for one that a power cut has torn, and drops its end without a word.
@@ -175,9 +176,12 @@ int state_files_refuse(struct state_files *files, const char *format, ...)
 /* Makes the report's failure of a cause, and gives that back in its place. */
 static int fail(struct state_files *files, struct problem *cause)
 {
-	if (!files->refusal.error)
-		problem_set(&files->report.failure, -EIO, "cannot write to %s: %s",
-			    files->directory.path, cause->message);
+	if (!files->refusal.error) {
+		files->report.failure = *cause;
+		files->report.failure.error = -EIO;
+		problem_prefix(&files->report.failure,
+			       "cannot write to %s: ", files->directory.path);
+	}
 	*cause = files->report.failure;
 	return -EIO;
 }
@@ -186,9 +190,9 @@ static int check_room(const struct state_files *files, struct problem *problem)
 {
 	int error = disk_check_room(files->directory.path);
 
-	return error ? problem_set(problem, -EIO, "%s",
-				   error == -ENOSPC ? "the disk is full" : strerror(-error))
-		     : 0;
+	if (error == -ENOSPC)
+		return problem_raise(problem, ERROR_DISK_FULL, "", "the disk is full");
+	return error ? problem_set(problem, -EIO, "%s", strerror(-error)) : 0;
 }
 
 static int connect_copies(struct state_files *files, struct problem *problem)
@@ -313,7 +317,10 @@ void state_files_load(struct state_files *files, struct buffer *rows)
 	int error = directory->fd < 0 ? 0 : load(files, rows, &problem);
 	bool is_lowered = reserve_apply(directory->fd, files->report.head.total, rows);
 	if (!error && files->database)
-		error = commit(files, (struct transaction){.rows = is_lowered ? rows : &(struct buffer){0}}, &problem);
+		error = commit(
+			files,
+			(struct transaction){.rows = is_lowered ? rows : &(struct buffer){0}},
+			&problem);
 	if (check_room(files, &problem) || error) {
 		fail(files, &problem);
 		save_spent_time(files, rows);
@@ -430,7 +437,8 @@ int state_files_restore(struct state_files *files, const struct buffer *rows,
 	int error = backup_check(restore->fd, problem);
 
 	if (!error)
-		error = transact(files, (struct transaction){rows, true, .more = backup_merge, restore},
+		error = transact(files,
+				 (struct transaction){rows, true, .more = backup_merge, restore},
 				 problem);
 	if (!error)
 		notice_clear(&files->directory);

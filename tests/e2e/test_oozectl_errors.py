@@ -143,3 +143,27 @@ def test_an_answer_of_no_and_a_warning_get_no_step(daemon):
 )
 def test_an_ordinary_slip_gets_advice_of_its_own(daemon, line, advice):
     assert advice in daemon.ctl(*line.split()).stderr.splitlines()[-1]
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("timer pause nobody", {"cause": "no-object", "subject": "timer"}),
+        ("box get nobody", {"cause": "no-object", "subject": "box"}),
+        ("timer cancel credit", {"cause": "protected", "subject": "credit"}),
+        ("box set b colr=red", {"cause": "unknown-option", "subject": "colr"}),
+        ("timer start a", {"cause": "missing-argument", "subject": "DURATION"}),
+        ("timer start a soon", {}),
+    ],
+)
+def test_a_connection_can_identify_its_own_last_error(daemon, line, cause):
+    daemon.ok("timer start credit 1m persist protected")
+    assert daemon.ask("text get earlier").code == "not-found"
+    assert daemon.ask(line).code != "ok"
+    assert daemon.ok("status", "error get") == cause
+    assert daemon.connect().ok("error get") == {}
+
+
+def test_an_error_in_a_batch_keeps_its_step(daemon):
+    done = daemon.ctl("batch", input="box set b\ncone remove nobody\n")
+    assert next_step(done) == "oozectl cone list"

@@ -209,9 +209,12 @@ static int commit(struct context *context, const struct buffer *file, const char
 	int error = ooze_commit(context->ooze);
 	if (status_for_error(error) == STATUS_UNREACHABLE)
 		return context_fail(context, error);
-	if (error)
-		return complain(status_for_error(error), "%s: %s", title,
-				ooze_error(context->ooze));
+	if (error) {
+		struct problem problem = context_problem(context, error);
+
+		problem_prefix(&problem, "%s: ", title);
+		return complain_of(&problem);
+	}
 
 	status = print_reply(context, true);
 	if (reader.owns)

@@ -140,9 +140,11 @@ static int wait_and_read(struct watcher *watcher, int folder_fd)
 
 static int introduce(const struct watcher *watcher)
 {
-	if (watcher->refused && !watcher->count)
+	if (watcher->refused && !watcher->count) {
+		next_step_suggest("sudo oozectl device watch", "");
 		return complain(STATUS_REFUSED, "no permission to read the devices in " FOLDER
 						": use sudo, or join the group 'input'");
+	}
 	if (watcher->refused)
 		complain(0, "no permission to read %zu of the devices: use sudo to see them too",
 			 watcher->refused);

@@ -32,8 +32,10 @@ static int check_arguments(const struct arguments *arguments)
 				room);
 	if (path && command)
 		return complain(STATUS_INVALID, "--while goes with --pid or --launcher");
-	if (path && access(path, F_OK) < 0)
+	if (path && access(path, F_OK) < 0) {
+		next_step_for_file(path);
 		return complain(STATUS_NOT_FOUND, "--while: '%s': %s", path, strerror(errno));
+	}
 	return STATUS_DONE;
 }
 
@@ -73,6 +75,11 @@ int command_meter(struct context *context, const struct arguments *arguments)
 	status = meter_run(&options, &problem);
 	if (status >= 0)
 		return child_exit_status(status);
-	next_step_print(status_for_error(status), problem.message);
+	if (status == -EACCES && access(context->socket_path, W_OK) < 0)
+		next_step_suggest(STEP_JOIN("ooze"), "");
+	else if (status == -ENOENT)
+		next_step_suggest("{oozectl} timer list", "");
+	next_step_for_problem(&problem);
+	next_step_print(status_for_error(status));
 	return status_for_error(status);
 }

@@ -65,10 +65,12 @@ int help_refuse(char *const *words, size_t count)
 
 	if (count == 0)
 		return complain(STATUS_INVALID, "no command was given");
-	if (request_find(words, count, &id, NULL) > 0)
+	if (request_find(words, count, &id, NULL) > 0) {
+		next_step_suggest("oozectl relay --help", "");
 		return complain(STATUS_INVALID,
 				"'%s' needs a lasting connection: see 'batch' and 'relay'",
 				request_table[id].name);
+	}
 	if (catalogue_first(words[0]))
 		return refuse_verb(words[0], count > 1 ? words[1] : NULL);
 	return refuse_noun(words[0]);

@@ -12,8 +12,11 @@
 _Noreturn void child_exec(char **command)
 {
 	execvp(command[0], command);
-	_exit(complain(errno == ENOENT ? 127 : 126, "cannot run '%s': %s", command[0],
-		       strerror(errno)));
+
+	int cause = errno;
+	next_step_suggest("command -v {}", command[0]);
+	_exit(complain(cause == ENOENT ? 127 : 126, "cannot run '%s': %s", command[0],
+		       strerror(cause)));
 }
 
 int child_start(struct child *child, char **command)

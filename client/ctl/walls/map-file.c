@@ -80,11 +80,13 @@ int map_file_read(const char *path, const struct arguments *arguments, struct bu
 		buffer_append(rows, bytes, (size_t)length);
 	close(ends[0]);
 
-	if (error == ENOENT)
+	if (error == ENOENT) {
+		next_step_suggest("sudo apt install python3-ooze", "");
 		return complain(STATUS_REFUSED,
 				"%s is a map, which needs ooze-walls: install the package "
 				"python3-ooze, or the Python package ooze",
 				path);
+	}
 	if (error)
 		return complain(STATUS_REFUSED, "cannot run ooze-walls: %s", strerror(error));
 	waitpid(pid, &status, 0);

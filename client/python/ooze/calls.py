@@ -437,6 +437,13 @@ class Calls(Requester[Result]):
         """Remove a space."""
         return self._call("space remove", [name], options)
 
+    def error_get(self, **options: Value) -> Result:
+        """Identify the last error on this connection.
+
+        Fields: cause, subject.
+        """
+        return self._call("error get", [], options)
+
     def clear(self, pattern: str, /, **options: Value) -> Result:
         """Remove all that matches, except spaces and persistent or protected timers."""
         return self._call("clear", [pattern], options)

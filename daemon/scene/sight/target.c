@@ -71,7 +71,8 @@ int subject_find(const struct scene *scene, const char *name, struct subject *su
 	const struct pointer *pointer = target ? NULL : pointers_find(scene, name);
 
 	if (!target && !pointer)
-		return problem_set(problem, -ENOENT, "there is no target or pointer '%s'", name);
+		return problem_raise(problem, ERROR_NO_OBJECT, "target",
+				     "there is no target or pointer '%s'", name);
 	*subject = target ? subject_of_target(target) : subject_of_pointer(scene, pointer);
 	return 0;
 }

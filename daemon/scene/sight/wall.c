@@ -281,9 +281,9 @@ static int check_room(const struct wall *wall, size_t count, struct problem *pro
 	size_t rebuilt = walls->segment_count + walls->held_segment_count + 2 * count;
 
 	if (*wall_tally(wall) + count > LIMIT_WALLS)
-		return problem_set(problem, -E2BIG,
-				   "there is no room for '%s': the limit is %d wall segments",
-				   wall->object.name, LIMIT_WALLS);
+		return problem_raise(problem, ERROR_NO_ROOM, "wall",
+				     "there is no room for '%s': the limit is %d wall segments",
+				     wall->object.name, LIMIT_WALLS);
 	if (!memory_fits(memory_use_by(MEMORY_OBJECTS, is_draw_client), count * SEGMENT_BYTES))
 		return memory_refuse(problem);
 	return memory_require(memory_use_by(MEMORY_CHANGE, is_draw_client), rebuilt * SEGMENT_BYTES,

@@ -35,9 +35,9 @@ static int require_force(const struct timer_request *request, const struct timer
 {
 	if (!timer->options.protected || request->force)
 		return 0;
-	return problem_set(request->problem, -EACCES,
-			   "the timer '%s' is protected: to %s it, add 'force'", timer->object.name,
-			   deed);
+	return problem_raise(request->problem, ERROR_PROTECTED, timer->object.name,
+			     "the timer '%s' is protected: to %s it, add 'force'",
+			     timer->object.name, deed);
 }
 
 static int require_names(const struct timer_request *request)
@@ -181,8 +181,9 @@ int timers_use(struct scene *scene, const char *name, struct problem *problem)
 	if (!timer)
 		return -ENOENT;
 	if (timer->options.protected)
-		return problem_set(problem, -EACCES,
-				   "the timer '%s' is protected, and a use would restart it", name);
+		return problem_raise(problem, ERROR_PROTECTED, timer->object.name,
+				     "the timer '%s' is protected, and a use would restart it",
+				     name);
 	if (timer->charges == 0)
 		return refuse_not_ready(scene, timer, problem);
 	timer_change_apply(scene, &(struct timer_change){TIMER_CHANGE_USE, .name = name});

@@ -132,8 +132,8 @@ static int refuse_style(const struct styles *styles, const char *name, struct pr
 	nearest_offer(&nearest, "classic");
 	for (size_t i = 0; i < styles->count; i++)
 		nearest_offer(&nearest, styles->items[i].name);
-	return problem_set(problem, -EINVAL, "unknown style '%s'%s", name,
-			   nearest_hint(&nearest, ""));
+	return problem_raise(problem, ERROR_UNKNOWN_STYLE, name, "unknown style '%s'%s", name,
+			     nearest_hint(&nearest, ""));
 }
 
 /* Takes over the options of `more` that `options` lacks. */

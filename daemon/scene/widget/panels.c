@@ -47,8 +47,8 @@ int panels_check(const struct scene *scene, const char *boxes, const struct opti
 	const struct value *modal = value_of(scene, options, PLACEMENT_OPTION_MODAL, &styled);
 
 	if (by_draw_client && modal && modal->choice == MODAL_ALL)
-		return problem_set(
-			problem, -EACCES,
+		return problem_raise(
+			problem, ERROR_DRAW_SOCKET, "",
 			"the draw socket does not take modal=all; that takes the group ooze");
 
 	const struct value *in = value_of(scene, options, PLACEMENT_OPTION_IN, &styled);
@@ -59,8 +59,8 @@ int panels_check(const struct scene *scene, const char *boxes, const struct opti
 
 	const struct object *box = object_table_require(table, in->text, problem);
 	if (box && box->protected && by_draw_client)
-		return problem_set(problem, -EACCES,
-				   "the draw socket cannot put anything in the protected box '%s'",
-				   in->text);
+		return problem_raise(
+			problem, ERROR_DRAW_SOCKET, "",
+			"the draw socket cannot put anything in the protected box '%s'", in->text);
 	return box ? 0 : -ENOENT;
 }
