@@ -86,6 +86,8 @@ static void inherit_look(const struct pointers *pointers, struct pointer *pointe
 		section ? option_set_union(look->given, section->look.given) : look->given;
 	double zoom = fmax(fmin(pointers->screen.width, pointers->screen.height) / 1080, 1);
 
+	pointer->object.section_number = section != NULL;
+
 	/* Beyond 1080 lines, a goo that was given no size keeps its share of the screen. */
 	pointer_look_inherit(look, section ? &section->look : &pointer_look_default);
 	if (!option_set_has(given, POINTER_OPTION_RADIUS)) {
