@@ -46,6 +46,7 @@ def test_python_values_are_spelled_as_the_daemon_reads_them(overlay):
     assert overlay.timer_add("a", -2.5).number("added") == -2.5
     overlay.timer_start("paid", 1, persist=True, paused=True)
     assert overlay.timer_add("paid", 1e-05, value=Decimal("0.50")).number("added") < 0.002
+    overlay.timer_cancel("paid")
     overlay.space_set("game", (320, 240))
     assert overlay.space_list().rows[0]["height"] == "240"
     overlay.pointer_move("p", numpy.array([1.5, 2], numpy.float32))
