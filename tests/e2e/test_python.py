@@ -46,7 +46,6 @@ def test_python_values_are_spelled_as_the_daemon_reads_them(overlay):
     assert overlay.timer_add("a", -2.5).number("added") == -2.5
     overlay.timer_start("paid", 1, persist=True, paused=True)
     assert overlay.timer_add("paid", 1e-05, value=Decimal("0.50")).number("added") < 0.002
-    overlay.timer_cancel("paid")
     overlay.space_set("game", (320, 240))
     assert overlay.space_list().rows[0]["height"] == "240"
     overlay.pointer_move("p", numpy.array([1.5, 2], numpy.float32))
@@ -61,7 +60,7 @@ def test_python_values_are_spelled_as_the_daemon_reads_them(overlay):
     assert overlay.box_list("*").rows == ()
     overlay.cone_set("c", at=(0, 0), facing=0, fov=90, range=100, sweep=(-10, 10), period=4)
     assert overlay.sees("c", (50, 0), "500,0")["visible"] == "1,0"
-    assert overlay.takings_total(since=datetime.date(2026, 12, 24))["count"] == "0"
+    assert overlay.takings_total(since=datetime.date(2001, 12, 24))["value"] == "0.50"
     with pytest.raises(TypeError, match="bytes"):
         overlay.timer_set("a", label=b"bytes")
 
