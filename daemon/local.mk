@@ -13,7 +13,7 @@ daemon_libdaemon_a_SOURCES = \
 DAEMON_LIBS = daemon/libdaemon.a common/libdrminfo.a common/libimage-file.a \
 	sight/libsight.la protocol/libprotocol.la \
 	$(DRM_LIBS) $(INPUT_LIBS) $(EVDEV_LIBS) $(UV_LIBS) $(PIXMAN_LIBS) $(SQLITE_LIBS) \
-	$(SYSTEMD_LIBS) -lm -lpthread
+	$(LZ4_LIBS) $(SYSTEMD_LIBS) -lm -lpthread
 
 bin_PROGRAMS += daemon/oozed
 daemon_oozed_SOURCES = daemon/main.c

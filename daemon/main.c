@@ -52,6 +52,7 @@ static void on_output_changed(void *data)
 
 	frame_loop_sync(&daemon->frame_loop);
 	scene_set_screen(daemon->services.scene, &status->screen);
+	sections_fit_images(daemon->services.scene, daemon->services.settings);
 	if (daemon->services.input) {
 		input_screen_changed(daemon->services.input, status->rotate);
 		input_set_session_pointer(daemon->services.input, status->has_pointer);

@@ -10,34 +10,53 @@
 #include "daemon/scene/timer/commands.h"
 #include "daemon/scene/widget/widget.h"
 
+static void set_configured(struct scene *scene, const char *name, bool configured)
+{
+	struct image *image = object_table_find(&images_of(scene)->table, name);
+
+	if (image) {
+		image->configured = configured;
+		image->temporary = false;
+	}
+}
+
+/* Meanwhile they are not marked as configured, which would keep them from being replaced. */
+void sections_fit_images(struct scene *scene, struct settings *settings)
+{
+	for (struct configured_image *each = settings->images; each; each = each->next)
+		set_configured(scene, each->name, false);
+	for (struct configured_image *each = settings->images; each; each = each->next) {
+		struct problem problem;
+
+		if (configured_image_fit(each, &scene->screen, &problem) ||
+		    (each->file.rgba &&
+		     !images_set_animated(scene, each->name,
+					  (struct dimensions){each->file.width, each->file.height},
+					  each->file.rgba, each->animation, &problem)))
+			log_error("configuration: %s", problem.message);
+		configured_image_drop_pixels(each);
+	}
+	for (struct configured_image *each = settings->images; each; each = each->next)
+		set_configured(scene, each->name, true);
+}
+
 /* An image that the configuration no longer names stays for as long as something shows it. */
-static void apply_images(struct scene *scene, struct configured_image *list)
+static void apply_images(struct scene *scene, struct settings *settings)
 {
 	FOR_EACH_OBJECT(struct image, image, &images_of(scene)->table) {
-		if (!image->configured || configured_images_have(list, image->object.name))
+		if (!image->configured ||
+		    configured_images_have(settings->images, image->object.name))
 			continue;
 		image->configured = false;
 		image->temporary = true;
 		images_remove_if_unused(scene, image->object.name);
 	}
-	for (; list; list = list->next) {
-		struct dimensions size = {list->file.width, list->file.height};
-		struct problem problem;
-		struct image *image =
-			images_set(scene, list->name, size, list->file.rgba, &problem);
-
-		if (image)
-			image->configured = true;
-		else
-			log_error("configuration: %s", problem.message);
-		free(list->file.rgba);
-		list->file.rgba = NULL;
-	}
+	sections_fit_images(scene, settings);
 }
 
 void sections_apply_looks(struct scene *scene, struct settings *settings)
 {
-	apply_images(scene, settings->images);
+	apply_images(scene, settings);
 	pointers_unconfigure(scene);
 	for (size_t i = 0; i < settings->pointers.count; i++) {
 		const struct section *section = &settings->pointers.items[i];

@@ -10,6 +10,9 @@
  */
 void sections_apply_looks(struct scene *scene, struct settings *settings);
 
+/* Draws again the images whose size follows the screen's, if that has changed. */
+void sections_fit_images(struct scene *scene, struct settings *settings);
+
 /*
  * Starts the missing timers, but not those that `old`, if any, had too. A failure is logged.
  * `no_storage` is NULL, or says why there can be no persistent timer.

@@ -222,8 +222,8 @@ and gauges do too, but take only the looks that they have. The styles *plain* an
 *classic* are built in; a section named *classic* replaces that one.
 
 *icon* = _FILE_
-	In any section, a PNG or a JPEG. It is a file if it ends in _.png_, _.jpg_ or
-	_.jpeg_, or begins with _/_, _./_ or _../_. A relative path starts from the
+	In any section, a PNG, JPEG, GIF, WebP or SVG. It is a file if it has one of
+	their endings, or begins with _/_, _./_ or _../_. A relative path starts from the
 	folder of the configuration file. The daemon's user must be able to read it.
 
 # [timer NAME]
@@ -255,10 +255,14 @@ changes only the section's own.
 	Clients of the draw socket can only read it. The default is *yes* if its
 	*timer* is persistent, or has a name that ends in */continue*.
 
-In place of *image*, a picture has:
+In place of *image*, a picture has one of:
 
 *file* = _FILE_
-	Required. A PNG or a JPEG, found as an *icon* is.
+	A picture file, found as an *icon* is. An animation plays, and an SVG is drawn at
+	the size that it is shown.
+
+*slides* = _FILE_...
+	A slideshow, with *each* and *fade*. Put a path that has spaces in quotes.
 
 # EXAMPLE
 

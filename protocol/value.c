@@ -336,3 +336,19 @@ int value_parse(const struct field *field, const char *text, struct value *value
 		*value = parsed;
 	return error;
 }
+
+static int side_in_pixels(struct length length, double whole, double scale)
+{
+	double side = length.percent ? length_resolve(length, whole) : length.amount * scale;
+
+	return side < 1 ? 1 : side < LIMIT_COORDINATE ? (int)(side + 0.5) : (int)LIMIT_COORDINATE;
+}
+
+struct dimensions size_in_pixels(struct size size, double width, double height, double scale)
+{
+	double shorter = width < height ? width : height;
+
+	return (struct dimensions){
+		side_in_pixels(size.width, size.full ? width : shorter, scale),
+		side_in_pixels(size.height, size.full ? height : shorter, scale)};
+}

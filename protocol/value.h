@@ -132,3 +132,6 @@ static inline double length_resolve(struct length length, double whole)
 {
 	return length.percent ? length.amount * whole / 100 : length.amount;
 }
+
+/* On a screen of this width and height. `scale` is the pixels in a unit of length. */
+struct dimensions size_in_pixels(struct size size, double width, double height, double scale);

@@ -20,6 +20,8 @@ client_oozectl_SOURCES = \
 	client/ctl/picture.c client/ctl/picture.h \
 	client/ctl/request.c client/ctl/request.h \
 	client/ctl/short-forms.c client/ctl/short-forms.h \
+	client/ctl/upload.c client/ctl/upload.h client/send-frame.h \
+	client/ctl/wob-flags.c client/ctl/wob-flags.h \
 	client/ctl/commands/batch.c \
 	client/ctl/commands/books.c \
 	client/ctl/commands/demo.c \

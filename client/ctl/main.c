@@ -24,8 +24,9 @@ static int dispatch(struct context *context, struct arguments *arguments)
 	for (size_t i = 0; i < ARRAY_LENGTH(functions); i++) {
 		if (strcmp(functions[i].name, context->command->name) != 0)
 			continue;
-		int status =
-			functions[i].is_request ? STATUS_DONE : arguments_parse(context, arguments);
+		/* `gauge feed` must first take out wob's flags. */
+		bool parses = functions[i].is_request || functions[i].run == command_gauge_feed;
+		int status = parses ? STATUS_DONE : arguments_parse(context, arguments);
 		return status == STATUS_DONE ? functions[i].run(context, arguments) : status;
 	}
 	return request_run(context, arguments->words);

@@ -1,52 +1,8 @@
 #include "client/ctl/picture.h"
 
-#include <inttypes.h>
 #include <png.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "client/ctl/file.h"
-#include "common/digest.h"
-
-_Static_assert(IMAGE_FILE_SIDE_MAX == LIMIT_IMAGE_SIDE, "the daemon must take what is decoded");
-
-int picture_load(const char *path, struct picture *picture)
-{
-	struct image_file file;
-	struct problem problem;
-
-	if (image_file_read(path, &file, &problem) < 0) {
-		next_step_for_file(path);
-		return complain_of(&problem);
-	}
-	*picture = (struct picture){file.width, file.height, file.rgba};
-	return STATUS_DONE;
-}
-
-int picture_upload(struct context *context, const char *path, const char *picture,
-		   char name[LIMIT_NAME_BYTES + 1])
-{
-	const struct ooze_option temporary[] = {OOZE_FLAG("temporary"), OOZE_END};
-	struct picture read = {0};
-	int status = picture_load(path, &read);
-
-	if (status == STATUS_DONE)
-		status = context_connect(context);
-	if (status == STATUS_DONE) {
-		uint64_t digest =
-			digest_bytes(read.rgba, picture_bytes(&read)) + (uint64_t)read.width;
-
-		if (picture)
-			digest ^= digest_bytes(picture, strlen(picture));
-		snprintf(name, LIMIT_NAME_BYTES + 1, "%s/%016" PRIx64, picture ? "picture" : "icon",
-			 digest);
-		int error = ooze_image_set(context->ooze, name, read.width, read.height, read.rgba,
-					   temporary);
-		status = error ? context_fail(context, error) : STATUS_DONE;
-	}
-	free(read.rgba);
-	return status;
-}
 
 int picture_snapshot(struct context *context, struct picture *picture)
 {

@@ -1,10 +1,8 @@
-/* Pictures to and from the daemon. Each function returns an exit status, having said what went
+/* Pictures of the overlay. Each function returns an exit status, having said what went
  * wrong. */
 #pragma once
 
 #include "client/ctl/context.h"
-#include "common/image-file/image-file.h"
-#include "protocol/limit.h"
 
 struct picture {
 	int width;
@@ -21,17 +19,6 @@ static inline uint8_t *picture_pixel(const struct picture *picture, int x, int y
 {
 	return picture->rgba + ((size_t)y * (size_t)picture->width + (size_t)x) * 4;
 }
-
-/* Reads a PNG or a JPEG. A path of `-` is standard input. */
-int picture_load(const char *path, struct picture *picture);
-
-/*
- * Sends a file as a temporary image, and gives its name, which follows from its pixels. Icons share
- * theirs. A picture's image goes when the picture lets go of it, so it is named after `picture`
- * too.
- */
-int picture_upload(struct context *context, const char *path, const char *picture,
-		   char name[LIMIT_NAME_BYTES + 1]);
 
 /* Fetches the overlay. The pixels are borrowed from the reply, until the next request. */
 int picture_snapshot(struct context *context, struct picture *picture);

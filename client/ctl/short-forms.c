@@ -4,7 +4,7 @@
 #include <time.h>
 
 #include "client/ctl/arguments.h"
-#include "client/ctl/picture.h"
+#include "client/ctl/upload.h"
 #include "common/text.h"
 
 static void drop_words(char **first, char **end)
@@ -40,7 +40,8 @@ static void take_icon_file(struct short_forms *forms, const struct option_table 
 		if (argument.option != icon || !image_file_is_path(argument.text))
 			continue;
 		forms->file_option = icon;
-		forms->file = argument.text;
+		forms->files[0] = argument.text;
+		forms->file_count = 1;
 		drop_words(first, cursor);
 		cursor = first;
 	}
@@ -90,6 +91,19 @@ static const char *take_second(const struct option_table *table, size_t index, c
 	if (second)
 		drop_words(second, second + 1);
 	return word;
+}
+
+static int take_picture_files(struct short_forms *forms, char **argv)
+{
+	forms->file_option = &picture_option_table.fields[PICTURE_OPTION_IMAGE];
+	for (const char *file;
+	     (file = take_second(&picture_option_table, PICTURE_OPTION_IMAGE, argv));) {
+		if (forms->file_count == LIMIT_SLIDES)
+			return complain(STATUS_REFUSED, "a slideshow may have %d files",
+					LIMIT_SLIDES);
+		forms->files[forms->file_count++] = file;
+	}
+	return STATUS_DONE;
 }
 
 /* 17:30, 17:30:15, 17.30, 5:30pm or 5pm. */
@@ -149,10 +163,8 @@ int short_forms_take(struct short_forms *forms, const struct request_spec *comma
 		forms->option = &table->fields[index];
 		forms->value = take_second(table, index, argv);
 	}
-	if (table == &picture_option_table) {
-		forms->file_option = &table->fields[PICTURE_OPTION_IMAGE];
-		forms->file = take_second(table, PICTURE_OPTION_IMAGE, argv);
-	}
+	if (table == &picture_option_table)
+		return take_picture_files(forms, argv);
 	return strcmp(command->name, "timer start") == 0 ? take_time_of_day(forms, argv)
 							 : STATUS_DONE;
 }
@@ -165,11 +177,13 @@ int short_forms_apply(struct short_forms *forms, struct context *context, struct
 	if (forms->value &&
 	    options_set(&request->options, table, forms->option->name, forms->value, &problem) < 0)
 		return complain_of(&problem);
-	if (!forms->file)
+	if (forms->file_count == 0)
 		return STATUS_DONE;
 
-	const char *user = table == &picture_option_table ? request->arguments[0].text : NULL;
-	int status = picture_upload(context, forms->file, user, forms->image);
+	int status = table == &picture_option_table
+			     ? upload_pictures(context, request, forms->files, forms->file_count,
+					       forms->image)
+			     : upload_icon(context, forms->files[0], forms->image);
 	if (status == STATUS_DONE)
 		options_set(&request->options, table, forms->file_option->name, forms->image, NULL);
 	return status;

@@ -7,8 +7,9 @@
 struct short_forms {
 	const struct field *option; /* that a second argument stands for, or NULL */
 	const char *value;
-	const struct field *file_option; /* that names an image which is still a file, or NULL */
-	const char *file;
+	const struct field *file_option; /* that names images which are still files, or NULL */
+	const char *files[LIMIT_SLIDES];
+	int file_count;
 
 	char duration[32];
 	char image[LIMIT_NAME_BYTES + 1];
@@ -17,5 +18,5 @@ struct short_forms {
 /* Takes them out of `argv`, which can then be parsed as a request. Returns an exit status. */
 int short_forms_take(struct short_forms *forms, const struct request_spec *command, char **argv);
 
-/* Puts them into the parsed request, which borrows from `forms`. A file is sent to the daemon. */
+/* Puts them into the parsed request, which borrows from `forms`. Files are sent to the daemon. */
 int short_forms_apply(struct short_forms *forms, struct context *context, struct request *request);

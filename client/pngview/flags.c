@@ -10,16 +10,18 @@
 #define Z_MAX 1e6
 
 static const char usage[] =
-	"Usage: ooze-pngview [-b RGBA] [-l LAYER] [-x X] [-y Y] [-t MS] [-n] [-d N] FILE\n"
-	"Show a PNG or a JPEG above a full-screen program, until this process ends.\n"
+	"Usage: ooze-pngview [FLAG]... FILE\n"
+	"Show a picture above a full-screen program, until this process ends.\n"
 	"\n"
 	"Example:\n"
 	"  # In the top left corner, with no background, for half a second:\n"
 	"  $ ooze-pngview -b 0 -x 8 -y 8 -t 500 logo.png\n"
 	"\n"
 	"What it shows:\n"
-	"  FILE      the picture; - is standard input\n"
+	"  FILE      a PNG, JPEG, GIF, WebP or SVG; - is standard input\n"
 	"  -b RGBA   the background, as four hex digits (default 0x000F); 0 for none\n"
+	"  -a ALPHA  from 0, invisible, to 255 (the default)\n"
+	"  -c RGB    paint the picture in one colour, such as 0xFF0000\n"
 	"\n"
 	"Where it is:\n"
 	"  -x X      its left edge, in pixels (default: centred)\n"
@@ -42,23 +44,29 @@ static int parse_number(int flag, const char *text, double *number, struct probl
 	return 0;
 }
 
-static int parse_background(const char *text, unsigned long *background, struct problem *problem)
+static int parse_hex(int flag, const char *text, unsigned long most, unsigned long *number,
+		     struct problem *problem)
 {
 	char *end = NULL;
 
-	*background = strtoul(text, &end, 16);
-	if (end == text || *end || *background > 0xffff)
-		return problem_set(problem, -EINVAL,
-				   "-b: '%.64s' is not four hex digits of RGBA, such as 0x000F",
-				   text);
+	*number = strtoul(text, &end, 16);
+	if (end == text || *end || *number > most)
+		return problem_set(problem, -EINVAL, "-%c: '%.64s' is not %s", flag, text,
+				   flag == 'b' ? "four hex digits of RGBA, such as 0x000F"
+					       : "six hex digits of RGB, such as 0xFF0000");
 	return 0;
 }
 
 static int parse_flag(struct flags *flags, int flag, struct problem *problem)
 {
 	switch (flag) {
+	case 'a':
+		return parse_number(flag, optarg, &flags->alpha, problem);
 	case 'b':
-		return parse_background(optarg, &flags->background, problem);
+		return parse_hex(flag, optarg, 0xffff, &flags->background, problem);
+	case 'c':
+		flags->recolors = true;
+		return parse_hex(flag, optarg, 0xffffff, &flags->color, problem);
 	case 'd':
 		return parse_number(flag, optarg, &(double){0}, problem);
 	case 'l':
@@ -81,8 +89,8 @@ int flags_parse(struct flags *flags, int argc, char **argv, struct problem *prob
 {
 	static const struct option names[] = {{"help", .val = 'h'}, {"version", .val = 'V'}, {0}};
 
-	*flags = (struct flags){.background = 0x000f, .layer = 1, .x = NAN, .y = NAN};
-	for (int flag; (flag = getopt_long(argc, argv, "b:d:hl:nt:x:y:", names, NULL)) != -1;) {
+	*flags = (struct flags){.background = 0x000f, .alpha = 255, .layer = 1, .x = NAN, .y = NAN};
+	for (int flag; (flag = getopt_long(argc, argv, "a:b:c:d:hl:nt:x:y:", names, NULL)) != -1;) {
 		if (flag == 'h' || flag == 'V') {
 			fputs(flag == 'h' ? usage : "ooze-pngview " PACKAGE_VERSION "\n", stdout);
 			return 1;
@@ -90,9 +98,11 @@ int flags_parse(struct flags *flags, int argc, char **argv, struct problem *prob
 		if (parse_flag(flags, flag, problem) < 0)
 			return -EINVAL;
 	}
-	if (optind != argc - 1)
+	/* As pngview does, it ignores any word after the file: scripts often pass a "&". */
+	if (optind >= argc)
 		return problem_set(problem, -EINVAL, "give one file");
 	flags->path = argv[optind];
+	flags->alpha = fmin(fmax(flags->alpha, 0), 255);
 	flags->layer = fmin(fmax(flags->layer, -Z_MAX), Z_MAX);
 	return 0;
 }

@@ -7,6 +7,9 @@
 
 struct flags {
 	unsigned long background; /* 0xRGBA */
+	double alpha;             /* from 0 to 255 */
+	bool recolors;
+	unsigned long color; /* 0xRRGGBB, for every pixel */
 	double layer;
 	double x; /* NAN to centre it */
 	double y;

@@ -14,6 +14,7 @@
 #include "client/ooze.h"
 #include "client/pngview/flags.h"
 #include "client/pngview/keyboard.h"
+#include "client/send-frame.h"
 #include "common/image-file/image-file.h"
 #include "protocol/limit.h"
 
@@ -26,9 +27,10 @@ enum {
 
 struct viewer {
 	struct flags flags;
-	struct image_file image;
+	struct buffer file;
 	char name[32];
 	struct ooze *ooze;
+	struct problem problem;
 	bool lost; /* the connection that showed it has ended */
 };
 
@@ -49,7 +51,13 @@ static int status_for(int error)
 								       : EXIT_UNREACHABLE;
 }
 
-static int place_picture(const struct viewer *viewer)
+static int explain(struct viewer *viewer, int error)
+{
+	return error ? problem_set(&viewer->problem, error, "%s", ooze_error(viewer->ooze)) : 0;
+}
+
+/* `image` is NULL to move it, so that an animation does not start again. */
+static int place_picture(const struct viewer *viewer, const char *image)
 {
 	static const char *const aligns[2][2] = {{"top-left", "left"}, {"top", "center"}};
 	char x[32] = "50%";
@@ -67,24 +75,40 @@ static int place_picture(const struct viewer *viewer)
 		OOZE_TEXT("align",
 			  aligns[isnan(viewer->flags.x) != 0][isnan(viewer->flags.y) != 0]),
 		OOZE_NUMBER("z", viewer->flags.layer),
+		OOZE_NUMBER("opacity", viewer->flags.alpha / 255),
 		OOZE_FLAG("owned"),
 		OOZE_END,
 	};
-	return ooze_picture_set(viewer->ooze, viewer->name, viewer->name, options);
+	return ooze_picture_set(viewer->ooze, viewer->name, image, options);
+}
+
+/* Makes the connection for the first frame, so that a bad file is reported without a daemon. */
+static int take_frame(struct image_frame *frame, void *data)
+{
+	struct viewer *viewer = data;
+	const struct image_file *image = &frame->image;
+	size_t bytes = (size_t)image->width * (size_t)image->height * 4;
+	int error = viewer->ooze ? 0 : ooze_connect(NULL, OOZE_RECONNECT, &viewer->ooze);
+
+	if (error)
+		return problem_set(&viewer->problem, error, "%s", strerror(-error));
+	for (size_t i = 0; viewer->flags.recolors && i < bytes; i++)
+		if (i % 4 < 3)
+			image->rgba[i] = (uint8_t)(viewer->flags.color >> (16 - i % 4 * 8));
+	return explain(viewer, send_frame(viewer->ooze, viewer->name, frame, true, false));
 }
 
 /* pngview's background is at layer 0. Here it also stays under a picture that is lower still. */
-static int show(const struct viewer *viewer)
+static int show(struct viewer *viewer)
 {
 	char color[8];
-	const struct ooze_option owned[] = {OOZE_FLAG("owned"), OOZE_END};
 	const struct ooze_option background[] = {
 		OOZE_TEXT("size", "full"),   OOZE_TEXT("color", color),
 		OOZE_TEXT("style", "plain"), OOZE_NUMBER("z", fmin(viewer->flags.layer, 0)),
 		OOZE_FLAG("owned"),          OOZE_END,
 	};
-	int error = ooze_image_set(viewer->ooze, viewer->name, viewer->image.width,
-				   viewer->image.height, viewer->image.rgba, owned);
+	int error = image_file_decode(&viewer->file, viewer->flags.path, (struct image_target){0},
+				      (struct image_sink){take_frame, viewer}, &viewer->problem);
 
 	if (error)
 		return error;
@@ -92,8 +116,8 @@ static int show(const struct viewer *viewer)
 	ooze_begin(viewer->ooze);
 	if (viewer->flags.background & 0xf)
 		ooze_box_set(viewer->ooze, viewer->name, background);
-	place_picture(viewer);
-	return ooze_commit(viewer->ooze);
+	place_picture(viewer, viewer->name);
+	return explain(viewer, ooze_commit(viewer->ooze));
 }
 
 static void warn_if_unseen(struct ooze *ooze)
@@ -113,7 +137,7 @@ static void on_message(void *data, const struct ooze_message *message)
 		return;
 	viewer->lost = false;
 	if (show(viewer) < 0)
-		complain(0, ooze_error(viewer->ooze));
+		complain(0, viewer->problem.message);
 }
 
 /* False means quit. */
@@ -127,7 +151,7 @@ static bool take_keys(struct viewer *viewer, struct keyboard *keyboard)
 	if ((x != 0 || y != 0) && ooze_picture_get(viewer->ooze, viewer->name, &now) == 0) {
 		viewer->flags.x = now.x + x;
 		viewer->flags.y = now.y + y;
-		place_picture(viewer);
+		place_picture(viewer, NULL);
 	}
 	return stays;
 }
@@ -171,15 +195,11 @@ static void stay(struct viewer *viewer, int signal_fd)
 static int run(struct viewer *viewer)
 {
 	int signal_fd = open_signals();
-	int error = ooze_connect(NULL, OOZE_RECONNECT, &viewer->ooze);
 
-	if (error)
-		return complain(status_for(error), strerror(-error));
 	snprintf(viewer->name, sizeof(viewer->name), "pngview/%d", getpid());
+	if (show(viewer) < 0)
+		return complain(status_for(viewer->problem.error), viewer->problem.message);
 	ooze_set_handler(viewer->ooze, on_message, viewer);
-	error = show(viewer);
-	if (error)
-		return complain(status_for(error), ooze_error(viewer->ooze));
 	warn_if_unseen(viewer->ooze);
 	stay(viewer, signal_fd);
 	return EXIT_SUCCESS;
@@ -193,11 +213,12 @@ int main(int argc, char **argv)
 
 	if (result > 0)
 		return EXIT_SUCCESS;
-	if (result < 0 || image_file_read(viewer.flags.path, &viewer.image, &problem) < 0)
-		return complain(status_for(problem.error), problem.message);
+	if (result == 0)
+		result = image_file_load(viewer.flags.path, &viewer.file, &problem);
 
-	int status = run(&viewer);
+	int status =
+		result < 0 ? complain(status_for(problem.error), problem.message) : run(&viewer);
 	ooze_destroy(viewer.ooze);
-	free(viewer.image.rgba);
+	buffer_finish(&viewer.file);
 	return status;
 }

@@ -231,6 +231,14 @@ export type ImageOptions = {
   owned?: boolean | null;
   /** Remove it when room is needed, if nothing shows it. */
   temporary?: boolean | null;
+  /** It is an animation of this many frames, each sent by a request of its own. */
+  frames?: number | null;
+  /** Which of them this is, from 1; the image changes when the last has come. */
+  frame?: number | null;
+  /** How long this frame is shown (default 100ms). */
+  delay?: number | string | null;
+  /** With the first frame: how often the animation runs (default 0, for ever). */
+  plays?: number | null;
 };
 export type TextOptions = {
   /** A point, or an anchor such as top-right (default center). */
@@ -329,8 +337,12 @@ export type PictureOptions = {
   pressable?: boolean | "no" | "yes" | "shared" | null;
   /** While it is shown, keep touches, clicks and motion from the program; all keeps keys and gamepads too. */
   modal?: boolean | "no" | "yes" | "all" | null;
-  /** The image that it shows. */
+  /** The image that it shows, or FOLDER/* for a slideshow of those that match. */
   image?: string | null;
+  /** How long each slide is shown (default 8s). */
+  each?: number | string | null;
+  /** Play for ever, or once (default: as the file says, and a slideshow for ever). */
+  loop?: boolean | null;
   /** How the image fills a size of another shape. */
   fit?: "contain" | "cover" | "stretch" | null;
   /** Blend its pixels when it is scaled; no keeps them square. */
@@ -557,7 +569,7 @@ export type TotalFields = Fields & { "count": string; "seconds": string; "value"
 export type UsageTotalFields = Fields & { "count": string; "seconds": string };
 export type WidgetFields = Fields & { "name": string; "x": string; "y": string; "width": string; "height": string; "shown": string; "space"?: string; "in"?: string; "reason"?: string };
 export type TextFields = Fields & { "name": string; "x": string; "y": string; "width": string; "height": string; "shown": string; "space"?: string; "in"?: string; "reason"?: string; "text": string };
-export type PictureFields = Fields & { "name": string; "x": string; "y": string; "width": string; "height": string; "shown": string; "space"?: string; "in"?: string; "reason"?: string; "image": string };
+export type PictureFields = Fields & { "name": string; "x": string; "y": string; "width": string; "height": string; "shown": string; "space"?: string; "in"?: string; "reason"?: string; "image": string; "frame": string; "frames": string; "fit": string; "size"?: string };
 export type GaugeFields = Fields & { "name": string; "x": string; "y": string; "width": string; "height": string; "shown": string; "space"?: string; "in"?: string; "reason"?: string; "value": string; "max": string; "text": string; "label"?: string };
 export type PointerFields = Fields & { "name": string; "x": string; "y": string; "visible": string; "pressed": string; "fingers": string; "space"?: string };
 export type ConeFields = Fields & { "name": string; "x": string; "y": string; "facing": string; "fov": string; "range": string; "show": string; "color": string; "glow"?: string; "sweep"?: string; "period"?: string; "track"?: string; "turn-rate"?: string; "tracking"?: string; "space"?: string };
@@ -573,6 +585,7 @@ export type Events = {
   "timer.charged": Fields & { "name": string; "charges": string };
   "timer.expired": Fields & { "name": string };
   "timer.cancelled": Fields & { "name": string };
+  "picture.ended": Fields & { "name": string };
   "sight.enter": Fields & { "cone": string; "target": string };
   "sight.leave": Fields & { "cone": string; "target": string };
   "output.changed": Fields & { "output": string; "visible": string; "reason": string; "width": string; "height": string };
@@ -618,7 +631,7 @@ export interface Ooze {
   /** Remove an image. */
   imageRemove(name: string): Promise<Fields>;
   /** List the images. */
-  imageList(pattern?: string): Promise<{ fields: Fields; items: (Fields & { "name": string; "width": string; "height": string })[] }>;
+  imageList(pattern?: string): Promise<{ fields: Fields; items: (Fields & { "name": string; "width": string; "height": string; "frames": string })[] }>;
   /** Read where a text is, and whether it is shown. */
   textGet(name: string): Promise<TextFields>;
   /** List the texts. */

@@ -42,7 +42,7 @@ int backdrop_create(const char *path, struct backdrop **created, struct problem 
 		return problem_set(problem, -E2BIG, "out of memory");
 
 	struct image_file *file = &backdrop->file;
-	int error = path ? image_file_read(path, file, problem) : 0;
+	int error = path ? image_file_read(path, (struct image_target){0}, file, problem) : 0;
 	if (error) {
 		free(backdrop);
 		return error;

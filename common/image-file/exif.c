@@ -21,6 +21,11 @@ static uint32_t number_at(const uint8_t *data, size_t size, uint64_t offset, siz
 
 int exif_orientation(const uint8_t *data, size_t size)
 {
+	if (size >= sizeof(EXIF_PREFIX) && memcmp(data, EXIF_PREFIX, sizeof(EXIF_PREFIX)) == 0) {
+		data += sizeof(EXIF_PREFIX);
+		size -= sizeof(EXIF_PREFIX);
+	}
+
 	uint64_t directory = number_at(data, size, 4, 4);
 	uint64_t count = directory ? number_at(data, size, directory, 2) : 0;
 
@@ -40,7 +45,7 @@ int exif_turn_upright(struct image_file *image, int orientation, struct problem 
 		return 0;
 
 	/* Where an upright pixel is stored: the axes are swapped first, and then reversed. */
-	bool swap = orientation >= 5;
+	bool swap = exif_is_on_its_side(orientation);
 	bool reverse_x = orientation % 4 == 3 || orientation == 2 || orientation == 8;
 	bool reverse_y = orientation % 4 == 3 || orientation == 4 || orientation == 6;
 	struct image_file upright = {

@@ -5,10 +5,7 @@
 #include <unistd.h>
 
 #include "common/array.h"
-#include "common/buffer.h"
-#include "common/image-file/exif.h"
-#include "common/image-file/jpeg-decoder.h"
-#include "common/image-file/png-decoder.h"
+#include "common/image-file/decoder.h"
 #include "common/text.h"
 
 enum {
@@ -22,36 +19,40 @@ struct format {
 	const char *signature;
 	int offset; /* of the signature, or -1 for anywhere near the start */
 	int (*decode)(struct decoding *decoding);
-	const char *name; /* these two, if it has no decoder */
-	const char *converter;
+	const char *name;
+	const char *converter; /* if it has no decoder */
 };
 
 #define IMAGEMAGICK "'convert FILE picture.png' (ImageMagick)"
 #define FIRST_FRAME "'convert \"FILE[0]\" picture.png' (ImageMagick)"
 
 static const struct format formats[] = {
-	{"\x89PNG", 0, .decode = decode_png},
-	{"\xff\xd8\xff", 0, .decode = decode_jpeg},
-	{"GIF8", 0, NULL, "a GIF", FIRST_FRAME},
-	{"WEBP", 8, NULL, "a WebP", FIRST_FRAME},
+	{"\x89PNG", 0, decode_png, "PNG", NULL},
+	{"\xff\xd8\xff", 0, decode_jpeg, "JPEG", NULL},
+	{"GIF8", 0, decode_gif, "GIF", NULL},
+	{"WEBP", 8, decode_webp, "WebP", NULL},
 	{"ftypavif", 4, NULL, "an AVIF", IMAGEMAGICK},
 	{"ftyphei", 4, NULL, "a HEIC", IMAGEMAGICK},
+	{"ftyp", 4, NULL, "a video", "'ffmpeg -i FILE -loop 0 picture.webp'"},
 	{"II*", 0, NULL, "a TIFF", FIRST_FRAME},
 	{"MM", 0, NULL, "a TIFF", FIRST_FRAME},
 	{"BM", 0, NULL, "a BMP", IMAGEMAGICK},
 	{"%PDF", 0, NULL, "a PDF", "'pdftoppm -png -singlefile FILE picture' (Poppler)"},
 	{"<html", -1, NULL, "a web page", NULL},
-	{"<svg", -1, NULL, "an SVG", "'rsvg-convert FILE -o picture.png' (librsvg)"},
+	{"<svg", -1, decode_svg, "SVG", NULL},
+	{"<?xml", -1, decode_svg, "SVG", NULL}, /* a long comment may come before the drawing */
 };
 
 bool image_file_is_path(const char *word)
 {
+	static const char *const endings[] = {".png", ".apng", ".jpg", ".jpeg",
+					      ".gif", ".webp", ".svg"};
 	const char *ending = strrchr(word, '.');
 
-	return *word == '/' || strncmp(word, "./", 2) == 0 || strncmp(word, "../", 3) == 0 ||
-	       (ending && ending > word &&
-		(text_equal(ending, ".png") || text_equal(ending, ".jpg") ||
-		 text_equal(ending, ".jpeg")));
+	for (size_t i = 0; ending && ending > word && i < ARRAY_LENGTH(endings); i++)
+		if (text_equal(ending, endings[i]))
+			return true;
+	return *word == '/' || strncmp(word, "./", 2) == 0 || strncmp(word, "../", 3) == 0;
 }
 
 static const struct format *find_format(const char *bytes, size_t size)
@@ -73,29 +74,38 @@ static int refuse_format(const struct format *format, const struct decoding *dec
 	if (decoding->size == 0)
 		return problem_set(decoding->problem, -EINVAL, "%s is empty", decoding->name);
 	if (!format)
-		return problem_set(decoding->problem, -EINVAL, "%s is not a PNG or a JPEG",
+		return problem_set(decoding->problem, -EINVAL, "%s is not " IMAGE_FILE_FORMATS,
 				   decoding->name);
-	return problem_set(decoding->problem, -EINVAL, "%s is %s, not a PNG or a JPEG%s%s",
+	return problem_set(decoding->problem, -EINVAL, "%s is %s, not " IMAGE_FILE_FORMATS "%s%s",
 			   decoding->name, format->name,
 			   format->converter ? "; convert it with " : "",
 			   format->converter ? format->converter : "");
 }
 
-int image_file_decode(const void *bytes, size_t size, const char *name, struct image_file *image,
-		      struct problem *problem)
+static const char *name_of(const char *path)
 {
-	struct decoding decoding = {bytes, size, name, .problem = problem};
-	const struct format *format = find_format(bytes, size);
-	int error = format && format->decode ? format->decode(&decoding)
-					     : refuse_format(format, &decoding);
+	return strcmp(path, "-") == 0 ? "standard input" : path;
+}
 
-	if (!error)
-		error = exif_turn_upright(&decoding.image, decoding.orientation, problem);
-	if (error)
-		free(decoding.image.rgba);
-	else
-		*image = decoding.image;
-	return error;
+int image_file_decode(const struct buffer *contents, const char *path, struct image_target target,
+		      struct image_sink sink, struct problem *problem)
+{
+	const struct format *format = find_format(contents->data, contents->length);
+	struct decoding decoding = {
+		(const uint8_t *)contents->data,
+		contents->length,
+		name_of(path),
+		format ? format->name : NULL,
+		target,
+		sink,
+		problem,
+		.frame.count = 1,
+	};
+	int result = format && format->decode ? format->decode(&decoding)
+					      : refuse_format(format, &decoding);
+
+	decoding_finish(&decoding);
+	return result;
 }
 
 /* Stops early in a file that cannot be decoded anyway, which may have no end. */
@@ -119,22 +129,39 @@ static int read_contents(int fd, struct buffer *contents)
 	return -E2BIG;
 }
 
-int image_file_read(const char *path, struct image_file *image, struct problem *problem)
+int image_file_load(const char *path, struct buffer *contents, struct problem *problem)
 {
 	bool standard = strcmp(path, "-") == 0;
-	const char *name = standard ? "standard input" : path;
-	struct buffer contents = {0};
 	int fd = standard ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
-	int error = fd < 0 ? -errno : read_contents(fd, &contents);
+	int error = fd < 0 ? -errno : read_contents(fd, contents);
 
 	if (fd >= 0 && !standard)
 		close(fd);
 	if (error == -E2BIG)
-		problem_set(problem, error, "%s is larger than %d MiB", name, FILE_MIB_MAX);
-	else if (error)
-		error = problem_set(problem, -EINVAL, "cannot read %s: %s", name, strerror(-error));
-	else
-		error = image_file_decode(contents.data, contents.length, name, image, problem);
+		return problem_set(problem, error, "%s is larger than %d MiB", name_of(path),
+				   FILE_MIB_MAX);
+	if (error)
+		return problem_set(problem, -EINVAL, "cannot read %s: %s", name_of(path),
+				   strerror(-error));
+	return 0;
+}
+
+static int keep_first_frame(struct image_frame *frame, void *image)
+{
+	*(struct image_file *)image = frame->image;
+	frame->image.rgba = NULL;
+	return 1;
+}
+
+int image_file_read(const char *path, struct image_target target, struct image_file *image,
+		    struct problem *problem)
+{
+	struct buffer contents = {0};
+	int result = image_file_load(path, &contents, problem);
+
+	if (result == 0)
+		result = image_file_decode(&contents, path, target,
+					   (struct image_sink){keep_first_frame, image}, problem);
 	buffer_finish(&contents);
-	return error;
+	return result < 0 ? result : 0;
 }

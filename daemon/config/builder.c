@@ -150,8 +150,8 @@ static int set_option(struct builder *builder, size_t index, const char *text,
 	if (strcmp(key, "image") == 0)
 		return problem_set(problem, -EINVAL, "a picture here names its file: file=PATH");
 	if (strcmp(key, "icon") == 0 && text && image_file_is_path(text))
-		return section_set_image(builder->settings, builder->section, builder->origin, key,
-					 text, problem);
+		return section_set_icon(builder->settings, builder->section, builder->origin, text,
+					problem);
 
 	int error = options_set(options, kind->table, key, text, problem);
 	if (error || !kind->refine)

@@ -22,7 +22,7 @@ static const char *missing_key(const struct section *section)
 	for (size_t i = 0; i < ARRAY_LENGTH(required); i++)
 		if (is(section, required[i][0]) && !section_value(section, required[i][1]))
 			return required[i][1];
-	if (is(section, "picture") && !section_value(section, "image"))
+	if (is(section, "picture") && section->file_count == 0)
 		return "file";
 	return is(section, "timer") && section->duration_ns == NO_DURATION ? "duration" : NULL;
 }
@@ -83,7 +83,7 @@ static int forbid(const struct settings *settings, const struct section *section
 			   "%s: [%s %s] starts before a client can make its %s; "
 			   "give it that with 'oozectl %s set'%s",
 			   section_giver(settings, section, key)->origin, kind, section->name, key,
-			   kind, icon ? ", or name a .png or .jpg file" : "");
+			   kind, icon ? ", or name a picture file" : "");
 }
 
 bool settings_have_persistent_timer(const struct settings *settings, const char *pattern)
@@ -134,6 +134,9 @@ int settings_complete(struct settings *settings, struct problem *problem)
 	FOR_EACH_SECTION(section, settings) {
 		if (section->kind->drawn && complete_drawn(settings, section, problem))
 			return -EINVAL;
+		if (section->file_count > 0 && section_decode_files(settings, section, problem))
+			return problem_set(problem, problem->error, "%s: %s", section->origin,
+					   problem->message);
 	}
 	return 0;
 }

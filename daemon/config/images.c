@@ -10,14 +10,19 @@
 #include "common/digest.h"
 #include "daemon/memory.h"
 
-static size_t bytes_of(const struct image_file *file)
-{
-	return (size_t)file->width * (size_t)file->height * 4;
-}
+/* Until the real one is known. */
+static const struct screen usual_screen = {.width = 1920, .height = 1080};
+
+struct decoded {
+	struct configured_image *image;
+	size_t room;
+	bool fitted;
+	struct problem *problem;
+};
 
 /* A pipe or a device could keep the daemon waiting for ever. */
-static int read_file(const char *origin, const char *path, struct image_file *file,
-		     struct problem *problem)
+int configured_images_read(struct configured_image **list, const char *origin, const char *path,
+			   struct problem *problem)
 {
 	const char *slash = *path == '/' ? NULL : strrchr(origin, '/');
 	const char *folder = slash ? origin : "./";
@@ -28,32 +33,148 @@ static int read_file(const char *origin, const char *path, struct image_file *fi
 	snprintf(whole, sizeof(whole), "%.*s%s", length, folder, path);
 	if (stat(whole, &status) == 0 && !S_ISREG(status.st_mode))
 		return problem_set(problem, -EINVAL, "%s is not a file", whole);
-	return image_file_read(whole, file, problem);
+	*list = memory_copy(
+		&(struct configured_image){.next = *list, .path = memory_copy_text(whole)},
+		sizeof(**list));
+	return image_file_load(whole, &(*list)->contents, problem);
 }
 
-int configured_images_add(struct configured_image **list, const char *origin, const char *path,
-			  const char **name, struct problem *problem)
+static size_t still_bytes(const struct image_file *file)
 {
-	struct configured_image read = {0};
-	int error = read_file(origin, path, &read.file, problem);
+	return file->rgba ? (size_t)file->width * (size_t)file->height * 4 : 0;
+}
 
-	if (error)
-		return error;
+static size_t bytes_of(const struct configured_image *image)
+{
+	return still_bytes(&image->file) + animation_bytes(image->animation);
+}
 
-	size_t bytes = bytes_of(&read.file);
-	snprintf(read.name, sizeof(read.name), "file/%016" PRIx64,
-		 digest_bytes(read.file.rgba, bytes) + (uint64_t)read.file.width);
-	for (; *list && strcmp((*list)->name, read.name) != 0; list = &(*list)->next)
-		bytes += bytes_of(&(*list)->file);
-	if (!*list && bytes <= LIMIT_IMAGE_TOTAL_BYTES)
-		*list = memory_copy(&read, sizeof(read));
-	else
-		free(read.file.rgba);
-	if (!*list)
-		return problem_set(problem, -E2BIG, "with %s, the images take more than %d MiB",
-				   path, LIMIT_IMAGE_TOTAL_BYTES >> 20);
-	*name = (*list)->name;
+static int take_frame(struct image_frame *frame, void *data)
+{
+	struct decoded *decoded = data;
+	struct configured_image *image = decoded->image;
+	struct dimensions size = {frame->image.width, frame->image.height};
+
+	if (frame->count > 1 && frame->index == 0)
+		image->animation = animation_create(size, frame->count, frame->plays);
+	if (frame->count > 1)
+		animation_add(image->animation, frame->image.rgba, frame->delay_ns);
+	if (frame->index == 0) {
+		image->file = frame->image;
+		frame->image.rgba = NULL;
+	}
+	decoded->fitted = frame->fitted;
+	if (bytes_of(image) > decoded->room)
+		return problem_set(decoded->problem, -E2BIG,
+				   "with %s, the images take more than %d MiB", image->path,
+				   LIMIT_IMAGE_TOTAL_BYTES >> 20);
 	return 0;
+}
+
+static int decode(struct configured_image *image, size_t room, struct problem *problem)
+{
+	struct decoded decoded = {image, room, .problem = problem};
+
+	configured_image_drop_pixels(image);
+
+	int error = image_file_decode(&image->contents, image->path, image->target,
+				      (struct image_sink){take_frame, &decoded}, problem);
+	if (error)
+		configured_image_drop_pixels(image);
+	if (error || !decoded.fitted)
+		buffer_finish(&image->contents);
+	return error;
+}
+
+/* False if it had that target already. */
+static bool set_target(struct configured_image *image, const struct screen *screen)
+{
+	struct dimensions size = size_in_pixels(image->size, screen->width, screen->height, 1);
+	bool changes = size.width != image->target.width || size.height != image->target.height;
+
+	image->target.width = size.width;
+	image->target.height = size.height;
+	return changes;
+}
+
+static size_t room_in(const struct configured_image *list)
+{
+	size_t room = LIMIT_IMAGE_TOTAL_BYTES;
+
+	for (; list; list = list->next)
+		room -= bytes_of(list) < room ? bytes_of(list) : room;
+	return room;
+}
+
+/* A plain still goes by its pixels, as a persistent timer may have stored its name. */
+static int decode_and_digest(struct configured_image *image, size_t room, uint64_t *digest,
+			     struct problem *problem)
+{
+	const struct image_target *target = &image->target;
+	int key[] = {target->width, target->height, target->cover, image->size.full,
+		     image->size.width.percent};
+	uint64_t of_file = digest_more(digest_bytes(key, sizeof(key)), image->contents.data,
+				       image->contents.length);
+	int error = decode(image, room, problem);
+
+	*digest = *digest * DIGEST_PRIME +
+		  (image->animation || image->contents.data
+			   ? of_file
+			   : digest_bytes(image->file.rgba, still_bytes(&image->file)) +
+				     (uint64_t)image->file.width);
+	return error;
+}
+
+int configured_images_decode(const struct configured_image *list, struct configured_image *first,
+			     int count, const struct size *size, bool cover,
+			     char name[LIMIT_NAME_BYTES + 1], struct problem *problem)
+{
+	struct configured_image *image = first;
+	uint64_t digest = 0;
+	int error = 0;
+
+	for (int i = 0; !error && i < count; i++, image = image->next) {
+		image->target = (struct image_target){.cover = cover, .shrink = count > 1};
+		if (size) {
+			image->size = *size;
+			set_target(image, &usual_screen);
+		}
+		error = decode_and_digest(image, LIMIT_IMAGE_TOTAL_BYTES, &digest, problem);
+		if (!error && count > 1 && room_in(list) == 0)
+			break;
+	}
+	image = first;
+	for (int slide = count; !error && slide > 0; slide--, image = image->next) {
+		snprintf(name, LIMIT_NAME_BYTES + 1, "file/%016" PRIx64, digest);
+		if (count > 1)
+			sprintf(name + strlen(name), "/" IMAGE_SLIDE_FORMAT, slide);
+		if (configured_images_have(list, name))
+			configured_image_drop_pixels(image);
+		else
+			memcpy(image->name, name, sizeof(image->name));
+	}
+	if (!error && room_in(list) == 0)
+		return problem_set(problem, -E2BIG, "with %s, the images take more than %d MiB",
+				   first->path, LIMIT_IMAGE_TOTAL_BYTES >> 20);
+	if (!error && count > 1)
+		memcpy(strrchr(name, '/'), "/*", sizeof("/*"));
+	return error;
+}
+
+int configured_image_fit(struct configured_image *image, const struct screen *screen,
+			 struct problem *problem)
+{
+	return *image->name && image->contents.data && set_target(image, screen)
+		       ? decode(image, LIMIT_IMAGE_TOTAL_BYTES, problem)
+		       : 0;
+}
+
+void configured_image_drop_pixels(struct configured_image *image)
+{
+	free(image->file.rgba);
+	animation_release(image->animation);
+	image->file.rgba = NULL;
+	image->animation = NULL;
 }
 
 bool configured_images_have(const struct configured_image *list, const char *name)
@@ -67,7 +188,9 @@ void configured_images_destroy(struct configured_image *list)
 {
 	for (struct configured_image *next; list; list = next) {
 		next = list->next;
-		free(list->file.rgba);
+		configured_image_drop_pixels(list);
+		buffer_finish(&list->contents);
+		free(list->path);
 		free(list);
 	}
 }

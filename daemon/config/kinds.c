@@ -110,22 +110,77 @@ static int set_duration(const struct assignment *assignment, struct problem *pro
 	return error;
 }
 
-int section_set_image(struct settings *settings, struct section *section, const char *origin,
-		      const char *key, const char *path, struct problem *problem)
+static int decode_files(struct settings *settings, struct section *section, const char *key,
+			struct configured_image *files, int count, const struct size *size,
+			bool cover, struct problem *problem)
 {
-	const char *name = NULL;
-	int error = configured_images_add(&settings->images, origin, path, &name, problem);
+	char name[LIMIT_NAME_BYTES + 1];
+	int error = configured_images_decode(settings->images, files, count, size, cover, name,
+					     problem);
 
 	return error ? error
-		     : options_set(&section->options, section->kind->table, key, name, problem);
+		     : options_set(&section->options, section->kind->table, key,
+				   settings_keep(settings, name), problem);
+}
+
+int section_set_icon(struct settings *settings, struct section *section, const char *origin,
+		     const char *path, struct problem *problem)
+{
+	struct size size = {.width = {IMAGE_TARGET_ICON.width},
+			    .height = {IMAGE_TARGET_ICON.height}};
+	int error = configured_images_read(&settings->images, origin, path, problem);
+
+	return error ? error
+		     : decode_files(settings, section, "icon", settings->images, 1, &size, false,
+				    problem);
+}
+
+int section_decode_files(struct settings *settings, struct section *section,
+			 struct problem *problem)
+{
+	const struct value *size = section_inherited(settings, section, "size");
+	const struct value *fit = section_inherited(settings, section, "fit");
+
+	return decode_files(settings, section, "image", section->files, section->file_count,
+			    size ? &size->size : NULL, fit && fit->choice != PICTURE_FIT_CONTAIN,
+			    problem);
+}
+
+static int read_files(const struct assignment *assignment, const char *const *paths, size_t count,
+		      struct problem *problem)
+{
+	int error = 0;
+
+	if (count > LIMIT_SLIDES)
+		return problem_set(problem, -E2BIG, "a slideshow may have %d files", LIMIT_SLIDES);
+	for (size_t i = 0; !error && i < count; i++)
+		error = configured_images_read(&assignment->settings->images, assignment->origin,
+					       paths[i], problem);
+	assignment->section->files = assignment->settings->images;
+	assignment->section->file_count = (int)count;
+	return error;
 }
 
 static int set_file(const struct assignment *assignment, struct problem *problem)
 {
 	if (!assignment->text || *assignment->text == '\0')
 		return problem_set(problem, -EINVAL, "'file' needs the path of an image");
-	return section_set_image(assignment->settings, assignment->section, assignment->origin,
-				 "image", assignment->text, problem);
+	return read_files(assignment, &assignment->text, 1, problem);
+}
+
+static int set_slides(const struct assignment *assignment, struct problem *problem)
+{
+	char *line = settings_keep(assignment->settings, assignment->text ? assignment->text : "");
+	struct words paths = {0};
+	int error = words_split(&paths, line, strlen(line), problem);
+
+	if (!error && paths.count == 0)
+		error = problem_set(problem, -EINVAL, "give the paths of some images");
+	if (!error)
+		error = read_files(assignment, (const char *const *)paths.items, paths.count,
+				   problem);
+	words_finish(&paths);
+	return error;
 }
 
 /* clang-format off */
@@ -146,7 +201,7 @@ const struct section_kind section_kinds[] = {
 	{.name = "timer", LIST(timers, LIMIT_TIMERS), .table = &timer_option_table, .drawn = true,
 		KEYS({"duration", set_duration})},
 	{WIDGET(text, texts), KEYS(PROTECTED)},
-	{WIDGET(picture, pictures), KEYS({"file", set_file}, PROTECTED)},
+	{WIDGET(picture, pictures), KEYS({"file", set_file}, {"slides", set_slides}, PROTECTED)},
 	{WIDGET(box, boxes), KEYS(PROTECTED)},
 	{WIDGET(gauge, gauges), KEYS(PROTECTED)},
 	{.name = "device", LIST(devices, SECTIONS_MAX), .table = &device_option_table,

@@ -47,9 +47,13 @@ static inline struct sections *settings_list(const struct settings *settings,
 				     &settings_list(settings, kind_)->items[i_];                   \
 			     section_; section_ = NULL)
 
-/* Reads an image file, and makes the option `key` name it. */
-int section_set_image(struct settings *settings, struct section *section, const char *origin,
-		      const char *key, const char *path, struct problem *problem);
+/* Reads an image file, and makes the option `icon` name it. */
+int section_set_icon(struct settings *settings, struct section *section, const char *origin,
+		     const char *path, struct problem *problem);
+
+/* Decodes a picture's files, once its size is known, and makes the option `image` name them. */
+int section_decode_files(struct settings *settings, struct section *section,
+			 struct problem *problem);
 
 /* The section's own value for an option, by its key; NULL if it gives none. */
 const struct value *section_value(const struct section *section, const char *key);

@@ -22,7 +22,8 @@ static struct scene *create_scratch_scene(const struct settings *settings)
 	struct scene *scene = scene_create(&(struct screen){1, 1, 1, 1, 0}, scene_kinds);
 
 	for (const struct configured_image *image = settings->images; image; image = image->next)
-		images_set(scene, image->name, (struct dimensions){1, 1}, pixel, NULL);
+		if (*image->name)
+			images_set(scene, image->name, (struct dimensions){1, 1}, pixel, NULL);
 	for (size_t i = 0; i < settings->styles.count; i++)
 		styles_define(timers_styles(scene), settings->styles.items[i].name,
 			      &settings->styles.items[i].options);

@@ -13,9 +13,11 @@
 struct section {
 	const struct section_kind *kind;
 	const char *name;
-	const char *origin;     /* where it first appeared, as FILE:LINE */
-	struct options options; /* by its kind's table */
-	int64_t duration_ns;    /* a timer's */
+	const char *origin;             /* where it first appeared, as FILE:LINE */
+	struct options options;         /* by its kind's table */
+	int64_t duration_ns;            /* a timer's */
+	struct configured_image *files; /* a picture's, in the settings' list */
+	int file_count;
 
 	/*
 	 * Of a text, picture, box or gauge. Unless it was given, it says whether the section

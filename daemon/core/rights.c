@@ -65,28 +65,12 @@ static int check_before(struct call *call)
 	return 0;
 }
 
-static size_t draw_clients_image_bytes(struct scene *scene)
-{
-	size_t bytes = 0;
-
-	FOR_EACH_OBJECT(const struct image, image, &images_of(scene)->table)
-		if (image->object.by_draw_client)
-			bytes += image_bytes((struct dimensions){image->width, image->height});
-	return bytes;
-}
-
-/* The object tables keep the shares of their own limits. These two are not counts of objects. */
+/* The object tables keep the shares of their own limits. This one is not a count of objects. */
 static int check_shares(struct call *call)
 {
 	const struct walls *walls = walls_of(call->scene);
 	enum request_id id = call->request->id;
 
-	if (id == REQUEST_IMAGE_SET &&
-	    images_of(call->scene)->bytes > DRAW_SHARE(LIMIT_IMAGE_TOTAL_BYTES) &&
-	    draw_clients_image_bytes(call->scene) > DRAW_SHARE(LIMIT_IMAGE_TOTAL_BYTES))
-		return problem_set(&call->problem, -E2BIG,
-				   "the images of the draw socket's clients may take %d MiB",
-				   DRAW_SHARE(LIMIT_IMAGE_TOTAL_BYTES) >> 20);
 	if ((id == REQUEST_WALL_SET || id == REQUEST_WALL_ADD) &&
 	    walls->segment_count + walls->held_segment_count > DRAW_SHARE(LIMIT_WALLS))
 		return problem_set(&call->problem, -E2BIG,

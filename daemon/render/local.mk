@@ -35,6 +35,7 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/render/raster/tile-set.c daemon/render/raster/tile-set.h \
 	daemon/render/renderer.c daemon/render/renderer.h \
 	daemon/render/snapshot.c daemon/render/snapshot.h \
+	daemon/render/sprites/frame-cache.c daemon/render/sprites/frame-cache.h \
 	daemon/render/sprites/sprite.c daemon/render/sprites/sprite.h \
 	daemon/render/sprites/scaling.c daemon/render/sprites/scaling.h \
 	daemon/render/sprites/sprites.c daemon/render/sprites/sprites.h \

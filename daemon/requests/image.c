@@ -1,6 +1,39 @@
 #include "daemon/scene/image.h"
 #include "daemon/requests/handlers.h"
 
+#define DEFAULT_DELAY_NS (100 * NS_PER_MS)
+
+static int integer_or(const struct options *options, size_t index, int otherwise)
+{
+	return options_get(options, index) ? (int)options_get(options, index)->integer : otherwise;
+}
+
+static int set_pixels(struct call *call, struct image **image)
+{
+	const struct options *options = &call->request->options;
+	const struct value *delay = options_get(options, IMAGE_OPTION_DELAY);
+	const char *name = call->request->arguments[0].text;
+	struct image_part part = {
+		.size = call->request->arguments[1].dimensions,
+		.rgba = call->payload,
+		.frame = integer_or(options, IMAGE_OPTION_FRAME, 1),
+		.frames = integer_or(options, IMAGE_OPTION_FRAMES, 1),
+		.plays = integer_or(options, IMAGE_OPTION_PLAYS, 0),
+		.delay_ns = delay ? delay->duration_ns : DEFAULT_DELAY_NS,
+		.sender = call->caller->connection,
+	};
+
+	if (part.frame > part.frames)
+		return problem_set(&call->problem, -EINVAL, "frame=%d needs frames=%d or more",
+				   part.frame, part.frame);
+	if (part.delay_ns < NS_PER_MS || part.delay_ns > 86400 * NS_PER_SECOND)
+		return problem_set(&call->problem, -EINVAL, "a frame's delay is from 1ms to 24h");
+	if (part.frames > 1)
+		return images_set_frame(call->scene, name, &part, image, &call->problem);
+	*image = images_set(call->scene, name, part.size, part.rgba, &call->problem);
+	return *image ? 0 : call->problem.error;
+}
+
 int handle_image_set(struct call *call)
 {
 	const struct request *request = call->request;
@@ -11,11 +44,10 @@ int handle_image_set(struct call *call)
 				  &call->problem))
 		return call->problem.error;
 
-	struct image *image =
-		images_set(call->scene, request->arguments[0].text,
-			   request->arguments[1].dimensions, call->payload, &call->problem);
-	if (!image)
-		return call->problem.error;
+	struct image *image = NULL;
+	int error = set_pixels(call, &image);
+	if (error || !image)
+		return error;
 	scene_set_owner(call->scene, &image->object,
 			options_get(&request->options, IMAGE_OPTION_OWNED),
 			call->caller->connection);
@@ -35,6 +67,7 @@ static void describe(struct buffer *fields, const struct scene *scene, const voi
 	field_text(fields, "name", image->object.name);
 	field_integer(fields, "width", image->width);
 	field_integer(fields, "height", image->height);
+	field_integer(fields, "frames", image->animation ? image->animation->count : 1);
 }
 
 int handle_image_list(struct call *call)

@@ -1,15 +1,25 @@
 #include "daemon/scene/image.h"
 
+#include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "common/digest.h"
 #include "daemon/memory.h"
 
+#define FIRST_SLIDE "001" /* by IMAGE_SLIDE_FORMAT */
+
 struct shared_rgba {
 	size_t holders;
 	size_t bytes;
+	struct animation *animation; /* that it is the first frame of, and holds */
 	_Alignas(max_align_t) uint8_t rgba[];
+};
+
+struct unfinished {
+	struct image image; /* named after its connection */
+	char name[LIMIT_NAME_BYTES + 1];
 };
 
 static struct shared_rgba *shared_of(const uint8_t *rgba)
@@ -17,12 +27,13 @@ static struct shared_rgba *shared_of(const uint8_t *rgba)
 	return (void *)(rgba - offsetof(struct shared_rgba, rgba));
 }
 
-static uint8_t *share_rgba(const uint8_t *rgba, size_t bytes)
+static uint8_t *share_rgba(const uint8_t *rgba, size_t bytes, struct animation *animation)
 {
 	struct shared_rgba *shared = memory_resize(NULL, sizeof(*shared) + bytes, 1);
 
 	shared->holders = 1;
 	shared->bytes = bytes;
+	shared->animation = animation;
 	memory_charge(bytes);
 	return memcpy(shared->rgba, rgba, bytes);
 }
@@ -37,6 +48,7 @@ void image_release_rgba(const uint8_t *rgba)
 	if (!rgba || --shared_of(rgba)->holders > 0)
 		return;
 	memory_refund(shared_of(rgba)->bytes);
+	animation_release(shared_of(rgba)->animation);
 	free(shared_of(rgba));
 }
 
@@ -51,9 +63,12 @@ static void *create(struct scene *scene)
 {
 	static const struct object_type type = {"image", sizeof(struct image), LIMIT_IMAGES,
 						.finish = finish_image};
+	static const struct object_type unfinished = {"animation", sizeof(struct unfinished),
+						      LIMIT_IMAGES, .finish = finish_image};
 	struct images *images = memory_new(sizeof(*images));
 
 	object_table_init(&images->table, &type, &scene->undo_log);
+	object_table_init(&images->unfinished, &unfinished, &scene->undo_log);
 	references_init(&images->references, &scene->undo_log);
 	return images;
 }
@@ -63,41 +78,63 @@ static void destroy(void *state)
 	struct images *images = state;
 
 	object_table_finish(&images->table);
+	object_table_finish(&images->unfinished);
 	object_table_finish(&images->references);
 	free(images);
 }
 
-static void set_bytes(struct images *images, size_t bytes)
+static size_t bytes_of(const struct image *image)
+{
+	return image_bytes((struct dimensions){image->width, image->height}) +
+	       animation_bytes(image->animation);
+}
+
+/* Adds an image to the totals with a `sign` of 1, and takes it off with -1. */
+static void count_bytes(struct images *images, const struct image *image, int sign)
 {
 	undo_log_save(images->table.undo_log, &images->bytes, sizeof(images->bytes));
-	images->bytes = bytes;
+	undo_log_save(images->table.undo_log, &images->draw_clients_bytes,
+		      sizeof(images->draw_clients_bytes));
+	images->bytes += (size_t)sign * bytes_of(image);
+	images->draw_clients_bytes +=
+		image->object.by_draw_client ? (size_t)sign * bytes_of(image) : 0;
 }
 
 static void remove_image(struct images *images, struct image *image)
 {
-	set_bytes(images,
-		  images->bytes - image_bytes((struct dimensions){image->width, image->height}));
+	count_bytes(images, image, -1);
 	object_table_remove(&images->table, image);
 }
 
-static bool has_room(const struct images *images, size_t bytes)
+/* Looks for FOLDER/leaf, in each folder that holds `name`. */
+static void *find_beside(const struct object_table *table, const char *name, const char *leaf)
 {
-	return images->table.count < LIMIT_IMAGES &&
-	       images->bytes + bytes <= LIMIT_IMAGE_TOTAL_BYTES;
+	void *found = NULL;
+
+	for (const char *slash = name; !found && (slash = strchr(slash, '/')); slash++) {
+		char other[2 * LIMIT_NAME_BYTES];
+
+		snprintf(other, sizeof(other), "%.*s/%s", (int)(slash - name), name, leaf);
+		found = object_table_find(table, other);
+	}
+	return found;
 }
 
-static bool is_unused(const struct images *images, const struct image *image)
+static int remove_if_unused(void *object, void *data)
 {
-	return image->temporary && !image->configured &&
-	       !object_table_find(&images->references, image->object.name);
+	struct image *image = object;
+	struct images *images = data;
+
+	if (image->temporary && !image->configured &&
+	    !object_table_find(&images->references, image->object.name) &&
+	    !find_beside(&images->references, image->object.name, "*"))
+		remove_image(images, image);
+	return 0;
 }
 
 void images_remove_if_unused(struct scene *scene, const char *name)
 {
-	struct image *image = object_table_find(&images_of(scene)->table, name);
-
-	if (image && is_unused(images_of(scene), image))
-		remove_image(images_of(scene), image);
+	object_table_each(&images_of(scene)->table, name, remove_if_unused, images_of(scene), NULL);
 }
 
 static int refuse_configured(const char *name, struct problem *problem)
@@ -105,11 +142,31 @@ static int refuse_configured(const char *name, struct problem *problem)
 	return problem_set(problem, -EACCES, "the image '%s' is a file of the configuration", name);
 }
 
-static void remove_unused(struct images *images)
+static bool has_room(const struct images *images, size_t count, size_t bytes)
 {
-	FOR_EACH_OBJECT(struct image, image, &images->table)
-		if (is_unused(images, image))
-			remove_image(images, image);
+	return images->table.count + count <= LIMIT_IMAGES &&
+	       images->bytes + bytes <= LIMIT_IMAGE_TOTAL_BYTES;
+}
+
+/* For so many more images, of so many bytes. */
+static int make_room(struct scene *scene, const char *name, size_t count, size_t bytes,
+		     struct problem *problem)
+{
+	struct images *images = images_of(scene);
+
+	if (!has_room(images, count, bytes))
+		images_remove_if_unused(scene, "*");
+	if (!has_room(images, count, bytes))
+		return problem_raise(
+			problem, ERROR_NO_ROOM, "image",
+			"there is no room for '%s': the limit is %d images, and %d MiB in all",
+			name, LIMIT_IMAGES, LIMIT_IMAGE_TOTAL_BYTES >> 20);
+	if (scene->undo_log.by_draw_client &&
+	    images->draw_clients_bytes + bytes > DRAW_SHARE(LIMIT_IMAGE_TOTAL_BYTES))
+		return problem_set(problem, -E2BIG,
+				   "the images of the draw socket's clients may take %d MiB",
+				   DRAW_SHARE(LIMIT_IMAGE_TOTAL_BYTES) >> 20);
+	return 0;
 }
 
 int images_require_memory(const struct scene *scene, size_t bytes, struct problem *problem)
@@ -118,16 +175,28 @@ int images_require_memory(const struct scene *scene, size_t bytes, struct proble
 			      problem);
 }
 
-struct image *images_set(struct scene *scene, const char *name, struct dimensions size,
-			 const uint8_t *rgba, struct problem *problem)
+static void fill(struct images *images, struct image *image, struct dimensions size,
+		 const uint8_t *rgba, struct animation *animation)
+{
+	image->width = size.width;
+	image->height = size.height;
+	image->rgba = share_rgba(rgba, image_bytes(size), animation);
+	image->animation = animation;
+	count_bytes(images, image, 1);
+}
+
+struct image *images_set_animated(struct scene *scene, const char *name, struct dimensions size,
+				  const uint8_t *rgba, struct animation *animation,
+				  struct problem *problem)
 {
 	struct images *images = images_of(scene);
 	struct image *image = object_table_find(&images->table, name);
+	const struct image *slide = find_beside(&images->table, name, FIRST_SLIDE);
 
-	if (image && image->configured) {
-		if (image->width == size.width && image->height == size.height &&
-		    memcmp(image->rgba, rgba, image_bytes(size)) == 0)
-			return image;
+	if (image && image->configured && image->width == size.width &&
+	    image->height == size.height && memcmp(image->rgba, rgba, image_bytes(size)) == 0)
+		return image;
+	if ((image && image->configured) || (slide && slide->configured)) {
 		refuse_configured(name, problem);
 		return NULL;
 	}
@@ -135,25 +204,92 @@ struct image *images_set(struct scene *scene, const char *name, struct dimension
 		return NULL;
 	if (image)
 		remove_image(images, image);
-	if (!has_room(images, image_bytes(size)))
-		remove_unused(images);
-	if (!has_room(images, image_bytes(size))) {
-		problem_raise(
-			problem, ERROR_NO_ROOM, "image",
-			"there is no room for '%s': the limit is %d images, and %d MiB in all",
-			name, LIMIT_IMAGES, LIMIT_IMAGE_TOTAL_BYTES >> 20);
+	if (make_room(scene, name, 1, image_bytes(size) + animation_bytes(animation), problem))
 		return NULL;
-	}
-
 	image = object_table_insert(&images->table, name, problem);
 	if (!image)
 		return NULL;
-	set_bytes(images, images->bytes + image_bytes(size));
-	image->width = size.width;
-	image->height = size.height;
-	image->rgba = share_rgba(rgba, image_bytes(size));
+	fill(images, image, size, rgba, animation_hold(animation));
 	image->digest = digest_bytes(rgba, image_bytes(size));
+	images->animations_made += animation != NULL;
 	return image;
+}
+
+struct image *images_set(struct scene *scene, const char *name, struct dimensions size,
+			 const uint8_t *rgba, struct problem *problem)
+{
+	return images_set_animated(scene, name, size, rgba, NULL, problem);
+}
+
+static int remove_unfinished(void *object, void *data)
+{
+	struct images *images = data;
+
+	count_bytes(images, object, -1);
+	object_table_remove(&images->unfinished, object);
+	return 0;
+}
+
+/* A first frame takes the place of whatever its connection had begun. */
+static struct unfinished *find_unfinished(struct scene *scene, const char *name,
+					  const struct image_part *part, struct problem *problem)
+{
+	struct images *images = images_of(scene);
+	char key[32];
+
+	snprintf(key, sizeof(key), "%" PRIu64, part->sender);
+	if (part->frame == 1) {
+		object_table_each(&images->unfinished, key, remove_unfinished, images, NULL);
+
+		struct unfinished *begun = object_table_insert(&images->unfinished, key, problem);
+		if (!begun)
+			return NULL;
+		begun->image.object.owner = scene_note_owner(scene, part->sender);
+		snprintf(begun->name, sizeof(begun->name), "%s", name);
+		fill(images, &begun->image, part->size, part->rgba,
+		     animation_create(part->size, part->frames, part->plays));
+		return begun;
+	}
+
+	struct unfinished *found = object_table_find(&images->unfinished, key);
+	if (!found || strcmp(found->name, name) != 0 ||
+	    found->image.animation->added != part->frame - 1)
+		problem_set(problem, -EINVAL,
+			    "frame %d of '%s' must follow frame %d, on the same connection",
+			    part->frame, name, part->frame - 1);
+	else if (found->image.width != part->size.width ||
+		 found->image.height != part->size.height ||
+		 found->image.animation->count != part->frames)
+		problem_set(problem, -EINVAL, "each frame of '%s' must be %dx%d, with frames=%d",
+			    name, found->image.width, found->image.height,
+			    found->image.animation->count);
+	else
+		return found;
+	return NULL;
+}
+
+int images_set_frame(struct scene *scene, const char *name, const struct image_part *part,
+		     struct image **image, struct problem *problem)
+{
+	struct images *images = images_of(scene);
+	struct unfinished *unfinished = find_unfinished(scene, name, part, problem);
+
+	if (!unfinished)
+		return problem->error;
+
+	struct animation *animation = unfinished->image.animation;
+	count_bytes(images, &unfinished->image, -1);
+	undo_log_save(&scene->undo_log, &animation->added, sizeof(animation->added));
+	animation_add(animation, part->rgba, part->delay_ns);
+	*image = NULL;
+	if (part->frame < part->frames) {
+		count_bytes(images, &unfinished->image, 1);
+		return make_room(scene, name, 0, 0, problem);
+	}
+	*image = images_set_animated(scene, name, part->size, unfinished->image.rgba, animation,
+				     problem);
+	object_table_remove(&images->unfinished, unfinished);
+	return *image ? 0 : problem->error;
 }
 
 static int remove_unless_stored(void *object, void *data)
@@ -188,6 +324,8 @@ static void clear(struct scene *scene, const char *pattern)
 static void drop_owner(struct scene *scene, uint64_t owner)
 {
 	object_table_each_owned(&images_of(scene)->table, owner, remove_unless_stored,
+				images_of(scene));
+	object_table_each_owned(&images_of(scene)->unfinished, owner, remove_unfinished,
 				images_of(scene));
 }
 

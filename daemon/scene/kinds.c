@@ -10,6 +10,7 @@
 /* clang-format off */
 const struct scene_kind *const scene_kinds[] = {
 	&timer_kind,
+	&playback_kind,
 	&widgets_kind,
 	&pointer_kind,
 	&cone_kind,

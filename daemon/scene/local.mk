@@ -1,4 +1,5 @@
 daemon_libdaemon_a_SOURCES += \
+	daemon/scene/animation.c daemon/scene/animation.h \
 	daemon/scene/image.c daemon/scene/image.h \
 	daemon/scene/kinds.c daemon/scene/kinds.h \
 	daemon/scene/object-table.c daemon/scene/object-table.h \

@@ -6,7 +6,8 @@
 
 static bool is_text(const struct field *field)
 {
-	return field->type == VALUE_NAME || field->type == VALUE_TEXT;
+	return field->type == VALUE_NAME || field->type == VALUE_PATTERN ||
+	       field->type == VALUE_TEXT;
 }
 
 struct option_set option_slots_keep(const struct option_slot *slots,

@@ -1,4 +1,4 @@
-"""PNG and JPEG files of every kind, from oozectl's decoder to the screen."""
+"""Still PNG and JPEG files of every kind, from oozectl's decoder to the screen."""
 
 import io
 import os
@@ -9,6 +9,7 @@ import zlib
 import numpy
 import png
 import pytest
+from animations import chunk
 from harness import OOZECTL, PATIENCE, Daemon, is_sanitized
 from PIL import Image, ImageOps
 
@@ -46,10 +47,6 @@ def premultiplied(rgba):
     """The screen keeps colours this way, so a faint pixel's colour is not kept to 8 bits."""
     rgba = numpy.asarray(rgba, float)
     return numpy.dstack([rgba[..., :3] * rgba[..., 3:] / 255, rgba[..., 3]])
-
-
-def chunk(kind, data):
-    return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
 
 
 def header(width, height, depth=8, colour=RGB, interlaced=False):
@@ -161,29 +158,19 @@ def claiming_size(jpeg, width, height):
 
 PNG = make_png(RGBA, 8, False, True)
 JPEG = saved(Image.effect_noise((64, 64), 60))
+NO_PIXELS = chunk(b"IDAT", b"") + chunk(b"IEND", b"")
 BAD_FILES = {
     "empty": (b"", 2, "is empty"),
-    "words": (b"hello\n", 2, "is not a PNG or a JPEG"),
-    "gif": (
-        saved(photograph(), "GIF"),
-        2,
-        "is a GIF, not a PNG or a JPEG; convert it with 'convert",
-    ),
-    "bmp": (saved(photograph(), "BMP"), 2, "is a BMP"),
-    "webp": (b"RIFF\x24\0\0\0WEBPVP8 ", 2, "is a WebP"),
-    "svg": (
-        b'<?xml version="1.0"?>\n<svg/>',
-        2,
-        "is an SVG, not a PNG or a JPEG; convert it with 'rsvg",
-    ),
+    "words": (b"hello\n", 2, "is not a PNG, JPEG, GIF, WebP or SVG"),
+    "bmp": (saved(photograph(), "BMP"), 2, "is a BMP, not a PNG, JPEG, GIF, WebP or SVG; convert"),
+    "video": (b"\0\0\0\x20ftypisom", 2, "is a video"),
     "download": (b"<!doctype html><html><svg/>", 2, "is a web page"),
     "short png": (PNG[:-40], 2, "is a damaged PNG: the file is cut short"),
     "damaged png": (with_flipped_byte(PNG), 2, "is a damaged PNG"),
     "short jpeg": (JPEG[:-400], 2, "is a damaged JPEG: the file is cut short"),
     "jpeg with a hole": (JPEG[:900] + JPEG[-400:], 2, "is a damaged JPEG"),
     # These have no pixels to speak of, so only a check before decoding gives this message.
-    "wide png": (header(4097, 1) + chunk(b"IDAT", b""), 5, "is 4097x1, and the limit is 4096x4096"),
-    "vast png": (header(2**31 - 1, 2**31 - 1) + chunk(b"IDAT", b""), 5, "is 2147483647x2147483647"),
+    "vast png": (header(2**31 - 1, 2**31 - 1) + NO_PIXELS, 5, "is 2147483647x2147483647"),
     "vast jpeg": (claiming_size(JPEG, 60000, 50000), 5, "is 60000x50000"),
 }
 
@@ -206,10 +193,16 @@ def test_a_bad_file_is_explained_and_the_screen_stays_as_it_was(screen, tmp_path
     assert (screen.snapshot() == before).all()
 
 
+def test_a_picture_past_the_limit_needs_a_size(daemon):
+    done = daemon.ctl("picture", "set", "p", "-", input=header(4097, 1) + NO_PIXELS, text=False)
+    assert done.returncode == 5
+    assert b"is 4097x1, and the limit is 4096x4096; a picture that is given a size" in done.stderr
+
+
 def test_endless_input_that_is_no_picture_is_refused():
     command = [OOZECTL, "picture", "set", "p", "/dev/zero"]
     done = subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE, check=False)
-    assert "/dev/zero is not a PNG or a JPEG" in done.stderr
+    assert "/dev/zero is not a PNG, JPEG" in done.stderr
 
 
 def test_the_largest_images_fit_twice_and_no_more(daemon):

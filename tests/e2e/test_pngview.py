@@ -116,3 +116,16 @@ def test_it_says_so_when_there_is_no_daemon(make_daemon, red):
     done = subprocess.run([PNGVIEW, red], capture_output=True, check=False, **options)
     assert (done.returncode, "daemon" in done.stderr) == (4, True), done.stderr
     assert done.stderr.endswith("\nTry: oozectl doctor\n")
+
+
+@pytest.mark.parametrize(
+    ("words", "color"),
+    [
+        ("-a 128 FILE", (255, 0, 0, 128)),
+        ("-c 0x00FF80 FILE", (0, 255, 128, 255)),
+        ("-c 0xFF0000 -a 255 FILE &", RED),
+    ],
+)
+def test_it_takes_an_alpha_a_colour_and_a_word_after_the_file(daemon, view, red, words, color):
+    view("-b", "0", *(red if word == "FILE" else word for word in words.split()))
+    assert tuple(daemon.snapshot()[60, 80]) == color

@@ -87,7 +87,7 @@ def test_a_reload_makes_the_scene_what_the_sections_say(daemon):
         ("[picture a]\nsize=9", "ooze.conf:1: [picture a] needs file="),
         ("[picture a]\nimage=x", "ooze.conf:2: a picture here names its file"),
         ("[picture a]\nfile=none.png", "ooze.conf:2: cannot read {folder}/none.png: No such file"),
-        ("[picture a]\nfile=ooze.conf", "ooze.conf:2: {folder}/ooze.conf is not a PNG or a JPEG"),
+        ("[picture a]\nfile=ooze.conf", "ooze.conf:1: {folder}/ooze.conf is not a PNG, JPEG"),
         ("[style a]\nicon=./pipe", "ooze.conf:2: {folder}/./pipe is not a file"),
         ("[gauge a]\nicon=bolt", "ooze.conf:1: [gauge a] starts before a client can make its icon"),
         ("[box a]\nspace=game", "ooze.conf:1: [box a] starts before a client can make its space"),

@@ -4,7 +4,7 @@ import io
 import struct
 
 import png
-from PIL import Image
+from PIL import Image, ImageCms
 
 
 def exif(orientation):
@@ -19,7 +19,13 @@ def saved(mode, kind, **options):
     return file.getvalue()
 
 
+def animated(kind, mode, **options):
+    rest = [Image.linear_gradient("L").rotate(turn).resize((9, 5)).convert(mode) for turn in (0, 90)]
+    return saved(mode, kind, save_all=True, append_images=rest, duration=20, loop=2, **options)
+
+
 def pictures():
+    profile = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
     deep = io.BytesIO()
     png.Writer(3, 2, greyscale=False, bitdepth=16, interlace=True).write(deep, [range(9)] * 2)
     return [
@@ -28,6 +34,11 @@ def pictures():
         *(saved(mode, "PNG", exif=exif(8), compress_level=0) for mode in ("1", "P", "LA", "RGBA")),
         *(saved(mode, "JPEG", exif=exif(5), optimize=True) for mode in ("L", "RGB", "CMYK")),
         saved("RGB", "JPEG", progressive=True),
+        *(saved("RGB", kind, icc_profile=profile) for kind in ("JPEG", "PNG", "WEBP")),
+        saved("RGBA", "WEBP", exif=exif(6), lossless=True),
+        *(animated("GIF", "P", disposal=way, transparency=0) for way in (2, 3)),
+        *(animated("PNG", mode, disposal=[0, 1, 2], blend=1) for mode in ("P", "RGBA")),
+        animated("WEBP", "RGBA"),
     ]
 
 

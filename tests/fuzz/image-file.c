@@ -8,6 +8,7 @@
 #include "tests/fuzz/fuzz.h"
 
 enum {
+	FRAMES_MAX = 8,
 	PNG_SIGNATURE_BYTES = 8,
 	CHUNK_FRAME_BYTES = 12, /* a length and a type before the data, and a CRC after */
 };
@@ -29,21 +30,32 @@ static void mend_checksums(uint8_t *file, size_t size)
 	}
 }
 
-static void check_decoding(const uint8_t *data, size_t size)
+/* A small file can have many large frames, which would take long and find nothing. */
+static int check_frame(struct image_frame *frame, void *data)
 {
-	struct image_file image = {0};
-	struct problem problem = {0};
-	int result = image_file_decode(data, size, "picture", &image, &problem);
+	const struct image_file *image = &frame->image;
+	int *taken = data;
 
-	if (result < 0) {
+	assert(image->width > 0 && image->width <= IMAGE_FILE_SIDE_MAX);
+	assert(image->height > 0 && image->height <= IMAGE_FILE_SIDE_MAX);
+	assert(frame->index == (*taken)++ && frame->index < frame->count);
+	assert(frame->count <= IMAGE_FILE_FRAMES_MAX && frame->plays >= 0);
+	assert(frame->count == 1 || frame->delay_ns > 0);
+	memset(image->rgba, 0, (size_t)image->width * (size_t)image->height * 4);
+	return *taken == frame->count || *taken == FRAMES_MAX;
+}
+
+static void check_decoding(uint8_t *data, size_t size)
+{
+	struct image_target target = {.width = (int)(size % 8), .height = 3, .shrink = true};
+	struct problem problem = {0};
+	int taken = 0;
+	int result = image_file_decode(&(struct buffer){(char *)data, .length = size}, "picture",
+				       target, (struct image_sink){check_frame, &taken}, &problem);
+
+	assert(result != 0); /* every frame that was counted came */
+	if (result < 0)
 		fuzz_check_refusal(result, &problem);
-		assert(!image.rgba);
-		return;
-	}
-	assert(image.width > 0 && image.width <= IMAGE_FILE_SIDE_MAX);
-	assert(image.height > 0 && image.height <= IMAGE_FILE_SIDE_MAX);
-	memset(image.rgba, 0, (size_t)image.width * (size_t)image.height * 4);
-	free(image.rgba);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

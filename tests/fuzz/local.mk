@@ -34,7 +34,7 @@ tests_fuzz_oozectl_SOURCES = tests/fuzz/oozectl.c tests/fuzz/command-line.c $(fu
 	client/ctl/arguments.c client/ctl/catalogue.c client/ctl/commands/batch.c \
 	client/ctl/commands/gauge-feed.c client/ctl/context.c client/ctl/file.c \
 	client/ctl/next-step.c client/ctl/output/json.c client/ctl/output/print.c \
-	client/ctl/picture.c \
+	client/ctl/upload.c client/ctl/wob-flags.c \
 	client/ctl/request.c client/ctl/short-forms.c client/ctl/walls/wall-file.c \
 	client/ctl/walls/wall-row.c client/pngview/flags.c
 nodist_tests_fuzz_oozectl_SOURCES = generated/commands.c

@@ -33,7 +33,9 @@ static int run(command_function *function, const char *name, const char *operand
 		if (strcmp(catalogue[i]->name, name) == 0)
 			context.command = catalogue[i];
 
-	struct arguments arguments = {.operands = {operand}, .table = context.command->options};
+	struct arguments arguments = {.words = (char *[]){(char *)operand, NULL},
+				      .operands = {operand},
+				      .table = context.command->options};
 	int status = function(&context, &arguments);
 	context_disconnect(&context);
 	return status;

@@ -27,7 +27,7 @@ static void set_up(void)
 	TAILQ_INIT(&cache.by_age);
 
 	struct image *image = images_set(scene, "red", (struct dimensions){1, 1}, red, &problem);
-	struct sprite_content content = {.source = {1, image->rgba, 1, 1},
+	struct sprite_content content = {.source = {1, image->rgba, 1, 1, NULL},
 					 .scaling = {{0, 0, 1, 1}, SIDE, SIDE, .sharp = true}};
 	for (size_t i = 0; i < COUNT; i++)
 		sprites[i] = sprite_create(&cache, i + 1, &content);
@@ -44,7 +44,7 @@ static void tear_down(void)
 
 static struct sprite_reader open_sprite(int index)
 {
-	return sprite_open(sprites[index], canvas, (struct spot){SIDE / 2.0F, SIDE / 2.0F});
+	return sprite_open(sprites[index], canvas, (struct spot){SIDE / 2.0F, SIDE / 2.0F}, 0);
 }
 
 static void expect_red_and_close(struct sprite_reader reader)

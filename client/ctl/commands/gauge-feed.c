@@ -1,11 +1,13 @@
 /*
- * `gauge feed`, which reads wob's lines: `VALUE`, `VALUE STYLE`, or the `VALUE #BACKGROUND #BORDER
- * #BAR` of its older releases. Like wob, it outlives a bad line; it also outlives the daemon.
+ * `gauge feed`, which reads wob's lines: `VALUE`, `VALUE STYLE`, or `VALUE BACKGROUND BORDER BAR`
+ * with or without a # before each colour. Like wob, it outlives a bad line; it also outlives the
+ * daemon.
  */
 #include <stdio.h>
 
 #include "client/ctl/command.h"
-#include "client/ctl/picture.h"
+#include "client/ctl/upload.h"
+#include "client/ctl/wob-flags.h"
 #include "common/text.h"
 
 #define LINE_BYTES 256
@@ -38,7 +40,7 @@ static int parse_reading(const struct words *words, struct reading *reading,
 	*reading = (struct reading){.value = value.number};
 	if (words->count == 2) {
 		reading->looks[0] = (struct ooze_option)OOZE_TEXT("style", word[1]);
-	} else if (words->count == 4 && *word[1] == '#') {
+	} else if (words->count == 4) {
 		reading->looks[0] = (struct ooze_option)OOZE_TEXT("background", word[1]);
 		reading->looks[1] = (struct ooze_option)OOZE_TEXT("color", word[3]);
 	} else if (words->count != 1) {
@@ -78,7 +80,7 @@ static int send_with_icon(struct feed *feed, double value, const struct ooze_opt
 	int error = send_reading(feed, value, looks);
 
 	if (error != -ENOENT || !feed->icon_file ||
-	    picture_upload(feed->context, feed->icon_file, NULL, feed->icon) != STATUS_DONE)
+	    upload_icon(feed->context, feed->icon_file, feed->icon) != STATUS_DONE)
 		return error;
 	return send_reading(feed, value, looks);
 }
@@ -151,7 +153,7 @@ static int read_lines(struct feed *feed)
 	return status;
 }
 
-int command_gauge_feed(struct context *context, const struct arguments *arguments)
+static int run_feed(struct context *context, const struct arguments *arguments)
 {
 	struct feed feed = {context, arguments->operands[0], .options = arguments->options};
 	const char *icon = arguments_text(arguments, "icon");
@@ -167,7 +169,20 @@ int command_gauge_feed(struct context *context, const struct arguments *argument
 	if (status == STATUS_DONE && icon && image_file_is_path(icon)) {
 		feed.icon_file = icon;
 		feed.options.values[GAUGE_OPTION_ICON].text = feed.icon;
-		status = picture_upload(context, icon, NULL, feed.icon);
+		status = upload_icon(context, icon, feed.icon);
 	}
 	return status == STATUS_DONE ? read_lines(&feed) : status;
+}
+
+int command_gauge_feed(struct context *context, const struct arguments *unparsed)
+{
+	struct arguments arguments = {.words = unparsed->words};
+	struct wob_flags flags = {0};
+	int status = wob_flags_take(&flags, arguments.words);
+
+	if (status == STATUS_DONE)
+		status = arguments_parse(context, &arguments);
+	if (status == STATUS_DONE)
+		status = wob_flags_apply(&flags, &arguments.options);
+	return status == STATUS_DONE ? run_feed(context, &arguments) : status;
 }

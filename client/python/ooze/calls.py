@@ -182,7 +182,7 @@ class Calls(Requester[Result]):
     def image_list(self, pattern: str | None = None, /, **options: Value) -> Result:
         """List the images.
 
-        Rows: name, width, height.
+        Rows: name, width, height, frames.
         """
         return self._call("image list", [*_given(pattern)], options)
 
@@ -218,21 +218,22 @@ class Calls(Requester[Result]):
         """Show an image, or change the options given.
 
         Options: at, size, space, follow, z, hidden, align, opacity, fade, blink, timer, when,
-        style, owned, in_, order, glide, pressable, modal, image, fit, smooth, for_.
+        style, owned, in_, order, glide, pressable, modal, image, each, loop, fit, smooth, for_.
         """
         return self._call("picture set", [name], options)
 
     def picture_get(self, name: str, /, **options: Value) -> Result:
         """Read where a picture is, and whether it is shown.
 
-        Fields: name, x, y, width, height, shown, space, in, reason, image.
+        Fields: name, x, y, width, height, shown, space, in, reason, image, frame, frames, fit,
+        size.
         """
         return self._call("picture get", [name], options)
 
     def picture_list(self, pattern: str | None = None, /, **options: Value) -> Result:
         """List the pictures.
 
-        Rows: name, x, y, width, height, shown, space, in, reason, image.
+        Rows: name, x, y, width, height, shown, space, in, reason, image, frame, frames, fit, size.
         """
         return self._call("picture list", [*_given(pattern)], options)
 

@@ -2,41 +2,81 @@
 
 #include <string.h>
 
+/* Once it is painted, only the serials say which sprites it had: they may have been freed. */
 struct bitmap {
-	struct spot center;
-	struct spot reach;
-	struct sprite *sprite;
-	uintptr_t serial;
+	struct box bounds;
+	struct {
+		struct sprite *sprite;
+		uintptr_t serial;
+		struct spot center;
+	} layers[2]; /* the second is fading out, if there is one */
+	uint8_t mix;
+	int frames[2]; /* last, since all before them is compared as bytes */
 };
 
 static struct box bitmap_bounds(const void *figure)
 {
-	const struct bitmap *bitmap = figure;
-
-	return box_around(bitmap->center, bitmap->reach.x, bitmap->reach.y);
+	return ((const struct bitmap *)figure)->bounds;
 }
 
 static void bitmap_mark(struct canvas *canvas, const void *before, const void *after)
 {
-	if (before)
-		canvas_mark(canvas, bitmap_bounds(before));
-	if (after)
-		canvas_mark(canvas, bitmap_bounds(after));
+	const struct bitmap *a = before;
+	const struct bitmap *b = after;
+
+	if (a && b && memcmp(before, after, offsetof(struct bitmap, frames)) == 0) {
+		for (int i = 0; i < 2; i++)
+			if (a->frames[i] != b->frames[i])
+				sprite_mark_changes(b->layers[i].sprite, canvas,
+						    b->layers[i].center, a->frames[i],
+						    b->frames[i]);
+		return;
+	}
+	if (a)
+		canvas_mark(canvas, a->bounds);
+	if (b)
+		canvas_mark(canvas, b->bounds);
+}
+
+/* Their weights add up to one, so nothing beneath shows through two that are opaque. */
+static bool read_mixed(const struct sprite_reader readers[2], const struct canvas *canvas,
+		       const struct tile *tile, uint8_t mix, uint32_t pixels[TILE_AREA])
+{
+	uint32_t leaving[TILE_AREA];
+
+	if (!sprite_read_tile(&readers[0], canvas, tile, pixels))
+		memset(pixels, 0, sizeof(leaving));
+	if (!sprite_read_tile(&readers[1], canvas, tile, leaving))
+		memset(leaving, 0, sizeof(leaving));
+
+	uint8_t *out = (uint8_t *)pixels;
+	const uint8_t *in = (const uint8_t *)leaving;
+	for (size_t i = 0; i < sizeof(leaving); i++) {
+		uint16_t sum = (uint16_t)(out[i] * mix + in[i] * (255 - mix) + 128);
+
+		out[i] = (uint8_t)((uint16_t)(sum + (sum >> 8)) >> 8);
+	}
+	return true;
 }
 
 /* The hole in a bezel, and any other tile of one colour, takes no pixels of the canvas. */
 static void bitmap_paint(struct canvas *canvas, const void *figure)
 {
 	const struct bitmap *bitmap = figure;
-	struct canvas_walk walk = canvas_walk(canvas, bitmap_bounds(bitmap));
+	struct canvas_walk walk = canvas_walk(canvas, bitmap->bounds);
+	struct sprite_reader readers[2] = {0};
 	uint32_t pixels[TILE_AREA];
 
 	if (!canvas_step(&walk))
 		return;
-
-	struct sprite_reader reader = sprite_open(bitmap->sprite, canvas, bitmap->center);
+	for (int i = 0; i < 2; i++)
+		if (bitmap->layers[i].sprite)
+			readers[i] = sprite_open(bitmap->layers[i].sprite, canvas,
+						 bitmap->layers[i].center, bitmap->frames[i]);
 	do {
-		if (!sprite_read_tile(&reader, canvas, &walk.tile, pixels))
+		if (bitmap->mix == 255
+			    ? !sprite_read_tile(&readers[0], canvas, &walk.tile, pixels)
+			    : !read_mixed(readers, canvas, &walk.tile, bitmap->mix, pixels))
 			continue;
 		if (memcmp(pixels, pixels + 1, sizeof(pixels) - sizeof(*pixels)) == 0)
 			canvas_cover(canvas, &walk.tile, pixels[0]);
@@ -44,22 +84,40 @@ static void bitmap_paint(struct canvas *canvas, const void *figure)
 			canvas->kernels->paint_image(canvas_open(canvas, &walk.tile), pixels,
 						     &mask_full);
 	} while (canvas_step(&walk));
-	sprite_close(&reader);
+	sprite_close(&readers[0]);
+	sprite_close(&readers[1]);
 }
 
-void bitmap_add(struct figures *figures, struct sprite *sprite, struct spot center,
-		struct spot scale)
+static bool shows_something(struct bitmap_layer layer)
+{
+	return layer.sprite && layer.sprite->serial != 0;
+}
+
+static void add_layer(struct bitmap *bitmap, int index, struct bitmap_layer layer,
+		      struct spot scale)
+{
+	if (!shows_something(layer))
+		return;
+
+	struct box box = box_around(layer.center, (float)layer.sprite->columns / 2 / scale.x,
+				    (float)layer.sprite->rows / 2 / scale.y);
+	bitmap->bounds = bitmap->layers[0].sprite ? box_union(bitmap->bounds, box) : box;
+	bitmap->layers[index].sprite = layer.sprite;
+	bitmap->layers[index].serial = layer.sprite->serial;
+	bitmap->layers[index].center = layer.center;
+	bitmap->frames[index] = layer.frame;
+}
+
+void bitmap_add_mixed(struct figures *figures, struct bitmap_layer from, struct bitmap_layer to,
+		      uint8_t mix, struct spot scale)
 {
 	static const struct figure_kind kind = {bitmap_mark, bitmap_paint, bitmap_bounds};
 
-	if (sprite->serial == 0)
+	if (!shows_something(from) && !shows_something(to))
 		return;
 
 	struct bitmap *bitmap = figures_add(figures, &kind, sizeof(*bitmap));
-	*bitmap = (struct bitmap){
-		center,
-		{(float)sprite->columns / 2 / scale.x, (float)sprite->rows / 2 / scale.y},
-		sprite,
-		sprite->serial,
-	};
+	bitmap->mix = mix;
+	add_layer(bitmap, 0, to, scale);
+	add_layer(bitmap, 1, from, scale);
 }

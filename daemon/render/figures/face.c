@@ -285,7 +285,7 @@ static void face_paint(struct canvas *canvas, const void *figure)
 	if (face->hand_pixel)
 		sweep_hand(face, painter.hand);
 	if (face->picture)
-		painter.picture = sprite_open(face->picture, canvas, face->center);
+		painter.picture = sprite_open(face->picture, canvas, face->center, 0);
 	walk.box.top = walk.tile.row;
 	for (int word = walk.box.left / 64; word * 64 < walk.box.right; word++)
 		paint_word(&painter, walk.box, word);

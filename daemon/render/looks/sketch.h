@@ -17,7 +17,7 @@ struct sketch {
 	struct spot scale;      /* of the canvas that it is for */
 	int64_t next_change_ns; /* starts at NEVER */
 	struct sprite_list used;
-	bool truncated; /* cones were left out, for having too many edges */
+	bool truncated;  /* cones were left out, for having too many edges */
 	bool unfinished; /* the layout had no time for all the words */
 };
 
@@ -37,5 +37,5 @@ static inline void sketch_changes_at(struct sketch *sketch, int64_t time_ns)
 static inline struct sprite_source source_of(const struct image *image)
 {
 	return (struct sprite_source){image->object.serial, image->rgba, image->width,
-				      image->height};
+				      image->height, NULL};
 }

@@ -42,6 +42,45 @@ static struct spot step_of(const struct scaling *scaling)
 	return (struct spot){size.x / (float)scaling->columns, size.y / (float)scaling->rows};
 }
 
+bool scaling_is_identity(const struct scaling *scaling)
+{
+	struct box part = scaling->part;
+
+	return part.left == floorf(part.left) && part.top == floorf(part.top) &&
+	       box_size(part).x == (float)scaling->columns &&
+	       box_size(part).y == (float)scaling->rows;
+}
+
+/* How far a filter reads beyond the pixels that it covers, in those of the source. */
+static float reach_of(const struct scaling *scaling)
+{
+	return scaling_is_identity(scaling) ? 0 : 2;
+}
+
+struct box scaling_source_of(const struct scaling *scaling, struct box result)
+{
+	struct spot step = step_of(scaling);
+	struct box part = scaling->part;
+	float reach = reach_of(scaling);
+
+	return (struct box){part.left + result.left * step.x - reach,
+			    part.top + result.top * step.y - reach,
+			    part.left + result.right * step.x + reach,
+			    part.top + result.bottom * step.y + reach};
+}
+
+struct box scaling_result_of(const struct scaling *scaling, struct box source)
+{
+	struct spot step = step_of(scaling);
+	struct box part = scaling->part;
+	float reach = reach_of(scaling);
+
+	return (struct box){floorf((source.left - reach - part.left) / step.x),
+			    floorf((source.top - reach - part.top) / step.y),
+			    ceilf((source.right + reach - part.left) / step.x),
+			    ceilf((source.bottom + reach - part.top) / step.y)};
+}
+
 static pixman_fixed_t to_fixed(float step)
 {
 	return pixman_double_to_fixed(greater(step, 1.0F / pixman_fixed_1));
@@ -64,24 +103,43 @@ static void use_convolution(const struct scaling *scaling, pixman_image_t *sourc
 	free(filter);
 }
 
+static void use_transform(const struct scaling *scaling, pixman_image_t *source)
+{
+	struct spot step = step_of(scaling);
+	pixman_transform_t transform;
+
+	pixman_transform_init_scale(&transform, to_fixed(step.x), to_fixed(step.y));
+	transform.matrix[0][2] = pixman_double_to_fixed(scaling->part.left);
+	transform.matrix[1][2] = pixman_double_to_fixed(scaling->part.top);
+	pixman_image_set_transform(source, &transform);
+	pixman_image_set_repeat(source, PIXMAN_REPEAT_PAD);
+}
+
+void scaling_set_quick_filter(const struct scaling *scaling, pixman_image_t *source)
+{
+	struct spot step = step_of(scaling);
+
+	use_transform(scaling, source);
+	if (greater(step.x, step.y) > 2)
+		use_convolution(scaling, source);
+	else
+		pixman_image_set_filter(
+			source, scaling->sharp ? PIXMAN_FILTER_NEAREST : PIXMAN_FILTER_BILINEAR,
+			NULL, 0);
+}
+
 /* Takes over `source`, which may be NULL. */
 static pixman_image_t *resample(const struct scaling *scaling, pixman_image_t *source,
 				bool bilinear)
 {
 	pixman_image_t *result = source ? pixels_create(scaling->columns, scaling->rows, 1) : NULL;
-	struct spot step = step_of(scaling);
-	pixman_transform_t transform;
 
 	if (!result) {
 		if (source)
 			pixman_image_unref(source);
 		return NULL;
 	}
-	pixman_transform_init_scale(&transform, to_fixed(step.x), to_fixed(step.y));
-	transform.matrix[0][2] = pixman_double_to_fixed(scaling->part.left);
-	transform.matrix[1][2] = pixman_double_to_fixed(scaling->part.top);
-	pixman_image_set_transform(source, &transform);
-	pixman_image_set_repeat(source, PIXMAN_REPEAT_PAD);
+	use_transform(scaling, source);
 	if (bilinear)
 		pixman_image_set_filter(source, PIXMAN_FILTER_BILINEAR, NULL, 0);
 	else

@@ -62,6 +62,7 @@ void sprite_release(struct sprite *sprite)
 	if (sprite->pixels)
 		drop_pixels(sprite->cache, sprite);
 	pthread_mutex_unlock(&sprite->cache->lock);
+	frame_cache_destroy(sprite->frames);
 	image_release_rgba(sprite->content.source.rgba);
 	memory_refund(sprite->charged_bytes);
 	free(sprite);
@@ -86,12 +87,7 @@ bool sprite_shows(const struct sprite *sprite, const struct sprite_content *cont
 /* Such a picture is drawn straight from its source, and is never copied. */
 static bool is_unscaled(const struct sprite *sprite)
 {
-	const struct scaling *scaling = &sprite->content.scaling;
-	struct box part = scaling->part;
-
-	return !sprite->content.words && part.left == floorf(part.left) &&
-	       part.top == floorf(part.top) && box_size(part).x == (float)scaling->columns &&
-	       box_size(part).y == (float)scaling->rows;
+	return !sprite->content.words && scaling_is_identity(&sprite->content.scaling);
 }
 
 static struct block render(const struct sprite_content *content)
@@ -168,17 +164,57 @@ static int first_pixel(float middle, int count)
 	return (int)between(floorf(middle - (float)count / 2 + 0.5F), -1e6F, 1e6F);
 }
 
-struct sprite_reader sprite_open(struct sprite *sprite, struct canvas *canvas, struct spot center)
+void sprite_mark_changes(const struct sprite *sprite, struct canvas *canvas, struct spot center,
+			 int before, int after)
+{
+	const struct animation *animation = sprite->content.source.animation;
+	struct spot origin = {(float)first_pixel(center.x * canvas->scale.x, sprite->columns),
+			      (float)first_pixel(center.y * canvas->scale.y, sprite->rows)};
+	struct box whole = {0, 0, (float)sprite->columns, (float)sprite->rows};
+	float half = ANIMATION_BLOCK_SIDE / 2.0F;
+
+	for (int i = 0; i < animation->columns * animation->rows; i++) {
+		if (animation_blocks(animation, before)[i] == animation_blocks(animation, after)[i])
+			continue;
+
+		div_t at = div(i, animation->columns);
+		struct spot middle = {(float)(2 * at.rem + 1) * half,
+				      (float)(2 * at.quot + 1) * half};
+		struct box box =
+			box_common(whole, scaling_result_of(&sprite->content.scaling,
+							    box_around(middle, half, half)));
+
+		/* From the centre of its first pixel to that of its last. */
+		if (box.left < box.right && box.top < box.bottom)
+			canvas_mark(canvas,
+				    (struct box){(origin.x + box.left + 0.5F) * canvas->pitch.x,
+						 (origin.y + box.top + 0.5F) * canvas->pitch.y,
+						 (origin.x + box.right - 0.5F) * canvas->pitch.x,
+						 (origin.y + box.bottom - 0.5F) * canvas->pitch.y});
+	}
+}
+
+struct sprite_reader sprite_open(struct sprite *sprite, struct canvas *canvas, struct spot center,
+				 int frame)
 {
 	const struct sprite_content *content = &sprite->content;
 	struct sprite_reader reader = {
 		sprite,
+		.frame = frame,
 		.left = first_pixel(center.x * canvas->scale.x, sprite->columns),
 		.top = first_pixel(center.y * canvas->scale.y, sprite->rows),
 	};
 
 	if (sprite->serial == 0)
 		return reader;
+	if (content->source.animation) {
+		reader.frames = atomic_exchange(&sprite->frames, NULL);
+		if (!reader.frames)
+			reader.frames =
+				frame_cache_create(content->source.animation, &content->scaling);
+		canvas->incomplete |= !reader.frames;
+		return reader;
+	}
 	if (is_unscaled(sprite)) {
 		reader.stride = 4 * content->source.width;
 		reader.bytes = content->source.rgba +
@@ -197,6 +233,8 @@ struct sprite_reader sprite_open(struct sprite *sprite, struct canvas *canvas, s
 
 void sprite_close(struct sprite_reader *reader)
 {
+	if (reader->frames)
+		frame_cache_destroy(atomic_exchange(&reader->sprite->frames, reader->frames));
 	if (!reader->pixels)
 		return;
 	pthread_mutex_lock(&reader->sprite->cache->lock);
@@ -204,21 +242,39 @@ void sprite_close(struct sprite_reader *reader)
 	pthread_mutex_unlock(&reader->sprite->cache->lock);
 }
 
+/* The first pixel of an area of the sprite. The stride is in bytes. */
+static const uint8_t *find_area(const struct sprite_reader *reader, struct tile_box area,
+				ptrdiff_t *stride)
+{
+	*stride = reader->stride;
+	if (!reader->frames)
+		return reader->bytes + area.top * reader->stride + 4 * area.left;
+
+	const uint32_t *pixels = frame_cache_read(reader->frames, reader->frame, area, stride);
+	*stride *= 4;
+	return (const uint8_t *)pixels;
+}
+
 bool sprite_read_tile(const struct sprite_reader *reader, const struct canvas *canvas,
 		      const struct tile *tile, uint32_t pixels[TILE_AREA])
 {
+	if (!reader->bytes && !reader->frames)
+		return false;
+
 	const struct sprite *sprite = reader->sprite;
 	int x = tile->column * TILE_WIDTH - reader->left;
 	int y = tile->row * TILE_HEIGHT - reader->top;
 	struct tile_box part =
 		tile_box_common((struct tile_box){0, 0, TILE_WIDTH, TILE_HEIGHT},
 				(struct tile_box){-x, -y, sprite->columns - x, sprite->rows - y});
-
-	if (!reader->bytes || tile_box_empty(part))
+	if (tile_box_empty(part))
 		return false;
 
-	ptrdiff_t stride = reader->stride;
-	const uint8_t *source = reader->bytes + (y + part.top) * stride + 4 * (x + part.left);
+	ptrdiff_t stride;
+	const uint8_t *source = find_area(
+		reader,
+		(struct tile_box){x + part.left, y + part.top, x + part.right, y + part.bottom},
+		&stride);
 	if ((part.right - part.left) * (part.bottom - part.top) == TILE_AREA) {
 		for (int row = 0; row < TILE_HEIGHT; row++, source += stride)
 			memcpy(&pixels[row * TILE_WIDTH], source, sizeof(uint32_t[TILE_WIDTH]));
@@ -228,7 +284,7 @@ bool sprite_read_tile(const struct sprite_reader *reader, const struct canvas *c
 			memcpy(&pixels[row * TILE_WIDTH + part.left], source,
 			       (size_t)(part.right - part.left) * sizeof(*pixels));
 	}
-	if (!reader->pixels)
+	if (!reader->pixels && !reader->frames)
 		canvas->kernels->premultiply(pixels);
 	return true;
 }

@@ -9,7 +9,7 @@
 #include <sys/queue.h>
 
 #include "daemon/render/raster/canvas.h"
-#include "daemon/render/sprites/scaling.h"
+#include "daemon/render/sprites/frame-cache.h"
 #include "daemon/render/text/block.h"
 #include "daemon/scene/image.h"
 
@@ -30,6 +30,7 @@ struct sprite_content {
 		const uint8_t *rgba; /* an image's */
 		int width;
 		int height;
+		const struct animation *animation; /* to read frames of in its place, or NULL */
 	} source;
 	struct scaling scaling;
 };
@@ -46,6 +47,7 @@ struct sprite {
 	size_t charged_bytes; /* for all but its pixels */
 	struct pixel_cache *cache;
 	pixman_image_t *pixels; /* NULL if it has none now, or they are the source's own */
+	struct frame_cache *_Atomic frames; /* an animation's; a reader takes it away meanwhile */
 	TAILQ_ENTRY(sprite) age;
 	char words[];
 };
@@ -70,13 +72,20 @@ struct sprite_reader {
 	pixman_image_t *pixels;
 	const uint8_t *bytes;
 	ptrdiff_t stride;
+	struct frame_cache *frames;
+	int frame;
 	int left; /* on the canvas */
 	int top;
 };
 
 /* Without the memory for its pixels it reads as nothing, and the canvas is `incomplete`. */
-struct sprite_reader sprite_open(struct sprite *sprite, struct canvas *canvas, struct spot center);
+struct sprite_reader sprite_open(struct sprite *sprite, struct canvas *canvas, struct spot center,
+				 int frame);
 void sprite_close(struct sprite_reader *reader);
+
+/* Marks where two frames of its animation differ. */
+void sprite_mark_changes(const struct sprite *sprite, struct canvas *canvas, struct spot center,
+			 int before, int after);
 
 /* Copies what the sprite puts in a tile, unless that is nothing. */
 bool sprite_read_tile(const struct sprite_reader *reader, const struct canvas *canvas,

@@ -261,8 +261,9 @@ static bool is_quick(struct sprite *sprite)
 	struct spot part = box_size(sprite->content.scaling.part);
 
 	return !sprite->content.words &&
-	       (sprite_has_pixels(sprite) || (part.x * part.y <= QUICK_PIXELS &&
-					      sprite->columns * sprite->rows <= QUICK_PIXELS));
+	       (sprite->content.source.animation || sprite_has_pixels(sprite) ||
+		(part.x * part.y <= QUICK_PIXELS &&
+		 sprite->columns * sprite->rows <= QUICK_PIXELS));
 }
 
 /* A worker that is still busy with something else is slow, and holds up no second frame. */
@@ -308,10 +309,10 @@ struct sprite *sprites_words(struct sprites *sprites, uint64_t subject, float va
 		       &(struct sprite_content){.words = words, .style = style});
 }
 
-struct sprite *sprites_picture(struct sprites *sprites, uint64_t subject,
+struct sprite *sprites_picture(struct sprites *sprites, uint64_t subject, float variant,
 			       const struct sprite_source *source, const struct scaling *scaling)
 {
-	return look_up(sprites, subject, (struct spot){0},
+	return look_up(sprites, subject, (struct spot){variant, 0},
 		       &(struct sprite_content){.source = *source, .scaling = *scaling});
 }
 

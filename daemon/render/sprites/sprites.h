@@ -37,7 +37,7 @@ void sprites_begin(struct sprites *sprites, struct sprite_list *list, const stru
 struct sprite *sprites_words(struct sprites *sprites, uint64_t subject, float variant,
 			     struct block_style style, const char *words);
 
-struct sprite *sprites_picture(struct sprites *sprites, uint64_t subject,
+struct sprite *sprites_picture(struct sprites *sprites, uint64_t subject, float variant,
 			       const struct sprite_source *source, const struct scaling *scaling);
 
 /* The largest copy that fits in `limit`. All who ask for the same share it. */

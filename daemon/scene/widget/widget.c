@@ -162,8 +162,12 @@ static int set_one(void *object, void *data)
 	int error = type->apply ? type->apply(widget, options, change->problem) : 0;
 	const char *image = image_name(widget);
 	if (!error && *image && strcmp(image, old_image) != 0 &&
+	    !(widget->kind == WIDGET_PICTURE &&
+	      picture_image(scene, (struct picture_widget *)widget)) &&
 	    !object_table_require(&images_of(scene)->table, image, change->problem))
 		error = -ENOENT;
+	if (widget->kind == WIDGET_PICTURE)
+		playback_take_options(scene, (struct picture_widget *)widget, options);
 	references_change(&images_of(scene)->references, image, 1, false);
 	release_image(scene, widget->kind, old_image);
 	if (widget->object.protected)
