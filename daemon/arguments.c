@@ -179,6 +179,8 @@ int arguments_load_settings(const struct arguments *arguments, struct settings *
 		error = mistakes_find(loaded, problem);
 	else if (!error)
 		mistakes_log(loaded);
+	if (error && *settings)
+		mistakes_use_fonts(*settings, NULL);
 	if (error)
 		settings_destroy(loaded);
 	else

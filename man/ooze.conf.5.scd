@@ -226,6 +226,18 @@ and gauges do too, but take only the looks that they have. The styles *plain* an
 	their endings, or begins with _/_, _./_ or _../_. A relative path starts from the
 	folder of the configuration file. The daemon's user must be able to read it.
 
+# [fonts]
+
+Fonts to use without installing them. The section may be repeated. A relative path
+starts from the folder of the configuration file. A reload finds new fonts, both
+here and among those installed.
+
+*file* = _FILE_
+	A font file.
+
+*folder* = _FOLDER_
+	Every font in a folder, and in those beneath it.
+
 # [timer NAME]
 
 A timer that the daemon starts with, unless a persistent one of that name has

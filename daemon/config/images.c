@@ -1,7 +1,6 @@
 #include "daemon/config/images.h"
 
 #include <inttypes.h>
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -20,17 +19,23 @@ struct decoded {
 	struct problem *problem;
 };
 
-/* A pipe or a device could keep the daemon waiting for ever. */
-int configured_images_read(struct configured_image **list, const char *origin, const char *path,
-			   struct problem *problem)
+void configured_path(char whole[PATH_MAX], const char *origin, const char *path)
 {
 	const char *slash = *path == '/' ? NULL : strrchr(origin, '/');
 	const char *folder = slash ? origin : "./";
 	int length = slash ? (int)(slash + 1 - origin) : *path == '/' ? 0 : 2;
+
+	snprintf(whole, PATH_MAX, "%.*s%s", length, folder, path);
+}
+
+/* A pipe or a device could keep the daemon waiting for ever. */
+int configured_images_read(struct configured_image **list, const char *origin, const char *path,
+			   struct problem *problem)
+{
 	char whole[PATH_MAX];
 	struct stat status;
 
-	snprintf(whole, sizeof(whole), "%.*s%s", length, folder, path);
+	configured_path(whole, origin, path);
 	if (stat(whole, &status) == 0 && !S_ISREG(status.st_mode))
 		return problem_set(problem, -EINVAL, "%s is not a file", whole);
 	*list = memory_copy(

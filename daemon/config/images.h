@@ -1,6 +1,8 @@
 /* The picture files that a configuration names. They are decoded as it is read. */
 #pragma once
 
+#include <limits.h>
+
 #include "common/image-file/image-file.h"
 #include "daemon/scene/animation.h"
 #include "daemon/screen.h"
@@ -19,10 +21,10 @@ struct configured_image {
 	struct image_target target;
 };
 
-/*
- * Reads a file, and puts it at the head of a list. A relative `path` starts from the folder of the
- * file in `origin`, which is FILE:LINE.
- */
+/* A relative `path` starts from the folder of the file in `origin`, which is FILE:LINE. */
+void configured_path(char whole[PATH_MAX], const char *origin, const char *path);
+
+/* Reads such a file, and puts it at the head of a list. */
 int configured_images_read(struct configured_image **list, const char *origin, const char *path,
 			   struct problem *problem);
 

@@ -183,6 +183,17 @@ static int set_slides(const struct assignment *assignment, struct problem *probl
 	return error;
 }
 
+static int add_fonts(const struct assignment *assignment, struct problem *problem)
+{
+	char whole[PATH_MAX];
+
+	if (!assignment->text || *assignment->text == '\0' || strchr(assignment->text, '\n'))
+		return problem_set(problem, -EINVAL, "[fonts] needs a path, on one line");
+	configured_path(whole, assignment->origin, assignment->text);
+	buffer_printf(&assignment->settings->font_paths, "%s\n", whole);
+	return 0;
+}
+
 /* clang-format off */
 #define LIST(member, most) .offset = offsetof(struct settings, member), .limit = (most)
 #define KEYS(...) .keys = (const struct section_key[]){__VA_ARGS__, {0}}
@@ -196,6 +207,7 @@ const struct section_kind section_kinds[] = {
 	{.name = "storage", KEYS({"volatile", set_volatile})},
 	{.name = "books",
 		KEYS({"day-starts", set_day_starts}, {"currency", set_currency}, {"csv", set_csv})},
+	{.name = "fonts", KEYS({"file", add_fonts}, {"folder", add_fonts})},
 	{.name = "pointer", LIST(pointers, LIMIT_POINTERS), .table = &pointer_option_table},
 	{.name = "style", LIST(styles, SECTIONS_MAX), .table = &style_option_table},
 	{.name = "timer", LIST(timers, LIMIT_TIMERS), .table = &timer_option_table, .drawn = true,

@@ -162,6 +162,11 @@ static int check_section(const struct settings *settings, struct scene *scene,
 	return check_font(section_value(section, "font"), problem);
 }
 
+int mistakes_use_fonts(const struct settings *settings, struct problem *problem)
+{
+	return fonts_configure(settings->font_paths.data ? settings->font_paths.data : "", problem);
+}
+
 /* Logs them all if `first` is NULL. */
 static int check_all(const struct settings *settings, struct problem *first)
 {
@@ -169,6 +174,12 @@ static int check_all(const struct settings *settings, struct problem *first)
 	struct problem problem;
 	int error = 0;
 
+	if (mistakes_use_fonts(settings, &problem)) {
+		if (first)
+			error = problem_set(first, -EINVAL, "[fonts]: %s", problem.message);
+		else
+			log_error("configuration: [fonts]: %s", problem.message);
+	}
 	FOR_EACH_SECTION(section, settings) {
 		if (error || !check_section(settings, scene, section, &problem))
 			continue;

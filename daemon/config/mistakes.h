@@ -13,3 +13,6 @@
 int mistakes_find(const struct settings *settings, struct problem *problem);
 
 void mistakes_log(const struct settings *settings);
+
+/* Those two calls begin with this, so call it again for the old settings if a reload is refused. */
+int mistakes_use_fonts(const struct settings *settings, struct problem *problem);

@@ -39,6 +39,7 @@ void settings_destroy(struct settings *settings)
 	free(settings->gauges.items);
 	free(settings->devices.items);
 	free(settings->buttons.items);
+	buffer_finish(&settings->font_paths);
 	configured_images_destroy(settings->images);
 	free(settings);
 }

@@ -42,8 +42,9 @@ struct books_settings {
 
 struct settings {
 	struct output_settings display;
-	uint64_t memory_bytes; /* 0 unless [limits] gives it */
-	bool volatile_storage; /* [storage] volatile: the state directory may be in RAM */
+	uint64_t memory_bytes;    /* 0 unless [limits] gives it */
+	bool volatile_storage;    /* [storage] volatile: the state directory may be in RAM */
+	struct buffer font_paths; /* those of [fonts], each ending in a newline */
 	struct books_settings books;
 	struct sections pointers;
 	struct sections styles;

@@ -44,6 +44,7 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/render/text/capitals.c daemon/render/text/capitals.h \
 	daemon/render/text/fonts.h \
 	daemon/render/text/glyphs.c daemon/render/text/glyphs.h \
+	daemon/render/text/stamps.c daemon/render/text/stamps.h \
 	daemon/render/text/typeset.c daemon/render/text/typeset.h
 
 if HAVE_PANGO
@@ -51,7 +52,8 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/render/text/catalog.c daemon/render/text/catalog.h \
 	daemon/render/text/fonts.c \
 	daemon/render/text/glyph-cache.c daemon/render/text/glyph-cache.h \
-	daemon/render/text/pango.c daemon/render/text/pango.h
+	daemon/render/text/pango.c daemon/render/text/pango.h \
+	daemon/render/text/stamper.c daemon/render/text/stamper.h
 else
 daemon_libdaemon_a_SOURCES += daemon/render/text/fonts-none.c
 endif

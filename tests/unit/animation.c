@@ -18,18 +18,21 @@ enum {
 
 static struct scene *scene;
 static struct renderer *renderer;
+static struct renderer *fresh;
 static uint32_t *mirror;
 
 static void set_up(void)
 {
 	scene = play_scene(640, 400);
 	renderer = renderer_create_with(kernels_available(0));
+	fresh = renderer_create_with(kernels_available(0));
 	mirror = memory_new(sizeof(uint32_t[640 * 400]));
 }
 
 static void tear_down(void)
 {
 	free(mirror);
+	renderer_destroy(fresh);
 	renderer_destroy(renderer);
 	scene_destroy(scene);
 }
@@ -62,7 +65,6 @@ static void set_animation(const char *name, uint64_t seed)
 static int present(void)
 {
 	const struct frame *frame = renderer_draw(renderer, scene);
-	struct renderer *fresh = renderer_create_with(kernels_available(0));
 	int count = 0;
 	const pixman_box32_t *boxes = pixman_region32_rectangles(frame->damage, &count);
 	int area = 0;
@@ -70,9 +72,13 @@ static int present(void)
 	for (int i = 0; i < count; i++)
 		area += (boxes[i].x2 - boxes[i].x1) * (boxes[i].y2 - boxes[i].y1);
 	play_show(frame, frame->damage, mirror);
+
+	/* A change of screen, and back, makes the other renderer start again. */
+	scene->screen.rows--;
+	renderer_draw(fresh, scene);
+	scene->screen.rows++;
 	ck_assert(memcmp(mirror, play_pixels(renderer_draw(fresh, scene)),
 			 (size_t)(frame->columns * frame->rows) * sizeof(*mirror)) == 0);
-	renderer_destroy(fresh);
 	return area;
 }
 
@@ -147,11 +153,46 @@ START_TEST(the_damage_holds_all_that_changes_as_animated_slides_cross_fade)
 }
 END_TEST
 
+START_TEST(the_damage_holds_all_that_changes_in_large_words)
+{
+	static const char *const changes[] = {
+		"text=59:07",         "text=59:06",     "text=10:00", "color=red",      "text=1:0",
+		"outline-color=blue", "text=\"A\\nj\"", "at=300,190", "text=\"A\\nf\"", "size=20",
+		"size=100 text=AV",   "text=\" \"",
+	};
+
+	if (_i)
+		scene_set_screen(scene, &(struct screen){640, 400, 500, 390, 0});
+	for (size_t i = 0; i < ARRAY_LENGTH(changes); i++) {
+		play(scene, "text set t size=120 %s", changes[i]);
+		present();
+	}
+}
+END_TEST
+
+#ifdef HAVE_PANGO
+START_TEST(a_large_clock_damages_only_the_digit_that_changes)
+{
+	play(scene, "text set t size=120 text=59:07");
+
+	int whole = present();
+	play(scene, "text set t text=59:06");
+
+	int part = present();
+	ck_assert(part > 0 && part < whole / 3);
+}
+END_TEST
+#endif
+
 void unit_register(TCase *tests)
 {
 	tcase_add_checked_fixture(tests, set_up, tear_down);
 	tcase_add_loop_test(tests, the_damage_holds_all_that_changes_even_when_frames_are_skipped,
 			    0, 2 * ARRAY_LENGTH(ways));
+	tcase_add_loop_test(tests, the_damage_holds_all_that_changes_in_large_words, 0, 2);
+#ifdef HAVE_PANGO
+	tcase_add_test(tests, a_large_clock_damages_only_the_digit_that_changes);
+#endif
 	tcase_add_test(tests, a_frame_damages_little_more_than_what_changes);
 	tcase_add_loop_test(tests,
 			    the_next_draw_is_at_the_next_frame_and_never_while_nobody_could_see_it,

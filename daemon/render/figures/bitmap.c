@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "common/digest.h"
+
 /* Once it is painted, only the serials say which sprites it had: they may have been freed. */
 struct bitmap {
 	struct box bounds;
@@ -11,12 +13,34 @@ struct bitmap {
 		struct spot center;
 	} layers[2]; /* the second is fading out, if there is one */
 	uint8_t mix;
-	int frames[2]; /* last, since all before them is compared as bytes */
+	int frames[2]; /* all before them is compared as bytes */
+
+	/* Large words have a piece for each glyph, so that those which stay are not painted again.
+	 */
+	int piece_count;
+	struct piece {
+		uint64_t key;
+		struct box box;
+	} pieces[];
 };
 
 static struct box bitmap_bounds(const void *figure)
 {
 	return ((const struct bitmap *)figure)->bounds;
+}
+
+static void mark_pieces_missing(struct canvas *canvas, const struct bitmap *own,
+				const struct bitmap *other)
+{
+	for (int i = 0; i < own->piece_count; i++) {
+		bool stays = false;
+
+		for (int j = 0; !stays && j < other->piece_count; j++)
+			stays = memcmp(&own->pieces[i], &other->pieces[j], sizeof(struct piece)) ==
+				0;
+		if (!stays)
+			canvas_mark(canvas, own->pieces[i].box);
+	}
 }
 
 static void bitmap_mark(struct canvas *canvas, const void *before, const void *after)
@@ -30,6 +54,11 @@ static void bitmap_mark(struct canvas *canvas, const void *before, const void *a
 				sprite_mark_changes(b->layers[i].sprite, canvas,
 						    b->layers[i].center, a->frames[i],
 						    b->frames[i]);
+		return;
+	}
+	if (a && b && a->piece_count > 0 && b->piece_count > 0) {
+		mark_pieces_missing(canvas, a, b);
+		mark_pieces_missing(canvas, b, a);
 		return;
 	}
 	if (a)
@@ -108,6 +137,25 @@ static void add_layer(struct bitmap *bitmap, int index, struct bitmap_layer laye
 	bitmap->frames[index] = layer.frame;
 }
 
+static void add_pieces(struct bitmap *bitmap, struct bitmap_layer layer, struct spot scale)
+{
+	const struct stamps *stamps = layer.sprite->stamps;
+	struct spot origin = sprite_origin(layer.sprite, layer.center, scale);
+	uint32_t colors[] = {stamps->ink[255], stamps->outline[255]};
+
+	for (int i = 0; i < stamps->count; i++) {
+		struct tile_box box = stamps->items[i].box;
+
+		bitmap->pieces[bitmap->piece_count++] = (struct piece){
+			digest_more(stamps->items[i].stamp->key, colors, sizeof(colors)),
+			{(origin.x + (float)box.left) / scale.x,
+			 (origin.y + (float)box.top) / scale.y,
+			 (origin.x + (float)box.right) / scale.x,
+			 (origin.y + (float)box.bottom) / scale.y}};
+		bitmap->bounds = box_union(bitmap->bounds, bitmap->pieces[i].box);
+	}
+}
+
 void bitmap_add_mixed(struct figures *figures, struct bitmap_layer from, struct bitmap_layer to,
 		      uint8_t mix, struct spot scale)
 {
@@ -116,8 +164,12 @@ void bitmap_add_mixed(struct figures *figures, struct bitmap_layer from, struct 
 	if (!shows_something(from) && !shows_something(to))
 		return;
 
-	struct bitmap *bitmap = figures_add(figures, &kind, sizeof(*bitmap));
+	size_t pieces = to.sprite && to.sprite->stamps ? (size_t)to.sprite->stamps->count : 0;
+	struct bitmap *bitmap =
+		figures_add(figures, &kind, sizeof(*bitmap) + pieces * sizeof(struct piece));
 	bitmap->mix = mix;
 	add_layer(bitmap, 0, to, scale);
 	add_layer(bitmap, 1, from, scale);
+	if (pieces > 0)
+		add_pieces(bitmap, to, scale);
 }

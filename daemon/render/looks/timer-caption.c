@@ -7,6 +7,7 @@
 #include "daemon/render/figures/bitmap.h"
 #include "daemon/render/figures/face.h"
 #include "daemon/render/figures/lettering.h"
+#include "daemon/render/looks/timer-digits.h"
 #include "daemon/render/looks/timer-style.h"
 #include "daemon/render/text/glyphs.h"
 
@@ -73,8 +74,8 @@ static struct sprite *set_label(struct sketch *sketch, const struct placed *plac
 
 	strncpy(style.font, placed->options->font, sizeof(style.font) - 1);
 
-	struct sprite *label = sprites_words(sketch->sprites, placed->serial, em, style,
-					     placed->view.label);
+	struct sprite *label =
+		sprites_words(sketch->sprites, placed->serial, em, style, placed->view.label);
 	return label->serial ? label : NULL;
 }
 
@@ -115,13 +116,20 @@ static void add_number(struct sketch *sketch, const struct placed *placed, struc
 		       float height, const char *text)
 {
 	float digit = roundf(height * 0.6F);
+	struct spot room = {glyphs_width(text) * digit, digit};
 
-	add_pill(sketch, placed, center,
-		 (struct spot){glyphs_width(text) * digit + height * 0.6F, height}, height * 0.63F);
+	add_pill(sketch, placed, center, (struct spot){room.x + height * 0.6F, height},
+		 height * 0.63F);
 	center.y = roundf(center.y - digit / 2) + digit / 2;
-	lettering_add(sketch->figures,
-		      (struct lettering_look){center, digit, .pixel = pixel_from_color(COLOR_TEXT)},
-		      text);
+
+	/* The built-in typeface draws the star of a count of charges as a cross. */
+	if (*text == '*')
+		lettering_add(sketch->figures,
+			      (struct lettering_look){center, digit,
+						      .pixel = pixel_from_color(COLOR_TEXT)},
+			      text);
+	else
+		digits_add_exactly(sketch, placed, center, room, false, text);
 }
 
 static void add_charges(struct sketch *sketch, const struct placed *placed, struct spot center,

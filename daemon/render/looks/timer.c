@@ -274,8 +274,7 @@ static void add_overflow(struct sketch *sketch, const struct placed *placed, str
 	face_add(sketch->figures, &face);
 }
 
-static void add_sweep(struct sketch *sketch, const struct placed *placed,
-		      const struct parts *parts)
+static void add_sweep(struct sketch *sketch, const struct placed *placed, const struct parts *parts)
 {
 	const struct timer_options *options = placed->options;
 	bool has_track =
@@ -314,8 +313,7 @@ static void add_sweep(struct sketch *sketch, const struct placed *placed,
 }
 
 /* A ring holds its icon in its hole, and a bar at its base. Neither is swept. */
-static void add_inlay(struct sketch *sketch, const struct placed *placed,
-		      const struct parts *parts)
+static void add_inlay(struct sketch *sketch, const struct placed *placed, const struct parts *parts)
 {
 	float unit = placed_unit(placed);
 	struct face face = {.center = placed->center};
@@ -334,8 +332,7 @@ static void add_inlay(struct sketch *sketch, const struct placed *placed,
 		face_add(sketch->figures, &face);
 }
 
-static void add_plate(struct sketch *sketch, const struct placed *placed,
-		      const struct parts *parts)
+static void add_plate(struct sketch *sketch, const struct placed *placed, const struct parts *parts)
 {
 	const struct palette *palette = timer_palette(placed);
 	struct contour contour = parts->plate;
@@ -357,12 +354,12 @@ static void add_digits(struct sketch *sketch, const struct placed *placed,
 {
 	bool outlined = parts->digits_on_sweep || timer_given(placed, TIMER_OPTION_BACKGROUND);
 	struct spot most = {parts->digits_on_sweep ? placed->size.x - 3
-						    : parts->digits_room.x * 1.05F,
+						   : parts->digits_room.x * 1.05F,
 			    placed->size.y - 4};
 
 	if (timer_shows_digits(placed) && !timer_digits_stand_apart(placed))
-		digits_add(sketch->figures, parts->digits_center, parts->digits_room, most,
-			   outlined, placed->view.text);
+		digits_add(sketch, placed, parts->digits_center, parts->digits_room, most, outlined,
+			   placed->view.text);
 }
 
 static uint32_t faded(uint32_t color, float strength)

@@ -63,6 +63,7 @@ void sprite_release(struct sprite *sprite)
 		drop_pixels(sprite->cache, sprite);
 	pthread_mutex_unlock(&sprite->cache->lock);
 	frame_cache_destroy(sprite->frames);
+	stamps_destroy(sprite->stamps);
 	image_release_rgba(sprite->content.source.rgba);
 	memory_refund(sprite->charged_bytes);
 	free(sprite);
@@ -90,25 +91,25 @@ static bool is_unscaled(const struct sprite *sprite)
 	return !sprite->content.words && scaling_is_identity(&sprite->content.scaling);
 }
 
-static struct block render(const struct sprite_content *content)
+static struct block render(const struct sprite_content *content, bool may_stamp)
 {
 	if (content->words)
-		return typeset(&content->style, content->words);
+		return typeset(&content->style, content->words, may_stamp);
 	return (struct block){.pixels = scaling_apply(content->scaling, content->source.rgba,
 						      content->source.width)};
 }
 
 /* The caller is a user of the block's pixels, if there was memory for them. */
-static struct block make(struct sprite *sprite)
+static struct block make(struct sprite *sprite, bool may_stamp)
 {
 	struct pixel_cache *cache = sprite->cache;
-	struct block block = render(&sprite->content);
+	struct block block = render(&sprite->content, may_stamp);
 
-	if (!block.pixels) {
+	if (!block.pixels && !block.stamps) {
 		pthread_mutex_lock(&cache->lock);
 		drop_oldest(cache, cache->budget);
 		pthread_mutex_unlock(&cache->lock);
-		block = render(&sprite->content);
+		block = render(&sprite->content, false);
 	}
 	pthread_mutex_lock(&cache->lock);
 	if (block.pixels && !sprite->pixels) {
@@ -124,12 +125,13 @@ static struct block make(struct sprite *sprite)
 
 void sprite_prepare(struct sprite *sprite)
 {
-	struct block block = make(sprite);
+	struct block block = make(sprite, true);
 
 	if (sprite->content.words) {
 		sprite->size = block.size;
 		sprite->columns = block.columns;
 		sprite->rows = block.rows;
+		sprite->stamps = block.stamps;
 	}
 	sprite_close(&(struct sprite_reader){.sprite = sprite, .pixels = block.pixels});
 }
@@ -138,7 +140,7 @@ bool sprite_has_pixels(struct sprite *sprite)
 {
 	pthread_mutex_lock(&sprite->cache->lock);
 
-	bool has_pixels = sprite->pixels || is_unscaled(sprite);
+	bool has_pixels = sprite->pixels || sprite->stamps || is_unscaled(sprite);
 	pthread_mutex_unlock(&sprite->cache->lock);
 	return has_pixels;
 }
@@ -156,7 +158,7 @@ static pixman_image_t *use_pixels(struct sprite *sprite)
 		TAILQ_INSERT_TAIL(&cache->by_age, sprite, age);
 	}
 	pthread_mutex_unlock(&cache->lock);
-	return pixels ? pixels : make(sprite).pixels;
+	return pixels ? pixels : make(sprite, false).pixels;
 }
 
 static int first_pixel(float middle, int count)
@@ -164,12 +166,17 @@ static int first_pixel(float middle, int count)
 	return (int)between(floorf(middle - (float)count / 2 + 0.5F), -1e6F, 1e6F);
 }
 
+struct spot sprite_origin(const struct sprite *sprite, struct spot center, struct spot scale)
+{
+	return (struct spot){(float)first_pixel(center.x * scale.x, sprite->columns),
+			     (float)first_pixel(center.y * scale.y, sprite->rows)};
+}
+
 void sprite_mark_changes(const struct sprite *sprite, struct canvas *canvas, struct spot center,
 			 int before, int after)
 {
 	const struct animation *animation = sprite->content.source.animation;
-	struct spot origin = {(float)first_pixel(center.x * canvas->scale.x, sprite->columns),
-			      (float)first_pixel(center.y * canvas->scale.y, sprite->rows)};
+	struct spot origin = sprite_origin(sprite, center, canvas->scale);
 	struct box whole = {0, 0, (float)sprite->columns, (float)sprite->rows};
 	float half = ANIMATION_BLOCK_SIDE / 2.0F;
 
@@ -205,7 +212,7 @@ struct sprite_reader sprite_open(struct sprite *sprite, struct canvas *canvas, s
 		.top = first_pixel(center.y * canvas->scale.y, sprite->rows),
 	};
 
-	if (sprite->serial == 0)
+	if (sprite->serial == 0 || sprite->stamps)
 		return reader;
 	if (content->source.animation) {
 		reader.frames = atomic_exchange(&sprite->frames, NULL);
@@ -258,12 +265,15 @@ static const uint8_t *find_area(const struct sprite_reader *reader, struct tile_
 bool sprite_read_tile(const struct sprite_reader *reader, const struct canvas *canvas,
 		      const struct tile *tile, uint32_t pixels[TILE_AREA])
 {
-	if (!reader->bytes && !reader->frames)
-		return false;
-
 	const struct sprite *sprite = reader->sprite;
 	int x = tile->column * TILE_WIDTH - reader->left;
 	int y = tile->row * TILE_HEIGHT - reader->top;
+
+	if (sprite && sprite->stamps)
+		return stamps_read_tile(sprite->stamps, x, y, pixels);
+	if (!sprite || (!reader->bytes && !reader->frames))
+		return false;
+
 	struct tile_box part =
 		tile_box_common((struct tile_box){0, 0, TILE_WIDTH, TILE_HEIGHT},
 				(struct tile_box){-x, -y, sprite->columns - x, sprite->rows - y});

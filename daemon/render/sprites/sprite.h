@@ -10,7 +10,7 @@
 
 #include "daemon/render/raster/canvas.h"
 #include "daemon/render/sprites/frame-cache.h"
-#include "daemon/render/text/block.h"
+#include "daemon/render/text/stamps.h"
 #include "daemon/scene/image.h"
 
 /* Set `lock`, `by_age` and `budget`, and zero the rest. */
@@ -40,6 +40,7 @@ struct sprite {
 	struct spot size; /* of its lines of words, on the screen */
 	int columns;
 	int rows;
+	struct stamps *stamps; /* of large words, in place of pixels; or NULL */
 
 	/* The rest is private. */
 	struct sprite_content content;
@@ -82,6 +83,9 @@ struct sprite_reader {
 struct sprite_reader sprite_open(struct sprite *sprite, struct canvas *canvas, struct spot center,
 				 int frame);
 void sprite_close(struct sprite_reader *reader);
+
+/* The pixel of the canvas that its top left lies on. */
+struct spot sprite_origin(const struct sprite *sprite, struct spot center, struct spot scale);
 
 /* Marks where two frames of its animation differ. */
 void sprite_mark_changes(const struct sprite *sprite, struct canvas *canvas, struct spot center,

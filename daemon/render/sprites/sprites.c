@@ -305,6 +305,7 @@ struct sprite *sprites_words(struct sprites *sprites, uint64_t subject, float va
 			     struct block_style style, const char *words)
 {
 	style.scale = sprites->scale;
+	style.generation = fonts_generation();
 	return look_up(sprites, subject, (struct spot){variant, 0},
 		       &(struct sprite_content){.words = words, .style = style});
 }

@@ -25,8 +25,8 @@ static struct reach outline_reach(const struct block_style *style)
 			      (int)greater(roundf(style->outline * style->scale.y), 1)};
 }
 
-struct block_paper block_begin(struct block *block, const struct block_style *style,
-			       struct spot size, float overhang)
+struct block_paper block_measure(struct block *block, const struct block_style *style,
+				 struct spot size, float overhang)
 {
 	struct reach reach = outline_reach(style);
 	float margin = ceilf(overhang) + 1;
@@ -37,11 +37,18 @@ struct block_paper block_begin(struct block *block, const struct block_style *st
 	};
 
 	paper.stride = paper.columns + 2 * reach.x;
-	block->size = size;
-	block->columns = paper.stride;
-	block->rows = paper.rows + 2 * reach.y;
+	*block = (struct block){size, .columns = paper.stride, .rows = paper.rows + 2 * reach.y};
+	return paper;
+}
+
+struct block_paper block_begin(struct block *block, const struct block_style *style,
+			       struct spot size, float overhang)
+{
+	struct block_paper paper = block_measure(block, style, size, overhang);
+	struct reach reach = outline_reach(style);
+
 	block->pixels =
-		pixels_create(block->columns, block->rows, 2); /* dilate() takes the other */
+		pixels_create(block->columns, block->rows, 2); /* dilating takes the other */
 	if (block->pixels)
 		paper.pixels =
 			pixman_image_get_data(block->pixels) + reach.y * paper.stride + reach.x;
@@ -65,8 +72,12 @@ static void spread(uint8_t *restrict out, const uint8_t *restrict in, size_t cou
  * Each row of the disc is the ink, widened and moved up or down. The margins are clear, so the
  * picture can be treated as one long line.
  */
-static uint8_t *dilate(const uint32_t *pixels, int stride, size_t count, struct reach reach)
+uint8_t *block_dilate(const struct block *block, const struct block_style *style)
 {
+	const uint32_t *pixels = pixman_image_get_data(block->pixels);
+	struct reach reach = outline_reach(style);
+	int stride = block->columns;
+	size_t count = (size_t)stride * (size_t)block->rows;
 	size_t guard = ((size_t)reach.y + 1) * (size_t)stride + CHUNK;
 	uint8_t *memory = memory_new(2 * count + 3 * guard);
 	uint8_t *wide = memory + guard;
@@ -96,8 +107,7 @@ static uint8_t *dilate(const uint32_t *pixels, int stride, size_t count, struct 
 void block_end(struct block *block, const struct block_style *style)
 {
 	uint32_t *pixels = pixman_image_get_data(block->pixels);
-	int stride = pixman_image_get_width(block->pixels);
-	size_t count = (size_t)stride * (size_t)pixman_image_get_height(block->pixels);
+	size_t count = (size_t)block->columns * (size_t)block->rows;
 	uint32_t alpha = style->color & 0xff;
 	uint32_t outline_pixel = pixel_from_color(style->outline_color);
 	uint32_t shades[256];
@@ -108,7 +118,7 @@ void block_end(struct block *block, const struct block_style *style)
 		shades[i] = pixel_scale(outline_pixel, i);
 
 	/* The outline fills only what the ink leaves, so that it does not show through. */
-	uint8_t *outer = dilate(pixels, stride, count, outline_reach(style));
+	uint8_t *outer = block_dilate(block, style);
 	for (size_t i = 0; i < count; i++)
 		pixels[i] = (alpha == 0xff ? pixels[i] : pixel_scale(pixels[i], alpha)) +
 			    shades[outer[i] - (pixels[i] >> 24)];

@@ -14,6 +14,7 @@ struct block_style {
 	float outline;
 	uint32_t color;
 	uint32_t outline_color;
+	uint32_t generation;                     /* of the installed fonts */
 	struct spot scale;                       /* of the canvas that it is for */
 	char font[LIMIT_FONT_BYTES / 4 * 4 + 4]; /* empty for the default; zeroes to its end */
 };
@@ -23,6 +24,7 @@ struct block {
 	pixman_image_t *pixels; /* centred on them, with a margin for marks and the outline */
 	int columns;            /* of the pixels, also if those are NULL for want of memory */
 	int rows;
+	struct stamps *stamps; /* in place of pixels, or NULL */
 };
 
 /* The part of a block's pixels that may be drawn in. The rest is left for the outline. */
@@ -34,12 +36,19 @@ struct block_paper {
 	struct spot origin; /* the top left of the lines, in the screen's lengths from `pixels` */
 };
 
+/* Sizes a block as the next call does, but gives it no pixels. */
+struct block_paper block_measure(struct block *block, const struct block_style *style,
+				 struct spot size, float overhang);
+
 /*
  * Makes a clear block for lines of this size, whose ink may reach `overhang` beyond them. Without
  * memory, neither has pixels.
  */
 struct block_paper block_begin(struct block *block, const struct block_style *style,
 			       struct spot size, float overhang);
+
+/* The coverage of what was drawn and its outline, a byte for each pixel. The caller frees it. */
+uint8_t *block_dilate(const struct block *block, const struct block_style *style);
 
 /* Gives what was drawn its translucency, and puts the outline round it. */
 void block_end(struct block *block, const struct block_style *style);

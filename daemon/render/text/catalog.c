@@ -1,27 +1,115 @@
 #include "daemon/render/text/catalog.h"
 
 #include <errno.h>
+#include <limits.h>
+#include <stdio.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "common/array.h"
 #include "common/text.h"
+#include "daemon/memory.h"
 
-static const FcFontSet *installed;
-static FcCharSet *covered; /* by any of them */
+#define NOTO_SANS "Noto Sans "
 
-bool catalog_load(void)
+static const FcFontSet *sets[2]; /* the system's fonts, and the configuration's */
+static FcCharSet *covered;       /* by any of them */
+
+/* NULL after the last. */
+static FcPattern *font_at(int index)
 {
-	installed = pango.FcConfigGetFonts(NULL, FcSetSystem);
-	covered = pango.FcCharSetCreate();
-	for (int i = 0; covered && installed && i < installed->nfont; i++) {
+	for (size_t i = 0; i < ARRAY_LENGTH(sets); i++) {
+		if (sets[i] && index < sets[i]->nfont)
+			return sets[i]->fonts[index];
+		index -= sets[i] ? sets[i]->nfont : 0;
+	}
+	return NULL;
+}
+
+static const char *family_of(const FcPattern *pattern, int index)
+{
+	FcChar8 *family = NULL;
+
+	return pango.FcPatternGetString(pattern, FC_FAMILY, index, &family) == FcResultMatch
+		       ? (const char *)family
+		       : NULL;
+}
+
+static int add_paths(FcConfig *config, const char *paths, struct problem *problem)
+{
+	int error = 0;
+
+	for (size_t length; (length = strcspn(paths, "\n")) > 0; paths += length + 1) {
+		char path[PATH_MAX];
+		struct stat status;
+
+		snprintf(path, sizeof(path), "%.*s", (int)length, paths);
+		if (stat(path, &status) < 0 || access(path, R_OK) < 0)
+			error = problem_set(problem, -EINVAL, "cannot read %s: %s", path,
+					    strerror(errno));
+		else if (S_ISDIR(status.st_mode))
+			pango.FcConfigAppFontAddDir(config, (FcChar8 *)path);
+		else if (!S_ISREG(status.st_mode) ||
+			 !pango.FcConfigAppFontAddFile(config, (FcChar8 *)path))
+			error = problem_set(problem, -EINVAL, "%s is not a font", path);
+	}
+	return error;
+}
+
+int catalog_load(const char *paths, struct problem *problem)
+{
+	FcConfig *config = memory_check(pango.FcInitLoadConfigAndFonts());
+	int error = add_paths(config, paths, problem);
+
+	pango.FcConfigSetCurrent(config);
+	sets[0] = pango.FcConfigGetFonts(config, FcSetSystem);
+	sets[1] = pango.FcConfigGetFonts(config, FcSetApplication);
+	pango.FcConfigDestroy(config);
+	if (covered)
+		pango.FcCharSetDestroy(covered);
+	covered = memory_check(pango.FcCharSetCreate());
+	for (int i = 0; font_at(i); i++) {
 		FcCharSet *set;
 
-		if (pango.FcPatternGetCharSet(installed->fonts[i], FC_CHARSET, 0, &set) ==
-		    FcResultMatch)
+		if (pango.FcPatternGetCharSet(font_at(i), FC_CHARSET, 0, &set) == FcResultMatch)
 			pango.FcCharSetMerge(covered, set, NULL);
 	}
-	return installed && installed->nfont > 0;
+	return error;
+}
+
+bool catalog_is_empty(void)
+{
+	return !font_at(0);
+}
+
+static void add_fallback(FcPattern *pattern, const char *family)
+{
+	pango.FcPatternAddWeak(pattern, FC_FAMILY,
+			       (FcValue){FcTypeString, .u.s = (const FcChar8 *)family}, FcTrue);
+}
+
+/*
+ * fontconfig's own lists put the Free fonts, which have a little of every script, before Noto's,
+ * which are each made for one. The first family is the one that was asked for.
+ */
+void catalog_order_fallbacks(FcPattern *pattern, void *data)
+{
+	static const char *const last_resorts[] = {"FreeSans", "FreeSerif", "FreeMono"};
+
+	for (size_t i = 0; i < ARRAY_LENGTH(last_resorts); i++)
+		for (int at = 1; family_of(pattern, at); at++)
+			if (text_equal(family_of(pattern, at), last_resorts[i]))
+				pango.FcPatternRemove(pattern, FC_FAMILY, at--);
+	for (int i = 0; font_at(i); i++) {
+		const char *family = family_of(font_at(i), 0);
+
+		if (family && strncmp(family, NOTO_SANS, strlen(NOTO_SANS)) == 0)
+			add_fallback(pattern, family);
+	}
+	for (size_t i = 0; i < ARRAY_LENGTH(last_resorts); i++)
+		add_fallback(pattern, last_resorts[i]);
 }
 
 struct family_search {
@@ -47,13 +135,10 @@ static void offer_family(struct family_search *search, const char *family, bool 
 static void offer_families(struct family_search *search, bool suggest)
 {
 	static const char *const generic[] = {"sans", "sans-serif", "serif", "monospace"};
-	FcChar8 *family;
 
-	for (int i = 0; i < installed->nfont; i++)
-		for (int name = 0; pango.FcPatternGetString(installed->fonts[i], FC_FAMILY, name,
-							    &family) == FcResultMatch;
-		     name++)
-			offer_family(search, (const char *)family, suggest);
+	for (int i = 0; font_at(i); i++)
+		for (int name = 0; family_of(font_at(i), name); name++)
+			offer_family(search, family_of(font_at(i), name), suggest);
 	for (size_t i = 0; i < ARRAY_LENGTH(generic); i++)
 		offer_family(search, generic[i], suggest);
 }
@@ -84,7 +169,7 @@ PangoFontDescription *catalog_describe(const char *font, struct problem *problem
 	offer_families(&search, true);
 	problem_set(problem, -EINVAL,
 		    "unknown font '%s'; the nearest is '%s'. 'fc-list : family' lists them; "
-		    "restart oozed after installing one",
+		    "run 'oozectl reload' after installing one",
 		    font, search.nearest.best ? search.nearest.best : "sans-serif");
 	return NULL;
 }
@@ -128,9 +213,10 @@ void catalog_check_coverage(const char *words, struct problem *warning)
 
 		next = pango.g_utf8_find_next_char(words, NULL);
 		if (needs_a_glyph(character) && !pango.FcCharSetHasChar(covered, character)) {
-			problem_set(warning, 0,
-				    "no font has '%.*s' (U+%04X); install %s, and restart oozed",
-				    (int)(next - words), words, character, package_for(character));
+			problem_set(
+				warning, 0,
+				"no font has '%.*s' (U+%04X); install %s, and run 'oozectl reload'",
+				(int)(next - words), words, character, package_for(character));
 			return;
 		}
 	}

@@ -1,11 +1,16 @@
-/* What fontconfig has installed. It never changes once it is loaded, so any thread may ask. */
+/* What fontconfig has installed. Any thread may ask, but not while it is being loaded. */
 #pragma once
 
 #include "common/problem.h"
 #include "daemon/render/text/pango.h"
 
-/* Once, after pango_load(). False if no font is installed. */
-bool catalog_load(void);
+/* After pango_load(). It adds these files and folders, each ending in a newline, or all that it
+ * can. */
+int catalog_load(const char *paths, struct problem *problem);
+bool catalog_is_empty(void);
+
+/* For Pango, to change the families that stand in for a font which lacks a character. */
+void catalog_order_fallbacks(FcPattern *pattern, void *data);
 
 /*
  * Reads a name such as "DejaVu Sans Bold": a family, and then words for its style. Empty is the

@@ -10,6 +10,16 @@ bool fonts_are_loaded(void)
 	return true;
 }
 
+int fonts_configure(const char *paths, struct problem *problem)
+{
+	return 0;
+}
+
+uint32_t fonts_generation(void)
+{
+	return 0;
+}
+
 int fonts_check(const char *font, const char *words, struct problem *problem,
 		struct problem *warning)
 {
@@ -24,7 +34,8 @@ int fonts_check(const char *font, const char *words, struct problem *problem,
 	return 0;
 }
 
-bool fonts_draw(const struct block_style *style, const char *words, struct block *block)
+bool fonts_draw(const struct block_style *style, const char *words, bool may_stamp,
+		struct block *block)
 {
 	return false;
 }

@@ -3,14 +3,25 @@
 #include <errno.h>
 #include <pthread.h>
 #include <stdatomic.h>
+#include <string.h>
 
 #include "daemon/render/text/catalog.h"
 #include "daemon/render/text/glyph-cache.h"
+#include "daemon/render/text/stamper.h"
+
+/* In pixels. Smaller words are as quick to draw whole. */
+#define STAMPED_EM_MIN 96
+#define SOFT_HYPHEN "\xc2\xad"
 
 static atomic_bool loaded;
+static _Atomic uint32_t generation;
+
+/* For the catalog, and the package below. It is held only briefly, so the loop's thread may take
+ * it. */
+static pthread_mutex_t catalog_lock = PTHREAD_MUTEX_INITIALIZER;
 static const char *missing_package; /* without which no font can be had, or NULL */
 
-/* Pango's objects are for one thread at a time. */
+/* Pango's objects are for one thread at a time. Whoever changes the catalog takes this first. */
 static pthread_mutex_t context_lock = PTHREAD_MUTEX_INITIALIZER;
 static PangoContext *context;
 
@@ -22,21 +33,48 @@ static void create_context(void)
 	/* Nobody knows what is beneath, or which way up the screen is: no coloured fringes. */
 	pango.cairo_font_options_set_antialias(options, CAIRO_ANTIALIAS_GRAY);
 	pango.cairo_font_options_set_hint_style(options, CAIRO_HINT_STYLE_SLIGHT);
+	pango.pango_fc_font_map_set_default_substitute((PangoFcFontMap *)map,
+						       catalog_order_fallbacks, NULL, NULL);
 	context = pango.pango_font_map_create_context(map);
 	pango.pango_cairo_context_set_font_options(context, options);
 	pango.cairo_font_options_destroy(options);
 	pango.g_object_unref(map);
 }
 
+/* Needs both locks. */
+static int list_fonts(const char *paths, struct problem *problem)
+{
+	int error = catalog_load(paths, problem);
+
+	if (context)
+		pango.g_object_unref(context);
+	create_context();
+	missing_package = catalog_is_empty() ? "fonts-dejavu-core" : NULL;
+	generation += loaded;
+	return error;
+}
+
+static void lock_both(void)
+{
+	pthread_mutex_lock(&context_lock);
+	pthread_mutex_lock(&catalog_lock);
+}
+
+static void unlock_both(void)
+{
+	pthread_mutex_unlock(&catalog_lock);
+	pthread_mutex_unlock(&context_lock);
+}
+
 static void load(void)
 {
-	if (!pango_load())
-		missing_package = "libpangocairo-1.0-0";
-	else if (!catalog_load())
-		missing_package = "fonts-dejavu-core";
+	lock_both();
+	if (pango_load())
+		list_fonts("", NULL);
 	else
-		create_context();
+		missing_package = "libpangocairo-1.0-0";
 	loaded = true;
+	unlock_both();
 }
 
 void fonts_load(void)
@@ -51,8 +89,28 @@ bool fonts_are_loaded(void)
 	return loaded;
 }
 
-int fonts_check(const char *font, const char *words, struct problem *problem,
-		struct problem *warning)
+int fonts_configure(const char *paths, struct problem *problem)
+{
+	int error = 0;
+
+	if (*paths)
+		fonts_load();
+	if (!loaded)
+		return 0;
+	lock_both();
+	if (context)
+		error = list_fonts(paths, problem);
+	unlock_both();
+	return error;
+}
+
+uint32_t fonts_generation(void)
+{
+	return generation;
+}
+
+static int check(const char *font, const char *words, struct problem *problem,
+		 struct problem *warning)
 {
 	warning->message[0] = '\0';
 	if (missing_package && font[0])
@@ -76,14 +134,29 @@ int fonts_check(const char *font, const char *words, struct problem *problem,
 	return 0;
 }
 
+int fonts_check(const char *font, const char *words, struct problem *problem,
+		struct problem *warning)
+{
+	pthread_mutex_lock(&catalog_lock);
+
+	int error = check(font, words, problem, warning);
+	pthread_mutex_unlock(&catalog_lock);
+	return error;
+}
+
 static PangoLayout *lay_out(const struct block_style *style, const char *words)
 {
 	PangoLayout *layout = pango.pango_layout_new(context);
 	PangoFontDescription *description = catalog_describe(style->font, NULL);
 
-	/* Digits of one width, so that a clock does not jiggle. */
-	PangoAttrList *attributes =
-		pango.pango_attr_list_from_string("0 -1 font-features \"tnum\"");
+	/*
+	 * Digits of one width, so that a clock does not jiggle. An address or a code must gain no
+	 * hyphen where it is broken, so only words that have soft hyphens get any.
+	 */
+	PangoAttrList *attributes = pango.pango_attr_list_from_string(
+		strstr(words, SOFT_HYPHEN)
+			? "0 -1 font-features \"tnum\""
+			: "0 -1 font-features \"tnum\", 0 -1 insert-hyphens false");
 
 	if (!description)
 		description = catalog_describe("", NULL);
@@ -123,10 +196,12 @@ static struct spot measure(PangoLayout *layout, float *overhang)
 }
 
 /* Pango's own alignment would make `left` mean right for a paragraph of Arabic. */
-static void draw_lines(PangoLayout *layout, cairo_t *cairo, struct spot origin, float width,
-		       float justify)
+static bool draw_lines(PangoLayout *layout, const struct block_style *style,
+		       const struct block_paper *paper, struct block *block)
 {
 	PangoLayoutIter *lines = pango.pango_layout_get_iter(layout);
+	cairo_t *cairo = block->stamps ? NULL : pango_open_paper(paper, style);
+	bool drawn = true;
 
 	do {
 		PangoLayoutLine *line = pango.pango_layout_iter_get_line_readonly(lines);
@@ -135,49 +210,57 @@ static void draw_lines(PangoLayout *layout, cairo_t *cairo, struct spot origin, 
 
 		pango.pango_layout_line_get_pixel_extents(line, NULL, &box);
 
-		int indent = (int)((width - (float)box.width) * justify);
-		pango.cairo_move_to(cairo, origin.x + (float)indent, origin.y + (float)baseline);
-		pango.pango_cairo_show_layout_line(cairo, line);
-	} while (pango.pango_layout_iter_next_line(lines));
+		int indent = (int)((block->size.x - (float)box.width) * style->justify);
+		struct spot pen = {paper->origin.x + (float)indent,
+				   paper->origin.y + (float)baseline};
+		if (cairo) {
+			pango.cairo_move_to(cairo, pen.x, pen.y);
+			pango.pango_cairo_show_layout_line(cairo, line);
+		} else {
+			drawn = stamper_add_line(block->stamps, line, pen, style);
+		}
+	} while (drawn && pango.pango_layout_iter_next_line(lines));
 	pango.pango_layout_iter_free(lines);
+	if (cairo)
+		pango.cairo_destroy(cairo);
+	return drawn;
 }
 
 /* The layout is in the screen's square pixels whatever the scale, so it breaks the same way. */
-static void draw(PangoLayout *layout, const struct block_style *style, struct block *block)
+static void draw(PangoLayout *layout, const struct block_style *style, bool stamp,
+		 struct block *block)
 {
 	float overhang;
 	struct spot size = measure(layout, &overhang);
 
 	size.x = lesser(size.x, style->room.x + 2 * style->em);
 	size.y = lesser(size.y, greater(style->room.y, 2 * style->em));
+	overhang = lesser(overhang, style->em);
 
-	struct block_paper paper = block_begin(block, style, size, lesser(overhang, style->em));
-	if (!paper.pixels)
-		return;
-
-	cairo_surface_t *surface = pango.cairo_image_surface_create_for_data(
-		(unsigned char *)paper.pixels, CAIRO_FORMAT_ARGB32, paper.columns, paper.rows,
-		paper.stride * 4);
-	cairo_t *cairo = pango.cairo_create(surface);
-
-	pango.cairo_scale(cairo, style->scale.x, style->scale.y);
-	pango.cairo_set_source_rgb(cairo, (style->color >> 24) / 255.0,
-				   (style->color >> 16 & 0xff) / 255.0,
-				   (style->color >> 8 & 0xff) / 255.0);
-	draw_lines(layout, cairo, paper.origin, size.x, style->justify);
-	pango.cairo_destroy(cairo);
-	pango.cairo_surface_destroy(surface);
+	struct block_paper paper = block_measure(block, style, size, overhang);
+	if (stamp) {
+		block->stamps = stamps_create(style);
+		if (draw_lines(layout, style, &paper, block))
+			return;
+		stamps_destroy(block->stamps);
+	}
+	paper = block_begin(block, style, size, overhang);
+	if (paper.pixels)
+		draw_lines(layout, style, &paper, block);
 }
 
-bool fonts_draw(const struct block_style *style, const char *words, struct block *block)
+bool fonts_draw(const struct block_style *style, const char *words, bool may_stamp,
+		struct block *block)
 {
 	fonts_load();
-	if (missing_package)
-		return false;
 	pthread_mutex_lock(&context_lock);
+	if (missing_package) {
+		pthread_mutex_unlock(&context_lock);
+		return false;
+	}
 
 	PangoLayout *layout = lay_out(style, words);
-	draw(layout, style, block);
+	draw(layout, style, may_stamp && style->em * style->scale.y >= STAMPED_EM_MIN, block);
 	pango.g_object_unref(layout);
 	if (glyph_cache_charge(style, words)) {
 		pango.g_object_unref(context);

@@ -6,12 +6,23 @@
 
 #include <fontconfig/fontconfig.h>
 #include <pango/pangocairo.h>
+#include <pango/pangofc-fontmap.h>
 #include <stdbool.h>
+
+#include "daemon/render/text/block.h"
 
 #define PANGO_FUNCTIONS(X)                                                                         \
 	X(FcCharSetHasChar)                                                                        \
 	X(FcCharSetCreate)                                                                         \
 	X(FcCharSetMerge)                                                                          \
+	X(FcCharSetDestroy)                                                                        \
+	X(FcConfigAppFontAddDir)                                                                   \
+	X(FcConfigAppFontAddFile)                                                                  \
+	X(FcConfigDestroy)                                                                         \
+	X(FcConfigSetCurrent)                                                                      \
+	X(FcInitLoadConfigAndFonts)                                                                \
+	X(FcPatternAddWeak)                                                                        \
+	X(FcPatternRemove)                                                                         \
 	X(FcConfigGetFonts)                                                                        \
 	X(FcPatternGetCharSet)                                                                     \
 	X(FcPatternGetString)                                                                      \
@@ -30,6 +41,7 @@
 	X(cairo_scale)                                                                             \
 	X(cairo_set_source_rgb)                                                                    \
 	X(cairo_surface_destroy)                                                                   \
+	X(g_free)                                                                                  \
 	X(g_object_unref)                                                                          \
 	X(g_unichar_isgraph)                                                                       \
 	X(g_unichar_isspace)                                                                       \
@@ -40,6 +52,12 @@
 	X(pango_cairo_context_set_font_options)                                                    \
 	X(pango_cairo_font_map_new)                                                                \
 	X(pango_cairo_show_layout_line)                                                            \
+	X(pango_cairo_show_glyph_string)                                                           \
+	X(pango_extents_to_pixels)                                                                 \
+	X(pango_fc_font_map_set_default_substitute)                                                \
+	X(pango_font_describe_with_absolute_size)                                                  \
+	X(pango_font_description_to_string)                                                        \
+	X(pango_font_get_glyph_extents)                                                            \
 	X(pango_font_description_free)                                                             \
 	X(pango_font_description_from_string)                                                      \
 	X(pango_font_description_get_set_fields)                                                   \
@@ -70,3 +88,6 @@ extern struct pango {
 
 /* Fills in `pango`, or returns false. The library is never unloaded. */
 bool pango_load(void);
+
+/* For drawing on a paper in the screen's lengths, in the style's colour but opaque. */
+cairo_t *pango_open_paper(const struct block_paper *paper, const struct block_style *style);

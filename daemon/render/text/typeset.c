@@ -19,11 +19,11 @@ static void warn_of_missing_fonts(const char *font, const char *words)
 	last = warning;
 }
 
-struct block typeset(const struct block_style *style, const char *words)
+struct block typeset(const struct block_style *style, const char *words, bool may_stamp)
 {
 	struct block block;
 
-	if (!fonts_draw(style, words, &block))
+	if (!fonts_draw(style, words, may_stamp, &block))
 		capitals_draw(style, words, &block);
 	if (block.pixels)
 		block_end(&block, style);

@@ -4,4 +4,4 @@
 #include "daemon/render/text/block.h"
 
 /* What has no font is drawn as well as it can be, and the log says what to install. */
-struct block typeset(const struct block_style *style, const char *words);
+struct block typeset(const struct block_style *style, const char *words, bool may_stamp);

@@ -1,7 +1,9 @@
 #include "daemon/scene/widget/text.h"
 
+#include <iconv.h>
 #include <locale.h>
 #include <time.h>
+#include <wchar.h>
 
 #include "common/text.h"
 #include "daemon/memory.h"
@@ -27,23 +29,35 @@ static locale_t time_locale(void)
 	return locale;
 }
 
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wformat-nonliteral"
+/* Between UTF-8 and wide characters, whatever the locale. False if `out` is too small. */
+static bool convert(bool to_wide, const void *in, size_t in_bytes, void *out, size_t out_bytes)
+{
+	static iconv_t converters[2];
 
-/* False if the result is too long, or is not UTF-8. */
+	if (!converters[to_wide])
+		converters[to_wide] =
+			to_wide ? iconv_open("WCHAR_T", "UTF-8") : iconv_open("UTF-8", "WCHAR_T");
+	return iconv(converters[to_wide], &(char *){(char *)in}, &in_bytes, &(char *){out},
+		     &out_bytes) == 0;
+}
+
+/* False if the result is too long. A locale's own encoding may not be UTF-8, hence wcsftime. */
 static bool write_time(char out[CLOCK_BYTES], const char *pattern, time_t seconds)
 {
+	wchar_t wide_pattern[LIMIT_TEXT_BYTES + 1];
+	wchar_t wide[CLOCK_BYTES];
 	struct tm local = {0};
 
 	tzset();
 	localtime_r(&seconds, &local);
-	out[0] = '?'; /* tells an empty result from one that did not fit */
+	if (!convert(true, pattern, strlen(pattern) + 1, wide_pattern, sizeof(wide_pattern)))
+		return false;
+	wide[0] = '?'; /* tells an empty result from one that did not fit */
 
-	size_t length = strftime_l(out, CLOCK_BYTES, pattern, &local, time_locale());
-	return (length > 0 || out[0] == '\0') && text_is_utf8(out, length);
+	size_t length = wcsftime_l(wide, CLOCK_BYTES, wide_pattern, &local, time_locale());
+	return (length > 0 || wide[0] == '\0') &&
+	       convert(false, wide, (length + 1) * sizeof(*wide), out, CLOCK_BYTES);
 }
-
-#pragma GCC diagnostic pop
 
 /* One request can make thousands of texts into clocks, so their words are tried only when given. */
 static int apply(struct widget *widget, const struct options *options, struct problem *problem)
@@ -61,8 +75,7 @@ static int apply(struct widget *widget, const struct options *options, struct pr
 		text->bad_pattern = failed && strchr(text->words, '%');
 	}
 	if (text->clock && text->bad_pattern)
-		return problem_set(problem, -E2BIG,
-				   "the clock's pattern gives more than %d bytes, or no UTF-8",
+		return problem_set(problem, -E2BIG, "the clock's pattern gives more than %d bytes",
 				   CLOCK_BYTES);
 	return 0;
 }
