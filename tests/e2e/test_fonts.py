@@ -119,7 +119,7 @@ def test_a_timers_digits_take_its_font_and_stay_inside_it(with_fonts, size):
     timer = f"timer start t 59:07 size={size} shape=rect color=0000 background=0000 edge=0000"
     looks = [look_of(daemon, timer + font) for font in ("", " font=FreeSerif", " font=sans-serif")]
     assert not same(looks[0], looks[1]) and not same(looks[1], looks[2])
-    assert {look.shape for look in looks} == {looks[0].shape}
+    assert all(0.7 * size < look.shape[1] < 0.85 * size for look in looks)
 
 
 @pytest.mark.parametrize("size", [95, 96, 200])

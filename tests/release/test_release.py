@@ -67,7 +67,8 @@ def test_the_package_asks_for_the_libraries_that_are_loaded_only_when_needed():
     run("make", "-C", BUILD, "debs")
     (package,) = (BUILD / "debs").glob("ooze_*.deb")
     assert "libjpeg" in run("dpkg-deb", "--field", package, "Depends")
-    assert "libpangocairo" in run("dpkg-deb", "--field", package, "Recommends")
+    recommended = run("dpkg-deb", "--field", package, "Recommends")
+    assert all(name in recommended for name in ("libpangocairo", "libgif", "libwebp", "librsvg"))
 
 
 def test_systemd_rates_the_daemons_exposure_at_most_one_and_a_half():
