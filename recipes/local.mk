@@ -4,6 +4,10 @@ nobase_dist_pkgdata_SCRIPTS = \
 	recipes/pay-to-play/pay-to-play
 
 nobase_dist_pkgdata_DATA = \
+	recipes/kiosk/attract/1-mountains.svg \
+	recipes/kiosk/attract/2-sea.svg \
+	recipes/kiosk/attract/3-planet.svg \
+	recipes/kiosk/attract/hand.png \
 	recipes/pay-to-play/mame/ooze/init.lua \
 	recipes/pay-to-play/mame/ooze/plugin.json \
 	recipes/pay-to-play/pay-to-play-batocera.conf \

@@ -29,6 +29,7 @@ tests_bench_render_SOURCES = tests/bench/render.c \
 tests_bench_render_LDADD = $(DAEMON_LIBS) -lcairo
 BENCH_PYTHON_FILES += tests/bench/display.py
 BENCH_PYTHON_FILES += tests/bench/credit.py tests/bench/coins.py tests/bench/draw_clients.py tests/bench/cabinet.py
+BENCH_PYTHON_FILES += tests/bench/pictures.py
 if HAVE_WINDOW
 BENCH_PYTHON_FILES += tests/bench/window.py
 endif

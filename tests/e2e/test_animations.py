@@ -50,9 +50,8 @@ def seen_every(daemon, step, count):
 
 def assert_plays(daemon, data, patches, frames, tolerance=0):
     """Each frame is there at its first moment and its last, on the second play too."""
-    assert len(frames) == len(patches)
     show(daemon, data, *CORNER)
-    for number, (patch, frame) in [*enumerate(zip(patches, frames), 1)] * 2:
+    for number, (patch, frame) in [*enumerate(zip(patches, frames, strict=True), 1)] * 2:
         for step_ms in (patch.delay_ms if patch.delay_ms > 10 else 100) - 1, 1:
             reply = daemon.ok("picture get p")
             assert (reply["frame"], reply["frames"]) == (str(number), str(len(frames)))
@@ -300,7 +299,7 @@ def test_pngview_plays_an_animation(screen, tmp_path):
 
 def write_slides(folder, size=(8, 8)):
     paths = [folder / f"{name}.png" for name in ("c", "a b", "b")]
-    for path, color in zip(paths, (RED, LIME, BLUE)):
+    for path, color in zip(paths, (RED, LIME, BLUE), strict=True):
         Image.new("RGBA", size, color).save(path)
     return paths
 

@@ -1,5 +1,6 @@
 """Runs the commands of docs/gallery.md, and compares what they draw with the page's pictures."""
 
+import glob
 import os
 import re
 import shlex
@@ -8,24 +9,24 @@ import numpy
 import pictures
 import pytest
 from harness import SOURCE
-from PIL import Image, ImageColor
+from PIL import Image, ImageColor, ImageSequence
 
 PAGE = (SOURCE / "docs" / "gallery.md").read_text()
 FOLDER = SOURCE / "docs" / "gallery"
-PICTURE = r'!\[.*?\]\(gallery/(.+?)\.png "after (\S+?)(?: on (\S+))?(?: over (\S+))?"\)'
+PICTURE = r'!\[.*?\]\(gallery/(.+?)\.png "after (\S+?)(?: for (\S+?))?(?: on (\S+))?(?: over (\S+))?"\)'
 LOOKS = {
-    name: (wait, screen, backdrop, row or block)
-    for name, wait, screen, backdrop, row, block in re.findall(
+    name: (wait, frames, screen, backdrop, row or block)
+    for name, wait, frames, screen, backdrop, row, block in re.findall(
         PICTURE + r"(?: \| (.+)|\n\n```sh\n([^`]+))", PAGE
     )
 }
 INPUTS = {"bezel", "bolt", "dawn", "exhibit", "game", "heart"}
 
 
-def cropped(snapshot):
-    left, top, right, bottom = snapshot.getchannel("A").getbbox()
+def crop_box(snapshots):
+    left, top, right, bottom = pictures.drawn(numpy.max(snapshots, axis=0))
     margin = max(12, (200 - (right - left)) // 2)
-    return snapshot.crop((left - margin, top - 12, right + margin, bottom + 12))
+    return left - margin, top - 12, right + margin, bottom + 12
 
 
 def busy(size):
@@ -44,31 +45,56 @@ def on_three_backgrounds(picture):
     return sheet
 
 
+def words_of(command):
+    """As a shell would give them."""
+    words = shlex.split(command)
+    found = (sorted(glob.glob(word, root_dir=FOLDER)) if "*." in word else [word] for word in words)
+    return [word for some in found for word in some]
+
+
+def presented(snapshot, box, backdrop):
+    picture = Image.fromarray(snapshot)
+    if backdrop:
+        beneath = Image.open(FOLDER / backdrop).convert("RGBA")
+        return Image.alpha_composite(beneath, picture).convert("RGB")
+    return on_three_backgrounds(picture.crop(box))
+
+
+def frames_in(path, step_ms):
+    """Frames that are the same are stored as one."""
+    for frame in ImageSequence.Iterator(Image.open(path)):
+        yield from [frame.convert("RGB")] * round(frame.info.get("duration", step_ms) / step_ms)
+
+
 @pytest.mark.parametrize("name", LOOKS)
 def test_a_look_is_drawn_as_the_gallery_shows_it(start_daemon, tmp_path, name):
-    wait, screen, backdrop, commands = LOOKS[name]
+    wait, frames, screen, backdrop, commands = LOOKS[name]
     if "label " in commands or "text set" in commands:
         pictures.needs_fonts()
     daemon = start_daemon(size=screen or "1280x720", env=pictures.font_environment(tmp_path))
     for command in re.findall(r"oozectl ([^`\n]+)", commands.replace("\\\n", "")):
-        result = daemon.ctl(*shlex.split(command), cwd=FOLDER)
+        result = daemon.ctl(*words_of(command), cwd=FOLDER)
         assert result.returncode == 0, result.stderr
 
     # The last second is apart, so that what a timer has brought on by then has faded in.
     seconds = float(wait.removesuffix("s"))
     daemon.ok(f"clock advance {max(seconds - 1, 0):.1f}s", f"clock advance {min(seconds, 1)}s")
 
-    picture = Image.fromarray(daemon.snapshot())
-    if backdrop:
-        beneath = Image.open(FOLDER / backdrop).convert("RGBA")
-        picture = Image.alpha_composite(beneath, picture).convert("RGB")
-    else:
-        picture = on_three_backgrounds(picture if screen else cropped(picture))
+    count, step_ms = map(int, (frames or "1x1ms").removesuffix("ms").split("x"))
+    snapshots = []
+    for _ in range(count):
+        snapshots.append(daemon.snapshot())
+        daemon.ok(f"clock advance {step_ms}ms")
+    box = None if screen or backdrop else crop_box(snapshots)
+    first, *rest = shown = [presented(snapshot, box, backdrop) for snapshot in snapshots]
+
     path = FOLDER / f"{name}.png"
     if os.environ.get("OOZE_UPDATE_GALLERY"):
         path.parent.mkdir(exist_ok=True)
-        picture.save(path, optimize=True)
-    pictures.assert_same_picture(picture, Image.open(path), path.stem)
+        moving = {"save_all": True, "append_images": rest, "duration": [step_ms] * count}
+        first.save(path, optimize=True, **moving if rest else {})
+    for picture, expected in zip(shown, frames_in(path, step_ms), strict=True):
+        pictures.assert_same_picture(picture, expected, path.stem)
 
 
 def test_every_picture_of_the_gallery_is_pinned():

@@ -226,14 +226,12 @@ def test_a_4k_picture_is_shown_and_the_daemon_keeps_only_its_pixels(daemon, tmp_
     assert is_sanitized() or resident_mib() - before < 48
 
 
-def test_a_large_image_on_its_way_refuses_only_another_large_one(daemon):
+def test_a_large_image_on_its_way_holds_up_no_other_client(daemon):
     slow = daemon.connect()
     slow.send(b"image set a 4096x4096\n" + bytes(2**22))
     other = b"image set b 4096x1025\n" + bytes(4096 * 1025 * 4)
-    assert "try again" in daemon.ask(other).message
-    assert daemon.batch("timer start credit 5", b"image set c 1x1\nrgba").code == "ok"
-    daemon.hang_up(slow)
     daemon.ok(other)
+    assert daemon.batch("timer start credit 5", b"image set c 1x1\nrgba").code == "ok"
 
 
 def test_the_daemon_loads_no_decoder_until_its_configuration_names_a_file(daemon):
