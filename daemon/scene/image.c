@@ -211,7 +211,7 @@ struct image *images_set_animated(struct scene *scene, const char *name, struct 
 		return NULL;
 	fill(images, image, size, rgba, animation_hold(animation));
 	image->digest = digest_bytes(rgba, image_bytes(size));
-	images->animations_made += animation != NULL;
+	images->playback_revision += animation != NULL;
 	return image;
 }
 

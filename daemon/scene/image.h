@@ -26,7 +26,7 @@ struct images {
 	struct object_table unfinished; /* animations that lack frames, one for each connection */
 	size_t bytes;
 	size_t draw_clients_bytes;
-	uint64_t animations_made;
+	uint64_t playback_revision; /* rises whenever a picture may have something new to play */
 };
 
 extern const struct scene_kind image_kind;

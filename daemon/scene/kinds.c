@@ -4,6 +4,7 @@
 #include "daemon/scene/pointer/pointer.h"
 #include "daemon/scene/sight/cone.h"
 #include "daemon/scene/timer/timers.h"
+#include "daemon/scene/widget/playback.h"
 #include "daemon/scene/widget/widget.h"
 
 /* The order is that of their events. A kind may use those below it as it is made and destroyed. */

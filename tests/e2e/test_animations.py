@@ -6,8 +6,20 @@ import sys
 
 import numpy
 import pytest
-from animations import CLEAR, KEEP, RESTORE, Patch, apng, colors, difference, flat, gif
-from animations import pillows_frames, saved, webp
+from animations import (
+    CLEAR,
+    KEEP,
+    RESTORE,
+    Patch,
+    apng,
+    colors,
+    difference,
+    flat,
+    gif,
+    pillows_frames,
+    saved,
+    webp,
+)
 from harness import BUILD, SOURCE, Daemon, wait_for
 from PIL import Image
 
@@ -262,7 +274,9 @@ def test_frames_count_as_images_and_go_with_the_connection_that_left_them_unfini
 
 
 def test_flat_art_takes_a_small_part_of_the_room_that_its_frames_would(daemon):
-    daemon.ok(b"image set a 4096x4096\n" + bytes(2**26), b"image set b 4096x3584\n" + bytes(7 << 23))
+    daemon.ok(
+        b"image set a 4096x4096\n" + bytes(2**26), b"image set b 4096x3584\n" + bytes(7 << 23)
+    )
     for number in range(1, 49):
         frame = flat("navy", (1920, 360)).copy()
         frame[100:200, number * 30 : number * 30 + 200] = RED

@@ -47,7 +47,9 @@ def same(first, second):
 def test_a_wrapped_address_gains_no_hyphen(with_fonts):
     daemon = with_fonts().start()
     text = "text set t style=plain size=20 justify=left"
-    wrapped = look_of(daemon, f"{text} width=170 text=https://arcade.example/pay/cabinetnumberseven")
+    wrapped = look_of(
+        daemon, f"{text} width=170 text=https://arcade.example/pay/cabinetnumberseven"
+    )
     ends = ["cabinetnumberseven"[:at] + "\\n" + "cabinetnumberseven"[at:] for at in range(9, 17)]
     word = look_of(daemon, f"{text} width=170 text=cabinetnumberseven")
     assert any(same(word, look_of(daemon, f'{text} text="{end}"')) for end in ends)

@@ -13,7 +13,9 @@ from PIL import Image, ImageColor, ImageSequence
 
 PAGE = (SOURCE / "docs" / "gallery.md").read_text()
 FOLDER = SOURCE / "docs" / "gallery"
-PICTURE = r'!\[.*?\]\(gallery/(.+?)\.png "after (\S+?)(?: for (\S+?))?(?: on (\S+))?(?: over (\S+))?"\)'
+PICTURE = (
+    r'!\[.*?\]\(gallery/(.+?)\.png "after (\S+?)(?: for (\S+?))?(?: on (\S+))?(?: over (\S+))?"\)'
+)
 LOOKS = {
     name: (wait, frames, screen, backdrop, row or block)
     for name, wait, frames, screen, backdrop, row, block in re.findall(

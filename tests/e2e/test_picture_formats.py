@@ -278,7 +278,11 @@ def test_a_gif_needs_no_trailer_and_grows_to_hold_its_frames(screen):
         ("libgif.so.7", "libgif7", GIF),
         ("libwebpdemux.so.2", "libwebpdemux2", WEBP),
         ("librsvg-2.so.2", "librsvg2-2", svg(HALVES)),
-        ("liblcms2.so.2", "liblcms2-2", saved(Image.new("RGB", (1, 1)), "PNG", icc_profile=ADOBE_RGB)),
+        (
+            "liblcms2.so.2",
+            "liblcms2-2",
+            saved(Image.new("RGB", (1, 1)), "PNG", icc_profile=ADOBE_RGB),
+        ),
     ],
     ids=["gif", "webp", "svg", "profile"],
 )

@@ -26,7 +26,10 @@ def test_a_line_gives_its_colours_with_or_without_a_hash(daemon, colors):
         ("-a top -a right -W 300 -H30 -m 90", "at=top-right size=300x30 max=90"),
         ("--anchor=left --anchor center --height 20 -v", "at=left size=400x20"),
         ("--bar-color #00FF00FF --background-color=0000ff", "color=00ff00 background=0000ff"),
-        ("--max 40 --overflow-bar-color 00ffff --label -t", "max=40 overflow-color=00ffff label=-t"),
+        (
+            "--max 40 --overflow-bar-color 00ffff --label -t",
+            "max=40 overflow-color=00ffff label=-t",
+        ),
     ],
 )
 def test_its_flags_become_the_gauges_options(daemon, flags, options):

@@ -20,7 +20,9 @@ def saved(mode, kind, **options):
 
 
 def animated(kind, mode, **options):
-    rest = [Image.linear_gradient("L").rotate(turn).resize((9, 5)).convert(mode) for turn in (0, 90)]
+    rest = [
+        Image.linear_gradient("L").rotate(turn).resize((9, 5)).convert(mode) for turn in (0, 90)
+    ]
     return saved(mode, kind, save_all=True, append_images=rest, duration=20, loop=2, **options)
 
 

@@ -9,7 +9,8 @@ from PIL import Image
 from screens import box_of
 
 GREEN, ORANGE, WHITE = (0, 255, 0), (255, 128, 0), (255, 255, 255)
-SLIDE = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 4 3"><path d="M0 0H4V3H0" fill="{}"/></svg>'
+SLIDE = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 4 3">
+<path d="M0 0H4V3H0" fill="{}"/></svg>"""
 CONFIG = """
 [picture show]
 slides = /run/green.svg /run/orange.svg
@@ -32,7 +33,7 @@ def ball():
 
 
 def test_a_slideshow_and_a_moving_gif_cost_the_game_no_frame(vm, ooze):
-    """The slides are SVGs of the configuration, so that the unit's sandbox must let them be drawn."""
+    """The slides are SVGs of the configuration, and so are drawn in the unit's sandbox."""
     vm.put("/run/libgif.so.7", Path("/usr/lib/x86_64-linux-gnu/libgif.so.7").read_bytes())
     vm.put("/run/ball.gif", ball())
     vm.put("/run/green.svg", SLIDE.format("#00ff00").encode())
@@ -44,7 +45,9 @@ def test_a_slideshow_and_a_moving_gif_cost_the_game_no_frame(vm, ooze):
     slides, places = set(), set()
 
     def has_shown_all(picture):
-        slides.update(color for color in (GREEN, ORANGE) if box_of(picture, color) == (0, 0, 800, 600))
+        slides.update(
+            color for color in (GREEN, ORANGE) if box_of(picture, color) == (0, 0, 800, 600)
+        )
         places.add(box_of(picture, WHITE))
         return len(slides) == 2 and len(places - {None}) >= 3
 

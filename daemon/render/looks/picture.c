@@ -44,7 +44,7 @@ static bool is_slideshow(const struct placed *placed)
 static void measure(struct sketch *sketch, struct placed *placed)
 {
 	const struct image *first =
-		playback_of(sketch->scene, picture_of(placed), placed->image).first;
+		picture_playback(sketch->scene, picture_of(placed), placed->image).first;
 	struct spot image = size_of(first);
 	struct spot size =
 		place_size(placed, (struct size){.width = {image.x}, .height = {image.y}});
@@ -131,7 +131,7 @@ static struct bitmap_layer layer_of(struct sketch *sketch, const struct placed *
 
 static void add_figures(struct sketch *sketch, const struct placed *placed)
 {
-	struct playback now = playback_of(sketch->scene, picture_of(placed), placed->image);
+	struct playback now = picture_playback(sketch->scene, picture_of(placed), placed->image);
 	const struct screen *screen = &sketch->scene->screen;
 	struct spot seen =
 		box_size(box_common(placed_box(placed), (struct box){0, 0, (float)screen->width,

@@ -167,7 +167,7 @@ static int set_one(void *object, void *data)
 	    !object_table_require(&images_of(scene)->table, image, change->problem))
 		error = -ENOENT;
 	if (widget->kind == WIDGET_PICTURE)
-		playback_take_options(scene, (struct picture_widget *)widget, options);
+		picture_take_options(scene, (struct picture_widget *)widget, options);
 	references_change(&images_of(scene)->references, image, 1, false);
 	release_image(scene, widget->kind, old_image);
 	if (widget->object.protected)
