@@ -116,6 +116,8 @@ static void proceed(struct client *client, int result)
 	struct call *call = &client->call;
 
 	memory_recharge(&client->charged, client->reply.capacity);
+	if (result == CALL_AGAIN && client->is_gone && call->request->spec->flags & FLAG_QUESTION)
+		result = problem_set(&call->problem, -ETIME, "the client has gone");
 	if (result > 0) {
 		client->state = result == CALL_WAIT ? CLIENT_SLEEPING : CLIENT_STEPPING;
 		return;
