@@ -39,7 +39,8 @@ def pictures():
         *(saved("RGB", kind, icc_profile=profile) for kind in ("JPEG", "PNG", "WEBP")),
         saved("RGBA", "WEBP", exif=exif(6), lossless=True),
         *(animated("GIF", "P", disposal=way, transparency=0) for way in (2, 3)),
-        *(animated("PNG", mode, disposal=[0, 1, 2], blend=1) for mode in ("P", "RGBA")),
+        animated("PNG", "P"),
+        animated("PNG", "RGBA", disposal=[0, 1, 2], blend=1),
         animated("WEBP", "RGBA"),
     ]
 
