@@ -54,7 +54,7 @@ static void write_row(const struct shrinker *shrinker, uint8_t *out)
 
 	for (int x = 0; x < shrinker->out->width; x++, sum += 4, out += 4) {
 		for (int i = 0; i < 3; i++)
-			out[i] = sum[3] > 0 ? (uint8_t)MIN(sum[i] / sum[3] + 0.5F, 255) : 0;
+			out[i] = (uint8_t)(sum[3] > 0 ? MIN(sum[i] / sum[3] + 0.5F, 255) : 0);
 		out[3] = (uint8_t)MIN(sum[3] / area + 0.5F, 255);
 	}
 }
