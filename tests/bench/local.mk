@@ -19,7 +19,7 @@ BENCH_PYTHON_FILES += tests/bench/python.py
 BENCH_BINARIES += tests/bench/client
 tests_bench_client_SOURCES = tests/bench/client.c
 tests_bench_client_LDADD = client/libclient.la protocol/libprotocol.la
-BENCH_PYTHON_FILES += tests/bench/daemon.py tests/bench/growth.py tests/bench/layout.py
+BENCH_PYTHON_FILES += tests/bench/daemon.py tests/bench/growth.py
 
 BENCH_BINARIES += tests/bench/render
 tests_bench_render_SOURCES = tests/bench/render.c \
@@ -27,6 +27,11 @@ tests_bench_render_SOURCES = tests/bench/render.c \
 	tests/bench/render-scenes.c tests/bench/render-scenes.h \
 	tests/unit/play.c tests/unit/play.h
 tests_bench_render_LDADD = $(DAEMON_LIBS) -lcairo
+
+BENCH_BINARIES += tests/bench/layout
+tests_bench_layout_SOURCES = tests/bench/layout.c tests/unit/play.c tests/unit/play.h
+tests_bench_layout_LDADD = $(DAEMON_LIBS)
+
 BENCH_PYTHON_FILES += tests/bench/display.py
 BENCH_PYTHON_FILES += tests/bench/credit.py tests/bench/coins.py tests/bench/draw_clients.py tests/bench/cabinet.py
 BENCH_PYTHON_FILES += tests/bench/pictures.py

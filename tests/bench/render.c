@@ -253,45 +253,6 @@ static void changing_text(void)
 	run_finish(&run);
 }
 
-/* A hundred objects to a panel: ten rows, each with a timer and eight texts, boxes and gauges. */
-static double laying_out_us(int panels)
-{
-	static const char *const kinds[] = {"text", "box", "gauge"};
-	static const char *const looks[] = {"text=Word size=20", "size=20", "size=40x9"};
-	struct run run = {.scene = play_scene(1920, 1080),
-			  .renderer = renderer_create_with(kernels_available(0))};
-
-	for (int panel = 0; panel < panels; panel++) {
-		play(run.scene, "box set %d at=%d,540", panel, 500 + panel * 9);
-		for (int row = panel * 10; row < panel * 10 + 10; row++) {
-			play(run.scene, "box set row%d in=%d layout=row", row, panel);
-			play(run.scene, "timer start %d 1h size=40 in=row%d", row, row);
-			for (int i = 0; i < 8; i++)
-				play(run.scene, "%s set %d/%d %s in=row%d", kinds[i % 3], row, i,
-				     looks[i % 3], row);
-		}
-	}
-	if (renderer_lay_out(run.renderer, run.scene, NULL)->placed.count != (size_t)panels * 101)
-		exit(EXIT_FAILURE);
-	for (int round = 0; round < ROUNDS; round++) {
-		double start_us = cpu_us(CLOCK_THREAD_CPUTIME_ID);
-
-		for (int i = 0; i < ROUND_FRAMES; i++)
-			renderer_lay_out(run.renderer, run.scene, NULL);
-		run.round_us[round] = (cpu_us(CLOCK_THREAD_CPUTIME_ID) - start_us) / ROUND_FRAMES;
-	}
-	run_finish(&run);
-	return median_us(&run);
-}
-
-static void laying_out(void)
-{
-	struct row row = {"Laying out 1,000 objects in panels", laying_out_us(10), laying_out_us(1),
-			  "100 objects", "µs"};
-
-	report(row, "1 ms, and within 13x", row.ours <= 1000 && row.ours <= 13 * row.peer);
-}
-
 static double anonymous_kib(void)
 {
 	FILE *file = memory_check(fopen("/proc/self/smaps_rollup", "r"));
@@ -370,7 +331,6 @@ int main(int argc, char **argv)
 	beside_cairo("One goo frame, over a full-screen picture",
 		     &(struct workload){1, .goos = 1, .bezel = true}, 10);
 	changing_text();
-	laying_out();
 	beside_usual("The busy frame in the default looks", busy_new, "classic", busy, 2);
 	beside_usual("The same goo on a 4K screen", (struct workload){1, 2, .goos = 1}, "1080p",
 		     goo, 1.2);
