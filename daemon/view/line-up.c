@@ -27,9 +27,11 @@ static bool arrange(struct rows *rows, struct spot room, bool column)
 }
 
 /* One step, and more while they cover more than the room. Returns the count of steps so far. */
-static int shrink(const struct rows *rows, struct spot room, int steps, const struct measurer *measurer)
+static int shrink(const struct rows *rows, struct spot room, int steps,
+		  const struct measurer *measurer)
 {
-	for (double covered = INFINITY; covered > room.x * room.y && steps < SHRINK_TRIES; steps++) {
+	for (double covered = INFINITY; covered > room.x * room.y && steps < SHRINK_TRIES;
+	     steps++) {
 		covered = 0;
 		for (size_t i = 0; i < rows->count; i++) {
 			struct spot *size = &rows->items[i]->size;
@@ -53,8 +55,8 @@ static struct box line_up_group(struct placed **items, size_t count, struct box 
 	bool late = false;
 
 	/* One alone keeps the size that it asked for. */
-	for (int steps = 0; !arrange(&rows, room, pivot.y == 0.5F && pivot.x != 0.5F) && count > 1 &&
-			    steps < SHRINK_TRIES;)
+	for (int steps = 0; !arrange(&rows, room, pivot.y == 0.5F && pivot.x != 0.5F) &&
+			    count > 1 && steps < SHRINK_TRIES;)
 		steps = shrink(&rows, room, steps, measurer);
 	for (size_t i = 0; i < count; i++)
 		late |= items[i]->late;

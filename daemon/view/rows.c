@@ -20,7 +20,8 @@ static struct row measure_row(const struct rows *rows, size_t first)
 
 		if (width == 0)
 			continue;
-		if (count == rows->per_row || (count > 0 && row.width + rows->gap + width > rows->width))
+		if (count == rows->per_row ||
+		    (count > 0 && row.width + rows->gap + width > rows->width))
 			break;
 		count++;
 		row.width += rows->gap + width;
@@ -84,7 +85,8 @@ struct box rows_place(const struct rows *rows, struct box area, struct spot pivo
 	for (size_t first = 0; first < rows->count;) {
 		struct row row = measure_row(rows, first);
 
-		place_row(rows, first, row, (struct spot){area.left + (room.x - row.width) * pivot.x, top});
+		place_row(rows, first, row,
+			  (struct spot){area.left + (room.x - row.width) * pivot.x, top});
 		top += row.height + row.caption + rows->gap;
 		first = row.end;
 	}

@@ -1,4 +1,5 @@
-/* Objects side by side in rows, like words in a paragraph. Panels and line-ups are made of these. */
+/* Objects side by side in rows, like words in a paragraph. Panels and line-ups are made of these.
+ */
 #pragma once
 
 #include "daemon/view/place.h"
@@ -14,5 +15,6 @@ struct rows {
 /* With the objects' captions. */
 struct spot rows_size(const struct rows *rows);
 
-/* Sets their centres. `pivot` runs from 0 to 1 across and down the area. Returns what they cover. */
+/* Sets their centres. `pivot` runs from 0 to 1 across and down the area. Returns what they cover.
+ */
 struct box rows_place(const struct rows *rows, struct box area, struct spot pivot);

@@ -40,7 +40,7 @@ def inside(inner, outer):
 
 def panel(daemon, options="", *sizes):
     daemon.ok(f"box set p at=100,100 align=top-left gap=4 padding=10 {options}")
-    for name, size in zip("abc", sizes):
+    for name, size in zip("abc", sizes, strict=False):
         daemon.ok(f"box set {name} in=p size={size} color=red")
 
 

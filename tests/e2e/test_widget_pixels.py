@@ -1,5 +1,8 @@
 """When things are on the screen, and where: fades, blinks, conditions and `get`."""
 
+import re
+from pathlib import Path
+
 import pytest
 from harness import wait_for
 from pictures import drawn
@@ -107,11 +110,19 @@ def test_get_gives_a_rectangle_around_a_texts_ink(daemon):
     [
         ["box set a blink=40ms"],
         ["timer start t 1h hidden rate=50", "text set a text={time} timer=t"],
-        ["box set a fade=1m"],
+        ["box set a fade=10s"],
     ],
     ids=["blink", "time", "fade"],
 )
 def test_frames_come_with_no_request_on_the_real_clock(start_daemon, requests):
     daemon = start_daemon(clock="real", size="160x120")
-    daemon.ok(*requests)
-    wait_for(lambda: int(daemon.ok("status")["frames"]) > 4, "more frames")
+    status = Path(f"/proc/{daemon.process.pid}/status")
+
+    def sleeps():
+        return int(re.search(r"^voluntary_ctxt_switches:\s*(\d+)", status.read_text(), re.M)[1])
+
+    # A request would wake the loop, so the test waits by the kernel's count, and asks only once.
+    frames = int(daemon.ok(*requests, "text list", "status")["frames"])
+    before = sleeps()
+    wait_for(lambda: sleeps() > before + 60, "the loop to wake by itself")
+    assert int(daemon.ok("status")["frames"]) > frames + 2
