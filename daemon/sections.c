@@ -113,6 +113,11 @@ void sections_start_timers(struct scene *scene, const struct settings *settings,
 			  section->name, problem.message);
 	}
 	timers_reconfigure(scene);
+	FOR_EACH_OBJECT(struct object, timer, timers_table(scene)) {
+		const struct section *section = sections_find(&settings->timers, timer->name);
+
+		timer->section_number = section ? section->number : 0;
+	}
 }
 
 static const struct sections *widget_sections(const struct settings *settings,
@@ -182,8 +187,7 @@ static void show_widget(struct scene *scene, enum widget_kind kind, const struct
 		struct object *object =
 			object_table_find(widgets_table(scene, kind), section->name);
 
-		object->section_number =
-			(unsigned)(section - widget_sections(settings, kind)->items) + 1;
+		object->section_number = section->number;
 		scene_commit(scene);
 		return;
 	}

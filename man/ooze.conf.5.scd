@@ -264,8 +264,10 @@ or a timer that the section does not give, a reload keeps the client's options, 
 changes only the section's own.
 
 *protected* = *yes*|*no*
-	Clients of the draw socket can only read it. The default is *yes* if its
-	*timer* is persistent, or has a name that ends in */continue*.
+	Clients of the draw socket can only read it. The default is *yes* if it is
+	*pressable*; if its *timer* is persistent, or has a name that ends in
+	*/continue*; and for the whole of a panel that holds a *[timer]* or anything
+	protected.
 
 In place of *image*, a picture has one of:
 

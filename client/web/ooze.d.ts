@@ -293,6 +293,8 @@ export type TextOptions = {
   width?: number | string | null;
   /** How its lines are set. */
   justify?: "center" | "left" | "right" | null;
+  /** Words wider than width run through it, this far each second. */
+  scroll?: number | string | null;
   /** The words are a strftime pattern, such as %H:%M. */
   clock?: boolean | null;
   /** Remove it this long after its last set; 0 never does. */

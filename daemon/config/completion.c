@@ -101,13 +101,55 @@ bool settings_have_persistent_timer(const struct settings *settings, const char 
 	return false;
 }
 
+static struct section *box_of(const struct settings *settings, const struct section *section)
+{
+	return (struct section *)sections_find(&settings->boxes,
+					       inherited_text(settings, section, "in"));
+}
+
+static int check_box(const struct settings *settings, const struct section *section,
+		     struct problem *problem)
+{
+	const char *name = inherited_text(settings, section, "in");
+	const struct section *box = box_of(settings, section);
+
+	if (*name && !box)
+		return problem_set(problem, -EINVAL,
+				   "%s: [%s %s] has in=%s, but there is no [box %s]",
+				   section->origin, section->kind->name, section->name, name, name);
+	for (size_t depth = 0; box && depth < settings->boxes.count;
+	     depth++, box = box_of(settings, box))
+		if (box == section)
+			return problem_set(problem, -EINVAL, "%s: [box %s] is inside itself",
+					   section->origin, section->name);
+	return 0;
+}
+
+/* Any part of a panel can move the rest, so one that is protected makes all of them so. */
+static void protect_panels(struct settings *settings)
+{
+	FOR_EACH_SECTION(section, settings) {
+		if (!section->kind->drawn || !(section->protected || is(section, "timer")))
+			continue;
+		for (struct section *box = section; (box = box_of(settings, box));)
+			box->protected |= !box->protected_given;
+	}
+	FOR_EACH_SECTION(section, settings) {
+		if (!section->kind->drawn || section->protected_given)
+			continue;
+		for (const struct section *box = section; (box = box_of(settings, box));)
+			section->protected |= box->protected;
+	}
+}
+
 static int complete_drawn(const struct settings *settings, struct section *section,
 			  struct problem *problem)
 {
 	const char *timer = inherited_text(settings, section, "timer");
+	const struct value *pressable = section_inherited(settings, section, "pressable");
 
 	if (forbid(settings, section, "icon", problem) ||
-	    forbid(settings, section, "space", problem))
+	    forbid(settings, section, "space", problem) || check_box(settings, section, problem))
 		return -EINVAL;
 	if (is(section, "timer"))
 		return 0;
@@ -115,9 +157,10 @@ static int complete_drawn(const struct settings *settings, struct section *secti
 		return problem_set(problem, -EINVAL,
 				   "%s: [%s %s] has when=, so it needs timer=", section->origin,
 				   section->kind->name, section->name);
-	if (*timer && !section->protected_given)
-		section->protected = text_match("*/continue", timer) ||
-				     settings_have_persistent_timer(settings, timer);
+	if (!section->protected_given)
+		section->protected = (pressable && pressable->choice != PRESSABLE_NO) ||
+				     (*timer && (text_match("*/continue", timer) ||
+						 settings_have_persistent_timer(settings, timer)));
 	return 0;
 }
 
@@ -138,5 +181,6 @@ int settings_complete(struct settings *settings, struct problem *problem)
 			return problem_set(problem, problem->error, "%s: %s", section->origin,
 					   problem->message);
 	}
+	protect_panels(settings);
 	return 0;
 }

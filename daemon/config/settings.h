@@ -14,14 +14,16 @@ struct section {
 	const struct section_kind *kind;
 	const char *name;
 	const char *origin;             /* where it first appeared, as FILE:LINE */
+	unsigned number;                /* counts from 1 through the sections of all kinds */
 	struct options options;         /* by its kind's table */
 	int64_t duration_ns;            /* a timer's */
 	struct configured_image *files; /* a picture's, in the settings' list */
 	int file_count;
 
 	/*
-	 * Of a text, picture, box or gauge. Unless it was given, it says whether the section
-	 * follows a persistent [timer] or a countdown of the meter.
+	 * Of a text, picture, box or gauge. Unless it was given, it says whether the section is
+	 * pressable, follows a persistent [timer] or a countdown of the meter, or shares a panel
+	 * with a timer or with anything protected.
 	 */
 	bool protected;
 	bool protected_given;
@@ -46,6 +48,7 @@ struct settings {
 	bool volatile_storage;    /* [storage] volatile: the state directory may be in RAM */
 	struct buffer font_paths; /* those of [fonts], each ending in a newline */
 	struct books_settings books;
+	unsigned section_count;
 	struct sections pointers;
 	struct sections styles;
 	struct sections timers;

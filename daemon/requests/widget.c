@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/clock.h"
 #include "daemon/memory.h"
 #include "daemon/requests/handlers.h"
 #include "daemon/scene/widget/panels.h"
@@ -58,13 +59,15 @@ int handle_widget_remove(struct call *call)
 
 enum {
 	STEP_BYTES = 1 << 20,
+	STEP_NS = 5 * NS_PER_MS, /* a clock can be slow to fill in, and still be short */
 };
 
 struct description {
 	struct call *call;
 	struct frame_waiter waiter;
 	char next_name[LIMIT_NAME_BYTES + 1];
-	size_t end_bytes; /* of the reply, for the present step */
+	size_t end_bytes; /* these two end the present step */
+	int64_t end_ns;
 };
 
 /* A text has a size only once its words are laid out, which is done off the loop. */
@@ -77,10 +80,13 @@ static int describe_match(void *object, void *data)
 		view_find(renderer_view(call->services->frame_loop->renderer),
 			  (enum placed_kind)widget->kind, widget->object.name);
 
-	if (placed->late || call->reply->length > description->end_bytes) {
+	if (placed->late || call->reply->length > description->end_bytes ||
+	    (description->end_ns && clock_now_ns() > description->end_ns)) {
 		memcpy(description->next_name, widget->object.name, sizeof(description->next_name));
 		return placed->late ? CALL_WAIT : CALL_AGAIN;
 	}
+	if (!description->end_ns)
+		description->end_ns = clock_now_ns() + STEP_NS;
 	describe(call->request->spec->flags & FLAG_LISTING ? call_item(call) : call_ok(call),
 		 call->scene, placed);
 	return 0;
@@ -100,6 +106,7 @@ static int step_describe(struct call *call, void *data)
 	const struct view_layout *layout =
 		renderer_lay_out(frame_loop->renderer, call->scene, &query);
 	description->end_bytes = call->reply->length + STEP_BYTES;
+	description->end_ns = 0;
 
 	int result = object_table_each_from(table, query.pattern, description->next_name,
 					    describe_match, description);

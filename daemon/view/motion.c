@@ -21,7 +21,7 @@ void motion_advance(struct motion *motion, const struct placement *placement, bo
 		pass_time(motion, placement->fade_ns, was_due ? motion->switch_ns : now_ns);
 		motion->on = on;
 		if (on && motion->level == 0)
-			motion->appeared_ns = motion->now_ns;
+			motion->scroll_key = 0;
 		if (on)
 			motion->blink_ns = 0;
 	}
@@ -66,6 +66,18 @@ double motion_glide(struct motion *motion, enum glide_channel channel, double ta
 		glide->from = target;
 	motion->gliding |= position != target;
 	return position;
+}
+
+double motion_scroll(struct motion *motion, double speed, uint64_t key)
+{
+	if (key != motion->scroll_key)
+		motion->scrolled = 0;
+	else
+		motion->scrolled +=
+			speed * (double)(motion->now_ns - motion->scrolled_ns) / NS_PER_SECOND;
+	motion->scrolled_ns = motion->now_ns;
+	motion->scroll_key = key;
+	return motion->scrolled;
 }
 
 double motion_opacity(struct motion *motion, const struct placement *placement)

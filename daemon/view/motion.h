@@ -1,4 +1,4 @@
-/* How one object moves with the clock, whatever its kind: its fade, its blink and its glides. */
+/* How one object moves with the clock, whatever its kind: its fade, blink, glides and scrolling. */
 #pragma once
 
 #include "daemon/scene/placement.h"
@@ -20,8 +20,7 @@ struct motion {
 	bool on;
 	double level; /* of its fade, from 0 to 1, as it stands at `now_ns` */
 	int64_t now_ns;
-	int64_t switch_ns;   /* when time alone may next switch it on or off, if after `now_ns` */
-	int64_t appeared_ns; /* when it last came on from nothing */
+	int64_t switch_ns; /* when time alone may next switch it on or off, if after `now_ns` */
 	int64_t blink_ns;
 	int64_t blink_since_ns;
 
@@ -32,6 +31,10 @@ struct motion {
 		double to;
 		int64_t since_ns;
 	} glides[GLIDE_CHANNEL_COUNT];
+
+	double scrolled; /* as it stood at `scrolled_ns` */
+	int64_t scrolled_ns;
+	uint64_t scroll_key;
 };
 
 /* Moves on to `now_ns`, when the object should be `on`. A switch that was due counts from then. */
@@ -60,6 +63,9 @@ static inline bool motion_is_present(const struct motion *motion)
 
 /* Where a channel stands now, on its way to `target`. A new target starts a new glide. */
 double motion_glide(struct motion *motion, enum glide_channel channel, double target);
+
+/* How far it has scrolled, at this distance a second, since it appeared or its key changed. */
+double motion_scroll(struct motion *motion, double speed, uint64_t key);
 
 double motion_opacity(struct motion *motion, const struct placement *placement);
 

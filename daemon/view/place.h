@@ -59,7 +59,8 @@ struct placed {
 	struct spot size;
 	struct spot caption_size; /* under a timer or a gauge, with the gap above it */
 	struct sprite *block;     /* its words or its label; NULL if there is none to draw yet */
-	float em;                 /* of a text */
+	float scroll_window; /* the width that its words run through, or 0 if they stand still */
+	float em;            /* of a text */
 
 	/* A box's. */
 	bool is_panel;

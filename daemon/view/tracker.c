@@ -28,6 +28,7 @@ struct entry {
 	int64_t switch_ns; /* when time alone may next change `on` */
 	int64_t change_ns; /* the same for anything that it shows */
 	struct timer_view timer_view;
+	bool reserved; /* a timer that no draw client may change */
 
 	uint64_t present_in; /* the last update that had it on the screen */
 	uint64_t listed_in;
@@ -141,7 +142,7 @@ static void point_at(struct placed *placed, const struct object *object)
 		placed->options ? &placed->options->placement : widget_placement(widget);
 	placed->plain = placed->options ? placed->options->plain : widget->plain;
 	placed->protected =
-		object->protected ||
+		entry_of(placed)->reserved || object->protected ||
 		(placed->options && (placed->options->persist || placed->options->protected));
 }
 
@@ -184,6 +185,8 @@ static void read_objects(struct tracker *tracker, enum placed_kind kind)
 			entry->placed.kind = kind;
 			entry->placed.serial = object->serial;
 			entry->placed.presses = 0;
+			entry->reserved = kind == PLACED_TIMER &&
+					  timers_reserve(tracker->scene, object->name);
 			entry->placed.space = spaces_transform(tracker->scene, "");
 		}
 		entry->seen_in = tracker->update;

@@ -11,13 +11,14 @@
 
 #define LAYOUTS 1000
 #define FRAMES 4
+#define TICKER_FRAMES 240
 #define SHARE (DRAW_SHARE(LIMIT_WIDGETS) - 1)
 
-static double thread_us(void)
+static double cpu_us(clockid_t clock)
 {
 	struct timespec now;
 
-	clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+	clock_gettime(clock, &now);
 	return (double)now.tv_sec * 1e6 + (double)now.tv_nsec / 1e3;
 }
 
@@ -47,11 +48,11 @@ static double layout_us(int panels)
 	if (renderer_lay_out(renderer, scene, NULL)->placed.count != (size_t)panels * 101)
 		exit(EXIT_FAILURE);
 
-	double start_us = thread_us();
+	double start_us = cpu_us(CLOCK_THREAD_CPUTIME_ID);
 	for (int i = 0; i < LAYOUTS; i++)
 		renderer_lay_out(renderer, scene, NULL);
 
-	double mean_us = (thread_us() - start_us) / LAYOUTS;
+	double mean_us = (cpu_us(CLOCK_THREAD_CPUTIME_ID) - start_us) / LAYOUTS;
 	renderer_destroy(renderer);
 	scene_destroy(scene);
 	return mean_us;
@@ -100,14 +101,14 @@ static void longest_frame(const char *name, void (*add)(struct scene *scene, int
 	double longest_ms = 0;
 
 	renderer_start_thread(renderer, NULL, NULL);
-	scene->undo_log.by_guest = true;
+	scene->undo_log.by_draw_client = true;
 	for (int n = 0; n < SHARE; n++)
 		add(scene, n);
 	for (int i = 0; i < FRAMES; i++) {
-		double start_us = thread_us();
+		double start_us = cpu_us(CLOCK_THREAD_CPUTIME_ID);
 
 		renderer_begin(renderer, scene);
-		longest_ms = fmax(longest_ms, (thread_us() - start_us) / 1000);
+		longest_ms = fmax(longest_ms, (cpu_us(CLOCK_THREAD_CPUTIME_ID) - start_us) / 1000);
 		renderer_end(renderer, NEVER);
 		play_tick(scene);
 	}
@@ -118,6 +119,38 @@ static void longest_frame(const char *name, void (*add)(struct scene *scene, int
 	scene_destroy(scene);
 }
 
+/* Of all threads, since words are laid out on a worker. */
+static double ticker_frame_us(bool scrolls)
+{
+	struct scene *scene = play_scene(1920, 1080);
+	struct renderer *renderer = renderer_create_with(kernels_available(0));
+	double start_us = 0;
+
+	for (int i = 0; i <= TICKER_FRAMES; i++) {
+		play(scene, "text set t scroll=240 width=50%% text=%d%s", scrolls ? 0 : i,
+		     repeated("Ab", 50));
+		play_tick(scene);
+		renderer_draw(renderer, scene);
+		start_us = i ? start_us : cpu_us(CLOCK_PROCESS_CPUTIME_ID);
+	}
+
+	double mean_us = (cpu_us(CLOCK_PROCESS_CPUTIME_ID) - start_us) / TICKER_FRAMES;
+	renderer_destroy(renderer);
+	scene_destroy(scene);
+	return mean_us;
+}
+
+static void scrolling(void)
+{
+	double scrolling_us = ticker_frame_us(true);
+	double changing_us = ticker_frame_us(false);
+
+	printf("{\"work\": \"A frame of scrolling words\", \"ours\": %.1f, \"peer\": %.1f, "
+	       "\"peer_name\": \"laid out anew\", \"unit\": \"µs\", \"target\": \"5x faster\", "
+	       "\"met\": %s}\n",
+	       scrolling_us, changing_us, scrolling_us * 5 < changing_us ? "true" : "false");
+}
+
 int main(void)
 {
 	double thousand_us = layout_us(10);
@@ -126,6 +159,7 @@ int main(void)
 	       "\"peer_name\": \"100 objects\", \"unit\": \"µs\", \"target\": \"1 ms\", \"met\": "
 	       "%s}\n",
 	       thousand_us, layout_us(1), thousand_us < 1000 ? "true" : "false");
+	scrolling();
 	longest_frame("long clocks", add_clock);
 	longest_frame("timers that must shrink", add_crowd);
 	longest_frame("chains of conditions", add_conditions);

@@ -1,4 +1,4 @@
-"""Glides: changes that ease over a time."""
+"""Changes that glide, and words that scroll."""
 
 import pytest
 from pictures import drawn
@@ -67,3 +67,36 @@ def test_a_panel_takes_its_contents_along_and_words_grow(daemon):
         assert left < float(text["x"]) < right and top < float(text["y"]) < bottom
         sizes.append(float(text["height"]))
     assert sizes == sorted(set(sizes))
+
+
+TICKER = 'text set t text="The next tour starts at three" width=160 scroll=40'
+
+
+@pytest.mark.parametrize("size", [20, 100])
+def test_wide_words_run_through_their_width_and_come_round(daemon, size):
+    first = after(daemon, f"{TICKER} size={size} style=plain")
+    assert daemon.ok("text get t")["width"] == "160"
+    later = after(daemon, "clock advance 1s")
+    assert (later[:, 80:200] == first[:, 120:240]).all() and later[:, 200:240].any()
+    assert not later[:, :80].any() and not later[:, 240:].any()
+    whole = float(daemon.ok(f"{TICKER.replace(' t ', ' w ')} size={size} style=plain hidden width=8000", "text get w")["width"])
+    again = after(daemon, f"clock advance {(whole + 2 * size) / 40 - 1}s")
+    assert (again[:, 90:240] == first[:, 90:240]).all()
+
+
+def test_scrolling_starts_again_for_new_words_and_when_they_reappear(daemon):
+    first = after(daemon, TICKER)
+    moved = after(daemon, "clock advance 1s")
+    assert (moved != first).any() and (after(daemon, TICKER) == moved).all()
+    after(daemon, "text set t hidden")
+    assert (after(daemon, "clock advance 1s", "text set t hidden=no") == first).all()
+    after(daemon, "clock advance 1s", "text set t text=Other")
+    assert (after(daemon, TICKER) == first).all()
+
+
+def test_words_that_fit_stand_still_and_with_no_width_the_screen_is_the_limit(daemon):
+    still = after(daemon, "text set t text=Hi")
+    assert (after(daemon, "text set t scroll=10%", "clock advance 1s") == still).all()
+    one_line = daemon.ok("text get t")["height"]
+    text = daemon.ok(f'text set t text="{"Hi " * 1300}"', "text get t")
+    assert 290 < float(text["width"]) <= 320 and text["height"] == one_line

@@ -256,3 +256,68 @@ def test_pressable_words_have_a_plate_to_press(daemon):
     bare = place(daemon, "text home")
     daemon.ok("text set home pressable=shared")
     assert inside(bare, drawn(daemon.snapshot())) and place(daemon, "text home") != bare
+
+
+SECTIONS = """
+[text title]
+text = Still there?
+in = ask
+[timer idle]
+duration = 1h
+paused
+in = ask
+size = 30
+style = plain
+color = red
+[box buttons]
+in = ask
+[box ask]
+[text home]
+text = Home
+in = buttons
+[text loose]
+text = Exit
+at = top-left
+pressable
+[box toasts]
+at = bottom
+"""
+
+
+def test_configured_contents_stand_in_the_order_of_their_sections(start_daemon):
+    daemon = start_daemon(config=SECTIONS)
+    daemon.ok("box set later in=ask size=9")
+    for request in ("status", "reload", "timer start idle 1h paused in=ask size=30 style=plain color=red"):
+        daemon.ok(request)
+        tops = [place(daemon, name)[1] for name in ("text title", "text home", "box later")]
+        assert tops[0] < red(daemon)[1] < tops[1] < tops[2]
+
+
+def test_configured_pressables_and_the_panel_of_a_timer_are_protected(make_daemon):
+    daemon = make_daemon(config=SECTIONS)
+    daemon.command += ["--draw-socket", daemon.socket.with_name("draw")]
+    with Client(daemon.start().socket.with_name("draw")) as page:
+        for request in ("text set loose", "box set ask", "text set home", "text set new in=ask"):
+            assert page.ask(f"{request} size=9").code == "denied", request
+        page.ok("text set new in=toasts text=Saved")
+
+
+def test_no_gauge_moves_the_countdown_of_a_meter(daemon):
+    daemon.ok("timer start credit/continue 9 paused size=60 style=plain color=red")
+    alone = red(daemon)
+    with Client(daemon.draw_socket) as page:
+        page.ok("gauge set a size=9000 opacity=0")
+        assert red(daemon) == alone
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("[text a]\nin = nowhere", "[text a] has in=nowhere, but there is no [box nowhere]"),
+        ("[timer a]\nduration = 5\nin = nowhere", "there is no [box nowhere]"),
+        ("[box c]\nin = a\n[box a]\nin = b\n[box b]\nin = a", "[box a] is inside itself"),
+    ],
+)
+def test_the_configuration_refuses_a_missing_box_and_a_circle(daemon, text, cause):
+    daemon.config.write_text(text)
+    assert cause in daemon.ask("reload").message

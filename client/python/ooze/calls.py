@@ -191,7 +191,7 @@ class Calls(Requester[Result]):
 
         Options: at, size, space, follow, z, hidden, align, opacity, fade, blink, timer, when,
         style, owned, in_, order, glide, pressable, modal, text, font, color, outline_color,
-        background, width, justify, clock, for_.
+        background, width, justify, scroll, clock, for_.
         Fields: warning.
         """
         return self._call("text set", [name], options)

@@ -7,6 +7,7 @@
 /* Once it is painted, only the serials say which sprites it had: they may have been freed. */
 struct bitmap {
 	struct box bounds;
+	bool clipped; /* at the left and the right of its bounds */
 	struct {
 		struct sprite *sprite;
 		uintptr_t serial;
@@ -88,6 +89,18 @@ static bool read_mixed(const struct sprite_reader readers[2], const struct canva
 	return true;
 }
 
+static void clip(const struct canvas *canvas, const struct tile *tile, struct box bounds,
+		 uint32_t pixels[TILE_AREA])
+{
+	for (int x = 0; x < TILE_WIDTH; x++) {
+		float middle = ((float)(tile->column * TILE_WIDTH + x) + 0.5F) / canvas->scale.x;
+
+		for (int y = 0; (middle < bounds.left || middle > bounds.right) && y < TILE_HEIGHT;
+		     y++)
+			pixels[y * TILE_WIDTH + x] = 0;
+	}
+}
+
 /* The hole in a bezel, and any other tile of one colour, takes no pixels of the canvas. */
 static void bitmap_paint(struct canvas *canvas, const void *figure)
 {
@@ -107,6 +120,8 @@ static void bitmap_paint(struct canvas *canvas, const void *figure)
 			    ? !sprite_read_tile(&readers[0], canvas, &walk.tile, pixels)
 			    : !read_mixed(readers, canvas, &walk.tile, bitmap->mix, pixels))
 			continue;
+		if (bitmap->clipped)
+			clip(canvas, &walk.tile, bitmap->bounds, pixels);
 		if (memcmp(pixels, pixels + 1, sizeof(pixels) - sizeof(*pixels)) == 0)
 			canvas_cover(canvas, &walk.tile, pixels[0]);
 		else
@@ -116,6 +131,8 @@ static void bitmap_paint(struct canvas *canvas, const void *figure)
 	sprite_close(&readers[0]);
 	sprite_close(&readers[1]);
 }
+
+static const struct figure_kind kind = {bitmap_mark, bitmap_paint, bitmap_bounds};
 
 static bool shows_something(struct bitmap_layer layer)
 {
@@ -159,8 +176,6 @@ static void add_pieces(struct bitmap *bitmap, struct bitmap_layer layer, struct 
 void bitmap_add_mixed(struct figures *figures, struct bitmap_layer from, struct bitmap_layer to,
 		      uint8_t mix, struct spot scale)
 {
-	static const struct figure_kind kind = {bitmap_mark, bitmap_paint, bitmap_bounds};
-
 	if (!shows_something(from) && !shows_something(to))
 		return;
 
@@ -172,4 +187,16 @@ void bitmap_add_mixed(struct figures *figures, struct bitmap_layer from, struct 
 	add_layer(bitmap, 1, from, scale);
 	if (pieces > 0)
 		add_pieces(bitmap, to, scale);
+}
+
+void bitmap_add_clipped(struct figures *figures, struct sprite *sprite, struct spot center,
+			struct box window, struct spot scale)
+{
+	struct bitmap *bitmap = figures_add(figures, &kind, sizeof(*bitmap));
+
+	bitmap->mix = 255;
+	bitmap->clipped = true;
+	add_layer(bitmap, 0, (struct bitmap_layer){sprite, center, 0}, scale);
+	bitmap->bounds.left = window.left;
+	bitmap->bounds.right = window.right;
 }

@@ -14,6 +14,10 @@ struct bitmap_layer {
 void bitmap_add_mixed(struct figures *figures, struct bitmap_layer from, struct bitmap_layer to,
 		      uint8_t mix, struct spot scale);
 
+/* Only what lies between the window's left and right. */
+void bitmap_add_clipped(struct figures *figures, struct sprite *sprite, struct spot center,
+			struct box window, struct spot scale);
+
 static inline void bitmap_add(struct figures *figures, struct sprite *sprite, struct spot center,
 			      struct spot scale)
 {

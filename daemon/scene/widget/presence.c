@@ -4,7 +4,10 @@
 #include "daemon/scene/widget/widget.h"
 
 /* `when=shown` may name a timer that has a `when` of its own, even in a circle. */
-#define CHAIN_MAX 8
+#define CHAIN_MAX 4
+
+/* Of the panels round a timer, `get` looks at no more than this many. */
+#define DEPTH_MAX 8
 
 /* When time alone may next change one of these conditions. */
 static int64_t conditions_change_ns(const struct timer *timer, const struct timer_view *view,
@@ -73,7 +76,7 @@ bool presence_timer_is_on(const struct scene *scene, const struct timer *timer, 
 	bool on = presence_is_on(scene, placement, timer, &(int64_t){NEVER});
 	bool under_modal = false;
 
-	for (int i = 0; i < CHAIN_MAX && on && *placement->in; i++) {
+	for (int i = 0; i < DEPTH_MAX && on && *placement->in; i++) {
 		const struct box_widget *box =
 			object_table_find(widgets_table(scene, WIDGET_BOX), placement->in);
 

@@ -11,8 +11,9 @@ struct text_widget {
 	uint32_t color;
 	uint32_t outline_color;
 	uint32_t background;
-	struct length width; /* a percentage is of its space's width */
-	int justify;         /* enum text_justify */
+	struct length width;  /* a percentage is of its space's width */
+	struct length scroll; /* each second; a percentage is as for `width` */
+	int justify;          /* enum text_justify */
 	bool clock;
 	bool bad_pattern; /* the words could not be a clock's */
 };
