@@ -26,7 +26,7 @@ enum {
 	MEMORY_MIB_MAX = 320,
 	PROCESSOR_SECONDS_MAX = 5,
 	SECONDS_MAX =
-		60, /* for a child that waits on a lock which another thread held at the fork */
+		30, /* for a child that waits on a lock which another thread held at the fork */
 	CSS_DPI = 96,
 	CSS_WIDTH = 300, /* of a drawing that gives no size at all */
 	CSS_HEIGHT = 150,

@@ -76,7 +76,9 @@ def test_a_month_has_its_name_under_a_latin_1_locale(start_daemon, tmp_path):
     if not Path("/usr/share/i18n/locales/de_DE").exists():
         pytest.skip("needs Debian's locales")
     subprocess.run(["localedef", "-i", "de_DE", "-f", "ISO-8859-1", tmp_path / "de_DE"], check=True)
-    daemon = start_daemon(env=os.environ | {"LOCPATH": str(tmp_path), "LC_ALL": "de_DE"})
+    # glibc itself leaks a copy of LOCPATH.
+    variables = {"LOCPATH": str(tmp_path), "LC_ALL": "de_DE", "ASAN_OPTIONS": "detect_leaks=0"}
+    daemon = start_daemon(env=os.environ | variables)
     daemon.ok('text set t clock text="→ %B"')
     months = set()
     for _ in range(14):

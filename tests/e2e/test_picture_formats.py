@@ -252,6 +252,8 @@ BAD_FILES = {
 @pytest.mark.parametrize("case", BAD_FILES)
 def test_a_bad_file_is_explained_under_a_cap_and_the_screen_stays_as_it_was(screen, case):
     data, status, message = BAD_FILES[case]
+    if case == "filters" and is_sanitized():
+        pytest.skip("a sanitizer hangs when it can map no more memory")
     before = show(screen, colors("red")).copy(), screen.ok("image list").rows
     cap = {} if case == "filters" else under_a_cap(200)
     done = set_picture(screen, data, "--size", "2000", **cap)
