@@ -59,6 +59,14 @@ static int request(struct credit *credit, const char *verb, const char *options)
 	return ooze_request(credit->connection.ooze, line, NULL);
 }
 
+static int start_run(struct credit *credit)
+{
+	const struct ooze_option options[] = {
+		OOZE_FLAG("exclusive"), OOZE_TEXT("tag", credit->tag ? credit->tag : ""), OOZE_END};
+
+	return ooze_timer_run_with(credit->connection.ooze, credit->name, options);
+}
+
 static int read_timer(struct credit *credit, struct reading *reading)
 {
 	struct credit_connection *connection = &credit->connection;
@@ -100,7 +108,7 @@ static int run_timer(struct credit *credit, struct reading *reading)
 	int error = credit->connection.refund_ns ? stop_run(credit) : 0;
 
 	if (!error)
-		error = request(credit, "run", "exclusive");
+		error = start_run(credit);
 	if (!error && !reading->metered)
 		error = request(credit, "set", "metered force");
 	if (error)
@@ -266,7 +274,7 @@ void credit_waive(struct credit *credit, int64_t since_ns)
 	if (since_ns) {
 		connection->refund_ns = since_ns;
 		stop_run(credit);
-		connection->running = request(credit, "run", "exclusive") == 0;
+		connection->running = start_run(credit) == 0;
 	}
 	connection->charging = false;
 	connection->holding = true;

@@ -34,6 +34,7 @@ struct credit_history {
 struct credit {
 	const char *socket_path;
 	const char *name;
+	const char *tag; /* or NULL */
 	int64_t continue_ns;
 	int patience_ms;    /* how long the daemon may be silent */
 	int64_t give_up_ns; /* until then, the last game's meter may still have the timer */

@@ -368,6 +368,7 @@ int meter_run(const struct meter_options *options, struct problem *problem)
 		.command = options->command,
 		.credit.socket_path = options->socket_path,
 		.credit.name = options->timer,
+		.credit.tag = options->tag,
 		.credit.continue_ns = options->continue_ns,
 		.credit.patience_ms = options->command ? FIRST_ANSWER_MS : SILENCE_MS,
 		.credit.history = &shared->history,

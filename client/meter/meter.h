@@ -18,6 +18,7 @@ struct meter_options {
 	pid_t pid;                    /* for the other kinds */
 	const char *while_path;       /* or NULL */
 	const char *quit;             /* or NULL */
+	const char *tag;              /* or NULL */
 	int64_t continue_ns;
 	int64_t grace_ns;
 	int64_t kill_after_ns;

@@ -155,6 +155,8 @@ export type TimerOptions = {
   resetOnInput?: boolean | null;
   /** Stay hidden until the first input; input also starts it once it has expired. */
   armOnInput?: boolean | null;
+  /** Record each visit in the usage, from its first input to its last. */
+  log?: boolean | null;
 };
 export type AddOptions = {
   /** An ID, such as a payment's; a repeated ID adds nothing. */
@@ -169,6 +171,8 @@ export type CancelOptions = {
   force?: boolean | null;
 };
 export type RunOptions = {
+  /** The game's name, for the usage. */
+  tag?: number | string | null;
   /** Answer no (not-ready) if another exclusive run has the timer, as a meter does. */
   exclusive?: boolean | null;
 };

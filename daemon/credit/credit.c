@@ -72,6 +72,16 @@ static void take_configured(struct credit *credit)
 	checkpoint_within(credit, 0);
 }
 
+static void take_ended_usage(struct credit *credit)
+{
+	struct buffer rows = {0};
+
+	records_take_ended_usage(credit->scene, &rows);
+	if (rows.length > 0 && !store_is_volatile(credit->store))
+		credit_write_soon(credit, &rows);
+	buffer_finish(&rows);
+}
+
 static void note_storage(struct credit *credit)
 {
 	struct timers_storage *storage = &timers_of(credit->scene)->storage;
@@ -219,12 +229,14 @@ static struct store_write begin_write(struct credit *credit, store_callback done
 	struct store_write write = {.done = done, .data = credit};
 
 	take_configured(credit);
+	take_ended_usage(credit);
 	credit->pending_written = credit->pending.length;
 	buffer_append(&write.rows, credit->pending.data, credit->pending.length);
 	write.mirror_soon =
 		credit->checkpoint_ns <= credit->scene->now_ns || credit->pending.length > 0;
 	if (write.mirror_soon) {
 		records_of_timers(credit->scene, &write.rows);
+		records_of_open_usage(credit->scene, &write.rows);
 		timers_mark_saved(credit->scene);
 		credit->checkpoint_ns = NEVER;
 	}
@@ -248,6 +260,9 @@ static void decide_and_write(struct credit *credit)
 		memory_check(NULL);
 
 	if (write.rows.length > 0) {
+		/* A coin stores the time that has been spent, and the usage must agree with that. */
+		if (!write.mirror_soon)
+			records_of_open_usage(scene, &write.rows);
 		TAILQ_FOREACH(batch, &credit->group, link)
 			batch_pin(scene, batch);
 		store_write(credit->store, write);
@@ -350,6 +365,7 @@ int64_t credit_tend(struct credit *credit)
 	enum timers_unsaved unsaved = timers_of(credit->scene)->unsaved;
 
 	take_configured(credit);
+	take_ended_usage(credit);
 	if (unsaved != UNSAVED_NOTHING && !credit->is_stopping)
 		checkpoint_within(credit, unsaved == UNSAVED_STOP ? 0 : CHECKPOINT_NS);
 

@@ -191,10 +191,12 @@ int handle_timer_release(struct call *call)
 
 int handle_timer_run(struct call *call)
 {
+	const struct value *tag = options_get(&call->request->options, RUN_OPTION_TAG);
+
 	frame_loop_invalidate(call->services->frame_loop);
 	return timers_run(call->scene, call_name(call), call->caller->connection,
 			  options_flag(&call->request->options, RUN_OPTION_EXCLUSIVE),
-			  &call->problem);
+			  tag ? tag->text : "", &call->problem);
 }
 
 int handle_timer_stop(struct call *call)

@@ -269,12 +269,13 @@ static int close_usage(sqlite3 *db, struct head *head, struct problem *problem)
 {
 	const char *columns = schema_tables[TABLE_USAGE].columns;
 
-	int error = schema_run(db, problem,
-			       "WITH rows (%s) AS (SELECT %lld + row_number() OVER (ORDER BY time), "
-			       "time, timer, kind, nanoseconds, tag FROM main.open_usage) "
-			       "INSERT INTO main.usage SELECT *, checksum(%s) FROM rows; "
-			       "DELETE FROM main.open_usage WHERE 1",
-			       columns, (long long)head->last_usage, columns);
+	int error =
+		schema_run(db, problem,
+			   "WITH rows (%s) AS (SELECT %lld + row_number() OVER (ORDER BY time), "
+			   "time, timer, kind, nanoseconds, tag FROM main.open_usage) "
+			   "INSERT INTO main.usage SELECT *, checksum(%s) FROM rows; "
+			   "DELETE FROM main.open_usage WHERE 1",
+			   columns, (long long)head->last_usage, columns);
 	head->last_usage += sqlite3_changes(db);
 	return error;
 }
@@ -507,7 +508,7 @@ int database_read(sqlite3 *db, struct buffer *rows, struct problem *problem)
 {
 	int error = schema_make_views(db, "main", problem);
 
-	for (enum table table = 0; !error && table <= TABLE_ONCE; table++)
+	for (enum table table = 0; !error && table < TABLE_ONCE; table++)
 		error = read_table(db, table, "ORDER BY 1, 2", rows, problem);
 	return error;
 }

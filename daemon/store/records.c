@@ -49,6 +49,46 @@ void records_of_timers(const struct scene *scene, struct buffer *rows)
 		put_timer(object_table_find(timers_table(scene), name->name), scene->now_ns, rows);
 }
 
+static void put_usage(enum table table, const char *timer, const struct usage *usage,
+		      int64_t now_ns, struct buffer *rows)
+{
+	char when[DATE_TEXT_SIZE];
+
+	date_format((time_t)(usage->date_ns / NS_PER_SECOND), when);
+
+	struct cell kind = cell_text(usage->kind == USAGE_RUN ? "run" : "visit");
+	struct cell length = cell_integer(usage_length_ns(usage, now_ns));
+	if (usage->kind == USAGE_RUN && length.integer == 0)
+		return; /* the game never had credit */
+	if (table == TABLE_USAGE)
+		ROWS_APPEND(rows, ROW_PUT, table, {CELL_NULL}, cell_text(when), cell_text(timer),
+			    kind, length, cell_text(usage->tag));
+	else
+		ROWS_APPEND(rows, ROW_PUT, table, cell_text(timer), cell_text(when), kind, length,
+			    cell_text(usage->tag));
+}
+
+void records_take_ended_usage(struct scene *scene, struct buffer *rows)
+{
+	struct buffer *all = &timers_of(scene)->ended_usage;
+	struct ended_usage ended;
+
+	for (size_t at = 0; at < all->length; at += sizeof(ended)) {
+		memcpy(&ended, all->data + at, sizeof(ended));
+		ROWS_APPEND(rows, ROW_DELETE, TABLE_OPEN_USAGE, cell_text(ended.timer));
+		put_usage(TABLE_USAGE, ended.timer, &ended.usage, scene->now_ns, rows);
+	}
+	buffer_finish(all);
+}
+
+void records_of_open_usage(const struct scene *scene, struct buffer *rows)
+{
+	FOR_EACH_OBJECT(const struct timer, timer, timers_table(scene))
+		if (timer->usage.kind != USAGE_NONE)
+			put_usage(TABLE_OPEN_USAGE, timer->object.name, &timer->usage,
+				  scene->now_ns, rows);
+}
+
 struct records_mark records_mark(const struct scene *scene)
 {
 	return (struct records_mark){images_of(scene)->table.last_serial,

@@ -13,6 +13,10 @@ void records_load_once_ids(struct scene *scene, const struct buffer *rows);
 /* The timers' own rows as they stand now, which is all that time and input change. */
 void records_of_timers(const struct scene *scene, struct buffer *rows);
 
+/* The games and visits that have ended since the last call, and those that have not. */
+void records_take_ended_usage(struct scene *scene, struct buffer *rows);
+void records_of_open_usage(const struct scene *scene, struct buffer *rows);
+
 /* What the journal's changes have done, with their takings. `date_ns` counts from 1970. */
 void records_of_changes(const struct scene *scene, const struct journal *journal,
 			const char *source, int64_t date_ns, struct buffer *rows);

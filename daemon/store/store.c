@@ -37,7 +37,7 @@ struct store {
 	struct store_write write;
 	struct buffer found;
 	struct problem outcome;
-	struct store_request *changes;
+	struct store_request *changes; /* and the questions that must come after a write */
 
 	/* Another thread has the first, while `reading`. */
 	struct store_request *questions;
@@ -208,19 +208,26 @@ static void work_on_thread(uv_work_t *work)
 		outcome->error = state_files_acknowledge(store->files, outcome);
 }
 
+static bool is_question(const struct store_request *request)
+{
+	return request->task == STORE_QUERY || request->task == STORE_BACKUP;
+}
+
 static void finish_change(struct store *store, const struct problem *outcome)
 {
 	struct store_request *request = store->changes;
 
 	request->problem = *outcome;
-	if (outcome->error || request->task != STORE_COLLECT) {
+	if (outcome->error || request->task == STORE_ACKNOWLEDGE) {
 		answer_first(&store->changes);
 		return;
 	}
 	store->changes = request->next;
 	request->next = NULL;
-	request->task = STORE_QUERY;
-	request->query.before = store->report.head.last_taking;
+	if (request->task == STORE_COLLECT) {
+		request->task = STORE_QUERY;
+		request->query.before = store->report.head.last_taking;
+	}
 	store_ask(store, request);
 }
 
@@ -289,6 +296,12 @@ int64_t store_tend(struct store *store)
 	} else if (store->mirror_ns <= store->scene->now_ns) {
 		store->mirror_ns = NEVER;
 		start_job(store, JOB_MIRROR);
+	} else if (store->changes && !store->changes->has_waited) {
+		store->changes->has_waited = true;
+		return 0;
+	} else if (store->changes && is_question(store->changes)) {
+		finish_change(store, &(struct problem){0});
+		return 0;
 	} else if (store->changes) {
 		if (store->changes->task == STORE_COLLECT && store_failure(store))
 			records_of_timers(store->scene, &store->changes->rows);
@@ -350,12 +363,13 @@ static void start_reading(struct store *store)
 	uv_queue_work(store->loop, &store->read_work, read_on_thread, finish_reading);
 }
 
+/* The takings are written before they are acknowledged, so a question about them need not wait. */
 void store_ask(struct store *store, struct store_request *request)
 {
-	struct store_request **last = request->task == STORE_QUERY || request->task == STORE_BACKUP
-					      ? &store->questions
-					      : &store->changes;
+	request->has_waited |=
+		request->task == STORE_QUERY && request->query.table == TABLE_TAKINGS;
 
+	struct store_request **last = request->has_waited ? &store->questions : &store->changes;
 	while (*last)
 		last = &(*last)->next;
 	*last = request;

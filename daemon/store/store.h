@@ -102,6 +102,7 @@ struct store_request {
 	struct problem problem; /* of the answer */
 
 	struct store_request *next;
+	bool has_waited; /* the store's owner has had a turn to write what came before it */
 	bool abandoned;
 };
 

@@ -17,7 +17,7 @@ duration=10m
 """
 PIXEL = b"\xff\x00\x00\xff"
 STORED = ["credit", "sleeper"]
-CLOSED = ("takings", "storage", "reload", "clock")
+CLOSED = ("takings", "usage", "books", "storage", "reload", "clock")
 
 
 @pytest.fixture

@@ -76,6 +76,10 @@ def batocera(arcade):
     return arcade.start("python3", "emulatorlauncher.py", "./pay_to_play", PATH=path)
 
 
+def launch_by_hand(arcade, rom):
+    return arcade.start("bash", "-c", f"{SCRIPT} launch $$ {rom}; emulator game; {SCRIPT} end")
+
+
 def shown(arcade):
     texts = "insert-coin", "free-play", "paused", "out-of-order", "continue", "game-over"
     things = ["box get continue", *(f"text get {name}" for name in texts)]
@@ -102,6 +106,23 @@ def test_a_game_is_frozen_then_ended_and_its_launcher_finishes(open_arcade, fron
     assert launcher.wait(PATIENCE) == 128 + signal.SIGTERM
     wait_for(lambda: not arcade.processes(), "the recipe to end")
     arcade.wait_for_timer("paused")
+
+
+@pytest.mark.parametrize(
+    ("front_end", "tag"),
+    [
+        (retropie, "a"),
+        (batocera, "a"),
+        (lambda arcade: arcade.start("bash", "-c", RECALBOX), "a"),
+        (lambda arcade: launch_by_hand(arcade, "'/roms/-Ms. Pac (v1.1).zip'"), "-Ms. Pac (v1.1)"),
+        (lambda arcade: launch_by_hand(arcade, r"$'M\xfcnze.zip'"), ""),
+    ],
+)
+def test_the_usage_has_the_games_name(open_arcade, front_end, tag):
+    arcade = open_arcade()
+    front_end(arcade)
+    play_until_game_over(arcade)
+    assert wait_for(lambda: arcade.daemon.ok("usage list").rows)[0]["tag"] == tag
 
 
 def test_recalboxs_front_end_and_its_other_scripts_are_left_alone(open_arcade):

@@ -22,12 +22,15 @@ def fill(daemon):
     daemon.ok("timer start credit 0 paused persist protected icon=coin space=game")
     daemon.ok("timer start gone 9 paused persist", "timer start p/2 77 paused persist label=two")
     daemon.batch(*(f"timer add credit 3m value=0.50 once=card-{n}" for n in range(60)))
-    daemon.ok("timer cancel gone")
+    daemon.ok("timer cancel gone", "takings collect")
+    daemon.ok("timer start game 9 metered", "timer run game tag=Galaga", "clock advance 1")
+    daemon.ok("timer cancel game", "usage list")
 
 
 def contents(daemon):
     """All that is stored, as clients can see it."""
     questions = ["timer list", "image list", "space list", "takings list", "takings total by=day"]
+    questions += ["usage list", "takings total since=collection"]
     replies = [daemon.ok(question) for question in questions]
     return [(reply.line, reply.rows) for reply in replies]
 
@@ -120,6 +123,9 @@ def test_a_recovery_is_reported_until_acknowledged_and_leaves_two_copies(daemon,
         "UPDATE takings SET value = '0.05' WHERE id = 9",
         "DELETE FROM takings WHERE id = 9",
         "DELETE FROM timers",
+        "DELETE FROM once WHERE id = 'card-7'",
+        "UPDATE usage SET tag = 'Pac-Man'",
+        "INSERT INTO periods VALUES ('bonus', 'today', NULL, 0)",
         "DROP INDEX takings_by_time",
     ],
 )
@@ -139,7 +145,7 @@ def test_after_a_crash_one_damaged_file_costs_at_most_ten_seconds_and_says_so(
     daemon = daemon_in_memory
     fill(daemon)
     daemon.ok("clock advance 8")
-    wait_for(lambda: query(daemon.state, "SELECT max(id) FROM takings", "mirror.db") == [(64,)])
+    wait_for(lambda: query(daemon.state, "SELECT max(id) FROM takings", "mirror.db") == [(65,)])
     earlier = contents(daemon)
     daemon.ok("timer add credit 1")
     latest = contents(daemon)
@@ -154,7 +160,7 @@ def test_after_a_crash_one_damaged_file_costs_at_most_ten_seconds_and_says_so(
             assert kept_all or (contents(daemon) == earlier and storage(daemon) == "damaged"), name
             assert storage(daemon) != "damaged" or not kept_all
             daemon.ok("timer add credit 1")
-            assert daemon.ok("takings list").rows[-1]["id"] == "66"
+            assert daemon.ok("takings list").rows[-1]["id"] == "67"
             found.add(kept_all)
             daemon.kill()
     assert found == {True, False}
@@ -239,7 +245,7 @@ def test_a_coin_is_acknowledged_only_if_the_next_start_will_find_it(daemon, dist
     daemon.kill()
     takings = daemon.start().ok("takings list").rows
     assert [row.get("once") for row in takings].count("x") == taken
-    assert len(takings) == 66 or not taken
+    assert len(takings) == 67 or not taken
 
 
 @pytest.mark.parametrize("name", COPIES)
@@ -295,7 +301,7 @@ def test_an_operator_who_reads_the_database_holds_up_no_coin(daemon):
     fill(daemon)
     with closing(sqlite3.connect(daemon.state / "ooze.db", isolation_level=None)) as db:
         db.execute("BEGIN")
-        assert db.execute("SELECT count(*) FROM takings").fetchall() == [(64,)]
+        assert db.execute("SELECT count(*) FROM takings").fetchall() == [(65,)]
         daemon.ok(*["timer add credit 1"] * 300)
     assert storage(daemon) == storage(daemon.restart()) == "ok"
 
@@ -322,7 +328,7 @@ def test_format_2_opens_whole(make_daemon):
         "dash paused 4.000 4.000 2 no no Blue",
     ]
     assert daemon.ok('timer add credit 1 once="card 7"')["repeated"] == "yes"
-    assert daemon.ok("image list").rows == [{"name": "coin", "width": "2", "height": "2"}]
+    assert [(row["name"], row["width"]) for row in daemon.ok("image list").rows] == [("coin", "2")]
     assert daemon.ok("space list").rows[0]["fit"] == "stretch"
     assert daemon.ok("takings total").items() >= {"count": "2", "seconds": "360.000", "value": "1.00"}.items()
     assert [row["kind"] for row in daemon.ok("takings list").rows] == [

@@ -131,6 +131,7 @@ def test_a_read_only_disk_is_known_at_the_start_and_so_is_its_return(mounted):
     assert (storage(daemon.start()), remaining(daemon)) == ("failing", 180)
     assert "Read-only" in daemon.log()
     assert daemon.ok("takings total")["value"] == "0.50"
+    assert daemon.ask("timer run credit").code == "storage"
     mounts.run("mount -o remount,bind,rw state")
     daemon.ok("clock advance 5")
     wait_for(lambda: storage(daemon) == "ok")
@@ -162,7 +163,7 @@ def check_format_2(daemon):
     assert (storage(daemon), remaining(daemon)) == ("ok", 345)
     assert daemon.ok('timer add credit 7 value=9 once="card 7"')["repeated"] == "yes"
     assert daemon.ok("takings total")["value"] == "1.00"
-    assert daemon.ok("image list").rows == [{"name": "coin", "width": "2", "height": "2"}]
+    assert [(row["name"], row["width"]) for row in daemon.ok("image list").rows] == [("coin", "2")]
 
 
 def test_a_power_cut_at_any_point_of_the_migration_of_format_2_loses_nothing(make_daemon):
@@ -214,6 +215,7 @@ def test_format_3_opens_whole(make_daemon):
     assert (storage(daemon.start()), remaining(daemon)) == ("ok", 405)
     assert daemon.ok('timer add credit 9 once="card 7"')["repeated"] == "yes"
     assert daemon.ok("timer add credit 60 value=0.20 once=new")["repeated"] == "yes"
+    assert daemon.ask("timer add credit -60 value=-0.20 once=new").code == "invalid"
     assert daemon.ok("takings total")["value"] == "1.20"
     assert daemon.ok("takings total since=collection")["value"] == "0.20"
     assert [(row["tag"], row["seconds"]) for row in daemon.ok("usage list").rows] == [

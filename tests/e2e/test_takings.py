@@ -7,11 +7,13 @@ import json
 import os
 import pwd
 import re
+import subprocess
+import sys
 
 import pytest
 from disk import full_disk
 from stored import add_rows
-from harness import quote
+from harness import SOURCE, quote
 
 ME = f"user:{pwd.getpwuid(os.getuid()).pw_name}"
 MINUTE = 60 * 10**9
@@ -286,3 +288,18 @@ def test_a_flood_of_coins_is_cut_short_in_the_log_but_not_in_the_takings(daemon)
     daemon.batch(*["timer add credit 1"] * 1000)
     assert daemon.log().count("added") == 120
     assert daemon.ok("takings total")["count"] == "1000"
+
+
+def test_payments_that_are_replayed_are_not_credited_again(daemon):
+    def pay(lines):
+        command = [sys.executable, "-B", SOURCE / "client/python/payments.py"]
+        return subprocess.check_output(command, input=lines, env=daemon.environment, text=True)
+
+    payments = "".join(f"card-{number} 0.50\n" for number in range(1025))
+    daemon.ok("timer start credit 0 persist paused")
+    answers = pay(payments)
+    daemon.restart()
+    assert pay(payments) == answers == "".join(f"ok card-{number}\n" for number in range(1025))
+    assert pay("card-0 2.00\n").startswith("refused card-0")
+    assert daemon.ok("takings total")["value"] == "512.50"
+    assert daemon.ok("timer get credit")["remaining"] == f"{1025 * 180}.000"

@@ -61,6 +61,7 @@ int command_meter(struct context *context, const struct arguments *arguments)
 		.pid = pid ? (pid_t)pid->integer : 0,
 		.while_path = arguments_text(arguments, "while"),
 		.quit = arguments_text(arguments, "quit"),
+		.tag = arguments_text(arguments, "tag"),
 		.continue_ns = duration_ns(arguments, "continue", DEFAULT_CONTINUE_NS),
 		.grace_ns = duration_ns(arguments, "grace", 0),
 		.kill_after_ns = duration_ns(arguments, "kill-after", DEFAULT_KILL_AFTER_NS),

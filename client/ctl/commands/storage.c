@@ -59,3 +59,25 @@ int command_storage_backup(struct context *context, const struct arguments *argu
 	close(fd);
 	return status;
 }
+
+int command_storage_restore(struct context *context, const struct arguments *arguments)
+{
+	const char *path = arguments->operands[0];
+	char log[PATH_MAX + 8];
+	struct stat status_of_log;
+
+	snprintf(log, sizeof(log), "%s-wal", path);
+	if (stat(log, &status_of_log) == 0 && status_of_log.st_size > 0)
+		return complain(STATUS_INVALID,
+				"the latest changes of %s are still in %s: "
+				"make one file of them with sqlite3's VACUUM INTO",
+				path, log);
+
+	int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+	if (fd < 0)
+		return complain(STATUS_INVALID, "cannot read %s: %s", path, strerror(errno));
+
+	int status = pass_file(context, fd);
+	close(fd);
+	return status;
+}

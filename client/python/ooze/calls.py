@@ -18,7 +18,7 @@ class Calls(Requester[Result]):
         style, owned, in_, order, glide, pressable, modal, shape, fill, direction, start_angle,
         color, background, edge, icon, digits, format, label, font, expired_label, warn, finish,
         keep, show_last, if_ready, if_missing, paused, charges, rate, repeat, max, persist,
-        protected, metered, free, force, progress, reset_on_input, arm_on_input.
+        protected, metered, free, force, progress, reset_on_input, arm_on_input, log.
         Fields: wiped, stored, warning.
         """
         return self._call("timer start", [name, duration], options)
@@ -38,7 +38,7 @@ class Calls(Requester[Result]):
         style, owned, in_, order, glide, pressable, modal, shape, fill, direction, start_angle,
         color, background, edge, icon, digits, format, label, font, expired_label, warn, finish,
         keep, show_last, if_ready, if_missing, paused, charges, rate, repeat, max, persist,
-        protected, metered, free, force, progress, reset_on_input, arm_on_input.
+        protected, metered, free, force, progress, reset_on_input, arm_on_input, log.
         Fields: wiped, stored, warning.
         """
         return self._call("timer set", [name], options)
@@ -105,7 +105,7 @@ class Calls(Requester[Result]):
     def timer_run(self, name: str, /, **options: Value) -> Result:
         """Let a metered timer run until this connection ends.
 
-        Options: exclusive.
+        Options: tag, exclusive.
         """
         return self._call("timer run", [name], options)
 
@@ -170,6 +170,10 @@ class Calls(Requester[Result]):
     def storage_backup(self, fd: int, /, **options: Value) -> Result:
         """Copy all that is stored into an empty file, sent with the line and open to read and write."""
         return self._call("storage backup", [], options, fd)
+
+    def storage_restore(self, fd: int, /, **options: Value) -> Result:
+        """Take the timers and the books of a backup, whose descriptor is sent with the line."""
+        return self._call("storage restore", [], options, fd)
 
     def storage_acknowledge(self, **options: Value) -> Result:
         """Clear the warning storage=recovered, restored or damaged from status."""

@@ -43,6 +43,7 @@ struct timer *timers_insert(struct timers *timers, const char *name)
 
 void timer_remove(struct timers *timers, struct timer *timer)
 {
+	usage_end(timers, timer);
 	unschedule(timers, timer);
 	timer_refer(timers, timer, -1);
 	object_table_remove(&timers->table, timer);
@@ -127,6 +128,8 @@ static void reach_zero(struct timers *timers, struct timer *timer)
 	}
 
 	timer->expired = true;
+	if (timer->usage.kind == USAGE_VISIT)
+		usage_end(timers, timer);
 	if (timer->finished_ns == NEVER || timer->since_ns - timer->finished_ns >= FINISH_GAP_NS)
 		timer->finished_ns = timer->since_ns;
 	timer_emit(timers, timer, EVENT_TIMER_EXPIRED);
@@ -169,6 +172,7 @@ void timer_close(struct timers *timers, struct timer *timer, enum timer_state be
 		}
 	}
 	note_ticking(timer);
+	usage_follow(timers, timer);
 	if (timer_is_ticking(timer))
 		timer_note_unsaved(timers, timer, UNSAVED_TIME);
 	timers_reschedule(timers, timer);

@@ -43,11 +43,16 @@ void timers_activity(struct scene *scene)
 	FOR_EACH_OBJECT(struct timer, timer, &timers->table) {
 		if (timer->options.persist && scene->undo_log.by_draw_client)
 			continue;
-		if (!timer_is_idle(timer) || timer->gauge ||
-		    (!timer->options.reset_on_input && !has_stopped(timer)))
+
+		bool restarts = timer_is_idle(timer) && !timer->gauge &&
+				(timer->options.reset_on_input || has_stopped(timer));
+		if (!restarts && !timer->options.log)
 			continue;
 		enum timer_state before = open_now(timers, timer);
-		restart(timers, timer);
+		if (restarts)
+			restart(timers, timer);
+		if (timer->options.log)
+			usage_note_input(timers, timer);
 		timer_close(timers, timer, before);
 	}
 }
@@ -155,7 +160,7 @@ static int refuse_run(const struct timers *timers, const struct timer *timer, ui
 
 /* Like a resume, a run that finds no credit announces the expiry again. */
 int timers_run(struct scene *scene, const char *name, uint64_t runner, bool exclusive,
-	       struct problem *problem)
+	       const char *tag, struct problem *problem)
 {
 	struct timers *timers = timers_of(scene);
 	struct timer *timer = object_table_require(&timers->table, name, problem);
@@ -164,17 +169,14 @@ int timers_run(struct scene *scene, const char *name, uint64_t runner, bool excl
 	if (error)
 		return error;
 
-	struct hold *run = find_hold(timer->runners, timer->runs, runner);
-	if (run) {
-		run->is_exclusive |= exclusive;
-		return 0;
-	}
-
 	enum timer_state before = open_now(timers, timer);
-	add_hold(scene, &timer->runners, &timer->runs, runner);
-	timer->runners[timer->runs - 1].is_exclusive = exclusive;
-	if (before == TIMER_PAUSED && timer_state(timer) != TIMER_PAUSED)
-		timer->expired = false;
+	if (!find_hold(timer->runners, timer->runs, runner)) {
+		add_hold(scene, &timer->runners, &timer->runs, runner);
+		if (before == TIMER_PAUSED && timer_state(timer) != TIMER_PAUSED)
+			timer->expired = false;
+	}
+	find_hold(timer->runners, timer->runs, runner)->is_exclusive |= exclusive;
+	usage_note_run(timers, timer, tag);
 	timer_emit_stop_or_go(timers, timer, before);
 	timer_close(timers, timer, before);
 	return 0;
@@ -199,6 +201,8 @@ static void drop_run(struct timers *timers, struct timer *timer, struct hold *ru
 
 	timer->remaining_ns = MIN(timer->remaining_ns + refund_ns, LIMIT_DURATION_NS);
 	timer_fit_remaining(timer);
+	if (refund_ns > 0)
+		timer->usage.length_ns -= (int64_t)((double)refund_ns / timer->options.rate);
 	*run = timer->runners[--timer->runs];
 	timer_note_unsaved(timers, timer, UNSAVED_STOP);
 	timer_emit_stop_or_go(timers, timer, before);

@@ -13,10 +13,10 @@ int timers_release(struct scene *scene, const char *pattern, uint64_t holder,
 
 /*
  * Lets a metered timer run until it is stopped, or the connection ends. A timer has one exclusive
- * run at most. Not inside a transaction.
+ * run at most. `tag` is for the usage, and may be empty. Not inside a transaction.
  */
 int timers_run(struct scene *scene, const char *name, uint64_t runner, bool exclusive,
-	       struct problem *problem);
+	       const char *tag, struct problem *problem);
 
 /* Ends the run, if there is one, as of so long ago: what it has spent since then is refunded. */
 int timers_stop(struct scene *scene, const char *name, uint64_t runner, int64_t ago_ns,

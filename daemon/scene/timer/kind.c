@@ -52,6 +52,7 @@ static void destroy(void *state)
 	object_table_finish(&timers->followed);
 	once_set_clear(&timers->stored_ids);
 	journal_clear(&timers->journal);
+	buffer_finish(&timers->ended_usage);
 	styles_finish(&timers->sections);
 	styles_finish(&timers->styles);
 	free(timers);

@@ -167,6 +167,6 @@ void timers_mark_saved(struct scene *scene)
 {
 	timers_of(scene)->unsaved = UNSAVED_NOTHING;
 	FOR_EACH_OBJECT(const struct timer, timer, timers_table(scene))
-		if (timer_is_ticking(timer))
-			timer_note_unsaved(timers_of(scene), timer, UNSAVED_TIME);
+		if ((timer->options.persist && timer_is_ticking(timer)) || timer->usage.is_counting)
+			timers_of(scene)->unsaved = UNSAVED_TIME;
 }

@@ -3,6 +3,7 @@
 
 #include "daemon/scene/placement.h"
 #include "daemon/scene/timer/schedule.h"
+#include "daemon/scene/timer/usage.h"
 #include "protocol/options.h"
 
 #define TIMER_TEXT_SIZE 16
@@ -26,6 +27,7 @@ struct timer_options {
 	bool free_play;
 	bool reset_on_input;
 	bool arm_on_input;
+	bool log;
 	int64_t show_last_ns; /* 0 for always */
 
 	struct placement placement;
@@ -86,6 +88,7 @@ struct timer {
 	bool gauge; /* it stands at `gauge_progress` */
 	double gauge_progress;
 	int64_t finished_ns; /* when its finish effect last began, or NEVER */
+	struct usage usage;
 	struct once_list *once;
 
 	/* Last, since a rollback must leave them alone. */

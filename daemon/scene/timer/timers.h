@@ -47,6 +47,7 @@ struct timers {
 	enum timers_unsaved unsaved;
 	struct timers_storage storage;
 	struct journal journal;
+	struct buffer ended_usage;
 	bool journals_everything;
 	struct once_set stored_ids; /* of those that the transaction has, the ones that are known */
 	struct object_table pins;

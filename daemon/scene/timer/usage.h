@@ -1,0 +1,47 @@
+/*
+ * What becomes a row of the usage: a game, from a timer's first run until its last one ends; or a
+ * visit, from the first input to the last before a timer with `log` runs out. A timer has one at a
+ * time. It is part of the timer, so a rollback takes it back, and it has ended only at the commit.
+ */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "protocol/limit.h"
+
+struct timer;
+struct timers;
+
+enum usage_kind {
+	USAGE_NONE,
+	USAGE_RUN,
+	USAGE_VISIT
+};
+
+struct usage {
+	enum usage_kind kind;
+	bool is_counting;
+	int64_t began_ns;
+	int64_t date_ns;   /* of that, from 1970 */
+	int64_t length_ns; /* as it stood at `since_ns` */
+	int64_t since_ns;
+	char tag[LIMIT_TAG_BYTES + 1];
+};
+
+/* What `timers->ended_usage` holds, one after another. */
+struct ended_usage {
+	char timer[LIMIT_NAME_BYTES + 1];
+	struct usage usage;
+};
+
+static inline int64_t usage_length_ns(const struct usage *usage, int64_t now_ns)
+{
+	return usage->length_ns + (usage->is_counting ? now_ns - usage->since_ns : 0);
+}
+
+/* The rest is for this folder, on a timer that is open. Another `tag` begins another game. */
+void usage_note_run(struct timers *timers, struct timer *timer, const char *tag);
+void usage_note_input(struct timers *timers, struct timer *timer);
+void usage_follow(struct timers *timers, struct timer *timer);
+void usage_end(struct timers *timers, struct timer *timer);
