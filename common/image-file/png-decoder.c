@@ -50,7 +50,7 @@ static uint32_t number_at(const uint8_t *bytes)
 
 static bool is(struct chunk chunk, const char *type)
 {
-	return memcmp(chunk.data - 4, type, 4) == 0;
+	return chunk.data && memcmp(chunk.data - 4, type, 4) == 0;
 }
 
 /* The first chunk follows none. The result is none if the file ends before the chunk does. */

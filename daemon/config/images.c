@@ -14,7 +14,6 @@ static const struct screen usual_screen = {.width = 1920, .height = 1080};
 
 struct decoded {
 	struct configured_image *image;
-	size_t room;
 	bool fitted;
 	struct problem *problem;
 };
@@ -69,16 +68,16 @@ static int take_frame(struct image_frame *frame, void *data)
 		frame->image.rgba = NULL;
 	}
 	decoded->fitted = frame->fitted;
-	if (bytes_of(image) > decoded->room)
+	if (bytes_of(image) > LIMIT_IMAGE_TOTAL_BYTES)
 		return problem_set(decoded->problem, -E2BIG,
 				   "with %s, the images take more than %d MiB", image->path,
 				   LIMIT_IMAGE_TOTAL_BYTES >> 20);
 	return 0;
 }
 
-static int decode(struct configured_image *image, size_t room, struct problem *problem)
+static int decode(struct configured_image *image, struct problem *problem)
 {
-	struct decoded decoded = {image, room, .problem = problem};
+	struct decoded decoded = {image, .problem = problem};
 
 	configured_image_drop_pixels(image);
 
@@ -112,15 +111,16 @@ static size_t room_in(const struct configured_image *list)
 }
 
 /* A plain still goes by its pixels, as a persistent timer may have stored its name. */
-static int decode_and_digest(struct configured_image *image, size_t room, uint64_t *digest,
+static int decode_and_digest(struct configured_image *image, uint64_t *digest,
 			     struct problem *problem)
 {
 	const struct image_target *target = &image->target;
-	int key[] = {target->width, target->height, target->cover, image->size.full,
-		     image->size.width.percent};
-	uint64_t of_file = digest_more(digest_bytes(key, sizeof(key)), image->contents.data,
+	char key[64];
+	int length = snprintf(key, sizeof(key), "%dx%d %d %d %d", target->width, target->height,
+			      target->cover, image->size.full, image->size.width.percent);
+	uint64_t of_file = digest_more(digest_bytes(key, (size_t)length), image->contents.data,
 				       image->contents.length);
-	int error = decode(image, room, problem);
+	int error = decode(image, problem);
 
 	*digest = *digest * DIGEST_PRIME +
 		  (image->animation || image->contents.data
@@ -144,7 +144,7 @@ int configured_images_decode(const struct configured_image *list, struct configu
 			image->size = *size;
 			set_target(image, &usual_screen);
 		}
-		error = decode_and_digest(image, LIMIT_IMAGE_TOTAL_BYTES, &digest, problem);
+		error = decode_and_digest(image, &digest, problem);
 		if (!error && count > 1 && room_in(list) == 0)
 			break;
 	}
@@ -170,7 +170,7 @@ int configured_image_fit(struct configured_image *image, const struct screen *sc
 			 struct problem *problem)
 {
 	return *image->name && image->contents.data && set_target(image, screen)
-		       ? decode(image, LIMIT_IMAGE_TOTAL_BYTES, problem)
+		       ? decode(image, problem)
 		       : 0;
 }
 

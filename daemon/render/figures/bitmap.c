@@ -30,6 +30,11 @@ static struct box bitmap_bounds(const void *figure)
 	return ((const struct bitmap *)figure)->bounds;
 }
 
+static bool same_piece(const void *a, const void *b)
+{
+	return memcmp(a, b, sizeof(struct piece)) == 0;
+}
+
 static void mark_pieces_missing(struct canvas *canvas, const struct bitmap *own,
 				const struct bitmap *other)
 {
@@ -37,8 +42,7 @@ static void mark_pieces_missing(struct canvas *canvas, const struct bitmap *own,
 		bool stays = false;
 
 		for (int j = 0; !stays && j < other->piece_count; j++)
-			stays = memcmp(&own->pieces[i], &other->pieces[j], sizeof(struct piece)) ==
-				0;
+			stays = same_piece(&own->pieces[i], &other->pieces[j]);
 		if (!stays)
 			canvas_mark(canvas, own->pieces[i].box);
 	}

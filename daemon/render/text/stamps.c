@@ -82,8 +82,8 @@ bool stamps_add_kept(struct stamps *stamps, uint64_t key, int x, int y)
 
 	pthread_mutex_lock(&lock);
 	TAILQ_FOREACH(stamp, &kept, link)
-	if (stamp->key == key)
-		break;
+		if (stamp->key == key)
+			break;
 	if (stamp) {
 		TAILQ_REMOVE(&kept, stamp, link);
 		add(stamps, stamp, x, y);
