@@ -1,11 +1,13 @@
 /* oozed: wires the parts together, and runs the loop. */
 #include <malloc.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "daemon/arguments.h"
 #include "daemon/core/core.h"
 #include "daemon/credit/credit.h"
 #include "daemon/input/input.h"
+#include "daemon/input/nodes/watchdog.h"
 #include "daemon/input/policy.h"
 #include "daemon/log.h"
 #include "daemon/memory.h"
@@ -38,11 +40,21 @@ struct daemon {
 	uv_loop_t loop;
 	uv_signal_t signals[ARRAY_LENGTH(handled_signals)];
 	uv_timer_t watchdog;
+	int input_watchdog; /* its socket, until input takes that */
 	struct listeners listeners;
 	struct output *output;
 	struct frame_loop frame_loop;
 	struct server *server;
 };
+
+static void show_input_the_output(struct services *services, const struct output_status *status)
+{
+	services->contacts.route = status->visible ? CONTACTS_BY_DEVICES : CONTACTS_UNSEEN;
+	if (strcmp(status->kind, route_name(ROUTE_HEADLESS)) == 0)
+		services->contacts.route = CONTACTS_HEADLESS;
+	input_screen_changed(services->input, status->rotate);
+	input_set_session_pointer(services->input, status->has_pointer);
+}
 
 static void on_output_changed(void *data)
 {
@@ -53,10 +65,8 @@ static void on_output_changed(void *data)
 	frame_loop_sync(&daemon->frame_loop);
 	scene_set_screen(daemon->services.scene, &status->screen);
 	sections_fit_images(daemon->services.scene, daemon->services.settings);
-	if (daemon->services.input) {
-		input_screen_changed(daemon->services.input, status->rotate);
-		input_set_session_pointer(daemon->services.input, status->has_pointer);
-	}
+	if (daemon->services.input)
+		show_input_the_output(&daemon->services, status);
 	frame_loop_invalidate(&daemon->frame_loop);
 
 	field_text(&fields, "output", status->kind);
@@ -139,8 +149,7 @@ static int reload(struct services *services, struct problem *problem)
 	show_sections(services, old);
 	after_input(daemon);
 	output_configure(daemon->output, &services->settings->display);
-	if (services->input)
-		input_configure(services->input, services->settings);
+	input_configure(services->input, services->settings);
 	settings_destroy(old);
 	services->reload_count++;
 	log_info("the configuration is reloaded");
@@ -189,11 +198,13 @@ static void start(struct daemon *daemon)
 	daemon->frame_loop.before_sleep = before_sleep;
 	daemon->frame_loop.before_sleep_data = services->credit;
 	daemon->server = server_create(&daemon->loop, &daemon->listeners, services);
-	if (!daemon->arguments.no_input) {
-		services->input = input_create(&daemon->loop, services->scene, services->settings,
-					       &listener, daemon);
-		input_screen_changed(services->input, status->rotate);
-	}
+	services->contacts = (struct contacts){.scene = services->scene,
+					       .view = renderer_view(daemon->frame_loop.renderer)};
+	services->input = input_create(&daemon->loop, &services->contacts, services->settings,
+				       &listener, daemon);
+	show_input_the_output(services, status);
+	if (!daemon->arguments.no_input)
+		input_open_devices(services->input, daemon->input_watchdog);
 
 	uv_timer_init(&daemon->loop, &daemon->watchdog);
 	systemd_notify_ready(&daemon->watchdog);
@@ -260,6 +271,9 @@ static int run(struct daemon *daemon, struct problem *problem)
 	}
 	if (daemon->arguments.check_config)
 		return EXIT_SUCCESS;
+
+	if (!daemon->arguments.no_input)
+		daemon->input_watchdog = watchdog_start();
 
 	int error = uv_loop_init(&daemon->loop);
 	if (error) {

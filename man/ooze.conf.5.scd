@@ -180,8 +180,10 @@ device, only the last one counts. *oozectl device list* shows the result.
 	Does not open the device at all.
 
 *forward*
-	Grabs a relative device, and repeats it as an absolute pointer that is where
-	the goo is, so that a program's clicks land under the goo. The daemon's user
+	Grabs a pointing device, and repeats whatever is not kept from the program.
+	On a plane or on fbdev, *pressable* objects need this. A mouse is repeated as
+	an absolute pointer that is where the goo is, so that a program's clicks land
+	under the goo. A touch panel or a gun gets a copy of itself. The daemon's user
 	must be able to write _/dev/uinput_, which is to say that it can type: add it
 	to the group *ooze-uinput*, and restart the daemon.
 
@@ -193,6 +195,13 @@ and the program on the screen still gets the press.
 *code* = _CODE_
 	Required. The kernel's name, such as *KEY_5* or *BTN_SELECT*, or its number.
 	*oozectl device watch* prints it.
+
+	*KEY_1+KEY_2* is a chord, whose keys must be down together. *KEY_1 KEY_9 KEY_8*
+	is a sequence, which any other key or a pause of 5 seconds starts again. Each
+	may have 16 keys.
+
+*hold* = _DURATION_
+	The request is made only once the keys have been down for this long.
 
 *request* = _REQUEST_
 	Required. One line of *ooze-protocol*(7) that changes something. It cannot be

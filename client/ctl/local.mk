@@ -44,6 +44,7 @@ client_oozectl_SOURCES = \
 	client/ctl/demo/icons.c client/ctl/demo/icons.h \
 	client/ctl/demo/scene.c client/ctl/demo/scene.h \
 	client/ctl/doctor/advice.c client/ctl/doctor/advice.h \
+	client/ctl/doctor/devices.c client/ctl/doctor/devices.h \
 	client/ctl/doctor/diagnosis.c client/ctl/doctor/diagnosis.h \
 	client/ctl/doctor/findings.c client/ctl/doctor/findings.h \
 	client/ctl/doctor/machine.c client/ctl/doctor/machine.h \

@@ -281,6 +281,16 @@ void credit_waive(struct credit *credit, int64_t since_ns)
 	request(credit, "hold", "");
 }
 
+void credit_keep_input(struct credit *credit, bool keep)
+{
+	struct credit_connection *connection = &credit->connection;
+
+	if (!connection->ooze || connection->keeping_input == keep)
+		return;
+	connection->keeping_input = keep;
+	ooze_request(connection->ooze, keep ? "input keep" : "input release", NULL);
+}
+
 bool credit_stop(struct credit *credit)
 {
 	struct credit_connection *connection = &credit->connection;
@@ -291,6 +301,7 @@ bool credit_stop(struct credit *credit)
 	if (connection->running)
 		stop_run(credit);
 	connection->refund_ns = 0;
+	credit_keep_input(credit, false);
 	credit_charge(credit); /* a hold would stop the next game's run too */
 	return true;
 }

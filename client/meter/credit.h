@@ -45,6 +45,7 @@ struct credit {
 		struct ooze *ooze; /* NULL while there is none */
 		bool running;
 		bool holding;
+		bool keeping_input;
 		bool charging;       /* at the last reading */
 		int64_t refund_ns;   /* the game has been charged since then for nothing; or 0 */
 		bool offered;        /* the countdown has been started */
@@ -61,7 +62,10 @@ void credit_charge(struct credit *credit);
 /* Charges nothing from now on, and refunds the time since `since_ns` unless that is 0. */
 void credit_waive(struct credit *credit, int64_t since_ns);
 
-/* Ends the run. Returns false if the daemon is silent, and owes a refund. */
+/* Keeps all input from the game, or lets it through again. */
+void credit_keep_input(struct credit *credit, bool keep);
+
+/* Ends the run, and the keeping. Returns false if the daemon is silent, and owes a refund. */
 bool credit_stop(struct credit *credit);
 
 /* Whether this meter's countdown is still there, at zero. */

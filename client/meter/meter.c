@@ -263,6 +263,9 @@ static void follow_credit(struct meter *meter)
 	if (plays && meter->command)
 		start_command(meter);
 	set_frozen(meter, !plays);
+	/* A frozen game would act on its input later, and its compositor may drop it meanwhile. */
+	if (verdict != VERDICT_SILENT && verdict != VERDICT_REFUSED)
+		credit_keep_input(credit, !plays && !meter->command);
 	if (verdict == VERDICT_SILENT && meter->command && !credit->history->admitted &&
 	    credit->reason.error != -EBUSY)
 		verdict = VERDICT_REFUSED;

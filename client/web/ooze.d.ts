@@ -509,6 +509,8 @@ export type PointerOptions = {
   space?: string | null;
   /** Remove it when this connection ends; of use to a program that stays connected. */
   owned?: boolean | null;
+  /** Press when it has rested this long after a move; 0 never does. */
+  dwell?: number | string | null;
 };
 export type ConeOptions = {
   /** Where its eye is. */
@@ -592,6 +594,7 @@ export type Events = {
   "timer.expired": Fields & { "name": string };
   "timer.cancelled": Fields & { "name": string };
   "picture.ended": Fields & { "name": string };
+  "press": Fields & { "name": string; "kind": string; "pointer": string };
   "sight.enter": Fields & { "cone": string; "target": string };
   "sight.leave": Fields & { "cone": string; "target": string };
   "output.changed": Fields & { "output": string; "visible": string; "reason": string; "width": string; "height": string };
@@ -672,6 +675,8 @@ export interface Ooze {
   pointerMove(name: string, point: Pair, options?: PointerOptions): Promise<Fields>;
   /** Change how a pointer looks. */
   pointerSet(name: string, options?: PointerOptions): Promise<Fields>;
+  /** Move a pointer, and press and release it there. */
+  pointerTap(name: string, point: Pair): Promise<Fields & { "kept": string; "pressed"?: string }>;
   /** Read a pointer's position. */
   pointerGet(name: string): Promise<PointerFields>;
   /** List the pointers. */
@@ -679,9 +684,13 @@ export interface Ooze {
   /** Remove a pointer. */
   pointerRemove(name: string): Promise<Fields>;
   /** Say what each input device does, or why it is ignored. */
-  deviceList(): Promise<{ fields: Fields; items: (Fields & { "name": string; "id": string; "port": string; "node": string; "state": string; "kind": string; "section": string; "pointer": string; "buttons": string; "forward": string; "reason": string })[] }>;
+  deviceList(): Promise<{ fields: Fields; items: (Fields & { "name": string; "id": string; "port": string; "node": string; "state": string; "kind": string; "section": string; "pointer": string; "buttons": string; "forward": string; "grabbed": string; "blocks-presses": string; "fault": string; "reason": string })[] }>;
   /** Make the request of a [button] of the configuration, as if it were pressed. */
   buttonPress(name: string): Promise<Fields>;
+  /** Keep all input from the program until this connection ends. */
+  inputKeep(): Promise<Fields>;
+  /** End this connection's input keep. */
+  inputRelease(): Promise<Fields>;
   /** Create a sight cone, or change the options given. */
   coneSet(name: string, options?: ConeOptions): Promise<Fields>;
   /** Read a cone. */

@@ -1,11 +1,11 @@
 #include "daemon/config/controls.h"
 
-#include <libevdev/libevdev.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "common/text.h"
 #include "daemon/config/calibration.h"
+#include "daemon/config/combination.h"
 #include "daemon/memory.h"
 #include "daemon/store/decimal.h"
 #include "protocol/limit.h"
@@ -27,9 +27,10 @@ static const struct field device_fields[] = {
 
 static const struct field button_fields[] = {
 	[BUTTON_OPTION_DEVICE] = {.name = "device", .type = VALUE_TEXT, .max = PATTERN_BYTES_MAX},
-	[BUTTON_OPTION_CODE] = {.name = "code", .type = VALUE_TEXT, .max = 64},
+	[BUTTON_OPTION_CODE] = {.name = "code", .type = VALUE_TEXT, .max = 512},
 	[BUTTON_OPTION_DEBOUNCE] = {.name = "debounce", .type = VALUE_DURATION},
 	[BUTTON_OPTION_REQUEST] = {.name = "request", .type = VALUE_TEXT, .max = LIMIT_LINE_BYTES},
+	[BUTTON_OPTION_HOLD] = {.name = "hold", .type = VALUE_DURATION},
 	[BUTTON_OPTION_VIRTUAL] = {.name = "virtual", .type = VALUE_BOOLEAN},
 };
 
@@ -53,48 +54,6 @@ int device_option_refine(size_t index, struct value *value, struct problem *prob
 	if (index == DEVICE_OPTION_CALIBRATION && *value->text)
 		return calibration_parse(value->text, &calibration, problem);
 	return index == DEVICE_OPTION_DEAD_ZONE ? check_dead_zone(value, problem) : 0;
-}
-
-static int parse_code_number(struct value *value, struct problem *problem)
-{
-	const char *text = value->text;
-	char *end;
-	long code = strtol(text, &end, strpbrk(text, "xX") ? 16 : 10);
-
-	if (text[1] == '\0')
-		return problem_set(
-			problem, -EINVAL,
-			"'%s' is ambiguous; write KEY_%s for that key, or 0x%s for the code", text,
-			text, text);
-	if (*end || code < 1 || code > KEY_MAX)
-		return problem_set(problem, -EINVAL, "'%s' is not a code from 1 to %d", text,
-				   KEY_MAX);
-	value->integer = (int)code;
-	return 0;
-}
-
-static int parse_code(struct value *value, struct problem *problem)
-{
-	char name[72] = "KEY_";
-	size_t prefix = strchr(value->text, '_') ? 0 : strlen(name);
-	struct nearest nearest = {.word = name};
-	size_t length = prefix;
-
-	if (*value->text >= '0' && *value->text <= '9')
-		return parse_code_number(value, problem);
-	for (const char *at = value->text; *at; at++)
-		name[length++] = (char)(*at >= 'a' && *at <= 'z' ? *at - 'a' + 'A' : *at);
-	name[length] = '\0';
-	value->integer = libevdev_event_code_from_name(EV_KEY, name + prefix);
-	if (value->integer > 0)
-		return 0;
-	for (unsigned code = 1; code < KEY_MAX; code++)
-		if (libevdev_event_code_get_name(EV_KEY, code))
-			nearest_offer(&nearest, libevdev_event_code_get_name(EV_KEY, code));
-	return problem_set(
-		problem, -EINVAL,
-		"'%s' is not a key or button ('oozectl device watch' prints the codes)%s",
-		value->text, nearest_hint(&nearest, ""));
 }
 
 /* A button has no connection: nothing to answer to, to own things or to send an image. */
@@ -162,6 +121,6 @@ int button_option_refine(size_t index, struct value *value, struct problem *prob
 		return problem_set(problem, -EINVAL, "'%.64s' needs a unit, as in %.64sms",
 				   value->text, value->text);
 	if (index == BUTTON_OPTION_CODE)
-		return parse_code(value, problem);
+		return combination_parse(value->text, &(struct combination){0}, problem);
 	return index == BUTTON_OPTION_REQUEST ? check_request(value->text, problem) : 0;
 }

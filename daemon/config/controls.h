@@ -21,9 +21,10 @@ enum device_accel {
 
 enum button_option {
 	BUTTON_OPTION_DEVICE,
-	BUTTON_OPTION_CODE, /* integer: the kernel's code */
+	BUTTON_OPTION_CODE, /* text that combination_parse() takes */
 	BUTTON_OPTION_DEBOUNCE,
 	BUTTON_OPTION_REQUEST,
+	BUTTON_OPTION_HOLD,
 	BUTTON_OPTION_VIRTUAL,
 };
 

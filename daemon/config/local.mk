@@ -2,6 +2,7 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/config/builder.c daemon/config/builder.h \
 	daemon/config/calibration.c daemon/config/calibration.h \
 	daemon/config/completion.c daemon/config/completion.h \
+	daemon/config/combination.c daemon/config/combination.h \
 	daemon/config/controls.c daemon/config/controls.h \
 	daemon/config/files.c \
 	daemon/config/images.c daemon/config/images.h \

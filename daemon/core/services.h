@@ -4,6 +4,7 @@
 #include "daemon/core/command.h"
 #include "daemon/core/events.h"
 #include "daemon/frame-loop.h"
+#include "daemon/input/contact.h"
 
 struct call;
 
@@ -12,7 +13,8 @@ struct services {
 	struct frame_loop *frame_loop;
 	struct store *store;
 	struct credit *credit;
-	struct input *input; /* NULL with --no-input */
+	struct input *input;
+	struct contacts contacts;
 	struct settings *settings;
 	uint64_t reload_count;
 

@@ -3,39 +3,23 @@
 #include <math.h>
 #include <string.h>
 
+#include "daemon/input/buttons.h"
+#include "daemon/input/changes.h"
 #include "daemon/input/forward.h"
+#include "daemon/input/keeping.h"
 #include "daemon/scene/pointer/pointer.h"
-#include "daemon/scene/timer/holds.h"
-
-static struct scene *change_scene(struct input *input)
-{
-	if (!input->changing)
-		input->listener.before(input->listener_data);
-	input->changing = true;
-	return input->scene;
-}
-
-void actions_finish(struct input *input)
-{
-	if (input->active)
-		timers_activity(change_scene(input));
-
-	bool changed = input->changing;
-	input->active = false;
-	input->changing = false;
-	if (changed)
-		input->listener.after(input->listener_data);
-}
 
 void actions_count(struct device *device)
 {
 	device->input->active = true;
+	device->grab.refused = false;
 }
 
 bool actions_follow_session(const struct input *input)
 {
 	for (size_t i = 0; input->session_has_pointer && i < input->device_count; i++)
-		if (forward_is_working(input->devices[i]))
+		if (forward_is_working(input->devices[i]) &&
+		    input->devices[i]->kind != DEVICE_TOUCH)
 			return false;
 	return input->session_has_pointer;
 }
@@ -45,10 +29,42 @@ static const char *pointer_to_move(const struct device *device)
 {
 	const char *pointer = device_pointer(device);
 
-	if (pointer && device->pointing && strcmp(pointer, DEFAULT_POINTER) == 0 &&
-	    actions_follow_session(device->input))
+	if (pointer && device->pointing && device->grab.phase == GRAB_NONE &&
+	    strcmp(pointer, DEFAULT_POINTER) == 0 && actions_follow_session(device->input))
 		return NULL;
 	return pointer;
+}
+
+static void begin_stroke(struct device *device, struct stroke *stroke, const char *pointer,
+			 struct position at)
+{
+	bool grabbed = device->grab.phase == GRAB_HELD;
+
+	/* The window will feed this one, so here it is only followed. */
+	if (!grabbed && device_is_heard_by_window(device))
+		pointer = NULL;
+	changes_begin(device->input);
+	contact_begin(device->input->contacts, &stroke->contact, pointer, at.x, at.y, grabbed);
+	stroke->forwarded = forward_takes(device, &stroke->contact);
+}
+
+static void end_stroke(struct device *device, struct stroke *stroke, bool cancelled)
+{
+	changes_begin(device->input);
+	if (cancelled)
+		contact_cancel(device->input->contacts, &stroke->contact);
+	else
+		contact_end(device->input->contacts, &stroke->contact);
+}
+
+static void follow_pointer(struct device *device, const char *name)
+{
+	const struct pointer *pointer = pointers_find(device->input->scene, name);
+
+	if (pointer)
+		contact_move(device->input->contacts, &device->click.contact, pointer->x,
+			     pointer->y);
+	forward_position(device);
 }
 
 void actions_move(struct device *device, struct position motion)
@@ -61,8 +77,8 @@ void actions_move(struct device *device, struct position motion)
 	actions_count(device);
 	if (!pointer)
 		return;
-	pointers_nudge(change_scene(device->input), pointer, motion.x, motion.y);
-	forward_position(device);
+	pointers_nudge(changes_begin(device->input), pointer, motion.x, motion.y);
+	follow_pointer(device, pointer);
 }
 
 /* Jitter stays near where it began, however long it goes on. */
@@ -91,8 +107,10 @@ void actions_aim(struct device *device, struct position position)
 
 	device->aim = position;
 	device->aimed |= count_if_moved(device, &device->counted_aim, position);
-	if (pointer && device->aimed)
-		pointers_place(change_scene(device->input), pointer, at.x, at.y);
+	if (!pointer || !device->aimed)
+		return;
+	pointers_place(changes_begin(device->input), pointer, at.x, at.y);
+	follow_pointer(device, pointer);
 }
 
 void actions_scroll(struct device *device, unsigned axis, double clicks)
@@ -110,34 +128,50 @@ void actions_touch(struct device *device, unsigned slot, int id, struct position
 
 	if (slot >= FINGERS_MAX)
 		return;
-	struct contact *finger = &device->fingers[slot];
-	if (!finger->down) {
-		*finger = (struct contact){.down = true, .id = id, .counted = position};
+	struct stroke *finger = &device->fingers[slot];
+	if (!finger->contact.down) {
+		begin_stroke(device, finger, pointer, at);
+		finger->id = id;
+		finger->counted = position;
 		actions_count(device);
 	}
+	forward_touch(device, slot, position);
 	count_if_moved(device, &finger->counted, position);
-	if (pointer)
-		pointers_touch(change_scene(device->input), pointer, finger->id, at.x, at.y);
-}
-
-void actions_lift(struct device *device, unsigned slot)
-{
-	const char *pointer = device_pointer(device);
-
-	if (slot >= FINGERS_MAX || !device->fingers[slot].down)
+	if (!pointer)
 		return;
-	device->fingers[slot].down = false;
-	if (pointer)
-		pointers_lift(change_scene(device->input), pointer, device->fingers[slot].id);
+	pointers_touch(changes_begin(device->input), pointer, finger->id, at.x, at.y);
+	contact_move(device->input->contacts, &finger->contact, at.x, at.y);
 }
 
-static void set_buttons(struct device *device, unsigned buttons)
+void actions_lift(struct device *device, unsigned slot, bool cancelled)
 {
 	const char *pointer = device_pointer(device);
 
-	if (pointer && !buttons != !device->buttons_down)
-		pointers_press(change_scene(device->input), pointer, buttons != 0);
-	device->buttons_down = buttons;
+	if (slot >= FINGERS_MAX || !device->fingers[slot].contact.down)
+		return;
+	forward_lift(device, slot);
+	end_stroke(device, &device->fingers[slot], cancelled);
+	if (pointer)
+		pointers_lift(device->input->scene, pointer, device->fingers[slot].id);
+}
+
+static void begin_click(struct device *device)
+{
+	const char *name = device_pointer(device);
+	const struct pointer *pointer = name ? pointers_find(device->input->scene, name) : NULL;
+	struct position at =
+		pointer ? (struct position){pointer->x, pointer->y} : (struct position){-1, -1};
+
+	begin_stroke(device, &device->click, name, at);
+	if (name)
+		pointers_press(device->input->scene, name, true);
+}
+
+static void end_click(struct device *device, bool cancelled)
+{
+	end_stroke(device, &device->click, cancelled);
+	if (device_pointer(device))
+		pointers_press(device->input->scene, device_pointer(device), false);
 }
 
 /* A bit for each button that presses the goo: a mouse's eight, a trigger and a pen's tip. */
@@ -152,8 +186,7 @@ static unsigned button_bit(unsigned code)
 
 void actions_key(struct device *device, unsigned code, bool down, int64_t time_us)
 {
-	struct input *input = device->input;
-	unsigned bit = button_bit(code);
+	unsigned bit = device->kind == DEVICE_BUTTONS ? 0 : button_bit(code);
 
 	if (down)
 		actions_count(device);
@@ -161,22 +194,23 @@ void actions_key(struct device *device, unsigned code, bool down, int64_t time_u
 		device->aimed = true;
 		actions_aim(device, device->aim);
 	}
-	set_buttons(device, down ? device->buttons_down | bit : device->buttons_down & ~bit);
-	forward_key(device, code, down);
-	for (size_t i = 0; i < device->policy.binding_count; i++) {
-		struct binding *binding = &device->policy.bindings[i];
-
-		if (binding->code != code || !binding_take(binding, down, time_us))
-			continue;
-		actions_finish(input);
-		input->listener.request(input->listener_data, binding->name, binding->request);
-	}
+	device->buttons_down = down ? device->buttons_down | bit : device->buttons_down & ~bit;
+	if (device->buttons_down && !device->click.contact.down)
+		begin_click(device);
+	forward_key(device, code, down, bit != 0);
+	if (!device->buttons_down && device->click.contact.down)
+		end_click(device, false);
+	buttons_key(device, code, down, time_us);
+	if (down)
+		keeping_key(device, code);
 }
 
 void actions_let_go(struct device *device)
 {
 	for (unsigned slot = 0; slot < FINGERS_MAX; slot++)
-		actions_lift(device, slot);
-	set_buttons(device, 0);
-	actions_finish(device->input);
+		actions_lift(device, slot, true);
+	if (device->click.contact.down)
+		end_click(device, true);
+	device->buttons_down = 0;
+	changes_finish(device->input);
 }

@@ -3,7 +3,6 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/ioctl.h>
 
 #include "daemon/input/mirror.h"
 #include "daemon/input/nodes/node.h"
@@ -15,7 +14,8 @@ struct forward {
 	struct mirror *mirror; /* NULL if there can be none */
 	struct dimensions mode;
 	bool made;
-	bool grabbed;
+	bool ready;         /* made, and if it is a copy, set up by udev as its source is */
+	bool shared;        /* with the watchdog */
 	double scrolled[2]; /* less than a click, down and across */
 	struct problem hindrance;
 };
@@ -29,43 +29,27 @@ static struct dimensions display_mode(const struct input *input)
 	return (struct dimensions){screen->columns, screen->rows};
 }
 
+bool forward_is_ready(const struct device *device)
+{
+	return device->forward && device->forward->ready;
+}
+
 bool forward_is_working(const struct device *device)
 {
-	return device->forward && device->forward->made && device->forward->grabbed;
+	return forward_is_ready(device) && device->grab.phase == GRAB_HELD;
+}
+
+int forward_take_new_mirror(struct device *device)
+{
+	if (!forward_is_ready(device) || device->forward->shared)
+		return -1;
+	device->forward->shared = true;
+	return mirror_fd(device->forward->mirror);
 }
 
 const char *forward_hindrance(const struct device *device)
 {
 	return device->forward ? device->forward->hindrance.message : "";
-}
-
-static bool anything_is_held(const struct device *device)
-{
-	static const unsigned char nothing[KEY_CNT / 8];
-	unsigned char held[KEY_CNT / 8] = {0};
-
-	ioctl(libevdev_get_fd(device->node->events), EVIOCGKEY(sizeof(held)), held);
-	return memcmp(held, nothing, sizeof(held)) != 0;
-}
-
-/* Tried again at each event: that one arrives shows that nobody else has the grab any longer. */
-static bool engage(struct device *device)
-{
-	struct forward *forward = device->forward;
-
-	if (!forward || !forward->made || forward->grabbed)
-		return forward_is_working(device);
-	/* The program has seen that button go down, and must see it come up. */
-	if (anything_is_held(device)) {
-		problem_set(&forward->hindrance, 0, "forward waits until its buttons are released");
-	} else if (libevdev_grab(device->node->events, LIBEVDEV_GRAB) < 0) {
-		problem_set(&forward->hindrance, 0,
-			    "forward waits: another program has grabbed it");
-	} else {
-		forward->hindrance = (struct problem){0};
-		forward->grabbed = true;
-	}
-	return forward->grabbed;
 }
 
 void forward_stop(struct device *device)
@@ -74,8 +58,9 @@ void forward_stop(struct device *device)
 
 	if (!forward)
 		return;
-	if (forward->grabbed)
-		libevdev_grab(device->node->events, LIBEVDEV_UNGRAB);
+	device->click.forwarded = false;
+	for (size_t slot = 0; slot < FINGERS_MAX; slot++)
+		device->fingers[slot].forwarded = false;
 	mirror_destroy(forward->mirror);
 	free(forward);
 	device->forward = NULL;
@@ -87,12 +72,42 @@ static void give_up(struct device *device, const char *why)
 
 	problem_set(&stopped->hindrance, 0, "cannot forward: %s", why);
 	/* One section often matches a mouse's other nodes too, and that is no fault. */
-	if (device->kind == DEVICE_RELATIVE &&
+	if (device->kind != DEVICE_BUTTONS &&
 	    strcmp(stopped->hindrance.message, forward_hindrance(device)) != 0)
 		log_warning("configuration: %s: %s", device->identity.name,
 			    stopped->hindrance.message);
 	forward_stop(device);
 	device->forward = stopped;
+}
+
+static bool land_alike(const struct identity *a, const struct identity *b)
+{
+	bool alike = a->calibrated == b->calibrated && strcmp(a->output, b->output) == 0;
+
+	for (size_t i = 0; i < 6; i++)
+		alike &= a->calibration.m[i] == b->calibration.m[i];
+	return alike;
+}
+
+void forward_check_copy(struct device *device)
+{
+	const struct input *input = device->input;
+	struct forward *forward = device->forward;
+
+	for (size_t i = 0; forward && forward->made && !forward->ready && i < input->device_count;
+	     i++) {
+		const struct identity *copy = &input->devices[i]->identity;
+
+		if (!copy->initialized || !mirror_has_node(forward->mirror, copy->syspath))
+			continue;
+		forward->ready = land_alike(copy, &device->identity);
+		if (!forward->ready)
+			give_up(device,
+				"udev gave its copy another calibration or output. Install "
+				"60-ooze-uinput.rules, and type: sudo udevadm control --reload "
+				"&& oozectl reload");
+		return;
+	}
 }
 
 static void on_made(void *data, const struct problem *problem)
@@ -105,26 +120,34 @@ static void on_made(void *data, const struct problem *problem)
 	}
 	device->forward->made = true;
 	device->forward->hindrance = (struct problem){0};
-	engage(device);
+	device->forward->ready = device->kind == DEVICE_RELATIVE;
+	forward_check_copy(device);
 }
 
 static const char *reason_against(const struct device *device)
 {
 	const struct node *node = device->node;
 
-	if (device->kind != DEVICE_RELATIVE)
-		return "it is not a relative device";
+	if (device->kind == DEVICE_BUTTONS)
+		return "it is not a pointing device";
 	if (!device_pointer(device))
 		return "it moves no pointer";
-	if (node_has_gamepad_buttons(node) ||
-	    (node_has(node, EV_ABS, ABS_X, ABS_HAT3Y) && !device->identity.touchpad))
+	if (device->kind == DEVICE_TOUCH)
+		return NULL;
+	if (node_has(node, EV_KEY, BTN_TOOL_PEN, BTN_TOOL_PEN))
+		return "it is a pen";
+	if (device->kind == DEVICE_ABSOLUTE
+		    ? node_has(node, EV_ABS, ABS_Z, ABS_HAT3Y)
+		    : node_has_gamepad_buttons(node) || (node_has(node, EV_ABS, ABS_X, ABS_HAT3Y) &&
+							 !device->identity.touchpad))
 		return "a grab would take its sticks or gamepad buttons from the program";
 	return NULL;
 }
 
 void forward_update(struct device *device)
 {
-	struct dimensions mode = display_mode(device->input);
+	bool relative = device->kind == DEVICE_RELATIVE;
+	struct dimensions mode = relative ? display_mode(device->input) : (struct dimensions){0};
 
 	if (!device->policy.forward) {
 		forward_stop(device);
@@ -134,61 +157,110 @@ void forward_update(struct device *device)
 		give_up(device, reason_against(device));
 		return;
 	}
-	if (!device->forward)
-		device->forward = memory_new(sizeof(struct forward));
 
 	/* Programs read a device's ranges once, so a new mode needs a new device. */
 	struct forward *forward = device->forward;
-	if (forward->mirror && memcmp(&mode, &forward->mode, sizeof(mode)) == 0)
+	if (forward && forward->mirror && memcmp(&mode, &forward->mode, sizeof(mode)) == 0)
 		return;
-	mirror_destroy(forward->mirror);
-	forward->made = false;
+
+	enum mirror_kind copy = device->kind == DEVICE_TOUCH ? MIRROR_TOUCH : MIRROR_AIM;
+	struct problem before = forward ? forward->hindrance : (struct problem){0};
+	forward_stop(device);
+	forward = device->forward = memory_new(sizeof(*forward));
+	forward->hindrance = before;
 	forward->mode = mode;
-	forward->mirror =
-		mirror_create(device->input->jobs, device->node->events, mode, on_made, device);
+	forward->mirror = mirror_create(device->node, relative ? MIRROR_POINTER : copy, mode,
+					on_made, device);
 }
 
-static int pixel_at(double share, int pixels)
+/* A frozen game would not read it, and its compositor drops a client whose socket is full. */
+static bool may_send(const struct device *device, const struct stroke *stroke)
 {
-	/* Without the nudge, rounding could put a whole coordinate in the pixel before it. */
-	return (int)fmin(fmax(share * pixels + 1e-6, 0), pixels - 1);
+	return forward_is_working(device) && stroke->forwarded &&
+	       device->input->keeping != KEEP_FROZEN;
+}
+
+bool forward_takes(const struct device *device, const struct contact *contact)
+{
+	return forward_is_working(device) && !contact->kept &&
+	       device->input->keeping != KEEP_FROZEN;
+}
+
+/* Between contacts, the program hears of the pointer wherever it would get a click. */
+static bool may_hover(const struct device *device, const struct pointer *pointer)
+{
+	return forward_is_working(device) && device->input->keeping != KEEP_FROZEN &&
+	       !contacts_kept_at(device->input->contacts, pointer->x, pointer->y);
+}
+
+static const struct pointer *pointer_of(const struct device *device)
+{
+	return forward_is_working(device) && device->kind != DEVICE_TOUCH
+		       ? pointers_find(device->input->scene, device_pointer(device))
+		       : NULL;
 }
 
 void forward_position(struct device *device)
 {
-	if (!engage(device))
+	const struct pointer *pointer = pointer_of(device);
+
+	if (!pointer || !(device->click.contact.down ? may_send(device, &device->click)
+						     : may_hover(device, pointer)))
 		return;
 
-	struct scene *scene = device->input->scene;
-	const struct pointer *pointer = pointers_find(scene, device_pointer(device));
-	if (!pointer)
-		return;
-
-	struct forward *forward = device->forward;
+	const struct screen *screen = &device->input->scene->screen;
 	struct calibration back = calibration_turned(360 - device->input->rotate);
-	struct position at =
-		calibration_place(&back, (struct position){pointer->x / scene->screen.width,
-							   pointer->y / scene->screen.height});
-	mirror_point(forward->mirror, pixel_at(at.x, forward->mode.width),
-		     pixel_at(at.y, forward->mode.height));
+	struct position goo = {pointer->x / screen->width, pointer->y / screen->height};
+	mirror_point(device->forward->mirror,
+		     device->kind == DEVICE_RELATIVE ? calibration_place(&back, goo) : device->aim);
 }
 
-void forward_key(struct device *device, unsigned code, bool down)
+/* A release always goes: the kernel drops it if the press did not. */
+void forward_key(struct device *device, unsigned code, bool down, bool is_click)
 {
-	/* Without the grab, the program has had this event already. */
-	if (!forward_is_working(device)) {
-		engage(device);
+	if (!forward_is_working(device) ||
+	    (down &&
+	     (is_click ? !may_send(device, &device->click) : device->input->keeping >= KEEP_ALL)))
 		return;
-	}
 	/* A client, or another device, may have moved the goo since. */
-	if (code >= BTN_LEFT && code <= BTN_TASK)
+	if (is_click)
 		forward_position(device);
 	mirror_send(device->forward->mirror, EV_KEY, code, down);
 }
 
+bool forward_click(struct device *device)
+{
+	const struct pointer *pointer = pointer_of(device);
+
+	/* A gun's copy is where the gun aims, which is not where a client has put the pointer. */
+	if (!pointer || device->click.contact.down || !may_hover(device, pointer) ||
+	    (device->kind == DEVICE_ABSOLUTE && pointer->by_client))
+		return false;
+
+	bool trigger = !node_has(device->node, EV_KEY, BTN_LEFT, BTN_LEFT) &&
+		       device->kind == DEVICE_ABSOLUTE;
+	forward_position(device);
+	mirror_send(device->forward->mirror, EV_KEY, trigger ? BTN_TRIGGER : BTN_LEFT, 1);
+	mirror_send(device->forward->mirror, EV_KEY, trigger ? BTN_TRIGGER : BTN_LEFT, 0);
+	return true;
+}
+
+void forward_touch(struct device *device, unsigned slot, struct position position)
+{
+	if (may_send(device, &device->fingers[slot]))
+		mirror_touch(device->forward->mirror, slot, &position);
+}
+
+void forward_lift(struct device *device, unsigned slot)
+{
+	if (device->fingers[slot].forwarded)
+		mirror_touch(device->forward->mirror, slot, NULL);
+	device->fingers[slot].forwarded = false;
+}
+
 void forward_scroll(struct device *device, unsigned axis, double clicks)
 {
-	if (!forward_is_working(device))
+	if (!forward_is_working(device) || device->input->keeping != KEEP_NOTHING)
 		return;
 
 	double *scrolled = &device->forward->scrolled[axis == REL_HWHEEL];

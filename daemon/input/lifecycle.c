@@ -5,7 +5,9 @@
 #include <unistd.h>
 
 #include "daemon/input/actions.h"
+#include "daemon/input/buttons.h"
 #include "daemon/input/forward.h"
+#include "daemon/input/keeping.h"
 #include "daemon/input/mirror.h"
 #include "daemon/input/nodes/node.h"
 #include "daemon/input/pointing.h"
@@ -18,9 +20,11 @@ static void stop(struct device *device, enum device_state state, const char *rea
 	problem_set(&device->reason, 0, "%s", reason);
 	actions_let_go(device);
 	forward_stop(device);
+	keeping_stop(device);
 	pointing_remove(device);
 	raw_destroy(device->raw);
 	node_close(device->node);
+	device->keys = (struct keys){0};
 	device->raw = NULL;
 	device->node = NULL;
 	device->state = state;
@@ -56,23 +60,11 @@ static enum device_kind choose_kind(const struct device *device)
 	return absolute && (chosen || device->identity.pointer) ? DEVICE_ABSOLUTE : DEVICE_BUTTONS;
 }
 
-static void name_buttons(struct device *device)
-{
-	struct buffer *names = &device->button_names;
-
-	buffer_truncate(names, 0);
-	for (size_t i = 0; i < device->policy.binding_count; i++) {
-		const struct binding *binding = &device->policy.bindings[i];
-
-		if (node_has(device->node, EV_KEY, binding->code, binding->code))
-			buffer_printf(names, "%s%s", names->length ? "," : "", binding->name);
-	}
-}
-
 static void configure(struct device *device)
 {
 	device->kind = choose_kind(device);
-	name_buttons(device);
+	buffer_truncate(&device->button_names, 0);
+	buttons_list(device, &device->button_names);
 	if (device->pointing)
 		pointing_configure(device);
 	forward_update(device);
@@ -103,8 +95,8 @@ static void on_opened(void *data)
 
 static const char *reason_to_ignore(const struct device *device)
 {
-	if (strcmp(device->identity.port, MIRROR_PORT) == 0)
-		return "it is the pointer that forward makes";
+	if (strncmp(device->identity.port, MIRROR_PORT, strlen(MIRROR_PORT)) == 0)
+		return "it is a device that forward makes";
 	if (device->policy.ignore)
 		return "its section says to ignore it";
 	return device->identity.sensor ? "it is a motion sensor" : NULL;
@@ -113,10 +105,15 @@ static const char *reason_to_ignore(const struct device *device)
 void device_update(struct device *device)
 {
 	struct input *input = device->input;
+	struct policy policy = {0};
 
-	/* Its pointer may be about to change. */
-	actions_let_go(device);
-	policy_update(&device->policy, input->settings, &device->identity, input->rotate);
+	/* A contact goes on through a reload, unless it would end on another pointer. */
+	policy_update(&policy, input->settings, &device->identity, input->rotate);
+	if (!policy.pointer || !device->policy.pointer ||
+	    strcmp(policy.pointer, device->policy.pointer) != 0)
+		actions_let_go(device);
+	policy_finish(&device->policy);
+	device->policy = policy;
 
 	const char *reason = reason_to_ignore(device);
 	if (reason) {

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "daemon/input/actions.h"
+#include "daemon/input/changes.h"
 #include "daemon/input/nodes/node.h"
 #include "daemon/input/nodes/watch.h"
 #include "daemon/log.h"
@@ -123,7 +124,8 @@ static void take_event(struct device *device, struct libinput_event *event)
 		break;
 	case LIBINPUT_EVENT_TOUCH_UP:
 	case LIBINPUT_EVENT_TOUCH_CANCEL:
-		actions_lift(device, slot_of(libinput_event_get_touch_event(event)));
+		actions_lift(device, slot_of(libinput_event_get_touch_event(event)),
+			     libinput_event_get_type(event) == LIBINPUT_EVENT_TOUCH_CANCEL);
 		break;
 	case LIBINPUT_EVENT_TABLET_TOOL_AXIS:
 		take_pen(device, libinput_event_get_tablet_tool_event(event));
@@ -148,7 +150,7 @@ static void take_events(struct pointing *pointing)
 			take_event(device, event);
 		libinput_event_destroy(event);
 	}
-	actions_finish(pointing->input);
+	changes_finish(pointing->input);
 }
 
 static void on_ready(void *data)

@@ -5,10 +5,8 @@
 #include "common/text.h"
 #include "daemon/memory.h"
 
-#define DEFAULT_DEBOUNCE_US 25000
 #define DEFAULT_STICK_DEAD_ZONE 0.15
 #define DEFAULT_AIM_DEAD_ZONE 0.01
-#define LONG_AGO_US (INT64_MIN / 2)
 
 static const struct section *find_section(const struct sections *devices,
 					  const struct identity *identity)
@@ -72,60 +70,22 @@ static bool button_is_on(const struct section *button, const struct sections *de
 	return !wanted || identity_matches(identity, wanted);
 }
 
-static struct binding bind_button(const struct section *button, const struct policy *before)
-{
-	const struct value *debounce = options_get(&button->options, BUTTON_OPTION_DEBOUNCE);
-	struct binding binding = {
-		.name = button->name,
-		.code = (unsigned)button->options.values[BUTTON_OPTION_CODE].integer,
-		.request = section_text(button, BUTTON_OPTION_REQUEST),
-		.debounce_us = debounce ? debounce->duration_ns / 1000 : DEFAULT_DEBOUNCE_US,
-		.released_us = LONG_AGO_US,
-	};
-
-	for (size_t i = 0; i < before->binding_count; i++)
-		if (before->bindings[i].code == binding.code)
-			binding.released_us = before->bindings[i].released_us;
-	return binding;
-}
-
 void policy_update(struct policy *policy, const struct settings *settings,
 		   const struct identity *identity, int rotate)
 {
 	const struct section *section = find_section(&settings->devices, identity);
-	struct policy before = *policy;
-	size_t capacity = 0;
 
-	*policy = (struct policy){0};
+	policy_finish(policy);
 	read_section(policy, section);
 	choose_calibration(policy, section, identity, rotate);
-	for (size_t i = 0; i < settings->buttons.count; i++) {
-		const struct section *button = &settings->buttons.items[i];
-
-		if (!button_is_on(button, &settings->devices, identity))
-			continue;
-		policy->bindings =
-			memory_reserve(policy->bindings, &capacity, policy->binding_count + 1,
-				       sizeof(struct binding));
-		policy->bindings[policy->binding_count++] = bind_button(button, &before);
-	}
-	policy_finish(&before);
+	policy->buttons = memory_resize(NULL, settings->buttons.count + 1, sizeof(bool));
+	for (size_t i = 0; i < settings->buttons.count; i++)
+		policy->buttons[i] =
+			button_is_on(&settings->buttons.items[i], &settings->devices, identity);
 }
 
 void policy_finish(struct policy *policy)
 {
-	free(policy->bindings);
+	free(policy->buttons);
 	*policy = (struct policy){0};
-}
-
-/*
- * Bounce, on closing or on opening, is a short gap in the contact. So a press counts when the
- * switch was open for long enough before it. The times are the kernel's: being late changes no
- * verdict.
- */
-bool binding_take(struct binding *binding, bool down, int64_t time_us)
-{
-	if (!down)
-		binding->released_us = time_us;
-	return down && time_us - binding->released_us >= binding->debounce_us;
 }

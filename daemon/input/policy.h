@@ -6,14 +6,6 @@
 
 #define DEFAULT_POINTER "main"
 
-struct binding {
-	const char *name;
-	unsigned code;
-	const char *request;
-	int64_t debounce_us;
-	int64_t released_us; /* when the switch last opened */
-};
-
 struct policy {
 	const char *section; /* the name of the last [device] that matches, or "" */
 	const char *pointer; /* NULL for none */
@@ -26,14 +18,10 @@ struct policy {
 	double aim_dead_zone;
 	struct calibration placement; /* for positions */
 	struct calibration steering;  /* for relative motion */
-	struct binding *bindings;
-	size_t binding_count;
+	bool *buttons;                /* for each [button], whether it listens to this device */
 };
 
-/* All zeroes is an empty policy. What its switches were doing is carried over. */
+/* All zeroes is an empty policy. */
 void policy_update(struct policy *policy, const struct settings *settings,
 		   const struct identity *identity, int rotate);
 void policy_finish(struct policy *policy);
-
-/* Takes one edge of the switch, and returns whether it is a new press and not a bounce. */
-bool binding_take(struct binding *binding, bool down, int64_t time_us);

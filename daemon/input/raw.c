@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "daemon/input/actions.h"
+#include "daemon/input/changes.h"
 #include "daemon/input/nodes/node.h"
 #include "daemon/input/nodes/watch.h"
 #include "daemon/log.h"
@@ -27,14 +28,18 @@ static void take_stick(struct raw *raw, unsigned code)
 {
 	double value = node_axis(raw->device->node, code);
 
+	raw->device->sticks_moved = true;
 	if (fabs(value - raw->counted[code]) <= raw->device->policy.stick_dead_zone)
 		return;
 	raw->counted[code] = value;
 	actions_count(raw->device);
 }
 
-static void take_absolute(struct raw *raw, unsigned code)
+static void take_absolute(struct raw *raw, unsigned code, int value)
 {
+	/* During a grab, it has come by the other queue. */
+	if (code < ABS_MISC)
+		libevdev_set_event_value(raw->axes, EV_ABS, code, value);
 	if (raw->device->kind == DEVICE_ABSOLUTE && code <= ABS_Y)
 		raw->aim_changed = true;
 	else if (code < ABS_MISC)
@@ -70,11 +75,14 @@ static void take_event(struct raw *raw, const struct libevdev *queue,
 	int64_t time_us = (int64_t)event->input_event_sec * 1000000 + event->input_event_usec;
 	bool repeat = event->value == 2;
 
+	/* A gun's trigger must fire where this frame has aimed it. */
+	if (event->type == EV_KEY)
+		take_motion(raw);
 	if (event->type == EV_KEY && queue == raw->device->node->events && !repeat)
 		actions_key(raw->device, event->code, event->value != 0, time_us);
-	else if (event->type == EV_ABS && queue == raw->axes)
-		take_absolute(raw, event->code);
-	else if (event->type == EV_REL && queue == raw->axes)
+	else if (event->type == EV_ABS)
+		take_absolute(raw, event->code, event->value);
+	else if (event->type == EV_REL)
 		take_relative(raw, event->code, event->value);
 	else if (event->type == EV_SYN)
 		take_motion(raw);
@@ -103,7 +111,7 @@ static void read_queue(struct raw *raw, struct libevdev *queue)
 		else
 			take_event(raw, queue, &event);
 	}
-	actions_finish(raw->device->input);
+	changes_finish(raw->device->input);
 	if (status != -EAGAIN)
 		raw->fail(raw->device, -status);
 }

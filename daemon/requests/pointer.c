@@ -1,10 +1,33 @@
 #include "daemon/scene/pointer/pointer.h"
 #include "daemon/requests/handlers.h"
+#include "daemon/scene/timer/holds.h"
 
 int handle_pointer_move(struct call *call)
 {
 	return pointers_move(call->scene, call_name(call), call->request->arguments[1].point,
 			     &call->request->options, call->caller->connection, &call->problem);
+}
+
+int handle_pointer_tap(struct call *call)
+{
+	struct contact contact;
+	int error = pointers_move(call->scene, call_name(call), call->request->arguments[1].point,
+				  &call->request->options, 0, &call->problem);
+
+	if (error)
+		return error;
+	/* If a batch is rolled back, the next frame must correct this layout. */
+	frame_loop_lay_out(call->services->frame_loop);
+	frame_loop_invalidate(call->services->frame_loop);
+
+	const char *pressed = contact_tap(&call->services->contacts, &contact, call_name(call));
+	struct buffer *fields = call_ok(call);
+
+	timers_activity(call->scene);
+	field_boolean(fields, "kept", contact.kept);
+	if (pressed)
+		field_text(fields, "pressed", pressed);
+	return 0;
 }
 
 int handle_pointer_set(struct call *call)

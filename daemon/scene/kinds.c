@@ -1,6 +1,7 @@
 #include "daemon/scene/kinds.h"
 
 #include "daemon/scene/image.h"
+#include "daemon/scene/pointer/keepers.h"
 #include "daemon/scene/pointer/pointer.h"
 #include "daemon/scene/sight/cone.h"
 #include "daemon/scene/timer/timers.h"
@@ -14,6 +15,7 @@ const struct scene_kind *const scene_kinds[] = {
 	&playback_kind,
 	&widgets_kind,
 	&pointer_kind,
+	&keeper_kind,
 	&cone_kind,
 	&target_kind,
 	&wall_kind,

@@ -6,6 +6,7 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/scene/option-slots.c daemon/scene/option-slots.h \
 	daemon/scene/placement.c daemon/scene/placement.h \
 	daemon/scene/pointer/goo.c daemon/scene/pointer/goo.h \
+	daemon/scene/pointer/keepers.c daemon/scene/pointer/keepers.h \
 	daemon/scene/pointer/look.c daemon/scene/pointer/look.h \
 	daemon/scene/pointer/pointer.c daemon/scene/pointer/pointer.h \
 	daemon/scene/reference.c daemon/scene/reference.h \

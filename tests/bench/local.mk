@@ -32,7 +32,7 @@ BENCH_BINARIES += tests/bench/layout
 tests_bench_layout_SOURCES = tests/bench/layout.c tests/unit/play.c tests/unit/play.h
 tests_bench_layout_LDADD = $(DAEMON_LIBS)
 
-BENCH_PYTHON_FILES += tests/bench/display.py
+BENCH_PYTHON_FILES += tests/bench/display.py tests/bench/touch.py
 BENCH_PYTHON_FILES += tests/bench/credit.py tests/bench/coins.py tests/bench/draw_clients.py tests/bench/cabinet.py
 BENCH_PYTHON_FILES += tests/bench/pictures.py
 if HAVE_WINDOW

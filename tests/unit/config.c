@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "daemon/config/calibration.h"
+#include "daemon/config/combination.h"
 #include "daemon/config/load.h"
 #include "daemon/memory/budget.h"
 #include "protocol/limit.h"
@@ -139,6 +140,10 @@ static const char *const faults[][2] = {
 	{"[button b]\ncode=enter", "did you mean 'KEY_ENTER'?"},
 	{"[button b]\ncode=5", "write KEY_5 for that key"},
 	{"[button b]\ncode=0x300", "is not a code"},
+	{"[button b]\ncode=KEY_1+key_1", "cannot be pressed: it has 'key_1' twice"},
+	{"[button b]\ncode=KEY_1+", "a key is missing"},
+	{"[button b]\ncode=KEY_1+KEY_2 KEY_3", "both a chord"},
+	{"[button b]\ncode=KEY_1,KEY_2", "has a comma"},
 	{"[button b]\ndebounce=20", "needs a unit, as in 20ms"},
 	{"[button b]\nrequest=timer ad credit 3m", ":2: request: unknown request 'timer ad'"},
 	{"[button b]\nrequest=", "the request is empty"},
@@ -166,10 +171,13 @@ START_TEST(a_code_is_a_name_in_any_case_or_a_number)
 					  "[button b]\ncode=0x13a\nrequest=activity\n"
 					  "[button c]\ncode=314\nrequest=activity\n");
 
-	for (size_t i = 0; i < 3; i++)
-		ck_assert_int_eq(
-			settings->buttons.items[i].options.values[BUTTON_OPTION_CODE].integer,
-			BTN_SELECT);
+	for (size_t i = 0; i < 3; i++) {
+		const char *text = section_text(&settings->buttons.items[i], BUTTON_OPTION_CODE);
+		struct combination keys;
+
+		ck_assert_int_eq(combination_parse(text, &keys, NULL), 0);
+		ck_assert_int_eq(keys.codes[0], BTN_SELECT);
+	}
 	settings_destroy(settings);
 }
 END_TEST

@@ -1,7 +1,7 @@
 # Programs for the test guest. The harness builds them, and copies every one to /opt/test/bin.
 vm_tools = tests/vm/tools/handovers tests/vm/tools/latency \
 	tests/vm/tools/capture tests/vm/tools/flipper tests/vm/tools/core.so \
-	tests/vm/tools/play-input
+	tests/vm/tools/play-input tests/vm/tools/read-input tests/vm/tools/touch-delay
 EXTRA_PROGRAMS += $(vm_tools)
 CLEANFILES += $(vm_tools)
 
@@ -23,6 +23,11 @@ tests_vm_tools_core_so_LDFLAGS = -XCClinker -shared
 
 tests_vm_tools_play_input_SOURCES = tests/vm/tools/play-input.c
 tests_vm_tools_play_input_LDADD = $(EVDEV_LIBS)
+
+tests_vm_tools_read_input_SOURCES = tests/vm/tools/read-input.c
+tests_vm_tools_read_input_LDADD = $(INPUT_LIBS)
+
+tests_vm_tools_touch_delay_SOURCES = tests/vm/tools/touch-delay.c
 
 vm-tools: $(vm_tools)
 .PHONY: vm-tools

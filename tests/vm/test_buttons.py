@@ -51,6 +51,20 @@ def test_500_bouncing_coins_give_500_credits_across_a_replug(vm, ooze):
     assert credit(cabinet) == 500
 
 
+def test_a_chord_across_two_devices_counts_once_it_has_been_held(vm, ooze):
+    cabinet = Cabinet(
+        ooze,
+        coin_box() + "[button service]\ncode=KEY_1+BTN_START\nhold=1s\nrequest=timer add credit 1\n",
+    )
+    keyboard, pad = cabinet.plug(KEYBOARD), cabinet.plug(GAMEPAD)
+    assert cabinet.row(pad)["buttons"] == "service"
+    pad.play(frame(BTN_START=1))
+    keyboard.play(frame(KEY_1=1), frame(KEY_1=0), "+1100")
+    assert credit(cabinet) == 0
+    keyboard.play(frame(KEY_1=1))
+    vm.wait_for(lambda: credit(cabinet) == 1, "the hold, with the keys still down")
+
+
 def test_a_held_key_or_a_bouncing_switch_is_one_coin_and_no_key_is_published(vm, ooze):
     cabinet = Cabinet(ooze, coin_box("KEY_5", "BTN_RIGHT"))
     keyboard, mouse = cabinet.plug(KEYBOARD), cabinet.plug(MOUSE)

@@ -3,6 +3,7 @@
 #include <string.h>
 #include <xf86drmMode.h>
 
+#include "client/ctl/doctor/devices.h"
 #include "common/array.h"
 
 static const char *status_text(const struct diagnosis *diagnosis, const char *key)
@@ -170,6 +171,11 @@ static void describe_overlay(const struct diagnosis *diagnosis, struct buffer *t
 		buffer_printf(text, "not visible, because %s", status_text(diagnosis, "detail"));
 }
 
+static void describe_input(const struct diagnosis *diagnosis, struct buffer *text)
+{
+	buffer_append_text(text, diagnosis->devices.length ? diagnosis->devices.data : "unknown");
+}
+
 static const struct {
 	const char *key;
 	void (*describe)(const struct diagnosis *diagnosis, struct buffer *text);
@@ -177,6 +183,7 @@ static const struct {
 	{"daemon", describe_daemon},   {"cards", describe_cards},   {"owner", describe_owner},
 	{"session", describe_session}, {"planes", describe_planes}, {"run", describe_run},
 	{"helper", describe_helper},   {"route", describe_route},   {"overlay", describe_overlay},
+	{"input", describe_input},
 };
 _Static_assert(ARRAY_LENGTH(topics) == DIAGNOSIS_TOPICS, "each topic needs its place");
 
@@ -186,6 +193,10 @@ static void ask_daemon(struct context *context, struct diagnosis *diagnosis)
 
 	diagnosis->reason = error == -EACCES ? "denied" : error < 0 ? "down" : "silent";
 	if (error < 0 || ooze_status(context->ooze) < 0)
+		return;
+	devices_describe(context->ooze, &diagnosis->devices);
+	/* Again, since only the last reply is kept. */
+	if (ooze_status(context->ooze) < 0)
 		return;
 	diagnosis->status = ooze_message_fields(ooze_reply(context->ooze));
 	diagnosis->reason = status_text(diagnosis, "reason");
@@ -207,6 +218,7 @@ void diagnosis_init(struct diagnosis *diagnosis, struct context *context)
 void diagnosis_finish(struct diagnosis *diagnosis)
 {
 	findings_finish(&diagnosis->findings);
+	buffer_finish(&diagnosis->devices);
 	for (size_t i = 0; i < DIAGNOSIS_TOPICS; i++)
 		buffer_finish(&diagnosis->texts[i]);
 }

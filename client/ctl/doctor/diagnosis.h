@@ -5,13 +5,14 @@
 #include "client/ctl/doctor/findings.h"
 #include "client/ctl/output/print.h"
 
-#define DIAGNOSIS_TOPICS 9
+#define DIAGNOSIS_TOPICS 10
 
 struct diagnosis {
 	const char *socket_path;
 	const struct ooze_fields *status; /* until the next request; NULL if there was no answer */
 	const char *reason;               /* the daemon's own, or why it did not answer */
 	struct findings findings;
+	struct buffer devices;
 	struct buffer texts[DIAGNOSIS_TOPICS];
 	struct pair topics[DIAGNOSIS_TOPICS];
 };

@@ -305,7 +305,7 @@ class Calls(Requester[Result]):
         """Move a pointer, creating it if need be.
 
         Options: trail, radius, outline, flow, scale, color, outline_color, hide_after, hidden,
-        space, owned.
+        space, owned, dwell.
         """
         return self._call("pointer move", [name, point], options)
 
@@ -313,9 +313,16 @@ class Calls(Requester[Result]):
         """Change how a pointer looks.
 
         Options: trail, radius, outline, flow, scale, color, outline_color, hide_after, hidden,
-        space, owned.
+        space, owned, dwell.
         """
         return self._call("pointer set", [name], options)
+
+    def pointer_tap(self, name: str, point: Pair, /, **options: Value) -> Result:
+        """Move a pointer, and press and release it there.
+
+        Fields: kept, pressed.
+        """
+        return self._call("pointer tap", [name, point], options)
 
     def pointer_get(self, name: str, /, **options: Value) -> Result:
         """Read a pointer's position.
@@ -338,13 +345,22 @@ class Calls(Requester[Result]):
     def device_list(self, **options: Value) -> Result:
         """Say what each input device does, or why it is ignored.
 
-        Rows: name, id, port, node, state, kind, section, pointer, buttons, forward, reason.
+        Rows: name, id, port, node, state, kind, section, pointer, buttons, forward, grabbed,
+        blocks-presses, fault, reason.
         """
         return self._call("device list", [], options)
 
     def button_press(self, name: str, /, **options: Value) -> Result:
         """Make the request of a [button] of the configuration, as if it were pressed."""
         return self._call("button press", [name], options)
+
+    def input_keep(self, **options: Value) -> Result:
+        """Keep all input from the program until this connection ends."""
+        return self._call("input keep", [], options)
+
+    def input_release(self, **options: Value) -> Result:
+        """End this connection's input keep."""
+        return self._call("input release", [], options)
 
     def activity(self, **options: Value) -> Result:
         """Count as input, for the idle timers."""

@@ -21,8 +21,11 @@ int access_explain(const char *node, int cause, const char *usual_group, struct 
 	getpwuid_r(geteuid(), &user_entry, user_texts, sizeof(user_texts), &user);
 	if (stat(node, &status) == 0 && status.st_gid != 0)
 		getgrgid_r(status.st_gid, &group_entry, group_texts, sizeof(group_texts), &group);
+
+	const char *user_name = user ? user->pw_name : "USER";
+	const char *group_name = group ? group->gr_name : usual_group;
 	return problem_set(problem, -EACCES,
-			   "no permission to open %s: add %s to the group '%s', and start again",
-			   node, user ? user->pw_name : "this user",
-			   group ? group->gr_name : usual_group);
+			   "no permission to open %s: add %s to the group '%s'; type: "
+			   "sudo usermod -aG %s %s && sudo systemctl restart oozed",
+			   node, user_name, group_name, group_name, user_name);
 }

@@ -42,6 +42,8 @@ static void read_properties(struct identity *identity, struct udev_device *devic
 	identity->shunned = has_flag(device, "LIBINPUT_IGNORE_DEVICE");
 	identity->calibrated =
 		matrix && calibration_parse(matrix, &identity->calibration, NULL) == 0;
+	copy_tidily(identity->output, sizeof(identity->output),
+		    udev_device_get_property_value(device, "WL_OUTPUT"));
 	copy_tidily(identity->udev_path, sizeof(identity->udev_path),
 		    udev_device_get_property_value(device, "ID_PATH"));
 }

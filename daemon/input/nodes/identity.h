@@ -13,6 +13,7 @@ struct identity {
 	char id[16];    /* vendor:product */
 	char port[256]; /* the kernel's physical path, or failing that udev's */
 	char udev_path[256];
+	char output[64]; /* WL_OUTPUT: the monitor that compositors map it to */
 	bool initialized;
 	bool pointer;  /* udev calls it a mouse, touch device or tablet */
 	bool touchpad; /* its axes are absolute, but its motion is relative */

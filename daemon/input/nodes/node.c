@@ -4,12 +4,15 @@
 #include <libinput.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/ioctl.h>
 #include <time.h>
 #include <unistd.h>
 
 #include "daemon/input/nodes/access.h"
 #include "daemon/memory.h"
+
+#define AXIS_TYPES (1UL << EV_ABS | 1UL << EV_REL)
 
 bool node_has(const struct node *node, unsigned type, unsigned first, unsigned last)
 {
@@ -72,6 +75,21 @@ static void filter_queue(struct libevdev *queue, unsigned long types)
 	ioctl(libevdev_get_fd(queue), EVIOCSMASK, &mask);
 }
 
+void node_queue_all(struct node *node, bool all)
+{
+	if (node->sticks)
+		filter_queue(node->events, 1UL << EV_KEY | (all ? AXIS_TYPES : 0));
+}
+
+static bool has_only_system_keys(const struct node *node)
+{
+	for (unsigned code = 1; code < KEY_CNT; code++)
+		if (node_has(node, EV_KEY, code, code) && (code < KEY_MUTE || code > KEY_POWER) &&
+		    code != KEY_SLEEP && code != KEY_WAKEUP && code != KEY_SUSPEND)
+			return false;
+	return !node_has(node, EV_ABS, 0, ABS_MAX);
+}
+
 static int refuse_to_open(const char *path, int flags, void *data)
 {
 	return -EACCES;
@@ -107,6 +125,12 @@ static void open_now(void *data)
 	node->events = open_queue(node->identity.node, &node->problem);
 	if (!node->events)
 		return;
+	node->control = open(node->identity.node, O_WRONLY | O_CLOEXEC);
+	if (node->control < 0)
+		problem_set(&node->problem, 0,
+			    "cannot grab: it cannot be written (%s); type: sudo chmod g+w %s",
+			    strerror(errno), node->identity.node);
+	node->is_system_control = has_only_system_keys(node);
 
 	/* libinput would take a control panel's stick for a position on the screen. */
 	bool has_axes = libevdev_has_event_type(node->events, EV_ABS);
@@ -119,9 +143,8 @@ static void open_now(void *data)
 	if (has_axes && libevdev_has_event_type(node->events, EV_KEY))
 		node->sticks = open_queue(node->identity.node, NULL);
 	if (node->sticks)
-		filter_queue(node->sticks, 1UL << EV_ABS | 1UL << EV_REL);
-	filter_queue(node->events,
-		     1UL << EV_KEY | (node->sticks ? 0 : 1UL << EV_ABS | 1UL << EV_REL));
+		filter_queue(node->sticks, AXIS_TYPES);
+	filter_queue(node->events, 1UL << EV_KEY | (node->sticks ? 0 : AXIS_TYPES));
 }
 
 static void close_now(void *data)
@@ -130,6 +153,8 @@ static void close_now(void *data)
 
 	close_queue(node->events);
 	close_queue(node->sticks);
+	if (node->control >= 0)
+		close(node->control);
 	free(node);
 }
 
@@ -149,6 +174,7 @@ struct node *node_open(struct worker_jobs *jobs, const struct identity *identity
 {
 	struct node *node = memory_new(sizeof(*node));
 
+	node->control = -1;
 	node->jobs = jobs;
 	node->identity = *identity;
 	node->opened = opened;

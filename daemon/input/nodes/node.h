@@ -17,10 +17,14 @@ struct node {
 	 * otherwise overflow the kernel's buffer, and push a coin out of it.
 	 */
 	struct libevdev *sticks;
-
-	/* The rest is private. */
+	/* For grab.h; -1, with a problem, if the node cannot be written. */
+	int control;
+	/* It has only keys such as power and volume, which are the system's and play no game. */
+	bool is_system_control;
 	struct worker_jobs *jobs;
 	struct identity identity;
+
+	/* The rest is private. */
 	void (*opened)(void *data);
 	void *data;
 	bool opening;
@@ -32,6 +36,9 @@ struct node *node_open(struct worker_jobs *jobs, const struct identity *identity
 
 /* Takes NULL. */
 void node_close(struct node *node);
+
+/* A grab leaves `sticks` with nothing, so meanwhile `events` must get the axes too. */
+void node_queue_all(struct node *node, bool all);
 
 /* Whether the device has any code of this type from `first` to `last`. */
 bool node_has(const struct node *node, unsigned type, unsigned first, unsigned last);

@@ -1,6 +1,5 @@
 #include "daemon/input/nodes/watch.h"
 
-#include <poll.h>
 #include <stdlib.h>
 
 #include "daemon/memory.h"
@@ -32,23 +31,6 @@ struct watch *watch_create(uv_loop_t *loop, int fd, void (*ready)(void *data), v
 	watch->data = data;
 	uv_poll_start(&watch->poll, UV_READABLE, on_poll);
 	return watch;
-}
-
-static void note_if_readable(uv_handle_t *handle, void *found)
-{
-	struct pollfd watched = {.events = POLLIN};
-
-	if (handle->type == UV_POLL && uv_is_active(handle) &&
-	    ((uv_poll_t *)handle)->poll_cb == on_poll && uv_fileno(handle, &watched.fd) == 0)
-		*(bool *)found |= poll(&watched, 1, 0) > 0;
-}
-
-bool watches_are_ready(uv_loop_t *loop)
-{
-	bool found = false;
-
-	uv_walk(loop, note_if_readable, &found);
-	return found;
 }
 
 static void on_closed(uv_handle_t *handle)

@@ -1,9 +1,15 @@
 #include "daemon/scene/pointer/pointer.h"
 #include "daemon/render/figures/blob.h"
+#include "daemon/render/figures/face.h"
 #include "daemon/render/looks/looks.h"
 
 #define SQUASH 0.18
 #define SHRINK_NS (150 * NS_PER_MS)
+
+/* The ring of a dwell, in radii of the goo's head. It shows once this share has passed. */
+#define RING_GAP 0.25
+#define RING_WALL 0.5
+#define RING_DELAY 0.15
 
 /* Just before hide-after takes a pointer away, it draws itself in. */
 static double shrinking(struct sketch *sketch, const struct pointer *pointer)
@@ -55,13 +61,43 @@ static void sketch_goo(struct sketch *sketch, const struct pointer *pointer, con
 		sketch_changes_at(sketch, sketch->scene->now_ns);
 }
 
+/* It waits a little, so that it does not flicker round a pointer that is on its way. */
+static void sketch_dwell(struct sketch *sketch, const struct pointer *pointer)
+{
+	const struct pointer_look *look = &pointer->look;
+	int64_t now_ns = sketch->scene->now_ns;
+	int64_t shows_ns = pointer->rest_ns + (int64_t)(RING_DELAY * (double)look->dwell_ns);
+
+	if (pointer_dwells_at_ns(pointer) == NEVER)
+		return;
+	sketch_changes_at(sketch, now_ns > shows_ns ? now_ns : shows_ns);
+	if (now_ns < shows_ns)
+		return;
+
+	float wall = (float)(RING_WALL * look->shape.radius);
+	float side = 2 * ((float)((1 + RING_GAP) * look->shape.radius + look->outline) + wall);
+	struct contour ring = contour_wall(contour_ellipse(side, side), wall);
+	struct spot center = {(float)pointer->x, (float)pointer->y};
+
+	face_add_flat(sketch->figures, center, ring, pixel_from_color(look->color));
+	face_add(sketch->figures,
+		 &(struct face){
+			 center,
+			 contour_inset(ring, wall / 5),
+			 .path = SWEEP_RADIAL,
+			 .sweep_pixel = pixel_from_color(look->outline_color),
+			 .progress = fmin(
+				 (double)(now_ns - pointer->rest_ns) / (double)look->dwell_ns, 1),
+		 });
+}
+
 void sketch_pointers(struct sketch *sketch)
 {
 	FOR_EACH_OBJECT(const struct pointer, pointer, pointers_table(sketch->scene)) {
 		if (!pointer->visible)
 			continue;
-		figures_begin(sketch->figures, pointer->object.serial,
-			      255);
+		figures_begin(sketch->figures, pointer->object.serial, 255);
+		sketch_dwell(sketch, pointer);
 		if (pointer->finger_count == 0)
 			sketch_goo(sketch, pointer, &pointer->goo);
 		for (int finger = 0; finger < pointer->finger_count; finger++)

@@ -12,6 +12,7 @@ struct pointer_look {
 	uint32_t color;
 	uint32_t outline_color;
 	int64_t hide_after_ns; /* 0 for never */
+	int64_t dwell_ns;      /* 0 for none */
 	bool hidden;
 	char space[LIMIT_NAME_BYTES + 1];
 };

@@ -3,12 +3,16 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "common/text.h"
 #include "daemon/memory.h"
 #include "daemon/scene/space.h"
 
 #define SQUASH_NS (80.0 * NS_PER_MS)
+
+/* No hand or head is quite still: this share of the screen's shorter side counts as resting. */
+#define DWELL_TREMOR 0.01
 
 struct pointers {
 	struct object_table table;
@@ -119,19 +123,28 @@ static struct pointer *pointers_edit(struct scene *scene, const char *name, stru
 	if (!pointer)
 		return NULL;
 	inherit_look(pointers_of(scene), pointer);
+	pointer->rest.x = INFINITY;
 	jump(pointer, (struct goo_point){scene->screen.width / 2.0, scene->screen.height / 2.0});
 	return pointer;
 }
 
 /* Moves its head. A pointer that was not on show starts with its trail gathered. */
-static void pointer_go(struct pointer *pointer, struct goo_point point, int64_t now_ns)
+static void pointer_go(const struct scene *scene, struct pointer *pointer, struct goo_point point)
 {
+	double tremor = DWELL_TREMOR * fmin(scene->screen.width, scene->screen.height);
+
+	if (hypot(point.x - pointer->rest.x, point.y - pointer->rest.y) > tremor) {
+		pointer->rest = point;
+		pointer->rest_ns = scene->now_ns;
+		pointer->dwelling =
+			pointer->look.dwell_ns && !pointer->pressed && !pointer->finger_count;
+	}
 	if (!pointer->visible)
 		goo_gather(&pointer->goo, point);
 	pointer->goo.head = point;
 	pointer->x = point.x;
 	pointer->y = point.y;
-	pointer->active_ns = now_ns;
+	pointer->active_ns = scene->now_ns;
 	pointer_set_present(pointer, true);
 }
 
@@ -193,6 +206,13 @@ int64_t pointer_hides_at_ns(const struct pointer *pointer)
 	return pointer->active_ns + pointer->look.hide_after_ns;
 }
 
+int64_t pointer_dwells_at_ns(const struct pointer *pointer)
+{
+	return pointer->dwelling && pointer->look.dwell_ns
+		       ? pointer->rest_ns + pointer->look.dwell_ns
+		       : NEVER;
+}
+
 static void advance(struct scene *scene, int64_t from_ns)
 {
 	struct pointers *pointers = pointers_of(scene);
@@ -217,9 +237,8 @@ static int64_t next_wake_ns(const struct scene *scene)
 	int64_t wake_ns = NEVER;
 
 	FOR_EACH_OBJECT(const struct pointer, pointer, pointers_table(scene)) {
-		int64_t hides_ns = pointer_hides_at_ns(pointer);
-		if (hides_ns < wake_ns)
-			wake_ns = hides_ns;
+		wake_ns = MIN(wake_ns, pointer_hides_at_ns(pointer));
+		wake_ns = MIN(wake_ns, pointer_dwells_at_ns(pointer));
 	}
 	return wake_ns;
 }
@@ -236,7 +255,10 @@ static int apply_change(void *object, void *data)
 	struct pointer *pointer = object;
 
 	object_table_edit(pointers_table(change->scene), pointer);
+
+	bool had_dwell = pointer->look.dwell_ns != 0;
 	pointer_look_set(&pointer->look, change->options);
+	pointer->dwelling &= had_dwell;
 	if (options_get(change->options, POINTER_OPTION_RADIUS))
 		inherit_look(pointers_of(change->scene), pointer);
 	pointer_set_present(pointer, pointer->present);
@@ -244,6 +266,8 @@ static int apply_change(void *object, void *data)
 			options_get(change->options, POINTER_OPTION_OWNED), change->owner);
 	if (options_get(change->options, POINTER_OPTION_HIDE_AFTER))
 		pointer->active_ns = change->scene->now_ns;
+	if (!had_dwell)
+		pointer->rest.x = INFINITY; /* so that the next move counts, however small */
 	if (options_get(change->options, POINTER_OPTION_SPACE))
 		follow_space(change->scene, pointer);
 	return 0;
@@ -273,8 +297,29 @@ int pointers_move(struct scene *scene, const char *name, struct point point,
 	struct pointer *pointer = pointers_edit(scene, name, problem);
 	pointer->by_client = true;
 	pointer->wanted = point;
-	pointer_go(pointer, resolve_wanted(scene, pointer), scene->now_ns);
+	pointer->by_draw_client = scene->undo_log.by_draw_client;
+	pointer_go(scene, pointer, resolve_wanted(scene, pointer));
 	return 0;
+}
+
+void pointers_tap(struct scene *scene, const char *name, bool click)
+{
+	struct pointer *pointer = pointers_edit(scene, name, NULL);
+
+	pointer->squash_then = 1;
+	pointer->press_changed_ns = scene->now_ns;
+	pointer->active_ns = scene->now_ns;
+	pointer->dwelling = false;
+	pointer->click_waits = click;
+}
+
+bool pointers_take_click(struct scene *scene, const char *name)
+{
+	struct pointer *pointer = object_table_find(pointers_table(scene), name);
+	bool waits = pointer->click_waits;
+
+	pointer->click_waits = false;
+	return waits;
 }
 
 int pointers_remove(struct scene *scene, const char *pattern, struct problem *problem)
@@ -334,7 +379,8 @@ static struct goo_point keep_on_screen(const struct screen *screen, double x, do
 static void place(struct scene *scene, struct pointer *pointer, double x, double y)
 {
 	pointer->by_client = false;
-	pointer_go(pointer, keep_on_screen(&scene->screen, x, y), scene->now_ns);
+	pointer->by_draw_client = false;
+	pointer_go(scene, pointer, keep_on_screen(&scene->screen, x, y));
 }
 
 void pointers_nudge(struct scene *scene, const char *name, double dx, double dy)
@@ -370,6 +416,7 @@ void pointers_press(struct scene *scene, const char *name, bool down)
 	pointer->squash_then = pointer_squash(pointer, scene->now_ns);
 	pointer->press_changed_ns = scene->now_ns;
 	pointer->pressed = down;
+	pointer->dwelling &= !down;
 	pointer->active_ns = scene->now_ns;
 }
 
@@ -390,6 +437,7 @@ static struct finger *add_finger(struct pointer *pointer, int id, struct goo_poi
 
 	struct finger *finger = &pointer->fingers[pointer->finger_count++];
 	finger->id = id;
+	pointer->dwelling = false;
 	goo_gather(&finger->goo, point);
 	return finger;
 }

@@ -19,13 +19,18 @@ struct pointer {
 	bool visible;
 	struct pointer_look look;
 
-	bool present;   /* it has moved, and has not timed out or been lifted since */
-	bool by_client; /* `wanted` is what placed it */
+	bool present;        /* it has moved, and has not timed out or been lifted since */
+	bool by_client;      /* `wanted` is what placed it */
+	bool by_draw_client; /* and that client was of the draw socket */
 	struct point wanted;
 	int64_t active_ns; /* its last motion or press */
 	bool pressed;
 	int64_t press_changed_ns;
-	double squash_then; /* at `press_changed_ns` */
+	double squash_then;    /* at `press_changed_ns` */
+	bool dwelling;         /* it has moved since it last pressed */
+	struct goo_point rest; /* it has stayed near here */
+	int64_t rest_ns;       /* since then */
+	bool click_waits;      /* for a forwarded device to pass on */
 	struct finger *fingers;
 	int finger_count;
 	struct goo goo; /* shown while no finger is */
@@ -46,6 +51,9 @@ struct goo_point pointer_position_in_space(const struct scene *scene,
 /* When hide-after will hide it, or NEVER. */
 int64_t pointer_hides_at_ns(const struct pointer *pointer);
 
+/* When it will have rested for long enough to press, or NEVER. */
+int64_t pointer_dwells_at_ns(const struct pointer *pointer);
+
 /* How far a press has squashed it, from 0 to 1. */
 double pointer_squash(const struct pointer *pointer, int64_t now_ns);
 
@@ -58,6 +66,12 @@ int pointers_move(struct scene *scene, const char *name, struct point point,
 int pointers_set(struct scene *scene, const char *pattern, const struct options *options,
 		 uint64_t owner, struct problem *problem);
 int pointers_remove(struct scene *scene, const char *pattern, struct problem *problem);
+
+/* A press and release of a pointer that exists. With `click`, the program is to get it too. */
+void pointers_tap(struct scene *scene, const char *name, bool click);
+
+/* Whether such a click waits, which it then no longer does. Not inside a transaction. */
+bool pointers_take_click(struct scene *scene, const char *name);
 
 /* A [pointer NAME] section. It outlasts the pointer, and yields to what clients set. */
 void pointers_configure(struct scene *scene, const char *name, const struct options *options);

@@ -1,0 +1,81 @@
+#include "client/ctl/doctor/devices.h"
+
+#include <string.h>
+
+#include "common/array.h"
+
+static const char *text_of(const struct ooze_fields *fields, const char *key)
+{
+	const char *text = ooze_fields_text(fields, key);
+
+	return text ? text : "";
+}
+
+static const struct ooze_fields *item_at(const struct ooze *ooze, size_t index)
+{
+	return ooze_message_item(ooze_reply(ooze), index);
+}
+
+static void begin_finding(struct buffer *text)
+{
+	buffer_append_text(text, text->length ? ". " : "");
+}
+
+/* One is enough to show, since all have the same cause. */
+static bool describe_hidden_pressable(struct ooze *ooze, struct buffer *text)
+{
+	static const char *const listings[] = {"box list", "text list", "picture list",
+					       "gauge list", "timer list"};
+	const struct ooze_fields *item;
+
+	for (size_t kind = 0; kind < ARRAY_LENGTH(listings); kind++) {
+		if (ooze_request(ooze, listings[kind], NULL) < 0)
+			continue;
+		for (size_t i = 0; (item = item_at(ooze, i)); i++) {
+			if (!*text_of(item, "reason"))
+				continue;
+			buffer_printf(text, "'%s' is not shown: %s", text_of(item, "name"),
+				      text_of(item, "reason"));
+			return true;
+		}
+	}
+	return false;
+}
+
+/* A device chooses its own name, so the line to type has only its ID, which is hexadecimal. */
+static void advise_forward(const struct ooze_fields *device, struct buffer *text)
+{
+	const char *id = text_of(device, "id");
+
+	buffer_printf(text, "%s has no forward; type: printf '", text_of(device, "name"));
+	if (*text_of(device, "section"))
+		buffer_printf(text, "[device %s]", text_of(device, "section"));
+	else
+		buffer_printf(text, "[device id-%.4s-%s]\\nmatch = %s", id,
+			      strlen(id) > 5 ? id + 5 : "", id);
+	buffer_append_text(text, "\\nforward\\n' | sudo tee -a " SYSCONFDIR
+				 "/ooze/ooze.conf.d/forward.conf && oozectl reload");
+}
+
+void devices_describe(struct ooze *ooze, struct buffer *text)
+{
+	bool hidden = describe_hidden_pressable(ooze, text);
+	const struct ooze_fields *device;
+	size_t active = 0;
+
+	if (ooze_request(ooze, "device list", NULL) < 0)
+		return;
+	for (size_t i = 0; (device = item_at(ooze, i)); i++) {
+		active += *text_of(device, "kind") != '\0';
+		if (ooze_fields_flag(device, "fault")) {
+			begin_finding(text);
+			buffer_printf(text, "%s: %s", text_of(device, "name"),
+				      text_of(device, "reason"));
+		} else if (hidden && ooze_fields_flag(device, "blocks-presses")) {
+			begin_finding(text);
+			advise_forward(device, text);
+		}
+	}
+	if (text->length == 0)
+		buffer_printf(text, "%zu device%s in use", active, active == 1 ? "" : "s");
+}
