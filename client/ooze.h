@@ -291,7 +291,7 @@ int ooze_cone_set(struct ooze *ooze, const char *pattern, const struct ooze_cone
 
 /*
  * Set replaces a name's walls, add appends; `flags` are of enum ooze_wall_flag. Either is all or
- * nothing, however many the points, up to the 16 MiB of a batch.
+ * nothing, however many the points, up to 16 MiB of text.
  */
 int ooze_wall_set(struct ooze *ooze, const char *name, const struct ooze_point *points,
 		  size_t count, unsigned flags, const struct ooze_option *options);

@@ -232,6 +232,7 @@ static void on_timer(uv_timer_t *timer)
 
 	frame_loop->timer_ns = NEVER;
 	frame_loop_sync(frame_loop);
+	sight_work_on_backlog(frame_loop->scene);
 }
 
 static void wake_at(struct frame_loop *frame_loop, int64_t wake_ns)

@@ -2,6 +2,7 @@
 
 #include <float.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "protocol/limit.h"
 
@@ -13,6 +14,8 @@ _Static_assert(FLT_EVAL_METHOD == 0, "doubles must be rounded as doubles: on i38
 
 /* A fixed-point number wide enough for the product of any two doubles. Carries are put off. */
 struct wide_sum {
+	size_t first; /* only the digits from here up to `end` are in use */
+	size_t end;
 	int64_t digits[2 * (2048 + 64) / DIGIT_BITS];
 };
 
@@ -55,21 +58,39 @@ static void add_product(struct wide_sum *sum, struct product product)
 	add_bits(sum, sign, (a >> HALF_BITS) * (b >> HALF_BITS), position + 2 * HALF_BITS);
 }
 
+/* Makes it zero, in just those digits that the products reach: usually a dozen. */
+static void clear_sum(struct wide_sum *sum, const struct product *products, size_t count)
+{
+	sum->first = ARRAY_LENGTH(sum->digits);
+	sum->end = 0;
+	for (size_t i = 0; i < count; i++) {
+		unsigned a = 0;
+		unsigned b = 0;
+		if (!unpack(products[i].a, &a) || !unpack(products[i].b, &b))
+			continue;
+		sum->first = MIN(sum->first, (a + b) / DIGIT_BITS);
+		sum->end = MAX(sum->end, (a + b + 2 * HALF_BITS + 64) / DIGIT_BITS);
+	}
+	for (size_t i = sum->first; i < sum->end; i++)
+		sum->digits[i] = 0;
+}
+
 static int sign_of_sum(const struct product *products, size_t count)
 {
-	struct wide_sum sum = {0};
+	struct wide_sum sum;
 	int64_t carry = 0;
 	bool remainder = false;
 
+	clear_sum(&sum, products, count);
 	for (size_t i = 0; i < count; i++)
 		add_product(&sum, products[i]);
-	for (size_t i = 0; i < ARRAY_LENGTH(sum.digits); i++) {
+	for (size_t i = sum.first; i < sum.end; i++) {
 		int64_t total = carry + sum.digits[i];
 		int64_t digit = total & (DIGIT_BASE - 1);
 		remainder |= digit != 0;
 		carry = (total - digit) / DIGIT_BASE;
 	}
-	return carry < 0 ? -1 : remainder;
+	return carry < 0 ? -1 : carry > 0 || remainder;
 }
 
 /* Knuth's two-sum finds what the subtraction lost; an overflow makes that NaN. */
@@ -101,6 +122,9 @@ int sight_turn_in_doubt(struct sight_point pivot, struct sight_point a, struct s
 {
 	struct sight_point to_a = sight_minus(a, pivot);
 	struct sight_point to_b = sight_minus(b, pivot);
+
+	if (sight_same_point(a, b) || sight_same_point(a, pivot) || sight_same_point(b, pivot))
+		return 0;
 
 	/* The usual doubt is a true zero on a grid, where the differences are exact. */
 	if (step_is_exact(a, pivot) && step_is_exact(b, pivot) && product_is_tame(to_a.y, to_b.x) &&

@@ -14,6 +14,7 @@ sight_libsight_la_SOURCES = \
 	sight/scan.c sight/scan.h \
 	sight/index/search.c sight/index/search.h \
 	sight/index/search-avx2.c sight/index/search-vector.h \
+	sight/slice.h \
 	sight/index/tree.c sight/index/tree.h \
 	sight/index/view.c sight/index/view.h
 sight_libsight_la_LIBADD = -lm

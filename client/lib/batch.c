@@ -51,24 +51,30 @@ int batch_add(struct ooze *ooze, const struct buffer *text, bool answered)
 	return 0;
 }
 
-int ooze_commit(struct ooze *ooze)
+int batch_send(struct ooze *ooze, enum reply_form form)
 {
-	if (!ooze)
-		return -EINVAL;
-
 	struct batch *batch = &ooze->batch;
-	if (!batch->open)
-		return problem_set(&ooze->problem, -EINVAL, "there is no batch to commit");
-
 	int result = batch->problem.error;
-	buffer_append_text(&batch->text, "commit\n");
+
 	if (result)
 		ooze->problem = batch->problem;
 	else if (batch->text.failed)
 		result = problem_set(&ooze->problem, -ENOMEM, "out of memory");
 	else
 		result = exchange_run(ooze, &(struct exchange){.text = &batch->text,
-							       .requests = batch->requests + 2});
+							       .requests = batch->requests,
+							       .form = form});
 	ooze_discard(ooze);
 	return result;
+}
+
+int ooze_commit(struct ooze *ooze)
+{
+	if (!ooze)
+		return -EINVAL;
+	if (!ooze->batch.open)
+		return problem_set(&ooze->problem, -EINVAL, "there is no batch to commit");
+	buffer_append_text(&ooze->batch.text, "commit\n");
+	ooze->batch.requests += 2;
+	return batch_send(ooze, REPLY_PLAIN);
 }

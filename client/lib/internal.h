@@ -126,6 +126,9 @@ int ooze_request_with_fd(struct ooze *ooze, const char *line, int fd);
 /* Adds a line, with its LF and any bytes that follow. */
 int batch_add(struct ooze *ooze, const struct buffer *text, bool answered);
 
+/* Sends the lines that were gathered as one request, and closes the batch. */
+int batch_send(struct ooze *ooze, enum reply_form form);
+
 /* Ends a request that was never sent: returns `ooze->problem`, which fails an open batch too. */
 int batch_refuse(struct ooze *ooze);
 

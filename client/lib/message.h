@@ -13,8 +13,9 @@ struct ooze_fields {
 
 enum reply_form {
 	REPLY_PLAIN,
-	REPLY_BYTES,  /* `bytes=N` on its closing line says how many follow */
-	REPLY_JOINED, /* the `visible` lists of its closing lines make one */
+	REPLY_BYTES,    /* `bytes=N` on its closing line says how many follow */
+	REPLY_JOINED,   /* the `visible` lists of its closing lines make one */
+	REPLY_OF_PARTS, /* the first error among its closing lines is the cause of the others */
 };
 
 enum reply_fate {

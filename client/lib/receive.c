@@ -132,7 +132,7 @@ static int take_error(struct ooze *ooze, char *text, struct problem *problem)
 
 	/* A commit's verdict says more than that of a line before it. */
 	bool last = --reply->lines_left == 0;
-	if (reply->result == 0 || last)
+	if (reply->result == 0 || (last && reply->form != REPLY_OF_PARTS))
 		message_fail(reply, error, problem->message);
 	if (last)
 		receive_complete_reply(ooze);

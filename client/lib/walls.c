@@ -1,4 +1,4 @@
-/* The typed calls for the daemon's walls. Points that overflow a line become a batch of lines. */
+/* The typed calls for the daemon's walls. Points that overflow a line go in numbered parts. */
 #include "client/lib/internal.h"
 
 struct walls {
@@ -8,6 +8,7 @@ struct walls {
 	size_t count;
 	unsigned flags;
 	const struct ooze_option *options;
+	size_t part_count; /* 0 if the lines need no numbers */
 };
 
 /* Sends the points from `*first` that fit on a line, and moves it to where the next begins. */
@@ -31,36 +32,42 @@ static int send_line(struct ooze *ooze, const struct walls *walls, size_t *first
 		buffer_append_text(&ooze->line, " closed");
 	else if (closed && last && walls->points)
 		line_point(ooze, walls->points[0].x, walls->points[0].y);
+	if (walls->part_count)
+		buffer_printf(&ooze->line, " part=%zu:%zu", ooze->batch.lines + 1,
+			      walls->part_count);
 	*first = segments || last ? end : end - 1;
 	return line_send(ooze, walls->options);
 }
 
-static int send_walls(struct ooze *ooze, const struct walls *walls)
+static int send_walls(struct ooze *ooze, struct walls *walls)
 {
 	if (!ooze)
 		return -EINVAL;
 
-	bool own_batch = walls->count > LINE_POINTS_MAX && !ooze->batch.open;
-	int result = own_batch ? ooze_begin(ooze) : 0;
-	size_t first = 0;
-	while (result == 0) {
-		result = send_line(ooze, walls, &first);
-		if (first >= walls->count)
-			break;
+	/* Each line of an outline begins with the point at which the one before it ended. */
+	size_t shared = walls->flags & OOZE_WALL_SEGMENTS ? 0 : 1;
+	if (walls->count > LINE_POINTS_MAX && !ooze->batch.open) {
+		walls->part_count = (walls->count - shared - 1) / (LINE_POINTS_MAX - shared) + 1;
+		ooze->batch.open = true; /* only to gather the lines: it has no `begin` */
 	}
-	return own_batch ? ooze_commit(ooze) : result;
+
+	size_t first = 0;
+	int result = send_line(ooze, walls, &first);
+	while (result == 0 && first < walls->count)
+		result = send_line(ooze, walls, &first);
+	return walls->part_count ? batch_send(ooze, REPLY_OF_PARTS) : result;
 }
 
 int ooze_wall_set(struct ooze *ooze, const char *name, const struct ooze_point *points,
 		  size_t count, unsigned flags, const struct ooze_option *options)
 {
-	return send_walls(ooze,
-			  &(struct walls){REQUEST_WALL_SET, name, points, count, flags, options});
+	return send_walls(
+		ooze, &(struct walls){REQUEST_WALL_SET, name, points, count, flags, options, 0});
 }
 
 int ooze_wall_add(struct ooze *ooze, const char *name, const struct ooze_point *points,
 		  size_t count, unsigned flags, const struct ooze_option *options)
 {
-	return send_walls(ooze,
-			  &(struct walls){REQUEST_WALL_ADD, name, points, count, flags, options});
+	return send_walls(
+		ooze, &(struct walls){REQUEST_WALL_ADD, name, points, count, flags, options, 0});
 }

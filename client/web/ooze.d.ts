@@ -551,6 +551,8 @@ export type WallOptions = {
   owned?: boolean | null;
   /** Hold these back until a wall add on this connection ends without more. */
   more?: boolean | null;
+  /** This is line K of N, which are held back until the last; if one is refused, so are the rest. */
+  part?: Pair | null;
 };
 export type TargetOptions = {
   /** Its centre. */

@@ -5,6 +5,7 @@
 #include "daemon/requests/cone-snapshot.h"
 #include "daemon/requests/handlers.h"
 #include "sight/region.h"
+#include "sight/slice.h"
 
 #define VERTEX_COST 80 /* printing two doubles */
 
@@ -46,14 +47,17 @@ static void write_piece(struct call *call, const struct sight_region *region, si
 static int step(struct call *call, void *data)
 {
 	struct region_job *job = data;
-	int64_t budget = SIGHT_BUDGET_MS;
+	struct sight_slice slice = sight_slice_begin(1);
+	int status = job->surveyed ? 0 : survey_some(job, &slice.budget);
 
-	int status = job->surveyed ? 0 : survey_some(job, &budget);
+	while (status > 0 && sight_slice_renew(&slice))
+		status = survey_some(job, &slice.budget);
 	if (status < 0)
 		return memory_refuse(&call->problem);
 	job->surveyed = status == 0;
-	while (job->surveyed && job->written_count < job->region.count && budget > 0)
-		write_piece(call, &job->region, job->written_count++, &budget);
+	while (job->surveyed && job->written_count < job->region.count &&
+	       (slice.budget > 0 || sight_slice_renew(&slice)))
+		write_piece(call, &job->region, job->written_count++, &slice.budget);
 	if (!job->surveyed || job->written_count < job->region.count)
 		return call_again(call);
 	field_number(call_ok(call), "area", job->region.area);

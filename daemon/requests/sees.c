@@ -8,6 +8,7 @@
 #include "daemon/requests/cone-snapshot.h"
 #include "daemon/requests/handlers.h"
 #include "daemon/scene/sight/target.h"
+#include "sight/slice.h"
 
 #define REPLY_BYTES_MAX ((size_t)64 << 20)
 
@@ -130,17 +131,20 @@ static int step(struct call *call, void *data)
 {
 	const struct request *request = call->request;
 	struct sees_job *job = data;
-	int64_t budget = SIGHT_BUDGET_MS;
+	struct sight_slice slice = sight_slice_begin(1);
 
 	while (job->snapshot_index < job->snapshot_count) {
 		struct cone_snapshot *snapshot = &job->snapshots[job->snapshot_index];
 
-		if (budget <= 0 || !cone_snapshot_prepare(snapshot, &budget))
-			return call_again(call);
+		while (slice.budget <= 0 || !cone_snapshot_prepare(snapshot, &slice.budget))
+			if (!sight_slice_renew(&slice))
+				return call_again(call);
 		if (job->probing)
-			record_verdict(job, sight_probe_resume(&job->probe, &budget), &budget);
+			record_verdict(job, sight_probe_resume(&job->probe, &slice.budget),
+				       &slice.budget);
 		else
-			ask(job, snapshot, &request->arguments[1 + job->argument_index], &budget);
+			ask(job, snapshot, &request->arguments[1 + job->argument_index],
+			    &slice.budget);
 		if (1 + job->argument_index < request->argument_count)
 			continue;
 

@@ -87,14 +87,17 @@ class _Link:
 
         # The daemon stops reading from a client that does not read.
         writing = asyncio.create_task(self._write(rest)) if rest else None
-        due = request.lines
+        due, cause = request.lines, None
         try:
             while True:
                 answer = self.decoder.reply(request.has_pixels)
                 if answer is None:
                     await self.read(None if request.waits else timeout)
                 elif (due := due - 1) == 0:
+                    answer = cause or answer
                     break
+                elif request.in_parts and isinstance(answer, Error):
+                    cause = cause or answer
         except BaseException:
             self.close()
             raise

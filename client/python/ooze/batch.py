@@ -22,9 +22,6 @@ class Batch(Calls[None]):
             raise Invalid("this batch has been committed")
         self._requests.append(request)
 
-    def _submit_together(self, request: Request) -> None:
-        self._submit(request)
-
     def seal(self) -> Request:
         """All of it, for a connection to send."""
         requests, self._requests = self._requests or [], None

@@ -88,13 +88,15 @@ class _Link:
         else:
             self._hear(None if request.waits else timeout)
 
-        due = request.lines
+        due, cause = request.lines, None
         while True:
             answer = self.decoder.reply(request.has_pixels)
             if answer is None:
                 self._hear(timeout)
             elif (due := due - 1) == 0:
-                return answer
+                return cause or answer
+            elif request.in_parts and isinstance(answer, Error):
+                cause = cause or answer
 
 
 class Watch(_Closing):

@@ -5,6 +5,7 @@
 
 #include "daemon/memory.h"
 #include "protocol/field.h"
+#include "sight/slice.h"
 
 /* After a jump of the clock, only so many ticks are played through, within so many slices. */
 #define MISSED_TICKS_MAX (60 * GOO_TICKS_PER_SECOND)
@@ -352,13 +353,17 @@ static int64_t time_of_tick_ns(int64_t tick)
 static void make_up_ticks(struct cone_states *states, int64_t first, int64_t last)
 {
 	int64_t count = last - first < MISSED_TICKS_MAX ? last - first : MISSED_TICKS_MAX;
-	int64_t budget = SIGHT_BUDGET_MS * (count < MISSED_SLICES_MAX ? count : MISSED_SLICES_MAX);
+	struct sight_slice slice =
+		sight_slice_begin(count < MISSED_SLICES_MAX ? count : MISSED_SLICES_MAX);
 
-	for (int64_t tick = last - count; tick < last && states->ticking && budget > 0; tick++) {
+	for (int64_t tick = last - count; tick < last && states->ticking && slice.budget > 0;
+	     tick++) {
 		states->time_ns = time_of_tick_ns(tick);
-		budget -= (int64_t)states->count;
+		slice.budget -= (int64_t)states->count;
 		turn_all(states);
-		cone_states_work(states, &budget);
+		do
+			cone_states_work(states, &slice.budget);
+		while (sight_slice_renew(&slice));
 	}
 }
 
@@ -367,7 +372,7 @@ void cone_states_advance(struct cone_states *states, int64_t from_ns)
 	int64_t first = goo_ticks_until(from_ns) + 1;
 	int64_t last = goo_ticks_until(states->scene->now_ns);
 
-	if (states->ticking && first < last)
+	if (states->ticking && first < last && !states->has_backlog)
 		make_up_ticks(states, first, last);
 	states->time_ns = states->scene->now_ns;
 	if (states->ticking && first <= last)
@@ -384,7 +389,7 @@ int64_t cone_states_next_wake_ns(const struct cone_states *states)
 {
 	int64_t now_ns = states->scene->now_ns;
 
-	if (cone_states_have_work(states))
+	if (states->has_backlog || cone_states_have_work(states))
 		return now_ns;
 	return states->ticking ? time_of_tick_ns(goo_ticks_until(now_ns) + 1) : NEVER;
 }

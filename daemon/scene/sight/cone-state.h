@@ -57,6 +57,7 @@ struct cone_states {
 	size_t count;
 	uint64_t announced_stamp; /* every cone is due, or has seen to it */
 	bool ticking;             /* a cone turns with a target nearby */
+	bool has_backlog;         /* the last slice left work undone */
 
 	/* A disc that the last slice left undecided. `view` is NULL if there is none. */
 	struct {

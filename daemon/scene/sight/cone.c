@@ -8,8 +8,9 @@
 #include "common/text.h"
 #include "daemon/memory.h"
 #include "daemon/scene/option-slots.h"
+#include "sight/slice.h"
 
-#define FRAME_BUDGET (3 * SIGHT_BUDGET_MS)
+#define FRAME_SLICE_MS 3
 
 static const struct cone default_cone = {
 	.placement.at = PLACE_CENTER,
@@ -171,19 +172,38 @@ static void screen_changed(struct scene *scene)
 		cone_resolve(cone);
 }
 
+static void work_for_a_slice(struct cone_states *states)
+{
+	struct sight_slice slice = sight_slice_begin(1);
+
+	do
+		wall_indexes_work(states->indexes, &slice.budget);
+	while (sight_slice_renew(&slice));
+	slice = sight_slice_begin(1);
+	do
+		cone_states_work(states, &slice.budget);
+	while (sight_slice_renew(&slice));
+	states->has_backlog = cone_states_have_work(states);
+}
+
+/* A backlog is left to sight_work_on_backlog(), or else every client's request would pay for it. */
 static void settle(struct scene *scene)
 {
 	struct cones *cones = cones_of(scene);
-	int64_t index_budget = SIGHT_BUDGET_MS;
-	int64_t event_budget = SIGHT_BUDGET_MS;
 
 	if (cones->spaces_revision != spaces_of(scene)->table.revision)
 		screen_changed(scene);
-	wall_indexes_work(cones->states.indexes, &index_budget);
 	if (cones->table.count > 0)
 		target_states_follow_pointers(cones->states.targets, scene,
 					      &targets_of(scene)->table);
-	cone_states_work(&cones->states, &event_budget);
+	if (!cones->states.has_backlog)
+		work_for_a_slice(&cones->states);
+}
+
+void sight_work_on_backlog(struct scene *scene)
+{
+	if (cones_of(scene)->states.has_backlog)
+		work_for_a_slice(&cones_of(scene)->states);
 }
 
 static void advance(struct scene *scene, int64_t from_ns)
@@ -231,9 +251,20 @@ static struct shown_cone show(const struct cone *cone)
 	};
 }
 
+/* Returns whether every region is up to date. */
+static bool update_regions(struct cones *cones, int64_t slice_ms)
+{
+	struct sight_slice slice = sight_slice_begin(slice_ms);
+
+	while (!cone_regions_work(&cones->regions, &slice.budget))
+		if (!sight_slice_renew(&slice))
+			return false;
+	return true;
+}
+
 void sight_prepare_frame(struct scene *scene)
 {
-	cone_regions_work(&cones_of(scene)->regions, &(int64_t){FRAME_BUDGET});
+	update_regions(cones_of(scene), FRAME_SLICE_MS);
 }
 
 const struct shown_cone *sight_shown_cones(const struct scene *scene, size_t *count)
@@ -264,9 +295,8 @@ int64_t sight_next_change_ns(const struct scene *scene)
 bool sight_catch_up(struct scene *scene)
 {
 	struct cones *cones = cones_of(scene);
-	int64_t budget = SIGHT_BUDGET_MS;
 
+	cones->states.has_backlog = false;
 	settle(scene);
-	return !cone_states_have_work(&cones->states) &&
-	       cone_regions_work(&cones->regions, &budget);
+	return !cones->states.has_backlog && update_regions(cones, 1);
 }

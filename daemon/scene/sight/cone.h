@@ -74,6 +74,9 @@ struct shown_cone {
 	size_t piece_count;
 };
 
+/* Call once in each turn of the loop while the scene's next wake is due. It takes one slice. */
+void sight_work_on_backlog(struct scene *scene);
+
 /* Brings the regions up to date, for a slice's time. One that takes longer keeps its last shape. */
 void sight_prepare_frame(struct scene *scene);
 

@@ -3,7 +3,8 @@
  *
  * With `more`, parts are held back for their connection, and go in along with its next `wall add`
  * of that name that lacks it. So a map of any size arrives line by line, holding nobody up, and
- * still appears all at once or not at all.
+ * still appears all at once or not at all. `part` numbers such lines, so that a client need not
+ * wait for each reply: once one has been refused, so are the rest.
  */
 #include "daemon/scene/sight/wall.h"
 
@@ -18,6 +19,9 @@
 /* What a segment takes in its index, and as much again while a new edition of that is built. */
 #define SEGMENT_BYTES ((size_t)80)
 
+/* Removing walls, or placing them anew, is not sliced, and takes a microsecond for each part. */
+#define DRAW_CLIENT_PARTS_MAX 16384
+
 struct wall_outline {
 	enum sight_joining joining;
 	double width; /* what percentages are of */
@@ -29,6 +33,7 @@ struct wall_outline {
 /* What one request gave. */
 struct wall_part {
 	struct wall_part *older;
+	size_t *draw_client_tally; /* that counts it, if a draw client made it */
 	size_t first_number;
 	struct sight_run *run;
 	struct wall_index *index; /* from the commit on */
@@ -45,6 +50,8 @@ static size_t part_bytes(const struct wall_part *part)
 static void part_destroy(struct wall_part *part)
 {
 	memory_refund(part_bytes(part));
+	if (part->draw_client_tally)
+		--*part->draw_client_tally;
 	if (part->index) {
 		wall_index_remove(part->index, part->run);
 		wall_index_release(part->index);
@@ -87,6 +94,10 @@ static void wall_resolve(struct wall *wall)
 {
 	for (struct wall_part *part = wall->parts; part; part = part->older) {
 		if (!part->outline.points)
+			continue;
+
+		struct space_transform space = spaces_transform(wall->walls->scene, wall->space);
+		if (space.width == part->outline.width && space.height == part->outline.height)
 			continue;
 
 		struct sight_run *old = part->run;
@@ -180,6 +191,11 @@ static void wall_append(struct wall *wall, struct wall_part *part, size_t first_
 {
 	static const struct undo_action action = {undo_part, keep_part};
 
+	part->draw_client_tally = wall->walls->scene->undo_log.by_draw_client
+					  ? &wall->walls->draw_client_part_count
+					  : NULL;
+	if (part->draw_client_tally)
+		++*part->draw_client_tally;
 	part->older = wall->parts;
 	part->first_number = first_number;
 	wall->parts = part;
@@ -221,6 +237,7 @@ struct held_wall {
 	struct object object;
 	struct wall wall;
 	bool replaces;
+	double next_part; /* the only one that may follow; or 0 */
 };
 
 static void finish_held(void *object)
@@ -284,6 +301,11 @@ static int check_room(const struct wall *wall, size_t count, struct problem *pro
 		return problem_raise(problem, ERROR_NO_ROOM, "wall",
 				     "there is no room for '%s': the limit is %d wall segments",
 				     wall->object.name, LIMIT_WALLS);
+	if (is_draw_client && walls->draw_client_part_count >= DRAW_CLIENT_PARTS_MAX)
+		return problem_raise(problem, ERROR_NO_ROOM, "wall",
+				     "there is no room for '%s': the draw socket's share is the "
+				     "walls of %d requests",
+				     wall->object.name, DRAW_CLIENT_PARTS_MAX);
 	if (!memory_fits(memory_use_by(MEMORY_OBJECTS, is_draw_client), count * SEGMENT_BYTES))
 		return memory_refuse(problem);
 	return memory_require(memory_use_by(MEMORY_CHANGE, is_draw_client), rebuilt * SEGMENT_BYTES,
@@ -383,11 +405,35 @@ static int release_held(struct walls *walls, const struct held_wall *held, struc
 	return 0;
 }
 
+/* Refuses a part that is out of turn. Any other line drops what is left of a series that failed. */
+static int check_part(struct walls *walls, const struct wall_request *request, struct span part,
+		      struct problem *problem)
+{
+	const struct held_wall *held = find_held(walls, request->owner);
+	double next_part = held ? held->next_part : 0;
+
+	if (part.from < 1 || part.from > part.to)
+		return problem_set(problem, -EINVAL, "part=K:N needs a K from 1 to N");
+	if (part.from == 1 && next_part != 0)
+		walls_drop_held(walls, request->owner);
+	if (part.from == 1 || (held && part.from == next_part && !request->replace &&
+			       strcmp(held->wall.object.name, request->name) == 0))
+		return 0;
+	return problem_set(problem, -EINVAL, "the wall '%s' lacks the part before this one",
+			   request->name);
+}
+
 int walls_put(struct scene *scene, const struct wall_request *request, struct problem *problem)
 {
 	struct walls *walls = walls_of(scene);
+	const struct value *numbered = options_get(request->options, WALL_OPTION_PART);
+	struct span part = numbered ? numbered->span : (struct span){1, 1};
+
+	if (check_part(walls, request, part, problem))
+		return -EINVAL;
+
 	struct held_wall *held = find_held(walls, request->owner);
-	bool more = options_flag(request->options, WALL_OPTION_MORE);
+	bool more = part.from < part.to || options_flag(request->options, WALL_OPTION_MORE);
 	bool same_name = held && strcmp(held->wall.object.name, request->name) == 0;
 
 	if (held && request->replace && (more || same_name)) {
@@ -405,6 +451,7 @@ int walls_put(struct scene *scene, const struct wall_request *request, struct pr
 	}
 
 	object_table_edit(&walls->held, held);
+	held->next_part = part.from < part.to ? part.from + 1 : 0;
 	int error = append_request(&held->wall, request, problem);
 	if (error || more)
 		return error;

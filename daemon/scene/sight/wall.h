@@ -19,6 +19,7 @@ struct walls {
 	size_t segment_count;
 	struct object_table held; /* back, by `more` */
 	size_t held_segment_count;
+	size_t draw_client_part_count;
 	bool may_be_owned;
 	struct wall_indexes indexes;
 };
