@@ -79,7 +79,12 @@ def test_wide_words_run_through_their_width_and_come_round(daemon, size):
     later = after(daemon, "clock advance 1s")
     assert (later[:, 80:200] == first[:, 120:240]).all() and later[:, 200:240].any()
     assert not later[:, :80].any() and not later[:, 240:].any()
-    whole = float(daemon.ok(f"{TICKER.replace(' t ', ' w ')} size={size} style=plain hidden width=8000", "text get w")["width"])
+    whole = float(
+        daemon.ok(
+            f"{TICKER.replace(' t ', ' w ')} size={size} style=plain hidden width=8000",
+            "text get w",
+        )["width"]
+    )
     again = after(daemon, f"clock advance {(whole + 2 * size) / 40 - 1}s")
     assert (again[:, 90:240] == first[:, 90:240]).all()
 

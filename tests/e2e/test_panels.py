@@ -287,7 +287,11 @@ at = bottom
 def test_configured_contents_stand_in_the_order_of_their_sections(start_daemon):
     daemon = start_daemon(config=SECTIONS)
     daemon.ok("box set later in=ask size=9")
-    for request in ("status", "reload", "timer start idle 1h paused in=ask size=30 style=plain color=red"):
+    for request in (
+        "status",
+        "reload",
+        "timer start idle 1h paused in=ask size=30 style=plain color=red",
+    ):
         daemon.ok(request)
         tops = [place(daemon, name)[1] for name in ("text title", "text home", "box later")]
         assert tops[0] < red(daemon)[1] < tops[1] < tops[2]

@@ -197,10 +197,11 @@ static void add_scrolling_words(struct sketch *sketch, const struct placed *plac
 		(steps + 1 - placed->motion.scrolled) / across(placed, text_of(placed)->scroll);
 	float left = roundf(window.left) - (float)fmod(steps, period);
 
-	for (int copy = 0; copy < 2; copy++, left += period)
-		if (left < window.right + placed->em)
+	for (int copy = 0; copy < 2; copy++)
+		if (left + (float)copy * period < window.right + placed->em)
 			bitmap_add_clipped(sketch->figures, placed->block,
-					   (struct spot){left + width / 2, placed->center.y},
+					   (struct spot){left + (float)copy * period + width / 2,
+							 placed->center.y},
 					   window, sketch->scale);
 	sketch_changes_at(sketch,
 			  sketch->scene->now_ns + (int64_t)(fmin(wait_s, 1e8) * NS_PER_SECOND));
