@@ -129,7 +129,8 @@ static struct image_target find_target(struct ooze *ooze, const struct request *
 
 	struct dimensions pixels = size_in_pixels(size.size, width, height, scale);
 	return (struct image_target){pixels.width, pixels.height,
-				     .cover = fit.choice != PICTURE_FIT_CONTAIN};
+				     .cover = fit.choice != PICTURE_FIT_CONTAIN,
+				     .crop = fit.choice == PICTURE_FIT_COVER};
 }
 
 /*

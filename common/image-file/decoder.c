@@ -105,11 +105,30 @@ int decoding_begin(struct decoding *decoding, int width, int height)
 	return 0;
 }
 
+/* In place, to the middle part that has the target's shape. */
+static void crop(struct image_file *image, const struct image_target *target)
+{
+	double zoom =
+		fmin((double)image->width / target->width, (double)image->height / target->height);
+	ptrdiff_t width = (ptrdiff_t)fmax(round(target->width * zoom), 1);
+	ptrdiff_t height = (ptrdiff_t)fmax(round(target->height * zoom), 1);
+	const uint8_t *first =
+		image->rgba +
+		((image->height - height) / 2 * image->width + (image->width - width) / 2) * 4;
+
+	for (ptrdiff_t y = 0; y < height; y++)
+		memmove(image->rgba + y * width * 4, first + y * image->width * 4,
+			(size_t)width * 4);
+	*image = (struct image_file){(int)width, (int)height, image->rgba};
+}
+
 static int deliver(struct decoding *decoding)
 {
 	struct image_frame frame = decoding->frame;
 	int result = exif_turn_upright(&frame.image, decoding->orientation, decoding->problem);
 
+	if (result == 0 && frame.fitted && decoding->target.crop)
+		crop(&frame.image, &decoding->target);
 	if (result == 0)
 		result = decoding->sink.take(&frame, decoding->sink.data);
 	decoding->frame.image.rgba = frame.image.rgba;

@@ -31,6 +31,7 @@ struct image_target {
 	int width;
 	int height;
 	bool cover;  /* the picture fills them, and is not fitted inside them */
+	bool crop;   /* and what lies outside them is cut off */
 	bool shrink; /* any still is shrunk to them */
 };
 

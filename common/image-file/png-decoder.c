@@ -36,6 +36,7 @@ struct file {
 	struct chunk animation;
 	uint32_t width;
 	uint32_t height;
+	bool interlaced;
 	struct compositor compositor;
 	struct buffer frame; /* as a PNG */
 };
@@ -111,6 +112,7 @@ static int scan_chunks(struct file *file)
 		return decoding_damaged(decoding, CUT_SHORT);
 	file->width = number_at(file->header.data);
 	file->height = number_at(file->header.data + 4);
+	file->interlaced = file->header.data[INTERLACE_OFFSET];
 	if (!file->animation.data)
 		return 0;
 	decoding->frame.count = frames;
@@ -236,9 +238,9 @@ int decode_png(struct decoding *decoding)
 	if (result == 0)
 		result = scan_chunks(&file);
 	if (result == 0)
-		result = file.animation.data                  ? read_animation(&file)
-			 : file.header.data[INTERLACE_OFFSET] ? read_interlaced(&file)
-							      : read_still(&file);
+		result = file.animation.data ? read_animation(&file)
+			 : file.interlaced   ? read_interlaced(&file)
+					     : read_still(&file);
 	compositor_finish(&file.compositor);
 	buffer_finish(&file.frame);
 	return result;

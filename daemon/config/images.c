@@ -8,6 +8,7 @@
 
 #include "common/digest.h"
 #include "daemon/memory.h"
+#include "protocol/options.h"
 
 /* Until the real one is known. */
 static const struct screen usual_screen = {.width = 1920, .height = 1080};
@@ -116,8 +117,9 @@ static int decode_and_digest(struct configured_image *image, uint64_t *digest,
 {
 	const struct image_target *target = &image->target;
 	char key[64];
-	int length = snprintf(key, sizeof(key), "%dx%d %d %d %d", target->width, target->height,
-			      target->cover, image->size.full, image->size.width.percent);
+	int length =
+		snprintf(key, sizeof(key), "%dx%d %d %d %d", target->width, target->height,
+			 target->cover + target->crop, image->size.full, image->size.width.percent);
 	uint64_t of_file = digest_more(digest_bytes(key, (size_t)length), image->contents.data,
 				       image->contents.length);
 	int error = decode(image, problem);
@@ -131,7 +133,7 @@ static int decode_and_digest(struct configured_image *image, uint64_t *digest,
 }
 
 int configured_images_decode(const struct configured_image *list, struct configured_image *first,
-			     int count, const struct size *size, bool cover,
+			     int count, const struct size *size, int fit,
 			     char name[LIMIT_NAME_BYTES + 1], struct problem *problem)
 {
 	struct configured_image *image = first;
@@ -139,7 +141,9 @@ int configured_images_decode(const struct configured_image *list, struct configu
 	int error = 0;
 
 	for (int i = 0; !error && i < count; i++, image = image->next) {
-		image->target = (struct image_target){.cover = cover, .shrink = count > 1};
+		image->target = (struct image_target){.cover = fit != PICTURE_FIT_CONTAIN,
+						      .crop = fit == PICTURE_FIT_COVER,
+						      .shrink = count > 1};
 		if (size) {
 			image->size = *size;
 			set_target(image, &usual_screen);

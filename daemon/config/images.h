@@ -34,7 +34,7 @@ int configured_images_read(struct configured_image **list, const char *origin, c
  * all.
  */
 int configured_images_decode(const struct configured_image *list, struct configured_image *first,
-			     int count, const struct size *size, bool cover,
+			     int count, const struct size *size, int fit,
 			     char name[LIMIT_NAME_BYTES + 1], struct problem *problem);
 
 /* Decodes it again if the screen gives it another size. It then has pixels, as it had at first. */

@@ -111,12 +111,12 @@ static int set_duration(const struct assignment *assignment, struct problem *pro
 }
 
 static int decode_files(struct settings *settings, struct section *section, const char *key,
-			struct configured_image *files, int count, const struct size *size,
-			bool cover, struct problem *problem)
+			struct configured_image *files, int count, const struct size *size, int fit,
+			struct problem *problem)
 {
 	char name[LIMIT_NAME_BYTES + 1];
-	int error = configured_images_decode(settings->images, files, count, size, cover, name,
-					     problem);
+	int error =
+		configured_images_decode(settings->images, files, count, size, fit, name, problem);
 
 	return error ? error
 		     : options_set(&section->options, section->kind->table, key,
@@ -131,8 +131,8 @@ int section_set_icon(struct settings *settings, struct section *section, const c
 	int error = configured_images_read(&settings->images, origin, path, problem);
 
 	return error ? error
-		     : decode_files(settings, section, "icon", settings->images, 1, &size, false,
-				    problem);
+		     : decode_files(settings, section, "icon", settings->images, 1, &size,
+				    PICTURE_FIT_CONTAIN, problem);
 }
 
 int section_decode_files(struct settings *settings, struct section *section,
@@ -142,7 +142,7 @@ int section_decode_files(struct settings *settings, struct section *section,
 	const struct value *fit = section_inherited(settings, section, "fit");
 
 	return decode_files(settings, section, "image", section->files, section->file_count,
-			    size ? &size->size : NULL, fit && fit->choice != PICTURE_FIT_CONTAIN,
+			    size ? &size->size : NULL, fit ? (int)fit->choice : PICTURE_FIT_CONTAIN,
 			    problem);
 }
 

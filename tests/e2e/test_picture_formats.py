@@ -75,7 +75,20 @@ def test_an_svg_takes_the_size_fit_and_space_that_its_picture_has_already(screen
     screen.ok("space set game 80x60")
     show(screen, colors("red"), "--size", "20", "--fit", "cover", "--space", "game")
     show(screen, svg(HALVES))
-    assert kept_size(screen) == (160, 80)
+    assert kept_size(screen) == (80, 80)
+
+
+@pytest.mark.parametrize("size", ["40x100", "100x10"])
+def test_a_slide_that_covers_its_size_is_cropped_to_what_a_still_would_show(screen, tmp_path, size):
+    y, x = numpy.mgrid[:200, :400]
+    Image.fromarray(numpy.dstack([x // 2, y, x * 0]).astype("u1")).save(tmp_path / "a.png")
+    looks = []
+    for count in 1, 2:
+        files = [tmp_path / "a.png"] * count
+        screen.ctl("picture", "set", "p", *files, "--size", size, "--fit", "cover")
+        looks.append(screen.snapshot())
+    assert looks[0].any() and difference(*looks) <= 1
+    assert {f"{row['width']}x{row['height']}" for row in screen.ok("image list").rows} == {size}
 
 
 def test_a_configured_svg_is_drawn_for_the_screen(make_daemon):

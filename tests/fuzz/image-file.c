@@ -47,7 +47,11 @@ static int check_frame(struct image_frame *frame, void *data)
 
 static void check_decoding(uint8_t *data, size_t size)
 {
-	struct image_target target = {.width = (int)(size % 8), .height = 3, .shrink = true};
+	struct image_target target = {.width = (int)(size % 8),
+				      .height = 3,
+				      .cover = size % 3,
+				      .crop = size % 3 == 1,
+				      .shrink = true};
 	struct problem problem = {0};
 	int taken = 0;
 	int result = image_file_decode(&(struct buffer){(char *)data, .length = size}, "picture",
