@@ -5,6 +5,7 @@
 
 #include "daemon/log.h"
 #include "daemon/memory.h"
+#include "daemon/scene/image.h"
 #include "protocol/error-code.h"
 
 /* The parser's own arrays are given back after a longer line. */
@@ -86,12 +87,10 @@ int command_parse(const char *line, size_t length, struct parsed_line *parsed,
 
 int command_reserve_payload(struct command *command, size_t size, struct problem *problem)
 {
-	command->payload = malloc(size);
+	command->payload = image_create_rgba(size);
 	if (!command->payload)
 		return memory_refuse(problem);
 	command->payload_size = size;
-	command->bytes += size;
-	memory_charge(size);
 	return 0;
 }
 
@@ -102,7 +101,7 @@ void command_destroy(struct command *command)
 	memory_refund(command->bytes);
 	journal_clear(&command->changes);
 	free(command->values);
-	free(command->payload);
+	image_release_rgba(command->payload);
 	free(command);
 }
 

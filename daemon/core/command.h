@@ -11,9 +11,9 @@ struct command {
 	STAILQ_ENTRY(command) link;
 	enum request_id id;
 	size_t line_number; /* since `begin` */
-	uint8_t *payload;   /* the bytes that follow its line */
+	uint8_t *payload;   /* the pixels that follow its line, from image_create_rgba() */
 	size_t payload_size;
-	size_t bytes;           /* of memory, with the payload */
+	size_t bytes;           /* of memory, without the payload */
 	struct journal changes; /* in a durable batch: what it has decided to do to timers */
 
 	struct value *values; /* its arguments, and then the options that are `given` */

@@ -28,10 +28,7 @@ static int set_pixels(struct call *call, struct image **image)
 				   part.frame, part.frame);
 	if (part.delay_ns < NS_PER_MS || part.delay_ns > 86400 * NS_PER_SECOND)
 		return problem_set(&call->problem, -EINVAL, "a frame's delay is from 1ms to 24h");
-	if (part.frames > 1)
-		return images_set_frame(call->scene, name, &part, image, &call->problem);
-	*image = images_set(call->scene, name, part.size, part.rgba, &call->problem);
-	return *image ? 0 : call->problem.error;
+	return images_set_frame(call->scene, name, &part, image, &call->problem);
 }
 
 int handle_image_set(struct call *call)
@@ -40,8 +37,7 @@ int handle_image_set(struct call *call)
 
 	if (!call->payload)
 		return problem_set(&call->problem, -EINVAL, "the image's bytes are missing");
-	if (images_require_memory(call->scene, image_bytes(request->arguments[1].dimensions),
-				  &call->problem))
+	if (images_require_memory(call->scene, &call->problem))
 		return call->problem.error;
 
 	struct image *image = NULL;

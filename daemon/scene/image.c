@@ -5,10 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/digest.h"
 #include "daemon/memory.h"
 
 #define FIRST_SLIDE "001" /* by IMAGE_SLIDE_FORMAT */
+#define DRAW_FRAME_PIXELS (1920 * 1200)
 
 struct shared_rgba {
 	size_t holders;
@@ -27,15 +27,15 @@ static struct shared_rgba *shared_of(const uint8_t *rgba)
 	return (void *)(rgba - offsetof(struct shared_rgba, rgba));
 }
 
-static uint8_t *share_rgba(const uint8_t *rgba, size_t bytes, struct animation *animation)
+uint8_t *image_create_rgba(size_t bytes)
 {
-	struct shared_rgba *shared = memory_resize(NULL, sizeof(*shared) + bytes, 1);
+	struct shared_rgba *shared = malloc(sizeof(*shared) + bytes);
 
-	shared->holders = 1;
-	shared->bytes = bytes;
-	shared->animation = animation;
+	if (!shared)
+		return NULL;
+	*shared = (struct shared_rgba){.holders = 1, .bytes = bytes};
 	memory_charge(bytes);
-	return memcpy(shared->rgba, rgba, bytes);
+	return shared->rgba;
 }
 
 void image_hold_rgba(const uint8_t *rgba)
@@ -169,9 +169,9 @@ static int make_room(struct scene *scene, const char *name, size_t count, size_t
 	return 0;
 }
 
-int images_require_memory(const struct scene *scene, size_t bytes, struct problem *problem)
+int images_require_memory(const struct scene *scene, struct problem *problem)
 {
-	return memory_require(memory_use_by(MEMORY_OBJECTS, scene->undo_log.by_draw_client), bytes,
+	return memory_require(memory_use_by(MEMORY_OBJECTS, scene->undo_log.by_draw_client), 0,
 			      problem);
 }
 
@@ -180,14 +180,17 @@ static void fill(struct images *images, struct image *image, struct dimensions s
 {
 	image->width = size.width;
 	image->height = size.height;
-	image->rgba = share_rgba(rgba, image_bytes(size), animation);
+	image->rgba = rgba;
+	image_hold_rgba(rgba);
+	animation_release(shared_of(rgba)->animation);
+	shared_of(rgba)->animation = animation;
 	image->animation = animation;
 	count_bytes(images, image, 1);
 }
 
-struct image *images_set_animated(struct scene *scene, const char *name, struct dimensions size,
-				  const uint8_t *rgba, struct animation *animation,
-				  struct problem *problem)
+static struct image *set_shared(struct scene *scene, const char *name, struct dimensions size,
+				const uint8_t *rgba, struct animation *animation,
+				struct problem *problem)
 {
 	struct images *images = images_of(scene);
 	struct image *image = object_table_find(&images->table, name);
@@ -210,8 +213,19 @@ struct image *images_set_animated(struct scene *scene, const char *name, struct 
 	if (!image)
 		return NULL;
 	fill(images, image, size, rgba, animation_hold(animation));
-	image->digest = digest_bytes(rgba, image_bytes(size));
 	images->playback_revision += animation != NULL;
+	return image;
+}
+
+struct image *images_set_animated(struct scene *scene, const char *name, struct dimensions size,
+				  const uint8_t *rgba, struct animation *animation,
+				  struct problem *problem)
+{
+	uint8_t *copy =
+		memcpy(memory_check(image_create_rgba(image_bytes(size))), rgba, image_bytes(size));
+	struct image *image = set_shared(scene, name, size, copy, animation, problem);
+
+	image_release_rgba(copy);
 	return image;
 }
 
@@ -272,8 +286,20 @@ int images_set_frame(struct scene *scene, const char *name, const struct image_p
 		     struct image **image, struct problem *problem)
 {
 	struct images *images = images_of(scene);
-	struct unfinished *unfinished = find_unfinished(scene, name, part, problem);
 
+	if (part->frames == 1) {
+		*image = set_shared(scene, name, part->size, part->rgba, NULL, problem);
+		return *image ? 0 : problem->error;
+	}
+
+	/* A frame is compressed on the loop, which a draw client may hold only briefly. */
+	if (scene->undo_log.by_draw_client &&
+	    part->size.width * part->size.height > DRAW_FRAME_PIXELS)
+		return problem_set(problem, -E2BIG,
+				   "on the draw socket, a frame of an animation may have as many "
+				   "pixels as 1920x1200");
+
+	struct unfinished *unfinished = find_unfinished(scene, name, part, problem);
 	if (!unfinished)
 		return problem->error;
 
@@ -286,8 +312,7 @@ int images_set_frame(struct scene *scene, const char *name, const struct image_p
 		count_bytes(images, &unfinished->image, 1);
 		return make_room(scene, name, 0, 0, problem);
 	}
-	*image = images_set_animated(scene, name, part->size, unfinished->image.rgba, animation,
-				     problem);
+	*image = set_shared(scene, name, part->size, unfinished->image.rgba, animation, problem);
 	object_table_remove(&images->unfinished, unfinished);
 	return *image ? 0 : problem->error;
 }

@@ -13,8 +13,7 @@ struct image {
 	struct object object;
 	int width;
 	int height;
-	uint8_t *rgba;               /* straight alpha, rows without padding; never changes */
-	uint64_t digest;             /* of the pixels */
+	const uint8_t *rgba;         /* straight alpha, rows without padding; never changes */
 	struct animation *animation; /* or NULL. `rgba` is its first frame. */
 	bool temporary;              /* it goes when room is needed, if nothing refers to it */
 	bool configured; /* it is a file of the configuration, which no client can remove */
@@ -41,12 +40,16 @@ static inline size_t image_bytes(struct dimensions size)
 	return (size_t)size.width * (size_t)size.height * 4;
 }
 
+/* Room for an image's pixels, which the caller holds. NULL if the system has none. */
+uint8_t *image_create_rgba(size_t bytes);
+
 /* Keeps an image's `rgba` and animation until released, even if it goes. On the loop's thread. */
 void image_hold_rgba(const uint8_t *rgba);
 void image_release_rgba(const uint8_t *rgba);
 
-/* Asks the memory budget for a client's image. Stored and configured ones are never refused. */
-int images_require_memory(const struct scene *scene, size_t bytes, struct problem *problem);
+/* Asks the memory budget for a client's image, which has come. Stored and configured ones are never
+ * refused. */
+int images_require_memory(const struct scene *scene, struct problem *problem);
 
 /* Copies the pixels. The caller may then set the owner and `temporary`. NULL has a problem. */
 struct image *images_set(struct scene *scene, const char *name, struct dimensions size,
@@ -59,15 +62,16 @@ struct image *images_set_animated(struct scene *scene, const char *name, struct 
 
 struct image_part {
 	struct dimensions size;
-	const uint8_t *rgba;
-	int frame; /* from 1 */
+	const uint8_t *rgba; /* from image_create_rgba(): the image holds them, and makes no copy */
+	int frame;           /* from 1 */
 	int frames;
 	int plays;
 	int64_t delay_ns;
 	uint64_t sender; /* the connection */
 };
 
-/* Frames come in order. `*image` is NULL until the last, and until then no image changes. */
+/* A still is its one frame. Frames come in order. `*image` is NULL until the last, and until then
+ * no image changes. */
 int images_set_frame(struct scene *scene, const char *name, const struct image_part *part,
 		     struct image **image, struct problem *problem);
 

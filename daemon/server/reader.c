@@ -62,9 +62,7 @@ static int admit(struct reader *reader, const struct parsed_line *parsed, size_t
 				   parsed->spec->name);
 	if (reader->open && size > LIMIT_BATCH_BYTES)
 		return problem_set(problem, -E2BIG, "a batch may hold 16 MiB");
-
-	/* An image is in its command and in the scene at once. */
-	if (size > SMALL_BYTES && require_memory(reader, 2 * parsed->payload_size, problem))
+	if (size > SMALL_BYTES && require_memory(reader, parsed->payload_size, problem))
 		return -E2BIG;
 	reader->batch_bytes = size;
 	return parsed->payload_size

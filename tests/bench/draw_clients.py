@@ -64,7 +64,7 @@ def random_value(field, dice):
         "span": lambda: ["-180:180"],
         "duration": lambda: ["1ms", "0.2", "400d"],
         "size": lambda: [8, "20%", "full", "1e7"],
-        "dimensions": lambda: ["1x1", "64x64", "1024x1024"],
+        "dimensions": lambda: ["1x1", "64x64", "1920x1200", "4096x4096"],
         "color": lambda: ["red", "#12345678"],
         "choice": lambda: field["choices"],
         "choices": lambda: field["choices"],
