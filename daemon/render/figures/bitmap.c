@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#include "common/digest.h"
-
 /* Once it is painted, only the serials say which sprites it had: they may have been freed. */
 struct bitmap {
 	struct box bounds;
@@ -162,17 +160,17 @@ static void add_pieces(struct bitmap *bitmap, struct bitmap_layer layer, struct 
 {
 	const struct stamps *stamps = layer.sprite->stamps;
 	struct spot origin = sprite_origin(layer.sprite, layer.center, scale);
-	uint32_t colors[] = {stamps->ink[255], stamps->outline[255]};
+	uint64_t colors = (uint64_t)stamps->ink[255] << 32 | stamps->outline[255];
 
 	for (int i = 0; i < stamps->count; i++) {
 		struct tile_box box = stamps->items[i].box;
 
-		bitmap->pieces[bitmap->piece_count++] = (struct piece){
-			digest_more(stamps->items[i].stamp->key, colors, sizeof(colors)),
-			{(origin.x + (float)box.left) / scale.x,
-			 (origin.y + (float)box.top) / scale.y,
-			 (origin.x + (float)box.right) / scale.x,
-			 (origin.y + (float)box.bottom) / scale.y}};
+		bitmap->pieces[bitmap->piece_count++] =
+			(struct piece){stamps->items[i].stamp->key ^ colors,
+				       {(origin.x + (float)box.left) / scale.x,
+					(origin.y + (float)box.top) / scale.y,
+					(origin.x + (float)box.right) / scale.x,
+					(origin.y + (float)box.bottom) / scale.y}};
 		bitmap->bounds = box_union(bitmap->bounds, bitmap->pieces[i].box);
 	}
 }

@@ -9,9 +9,11 @@ static uint64_t key_of(PangoFont *font, const struct block_style *style)
 {
 	PangoFontDescription *description = pango.pango_font_describe_with_absolute_size(font);
 	char *name = pango.pango_font_description_to_string(description);
-	float shape[] = {style->scale.x, style->scale.y, style->outline, (float)style->generation};
-	uint64_t key = digest_more(digest_bytes(name, strlen(name)), shape, sizeof(shape));
+	uint64_t key = digest_bytes(name, strlen(name));
 
+	key = digest_more(key, &style->scale, sizeof(style->scale));
+	key = digest_more(key, &style->outline, sizeof(style->outline));
+	key = digest_more(key, &style->generation, sizeof(style->generation));
 	pango.g_free(name);
 	pango.pango_font_description_free(description);
 	return key;
