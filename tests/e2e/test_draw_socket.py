@@ -201,3 +201,15 @@ def test_a_guests_batch_takes_a_large_image_but_not_a_large_frame(cabinet):
     assert guest.batch(b"image set big 2000x2000\n" + pixels, "picture set p image=big").code == "ok"
     guest.send(b"image set film 2000x2000 frames=2\n" + pixels)
     assert "1920x1200" in guest.reply().message
+
+
+@pytest.mark.parametrize("name", ["outer", "inner"])
+def test_a_guest_cannot_move_a_box_that_holds_a_persistent_timer(cabinet, name):
+    cabinet.ok("box set outer layout=row", "box set inner layout=row in=outer")
+    guest = guest_of(cabinet)
+    guest.ok(f"box set {name} opacity=1")
+    cabinet.ok("timer set sleeper in=inner")
+    for line in f"box set {name} opacity=0", f"box remove {name}", f"box set b in={name}":
+        assert guest.ask(line).code == "denied"
+    guest.ok("clear *")
+    cabinet.ok(f"box get {name}")

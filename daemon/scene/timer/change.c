@@ -128,7 +128,8 @@ static bool changes_references(const struct timer *timer, const struct timer_cha
 	if (!new)
 		return change->kind == TIMER_CHANGE_CANCEL;
 	return old->persist != new->persist || strcmp(old->icon, new->icon) != 0 ||
-	       strcmp(old->placement.space, new->placement.space) != 0;
+	       strcmp(old->placement.space, new->placement.space) != 0 ||
+	       strcmp(old->placement.in, new->placement.in) != 0;
 }
 
 bool timer_change_apply(struct scene *scene, const struct timer_change *change)

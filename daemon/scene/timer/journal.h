@@ -47,7 +47,7 @@ struct journal_entry {
 	int64_t before_ns; /* these two are -1 if the timer was, or is, not persistent */
 	int64_t after_ns;
 	bool is_stored;          /* the timer's row must be written or deleted */
-	bool changes_references; /* to the icon or the space that is stored with it */
+	bool changes_references; /* to its icon, its space or its box */
 	STAILQ_ENTRY(journal_entry) link;
 };
 
