@@ -72,7 +72,7 @@ static void give_up(struct device *device, const char *why)
 
 	problem_set(&stopped->hindrance, 0, "cannot forward: %s", why);
 	/* One section often matches a mouse's other nodes too, and that is no fault. */
-	if (device->kind != DEVICE_BUTTONS &&
+	if (device_pointer(device) &&
 	    strcmp(stopped->hindrance.message, forward_hindrance(device)) != 0)
 		log_warning("configuration: %s: %s", device->identity.name,
 			    stopped->hindrance.message);
@@ -135,12 +135,13 @@ static const char *reason_against(const struct device *device)
 	if (device->kind == DEVICE_TOUCH)
 		return NULL;
 	if (node_has(node, EV_KEY, BTN_TOOL_PEN, BTN_TOOL_PEN))
-		return "it is a pen";
+		return "it is a pen; with pointer=none, pressables are shown all the same";
 	if (device->kind == DEVICE_ABSOLUTE
 		    ? node_has(node, EV_ABS, ABS_Z, ABS_HAT3Y)
 		    : node_has_gamepad_buttons(node) || (node_has(node, EV_ABS, ABS_X, ABS_HAT3Y) &&
 							 !device->identity.touchpad))
-		return "a grab would take its sticks or gamepad buttons from the program";
+		return "a grab would take its sticks or gamepad buttons from the program; "
+		       "with pointer=none, pressables are shown all the same";
 	return NULL;
 }
 

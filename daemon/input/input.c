@@ -277,7 +277,7 @@ static void explain(const struct device *device, struct input_report *report)
 	} else if (*forward_hindrance(device) && !device->grab.refused) {
 		/* One section often matches a mouse's other nodes too, and that is no fault. */
 		report->reason = forward_hindrance(device);
-		report->fault = device->kind != DEVICE_BUTTONS;
+		report->fault = device_pointer(device) != NULL;
 	} else if (device->node->control < 0) {
 		report->reason = device->node->problem.message;
 		report->fault = true;

@@ -31,6 +31,12 @@ static bool is_in_use(const struct device *device)
 	return device->keys.down_count || has_contact(device, false);
 }
 
+/* Its axes, if it has any, are not positions on the screen. */
+static bool has_sticks(const struct device *device)
+{
+	return !device->pointing && device->kind != DEVICE_ABSOLUTE;
+}
+
 static bool is_kept(const struct device *device)
 {
 	const struct input *input = device->input;
@@ -46,8 +52,7 @@ static bool is_kept(const struct device *device)
 
 static void tell_watchdog(struct device *device, enum watchdog_order order, int fd)
 {
-	struct watchdog_message message = {device->grab.number, order,
-					   device->kind == DEVICE_BUTTONS};
+	struct watchdog_message message = {device->grab.number, order, has_sticks(device)};
 
 	/* It then gives everything back, if it still can, and on_watchdog() does the rest. */
 	if (!watchdog_send(device->input->watchdog, message, fd))
@@ -70,6 +75,9 @@ static void take(struct device *device)
 	int events = libevdev_get_fd(node->events);
 	/* While another program has the grab, what we last heard may be long out of date. */
 	bool down = !grab->refused && is_in_use(device);
+	int sticks = has_sticks(device) && device->sticks_moved && !grab->refused
+			     ? libevdev_get_fd(node->sticks ? node->sticks : node->events)
+			     : -1;
 
 	if (node->control < 0 || !input->watchdog_watch) {
 		refuse(device, node->control < 0
@@ -78,9 +86,7 @@ static void take(struct device *device)
 					 "sudo systemctl restart oozed");
 		return;
 	}
-	if (device->kind == DEVICE_BUTTONS && device->sticks_moved && !grab->refused)
-		grab_center_sticks(node->control);
-	if (grab_take(events, node->control, down)) {
+	if (grab_take(events, node->control, sticks, down)) {
 		struct problem why;
 
 		problem_set(&why, 0,
@@ -215,7 +221,7 @@ static void on_watchdog(void *data)
 			continue;
 		if (size <= 0)
 			grab_give_back(libevdev_get_fd(device->node->events), device->node->control,
-				       device->kind == DEVICE_BUTTONS);
+				       has_sticks(device));
 		note_ended(device);
 	}
 	if (size <= 0) {

@@ -79,11 +79,15 @@ class Cabinet:
         (reply,) = self.ask(f"pointer get {pointer}")
         return float(reply["x"]), float(reply["y"])
 
-    def drawn(self):
-        """Whether each pixel of the overlay is painted, by [y, x]."""
+    def snapshot(self):
+        """The overlay: an array of [y, x, RGBA]."""
         self.ooze.ctl("snapshot /tmp/overlay.png")
         picture = Image.open(io.BytesIO(self.machine.get("/tmp/overlay.png")))
-        return numpy.array(picture.convert("RGBA"))[:, :, 3] > 0
+        return numpy.array(picture.convert("RGBA"))
+
+    def drawn(self):
+        """Whether each pixel of the overlay is painted, by [y, x]."""
+        return self.snapshot()[:, :, 3] > 0
 
     def arm(self):
         self.ask("timer start sentry 1h arm-on-input hidden")

@@ -20,6 +20,7 @@ from test_forward import read_events
 FBDEV = "[display]\noutput=fbdev\n"
 FORWARD = "[device all]\nmatch=*\naccel=flat\nforward\n"
 HOME = "box set home at=top-left size=25% color=red pressable"
+RED = (255, 0, 0, 255)
 COIN = """
 [timer credit]
 duration=0
@@ -61,6 +62,9 @@ class Kiosk(Cabinet):
         frames = self.field("frames", "status")
         self.ask(request)
         self.machine.wait_for(lambda: self.field("frames", "status") != frames, "a frame")
+
+    def color_at(self, x, y):
+        return tuple(self.snapshot()[y, x])
 
     def presses(self):
         self.ask("space list")
@@ -118,9 +122,11 @@ def test_a_frozen_game_gets_no_key_and_none_sticks_while_a_coin_counts_once(vm, 
     pad.play(frame(ABS_HAT0X=1, ABS_Y=30000))
     kiosk.program.gets(f"key {KEY_A} 1", f"key {KEY_5} 1", f"key {BTN_LEFT} 1")
 
+    kiosk.arm()
     kiosk.ask("input keep")
     kiosk.program.gets(f"key {KEY_5} 0", f"key {KEY_A} 0", f"key {BTN_LEFT} 0")
     stick.wait_for_output("^0 3 1 0\n0 3 16 0\n")
+    assert not kiosk.saw_input(), "that would end an idle timer's warning"
     keyboard.play(frame(KEY_A=0, KEY_5=0))
     trackball.play(frame(BTN_LEFT=0), frame(REL_X=5))
     keyboard.press("KEY_B", "KEY_5")
@@ -130,9 +136,9 @@ def test_a_frozen_game_gets_no_key_and_none_sticks_while_a_coin_counts_once(vm, 
     vm.wait_for(lambda: kiosk.field("remaining", "timer get credit") == "120.000", "two coins")
     assert " 17 " not in stick.stdout
 
-    # The stick is still pushed, and the game must learn that.
+    # The sticks are still pushed, and the game must learn that.
     kiosk.ask("input release")
-    stick.wait_for_output("^0 3 17 -1\n")
+    stick.wait_for_output("^0 3 1 30000\n0 3 16 0\n0 3 16 1\n0 3 17 0\n0 3 17 -1\n")
     kiosk.row(keyboard, grabbed="no")
     keyboard.press("KEY_A")
     kiosk.program.gets(f"key {KEY_A} 1", f"key {KEY_A} 0")
@@ -199,8 +205,11 @@ def test_a_forwarded_panel_lands_where_it_would_and_each_finger_is_decided_alone
     assert (copy["name"], copy["id"], copy["state"]) == ("Touch Panel", "1209:0009", "ignored")
     assert "WL_OUTPUT=DSI-1" in vm.run(["udevadm", "info", copy["node"]]).stdout
 
+    kiosk.ask("pointer set main hidden")
     kiosk.show(HOME)
+    assert kiosk.color_at(100, 100) == RED
     panel.touch(3900, 200)
+    assert kiosk.color_at(100, 100) != RED, "it looks pressed"
     panel.touch(1000, 3000, finger=1)
     panel.touch(3900, 210, finger=1)
     kiosk.reload("rotate=90\n" + FORWARD)
@@ -211,6 +220,7 @@ def test_a_forwarded_panel_lands_where_it_would_and_each_finger_is_decided_alone
 
     panel.touch(3900, 200)
     panel.touch(2000, 2000)
+    assert kiosk.color_at(100, 100) == RED
     panel.lift()
     old = kiosk.plug(ONE_FINGER_PANEL, forward="yes")
     old.play(frame(ABS_X=3900, ABS_Y=200, BTN_TOUCH=1), frame(BTN_TOUCH=0))

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <limits.h>
 #include <linux/input.h>
+#include <poll.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <sys/param.h>
@@ -32,7 +33,9 @@ struct held {
 	struct codes keys;
 	struct slots fingers; /* tracking IDs, or -1 */
 	int slot_count;
-	int slot; /* the current one */
+	int slot;          /* the current one */
+	struct codes axes; /* the sticks that are off centre */
+	struct input_absinfo sticks[ABS_MISC];
 	bool any;
 };
 
@@ -45,6 +48,11 @@ struct writer {
 static bool codes_have(const struct codes *codes, unsigned code)
 {
 	return codes->words[code / LONG_BITS] >> code % LONG_BITS & 1;
+}
+
+static void codes_add(struct codes *codes, unsigned code)
+{
+	codes->words[code / LONG_BITS] |= 1UL << code % LONG_BITS;
 }
 
 static struct codes read_axes(int control)
@@ -61,6 +69,34 @@ static struct input_absinfo read_axis(int control, unsigned code)
 
 	ioctl(control, EVIOCGABS(code), &axis);
 	return axis;
+}
+
+static int middle_of(const struct input_absinfo *axis)
+{
+	return (int)(((int64_t)axis->minimum + axis->maximum) / 2);
+}
+
+/* A hat, or a stick made of switches: its smallest step is a whole move. */
+static bool is_digital(const struct input_absinfo *axis)
+{
+	return (int64_t)axis->maximum - axis->minimum <= 2;
+}
+
+/* Other axes are left: they may be pedals or triggers, which do not rest in the middle. */
+static void read_sticks(int control, struct held *held)
+{
+	struct codes axes = read_axes(control);
+
+	for (unsigned code = 0; code < ABS_MISC; code++) {
+		struct input_absinfo axis = read_axis(control, code);
+
+		if (!codes_have(&axes, code) || (code > ABS_Y && !is_digital(&axis)) ||
+		    axis.value == middle_of(&axis))
+			continue;
+		codes_add(&held->axes, code);
+		held->sticks[code] = axis;
+		held->any = true;
+	}
 }
 
 static struct held read_held(int control)
@@ -117,6 +153,10 @@ static void write_held(int control, const struct held *held, bool down)
 	for (unsigned code = 0; code < KEY_CNT; code++)
 		if (codes_have(&held->keys, code))
 			add(&writer, EV_KEY, code, down);
+	for (unsigned code = 0; code < ABS_MISC; code++)
+		if (codes_have(&held->axes, code))
+			add(&writer, EV_ABS, code,
+			    down ? held->sticks[code].value : middle_of(&held->sticks[code]));
 	add(&writer, EV_SYN, SYN_REPORT, 0);
 	flush(&writer);
 }
@@ -129,66 +169,43 @@ static void hide_codes(int events, unsigned type, struct codes codes)
 	ioctl(events, EVIOCSMASK, &(struct input_mask){type, sizeof(codes), (uintptr_t)&codes});
 }
 
-static void hide_held(int events, const struct held *held)
+static void hide_held(int events, int sticks, const struct held *held)
 {
-	struct codes axes = {0};
+	struct codes axes = held->axes;
 
-	axes.words[ABS_MT_TRACKING_ID / LONG_BITS] = (unsigned long)held->any
-						     << ABS_MT_TRACKING_ID % LONG_BITS;
+	if (held->any)
+		codes_add(&axes, ABS_MT_TRACKING_ID);
 	hide_codes(events, EV_KEY, held->keys);
-	hide_codes(events, EV_ABS, axes);
+	hide_codes(sticks < 0 ? events : sticks, EV_ABS, axes);
 }
 
 /*
  * What was released for the others is pressed again once they cannot see it, or the kernel would
  * drop the real release. We see neither: a coin switch that is closed just then counts once.
+ * Nothing is written on a mere guess, since it would go to any other program that has the grab.
  */
-int grab_take(int events, int control, bool something_is_down)
+int grab_take(int events, int control, int sticks, bool something_is_down)
 {
+	something_is_down |= poll(&(struct pollfd){.fd = events, .events = POLLIN}, 1, 0) > 0;
 	for (int tries = 1;; tries++) {
 		struct held held = {0};
 
 		if (something_is_down || tries > 1)
 			held = read_held(control);
-		hide_held(events, &held);
+		if (sticks >= 0)
+			read_sticks(control, &held);
+		hide_held(events, sticks, &held);
 		write_held(control, &held, false);
 
 		int error = ioctl(events, EVIOCGRAB, 1) < 0 ? -errno : 0;
 		bool missed = !error && read_held(control).any;
 
 		write_held(control, &held, true);
-		hide_held(events, &(struct held){0});
+		hide_held(events, sticks, &(struct held){0});
 		if (!missed || tries == TRIES_MAX)
 			return error;
 		ioctl(events, EVIOCGRAB, 0);
 	}
-}
-
-static int middle_of(const struct input_absinfo *axis)
-{
-	return (int)(((int64_t)axis->minimum + axis->maximum) / 2);
-}
-
-/* A hat, or a stick made of switches: its smallest step is a whole move. */
-static bool is_digital(const struct input_absinfo *axis)
-{
-	return (int64_t)axis->maximum - axis->minimum <= 2;
-}
-
-/* Other axes are left: they may be pedals or triggers, which do not rest in the middle. */
-void grab_center_sticks(int control)
-{
-	struct writer writer = {.fd = control};
-	struct codes axes = read_axes(control);
-
-	for (unsigned code = 0; code < ABS_MISC; code++) {
-		struct input_absinfo axis = read_axis(control, code);
-
-		if (codes_have(&axes, code) && (code <= ABS_Y || is_digital(&axis)))
-			add(&writer, EV_ABS, code, middle_of(&axis));
-	}
-	add(&writer, EV_SYN, SYN_REPORT, 0);
-	flush(&writer);
 }
 
 /* The nearest value that the kernel takes for a change. */

@@ -12,12 +12,11 @@
 
 /*
  * Whatever is down is first released, for the others only. Say if something is known to be down:
- * that saves a slow second try. Returns -EBUSY if another program has the grab.
+ * that saves a slow second try. For a gamepad, `sticks` is the descriptor from which we read its
+ * axes, and those are centred too; otherwise it is -1. -EBUSY says that another program has the
+ * grab.
  */
-int grab_take(int events, int control, bool something_is_down);
-
-/* For a gamepad, before grab_take(): the program would go on steering by what it saw last. */
-void grab_center_sticks(int control);
+int grab_take(int events, int control, int sticks, bool something_is_down);
 
 /* Waits a moment for all to be released, and then for the kernel: call it off the loop's thread. */
 void grab_give_back(int events, int control, bool has_sticks);
