@@ -2,6 +2,7 @@ noinst_LTLIBRARIES += common/libcommon.la
 common_libcommon_la_SOURCES = \
 	common/array.h \
 	common/buffer.c common/buffer.h \
+	common/calendar.c common/calendar.h \
 	common/clock.h \
 	common/digest.h \
 	common/fd-passing.c common/fd-passing.h \

@@ -8,6 +8,7 @@
 #include "daemon/config/load.h"
 #include "daemon/config/mistakes.h"
 #include "daemon/memory.h"
+#include "daemon/store/date.h"
 #include "protocol/limit.h"
 
 #define DEFAULT_STATE_DIR LOCALSTATEDIR "/lib/ooze"
@@ -41,6 +42,7 @@ const char arguments_help[] =
 	"  --size WxH               the screen's size while there is no display\n"
 	"  --no-input               open no input device\n"
 	"  --clock real|manual      a manual clock moves only by oozectl clock\n"
+	"  --date DATE              the date at which a manual clock starts\n"
 	"\n"
 	"  --help, --version\n"
 	"\n"
@@ -56,6 +58,7 @@ static const struct option known[] = {
 	{"size", required_argument, NULL, 'z'},
 	{"no-input", no_argument, NULL, 'n'},
 	{"clock", required_argument, NULL, 't'},
+	{"date", required_argument, NULL, 'a'},
 	{"help", no_argument, NULL, 'h'},
 	{"version", no_argument, NULL, 'v'},
 	{"draw-socket", required_argument, NULL, 'w'},
@@ -117,6 +120,9 @@ static int take(struct arguments *arguments, int letter, const char *word, struc
 		return 0;
 	case 't':
 		return take_clock(arguments, optarg, problem);
+	case 'a':
+		arguments->has_date = true;
+		return date_parse_moment(optarg, time(NULL), &arguments->date_ns, problem);
 	case 'h':
 		arguments->help = true;
 		return 0;
@@ -147,6 +153,8 @@ int arguments_parse(struct arguments *arguments, int argc, char **argv, struct p
 			return problem_set(problem, error, "%s (see 'oozed --help')",
 					   problem->message);
 	}
+	if (arguments->has_date && !arguments->manual_clock)
+		return problem_set(problem, -EINVAL, "--date needs --clock manual");
 	return 0;
 }
 

@@ -15,6 +15,8 @@ struct arguments {
 	const char *size;
 	bool no_input;
 	bool manual_clock;
+	bool has_date;
+	int64_t date_ns; /* at which that clock starts */
 	bool check_config;
 	bool help;
 	bool version;

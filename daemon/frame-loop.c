@@ -1,5 +1,6 @@
 #include "daemon/frame-loop.h"
 
+#include <stdlib.h>
 #include <sys/param.h>
 
 #include "daemon/log.h"
@@ -26,6 +27,9 @@ enum {
 /* A client that replaces something large in every frame causes only this many trims. */
 #define TRIM_SPACING_MS 1000
 
+/* The date and the clock run at the same speed, so any greater difference is a step. */
+#define STEP_NS (2 * NS_PER_MS)
+
 #define SLOW_SHOWN_NS NS_PER_SECOND
 #define WARNING_SPACING_NS (60 * NS_PER_SECOND)
 
@@ -45,24 +49,38 @@ static int64_t clock_ns(const struct frame_loop *frame_loop)
 	       (odd_ns + STEPS_PER_SECOND - 1) / STEPS_PER_SECOND;
 }
 
-/* The date can be set at any time. Under the manual clock it is read once, and then moves with it.
- */
-static void read_date(struct scene *scene, int64_t now_ns)
+/* The date is read between two readings of the clock, so a delay is never taken for a step. */
+static void follow_date(struct frame_loop *frame_loop)
 {
+	struct scene *scene = frame_loop->scene;
 	struct timespec date;
 
 	clock_gettime(CLOCK_REALTIME, &date);
-	scene->date_offset_ns = date.tv_sec * NS_PER_SECOND + date.tv_nsec - now_ns;
+
+	int64_t date_ns = date.tv_sec * NS_PER_SECOND + date.tv_nsec;
+	int64_t ahead_ns = date_ns - scene_date_ns(scene);
+	if (llabs(ahead_ns) < STEP_NS)
+		return;
+
+	int64_t delay_ns = clock_ns(frame_loop) - scene->now_ns;
+	if (ahead_ns < 0 || ahead_ns - delay_ns >= STEP_NS)
+		frame_loop_set_date(frame_loop, date_ns - delay_ns);
+}
+
+void frame_loop_set_date(struct frame_loop *frame_loop, int64_t date_ns)
+{
+	frame_loop->changed = true;
+	scene_set_date(frame_loop->scene, date_ns);
 }
 
 void frame_loop_sync(struct frame_loop *frame_loop)
 {
 	int64_t now_ns = clock_ns(frame_loop);
 
-	if (!frame_loop->manual || frame_loop->scene->date_offset_ns == 0)
-		read_date(frame_loop->scene, now_ns);
 	frame_loop->changed |= scene_next_wake_ns(frame_loop->scene) <= now_ns;
 	scene_advance(frame_loop->scene, now_ns);
+	if (!frame_loop->manual)
+		follow_date(frame_loop);
 }
 
 void frame_loop_invalidate(struct frame_loop *frame_loop)
@@ -218,7 +236,6 @@ int frame_loop_move_clock(struct frame_loop *frame_loop, int64_t duration_ns, in
 		return problem_set(problem, -EINVAL, "'clock' needs a daemon with --clock manual");
 	if (clock_ns(frame_loop) > MANUAL_CLOCK_LIMIT_NS)
 		return problem_set(problem, -E2BIG, "the manual clock stops at 100 years");
-	frame_loop_flush(frame_loop); /* a fade starts with the first frame that shows it */
 	frame_loop->advanced_ns += duration_ns;
 	frame_loop->steps += steps;
 	frame_loop_invalidate(frame_loop);
@@ -292,6 +309,7 @@ void frame_loop_init(struct frame_loop *frame_loop, uv_loop_t *loop, struct scen
 		.timer_ns = NEVER,
 		.next_draw_ns = NEVER,
 	};
+	follow_date(frame_loop);
 	uv_prepare_init(loop, &frame_loop->prepare);
 	uv_timer_init(loop, &frame_loop->timer);
 	uv_timer_init(loop, &frame_loop->trim);

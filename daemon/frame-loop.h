@@ -67,6 +67,9 @@ void frame_loop_finish(struct frame_loop *frame_loop);
 /* Brings the scene up to the clock. Call it before reading or changing the scene. */
 void frame_loop_sync(struct frame_loop *frame_loop);
 
+/* Steps the date. A real clock puts it right again; the manual clock moves it on from there. */
+void frame_loop_set_date(struct frame_loop *frame_loop, int64_t date_ns);
+
 /* Says that the picture may have changed. */
 void frame_loop_invalidate(struct frame_loop *frame_loop);
 

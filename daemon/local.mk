@@ -2,6 +2,7 @@
 noinst_LIBRARIES += daemon/libdaemon.a
 daemon_libdaemon_a_SOURCES = \
 	daemon/arguments.c daemon/arguments.h \
+	daemon/date-watch.c daemon/date-watch.h \
 	daemon/handle.h \
 	daemon/log.c daemon/log.h \
 	daemon/memory.c daemon/memory.h \
@@ -28,6 +29,7 @@ include daemon/memory/local.mk
 include daemon/output/local.mk
 include daemon/render/local.mk
 include daemon/requests/local.mk
+include daemon/rules/local.mk
 include daemon/scene/local.mk
 include daemon/server/local.mk
 include daemon/store/local.mk

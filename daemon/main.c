@@ -6,6 +6,7 @@
 #include "daemon/arguments.h"
 #include "daemon/core/core.h"
 #include "daemon/credit/credit.h"
+#include "daemon/date-watch.h"
 #include "daemon/input/input.h"
 #include "daemon/input/nodes/watchdog.h"
 #include "daemon/input/policy.h"
@@ -13,6 +14,7 @@
 #include "daemon/memory.h"
 #include "daemon/requests/fonts.h"
 #include "daemon/requests/handlers.h"
+#include "daemon/rules/rules.h"
 #include "daemon/scene/kinds.h"
 #include "daemon/scene/pointer/pointer.h"
 #include "daemon/scene/timer/holds.h"
@@ -44,6 +46,7 @@ struct daemon {
 	struct listeners listeners;
 	struct output *output;
 	struct frame_loop frame_loop;
+	struct date_watch *date_watch;
 	struct server *server;
 };
 
@@ -107,21 +110,39 @@ static void on_session_pointer(void *data, const struct session_pointer *pointer
 	if (daemon->services.input && !input_follows_session(daemon->services.input))
 		return;
 	before_input(daemon);
+
+	struct cause cause = {.is_tainted = daemon->services.tainted_nouns & NOUN_BIT(NOUN_WINDOW)};
+	scene_set_cause(daemon->services.scene, cause);
 	pointers_place(daemon->services.scene, DEFAULT_POINTER, pointer->x, pointer->y);
 	pointers_press(daemon->services.scene, DEFAULT_POINTER, pointer->pressed);
 	if (pointer->counts_as_input)
 		timers_activity(daemon->services.scene);
 	after_input(daemon);
+	scene_set_cause(daemon->services.scene, (struct cause){0});
 }
 
 static void on_button(void *data, const char *button, const char *line)
 {
 	struct daemon *daemon = data;
+
+	if (!sections_button_is_on(daemon->services.scene,
+				   sections_find(&daemon->services.settings->buttons, button)))
+		return;
+
 	struct caller caller = caller_of_section("button", button);
 	struct batch *batch = batch_create(&caller);
 
 	batch_add_line(batch, line);
 	core_post(&daemon->services, batch);
+}
+
+/* Whatever follows the date looks at it afresh: the time zone or the schedules may be new too. */
+static void on_date_changed(void *data)
+{
+	struct daemon *daemon = data;
+
+	frame_loop_sync(&daemon->frame_loop);
+	frame_loop_set_date(&daemon->frame_loop, scene_date_ns(daemon->services.scene));
 }
 
 static void show_sections(struct services *services, const struct settings *old)
@@ -145,8 +166,10 @@ static int reload(struct services *services, struct problem *problem)
 	}
 	memory_budget_configure(services->settings->memory_bytes);
 	before_input(daemon);
+	rules_configure(services->rules, &services->settings->rules);
 	sections_apply_looks(services->scene, services->settings);
 	show_sections(services, old);
+	on_date_changed(daemon);
 	after_input(daemon);
 	output_configure(daemon->output, &services->settings->display);
 	input_configure(services->input, services->settings);
@@ -178,14 +201,16 @@ static void start(struct daemon *daemon)
 	struct services *services = &daemon->services;
 
 	services->scene = scene_create(&status->screen, scene_kinds);
+	frame_loop_init(&daemon->frame_loop, &daemon->loop, services->scene,
+			daemon->arguments.manual_clock);
+	if (daemon->arguments.has_date)
+		frame_loop_set_date(&daemon->frame_loop, daemon->arguments.date_ns);
 	sections_apply_looks(services->scene, services->settings);
 	services->store = store_create(&daemon->loop, daemon->arguments.state_dir, services->scene,
 				       services->settings->volatile_storage ||
 					       services->settings->display.kind == OUTPUT_HEADLESS);
 	show_sections(services, NULL);
 
-	frame_loop_init(&daemon->frame_loop, &daemon->loop, services->scene,
-			daemon->arguments.manual_clock);
 	daemon->frame_loop.output = daemon->output;
 	frame_loop_invalidate(&daemon->frame_loop);
 	services->frame_loop = &daemon->frame_loop;
@@ -197,6 +222,11 @@ static void start(struct daemon *daemon)
 	services->credit = credit_create(services, &daemon->loop);
 	daemon->frame_loop.before_sleep = before_sleep;
 	daemon->frame_loop.before_sleep_data = services->credit;
+	services->rules = rules_create(services);
+	rules_configure(services->rules, &services->settings->rules);
+	on_date_changed(daemon);
+	if (!daemon->arguments.manual_clock)
+		daemon->date_watch = date_watch_create(&daemon->loop, on_date_changed, daemon);
 	daemon->server = server_create(&daemon->loop, &daemon->listeners, services);
 	services->contacts = (struct contacts){.scene = services->scene,
 					       .view = renderer_view(daemon->frame_loop.renderer)};
@@ -218,10 +248,13 @@ static void stop(struct daemon *daemon)
 	daemon->services.input = NULL;
 	daemon->frame_loop.before_sleep = NULL;
 	server_stop(daemon->server);
+	date_watch_destroy(daemon->date_watch);
+	rules_stop(daemon->services.rules);
 	core_stop(&daemon->services);
 	credit_destroy(daemon->services.credit);
 	server_destroy(daemon->server);
 	core_finish(&daemon->services);
+	rules_destroy(daemon->services.rules);
 	store_destroy(daemon->services.store);
 	output_destroy(daemon->output);
 	frame_loop_finish(&daemon->frame_loop);

@@ -7,6 +7,7 @@
 #include "daemon/log.h"
 #include "daemon/memory.h"
 #include "daemon/scene/pointer/pointer.h"
+#include "daemon/scene/schedule/schedules.h"
 #include "daemon/scene/timer/commands.h"
 #include "daemon/scene/widget/panels.h"
 #include "daemon/scene/widget/widget.h"
@@ -63,6 +64,11 @@ void sections_apply_looks(struct scene *scene, struct settings *settings)
 		const struct section *section = &settings->pointers.items[i];
 		pointers_configure(scene, section->name, &section->options);
 	}
+
+	schedules_unconfigure(scene);
+	for (size_t i = 0; i < settings->schedules.count; i++)
+		schedules_configure(scene, settings->schedules.items[i].name,
+				    settings->schedules.items[i].hours);
 
 	styles_finish(timers_styles(scene));
 	for (size_t i = 0; i < settings->styles.count; i++) {
@@ -235,4 +241,11 @@ void sections_protect(struct scene *scene, const struct settings *settings)
 				widget_protect(scene, widget);
 		}
 	}
+}
+
+bool sections_button_is_on(const struct scene *scene, const struct section *button)
+{
+	const char *during = section_text(button, BUTTON_OPTION_DURING);
+
+	return !during || schedules_allow(scene, during);
 }

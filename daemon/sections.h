@@ -5,8 +5,8 @@
 #include "daemon/scene/scene.h"
 
 /*
- * Replaces the pointers' looks, the styles and the images of the settings before. The scene borrows
- * from these settings until the next call, and their pixels move into it.
+ * Replaces the pointers' looks, the schedules, the styles and the images of the settings before.
+ * The scene borrows from these settings until the next call, and their pixels move into it.
  */
 void sections_apply_looks(struct scene *scene, struct settings *settings);
 
@@ -26,3 +26,6 @@ void sections_show_widgets(struct scene *scene, const struct settings *settings,
 
 /* Protects those that should be. Call it again when a timer has become persistent. */
 void sections_protect(struct scene *scene, const struct settings *settings);
+
+/* Whether its `during` holds. */
+bool sections_button_is_on(const struct scene *scene, const struct section *button);

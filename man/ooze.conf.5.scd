@@ -25,9 +25,9 @@ spoil only their own section. At a start they are logged, and the daemon runs:
 
 - A font that is not installed.
 - A timer, text, picture, box or gauge that the daemon would refuse to make.
-- A button's request that would always be refused, such as one that names an
+- A button's or a rule's request that would always be refused, such as one that names an
   unknown style, or restarts a protected *[timer]* without *force*.
-- A button whose request has *value*, and either has *once* too, or names no
+- A button or a rule whose request has *value*, and either has *once* too, or names no
   *[timer]* that has *persist*.
 - A button on a *[device]* that has *ignore*.
 
@@ -220,6 +220,48 @@ and the program on the screen still gets the press.
 	With *no*, presses on virtual devices are ignored, such as the copies that a
 	remapper makes through uinput. The default is *yes*, because some GPIO
 	drivers make virtual devices too.
+
+*during* = _SCHEDULE_|*!*_SCHEDULE_
+	Presses count only while that *[schedule]* is active, or with *!* while it is
+	not.
+
+# [schedule NAME]
+
+Hours of the week, in local time, for *during* and for the events *schedule.began*
+and *schedule.ended*. Both keys may repeat. A later section of the same name that
+gives one replaces all its lines.
+
+*hours* = [_DAYS_] [_FROM_*-*_TO_]
+	Required. Such as *Mon-Fri 09:00-17:30*, *Sa,Su 10-12, 14-18*, *9am-5pm* or
+	*daily*. Hours past midnight belong to the day on which they begin. Times
+	that could be before or after noon, as in *9-5*, are refused.
+
+*except* = _DATES_
+	Days on which no hours begin: *2027-12-25*, *2027-08*, *2027-12-24 to
+	2028-01-02*, or *25 Dec* for every year. Commas part several.
+
+# [rule NAME]
+
+Makes requests when an event happens. A rule on a schedule fires once for each
+period, late if need be. A rule that changes a persistent timer ignores the events
+that clients of the draw socket cause. Rules may cause rules, 8 deep.
+
+*on* = _EVENT_ [_PATTERN_] [_FIELD_*=*_VALUE_]...
+	Required. An event of *ooze-protocol*(7), a pattern for its name, and the
+	fields that must match.
+
+*request* = _REQUEST_
+	Required. As for a button, but it may repeat, as *hours* does. The requests are
+	one batch.
+
+*count* = _N_
+	Fires on every Nth event.
+
+*within* = _DURATION_
+	A longer gap between two events starts the count again.
+
+*during* = _SCHEDULE_|*!*_SCHEDULE_
+	At other times it neither fires nor counts.
 
 # [style NAME]
 

@@ -55,6 +55,9 @@ never opens a path that came over the socket, and never logs keystrokes.
 	With *manual*, time passes only by *oozectl clock*. It is for tests and
 	recordings.
 
+*--date* _DATE_
+	The local date and time at which a manual clock starts. The default is now.
+
 *--help*, *--version*
 	Print that, and exit.
 

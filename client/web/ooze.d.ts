@@ -77,6 +77,8 @@ export type TimerOptions = {
   timer?: string | null;
   /** Show it only while that timer is running, paused, armed, expired, warning, shown, empty, free, halted or failing. */
   when?: ("running" | "paused" | "armed" | "expired" | "warning" | "shown" | "empty" | "free" | "halted" | "failing")[] | string | null;
+  /** Show it only while this [schedule] is active, or with ! while it is not. */
+  during?: number | string | null;
   /** Take options from this [style] section of the configuration; plain and classic are built in. */
   style?: string | null;
   /** Remove it when this connection ends; of use to a program that stays connected. */
@@ -269,6 +271,8 @@ export type TextOptions = {
   timer?: string | null;
   /** Show it only while that timer is running, paused, armed, expired, warning, shown, empty, free, halted or failing. */
   when?: ("running" | "paused" | "armed" | "expired" | "warning" | "shown" | "empty" | "free" | "halted" | "failing")[] | string | null;
+  /** Show it only while this [schedule] is active, or with ! while it is not. */
+  during?: number | string | null;
   /** Take options from this [style] section of the configuration; plain and classic are built in. */
   style?: string | null;
   /** Remove it when this connection ends; of use to a program that stays connected. */
@@ -329,6 +333,8 @@ export type PictureOptions = {
   timer?: string | null;
   /** Show it only while that timer is running, paused, armed, expired, warning, shown, empty, free, halted or failing. */
   when?: ("running" | "paused" | "armed" | "expired" | "warning" | "shown" | "empty" | "free" | "halted" | "failing")[] | string | null;
+  /** Show it only while this [schedule] is active, or with ! while it is not. */
+  during?: number | string | null;
   /** Take options from this [style] section of the configuration; plain and classic are built in. */
   style?: string | null;
   /** Remove it when this connection ends; of use to a program that stays connected. */
@@ -381,6 +387,8 @@ export type BoxOptions = {
   timer?: string | null;
   /** Show it only while that timer is running, paused, armed, expired, warning, shown, empty, free, halted or failing. */
   when?: ("running" | "paused" | "armed" | "expired" | "warning" | "shown" | "empty" | "free" | "halted" | "failing")[] | string | null;
+  /** Show it only while this [schedule] is active, or with ! while it is not. */
+  during?: number | string | null;
   /** Take options from this [style] section of the configuration; plain and classic are built in. */
   style?: string | null;
   /** Remove it when this connection ends; of use to a program that stays connected. */
@@ -439,6 +447,8 @@ export type GaugeOptions = {
   timer?: string | null;
   /** Show it only while that timer is running, paused, armed, expired, warning, shown, empty, free, halted or failing. */
   when?: ("running" | "paused" | "armed" | "expired" | "warning" | "shown" | "empty" | "free" | "halted" | "failing")[] | string | null;
+  /** Show it only while this [schedule] is active, or with ! while it is not. */
+  during?: number | string | null;
   /** Take options from this [style] section of the configuration; plain and classic are built in. */
   style?: string | null;
   /** Remove it when this connection ends; of use to a program that stays connected. */
@@ -584,22 +594,26 @@ export type GaugeFields = Fields & { "name": string; "x": string; "y": string; "
 export type PointerFields = Fields & { "name": string; "x": string; "y": string; "visible": string; "pressed": string; "fingers": string; "space"?: string };
 export type ConeFields = Fields & { "name": string; "x": string; "y": string; "facing": string; "fov": string; "range": string; "show": string; "color": string; "glow"?: string; "sweep"?: string; "period"?: string; "track"?: string; "turn-rate"?: string; "tracking"?: string; "space"?: string };
 export type SightFields = Fields & { "visible": string; "reason"?: string; "wall"?: string; "segment"?: string };
+export type ScheduleFields = Fields & { "name": string; "active": string; "next"?: string };
 export type StatusFields = Fields & { "output": string; "visible": string; "reason": string; "detail": string; "width": string; "height": string; "columns": string; "rows": string; "rotate": string; "version": string; "frames": string; "clock": string; "uptime": string; "storage": string; "memory": string; "memory-budget": string; "timers": string; "clients": string; "drawing": string; "dropped": string; "card"?: string; "driver"?: string; "connector"?: string; "planes"?: string; "plane"?: string; "authority"?: string; "framebuffer"?: string };
 /** The fields of each type of event. */
 export type Events = {
-  "timer.started": Fields & { "name": string };
-  "timer.paused": Fields & { "name": string };
-  "timer.resumed": Fields & { "name": string };
-  "timer.added": Fields & { "name": string; "added": string; "remaining": string };
-  "timer.warning": Fields & { "name": string };
-  "timer.charged": Fields & { "name": string; "charges": string };
-  "timer.expired": Fields & { "name": string };
-  "timer.cancelled": Fields & { "name": string };
-  "picture.ended": Fields & { "name": string };
-  "press": Fields & { "name": string; "kind": string; "pointer": string };
-  "sight.enter": Fields & { "cone": string; "target": string };
-  "sight.leave": Fields & { "cone": string; "target": string };
-  "output.changed": Fields & { "output": string; "visible": string; "reason": string; "width": string; "height": string };
+  "timer.started": Fields & { "name": string; "time": string };
+  "timer.paused": Fields & { "name": string; "time": string };
+  "timer.resumed": Fields & { "name": string; "time": string };
+  "timer.added": Fields & { "name": string; "added": string; "remaining": string; "value"?: string; "source": string; "time": string };
+  "timer.warning": Fields & { "name": string; "time": string };
+  "timer.charged": Fields & { "name": string; "charges": string; "time": string };
+  "timer.expired": Fields & { "name": string; "time": string };
+  "timer.cancelled": Fields & { "name": string; "time": string };
+  "picture.ended": Fields & { "name": string; "time": string };
+  "press": Fields & { "name": string; "kind": string; "pointer": string; "time": string };
+  "sight.enter": Fields & { "cone": string; "target": string; "time": string };
+  "sight.leave": Fields & { "cone": string; "target": string; "time": string };
+  "schedule.began": Fields & { "name": string; "time": string };
+  "schedule.ended": Fields & { "name": string; "time": string };
+  "signal": Fields & { "name": string; "time": string };
+  "output.changed": Fields & { "output": string; "visible": string; "reason": string; "width": string; "height": string; "time": string };
 };
 export type ErrorCode = "not-ready" | "invalid" | "not-found" | "limit" | "denied" | "storage" | "timeout" | "disconnected";
 export interface Ooze {
@@ -725,6 +739,12 @@ export interface Ooze {
   spaceList(pattern?: string): Promise<{ fields: Fields; items: (Fields & { "name": string; "width": string; "height": string; "fit": string })[] }>;
   /** Remove a space. */
   spaceRemove(name: string): Promise<Fields>;
+  /** Say whether a [schedule] is active, and when that changes. */
+  scheduleGet(name: string): Promise<ScheduleFields>;
+  /** List the schedules. */
+  scheduleList(pattern?: string): Promise<{ fields: Fields; items: (ScheduleFields)[] }>;
+  /** Emit the event signal, for rules and watchers. */
+  signal(name: string): Promise<Fields>;
   /** Identify the last error on this connection. */
   errorGet(): Promise<Fields & { "cause"?: string; "subject"?: string }>;
   /** Remove all that matches, except spaces and persistent or protected timers. */
@@ -733,6 +753,8 @@ export interface Ooze {
   reload(): Promise<Fields>;
   /** Say whether the overlay is visible, and why not. */
   status(): Promise<StatusFields>;
+  /** Set the date of the manual clock. */
+  clockDate(date: number | string): Promise<Fields>;
   /** Move the manual clock on. */
   clockAdvance(duration: number | string): Promise<Fields>;
   /** Move the manual clock on by ticks of 1/60 s. */

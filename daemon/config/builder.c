@@ -89,6 +89,12 @@ static const char *key_name(const struct section_kind *kind, size_t index)
 	return kind->keys ? kind->keys[index - option_count(kind)].name : NULL;
 }
 
+static bool repeats(const struct section_kind *kind, size_t index)
+{
+	return kind->keys && index >= option_count(kind) &&
+	       kind->keys[index - option_count(kind)].repeats;
+}
+
 static int find_key(const struct section_kind *kind, const char *key, size_t length)
 {
 	for (size_t i = 0; key_name(kind, i); i++)
@@ -161,7 +167,8 @@ static int set_option(struct builder *builder, size_t index, const char *text,
 	return error ? problem_set(problem, error, "%s: %s", key, cause.message) : 0;
 }
 
-static int set(struct builder *builder, size_t index, const char *text, struct problem *problem)
+static int set(struct builder *builder, size_t index, const char *text, bool is_first,
+	       struct problem *problem)
 {
 	const struct section_kind *kind = builder->kind;
 
@@ -171,7 +178,8 @@ static int set(struct builder *builder, size_t index, const char *text, struct p
 		return set_option(builder, index, text, problem);
 
 	const struct section_key *key = &kind->keys[index - option_count(kind)];
-	struct assignment assignment = {builder->settings, builder->section, builder->origin, text};
+	struct assignment assignment = {builder->settings, builder->section, builder->origin, text,
+					is_first};
 	int error = key->set(&assignment, problem);
 
 	/* A problem with a file names that file. */
@@ -192,17 +200,20 @@ static int take_key(void *data, const char *key, const char *value, bool quoted,
 	int index = find_key(kind, key, strlen(key));
 	if (index < 0)
 		return refuse_key(kind, key, problem);
-	if (value && !quoted && check_one_key(kind, value, problem) < 0)
+	/* A request has options of its own, and its parser refuses any others. */
+	if (value && !quoted && !text_equal(key, "request") &&
+	    check_one_key(kind, value, problem) < 0)
 		return -EINVAL;
 
 	const char *text = value ? settings_keep(builder->settings, value) : NULL;
 	const char *earlier = builder->values[index];
 	builder->values[index] = text ? text : "yes";
-	if (earlier && strcmp(earlier, builder->values[index]) != 0)
+	if (earlier && !repeats(kind, (size_t)index) &&
+	    strcmp(earlier, builder->values[index]) != 0)
 		return problem_set(problem, -EINVAL,
 				   "'%s' is already '%.64s' under this heading; remove one of them",
 				   key, earlier);
-	return set(builder, (size_t)index, text, problem);
+	return set(builder, (size_t)index, text, !earlier, problem);
 }
 
 /* A file's first keys must not fall under the last heading of the file before. */

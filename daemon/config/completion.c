@@ -4,6 +4,7 @@
 
 #include "common/text.h"
 #include "daemon/config/kinds.h"
+#include "daemon/scene/schedule/hours.h"
 
 static bool is(const struct section *section, const char *kind)
 {
@@ -22,6 +23,10 @@ static const char *missing_key(const struct section *section)
 	for (size_t i = 0; i < ARRAY_LENGTH(required); i++)
 		if (is(section, required[i][0]) && !section_value(section, required[i][1]))
 			return required[i][1];
+	if (is(section, "schedule") && !(section->hours && section->hours->span_count))
+		return "hours";
+	if (is(section, "rule") && (!section->trigger || !section->request_count))
+		return section->trigger ? "request" : "on";
 	if (is(section, "picture") && section->file_count == 0)
 		return "file";
 	return is(section, "timer") && section->duration_ns == NO_DURATION ? "duration" : NULL;
@@ -164,6 +169,41 @@ static int complete_drawn(const struct settings *settings, struct section *secti
 	return 0;
 }
 
+static int check_schedule(const struct settings *settings, const char *pattern,
+			  struct problem *problem)
+{
+	struct nearest nearest = {.word = pattern};
+
+	for (size_t i = 0; i < settings->schedules.count; i++) {
+		if (text_match(pattern, settings->schedules.items[i].name))
+			return 0;
+		nearest_offer(&nearest, settings->schedules.items[i].name);
+	}
+	return problem_set(problem, -EINVAL, "there is no [schedule %s]%s", pattern,
+			   nearest_hint(&nearest, ""));
+}
+
+int settings_check_during(const struct settings *settings, const struct value *during,
+			  struct problem *problem)
+{
+	if (!during || *during->text == '\0')
+		return 0;
+	if (text_is_pattern(during->text))
+		return problem_set(problem, -EINVAL, "during= takes one schedule, and no pattern");
+	return check_schedule(settings, during->text + (*during->text == '!'), problem);
+}
+
+static int check_timing(const struct settings *settings, const struct section *section,
+			struct problem *problem)
+{
+	if (section_value(section, "within") && !section_value(section, "count"))
+		return problem_set(problem, -EINVAL, "it has within=, so it needs count=");
+	if (section->trigger && trigger_is_on_schedule(section->trigger) &&
+	    check_schedule(settings, section->trigger->pattern, problem))
+		return -EINVAL;
+	return settings_check_during(settings, section_value(section, "during"), problem);
+}
+
 int settings_complete(struct settings *settings, struct problem *problem)
 {
 	FOR_EACH_SECTION(section, settings) {
@@ -173,6 +213,9 @@ int settings_complete(struct settings *settings, struct problem *problem)
 				section->kind->name, section->name, missing_key(section));
 		if (check_styles(settings, section, problem))
 			return -EINVAL;
+		if (check_timing(settings, section, problem))
+			return problem_set(problem, -EINVAL, "%s: [%s %s]: %s", section->origin,
+					   section->kind->name, section->name, problem->message);
 	}
 	FOR_EACH_SECTION(section, settings) {
 		if (section->kind->drawn && complete_drawn(settings, section, problem))

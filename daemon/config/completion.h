@@ -12,3 +12,7 @@ int settings_check_style(const struct settings *settings, const char *name,
 
 /* Whether the pattern matches a [timer] section that has `persist`. */
 bool settings_have_persistent_timer(const struct settings *settings, const char *pattern);
+
+/* Whether a `during`, which may be NULL, names a section. */
+int settings_check_during(const struct settings *settings, const struct value *during,
+			  struct problem *problem);

@@ -31,9 +31,19 @@ static const struct field button_fields[] = {
 	[BUTTON_OPTION_DEBOUNCE] = {.name = "debounce", .type = VALUE_DURATION},
 	[BUTTON_OPTION_REQUEST] = {.name = "request", .type = VALUE_TEXT, .max = LIMIT_LINE_BYTES},
 	[BUTTON_OPTION_HOLD] = {.name = "hold", .type = VALUE_DURATION},
+	[BUTTON_OPTION_DURING] = {.name = "during",
+				  .type = VALUE_TEXT,
+				  .max = LIMIT_NAME_BYTES + 1},
 	[BUTTON_OPTION_VIRTUAL] = {.name = "virtual", .type = VALUE_BOOLEAN},
 };
 
+static const struct field rule_fields[] = {
+	[RULE_OPTION_EVERY] = {.name = "count", .type = VALUE_INTEGER, .min = 1, .max = 1e6},
+	[RULE_OPTION_WITHIN] = {.name = "within", .type = VALUE_DURATION},
+	[RULE_OPTION_DURING] = {.name = "during", .type = VALUE_TEXT, .max = LIMIT_NAME_BYTES + 1},
+};
+
+const struct option_table rule_option_table = {rule_fields, ARRAY_LENGTH(rule_fields)};
 const struct option_table device_option_table = {device_fields, ARRAY_LENGTH(device_fields)};
 const struct option_table button_option_table = {button_fields, ARRAY_LENGTH(button_fields)};
 
@@ -56,14 +66,15 @@ int device_option_refine(size_t index, struct value *value, struct problem *prob
 	return index == DEVICE_OPTION_DEAD_ZONE ? check_dead_zone(value, problem) : 0;
 }
 
-/* A button has no connection: nothing to answer to, to own things or to send an image. */
-static int check_request_kind(const struct request *request, struct problem *problem)
+/* A section has no connection: nothing to answer to, to own things or to send an image. */
+static int check_request_kind(const struct request *request, const char *kind,
+			      struct problem *problem)
 {
 	int owned = options_find(request->spec->options, "owned", strlen("owned"));
 
 	if (request->spec->flags & (FLAG_QUESTION | FLAG_CONTROL) ||
 	    request->id == REQUEST_IMAGE_SET)
-		return problem_set(problem, -EINVAL, "a button cannot make the request '%s'",
+		return problem_set(problem, -EINVAL, "a %s cannot make the request '%s'", kind,
 				   request->spec->name);
 	if (owned >= 0 && options_flag(&request->options, (size_t)owned))
 		return problem_set(problem, -EINVAL,
@@ -91,9 +102,7 @@ int configured_request_parse(struct configured_request *parsed, const char *text
 
 	if (!error)
 		error = request_parse(&parsed->request, words->items, words->count, problem);
-	if (!error)
-		error = check_request_kind(&parsed->request, problem);
-	return error ? error : check_price(&parsed->request, problem);
+	return error;
 }
 
 void configured_request_finish(struct configured_request *parsed)
@@ -103,11 +112,15 @@ void configured_request_finish(struct configured_request *parsed)
 	free(parsed->line);
 }
 
-static int check_request(const char *text, struct problem *problem)
+int configured_request_check(const char *text, const char *kind, struct problem *problem)
 {
 	struct configured_request parsed;
 	int error = configured_request_parse(&parsed, text, problem);
 
+	if (!error)
+		error = check_request_kind(&parsed.request, kind, problem);
+	if (!error)
+		error = check_price(&parsed.request, problem);
 	configured_request_finish(&parsed);
 	return error;
 }
@@ -122,5 +135,7 @@ int button_option_refine(size_t index, struct value *value, struct problem *prob
 				   value->text, value->text);
 	if (index == BUTTON_OPTION_CODE)
 		return combination_parse(value->text, &(struct combination){0}, problem);
-	return index == BUTTON_OPTION_REQUEST ? check_request(value->text, problem) : 0;
+	return index == BUTTON_OPTION_REQUEST
+		       ? configured_request_check(value->text, "button", problem)
+		       : 0;
 }

@@ -1,4 +1,4 @@
-/* The keys of [device] and [button] sections. */
+/* The keys of [device], [button] and [rule] sections. */
 #pragma once
 
 #include "protocol/request.h"
@@ -26,8 +26,16 @@ enum button_option {
 	BUTTON_OPTION_REQUEST,
 	BUTTON_OPTION_HOLD,
 	BUTTON_OPTION_VIRTUAL,
+	BUTTON_OPTION_DURING,
 };
 
+enum rule_option {
+	RULE_OPTION_EVERY,
+	RULE_OPTION_WITHIN,
+	RULE_OPTION_DURING,
+};
+
+extern const struct option_table rule_option_table;
 extern const struct option_table device_option_table;
 extern const struct option_table button_option_table;
 
@@ -46,3 +54,6 @@ struct configured_request {
 int configured_request_parse(struct configured_request *parsed, const char *text,
 			     struct problem *problem);
 void configured_request_finish(struct configured_request *parsed);
+
+/* Whether a section of this kind, which has no connection, can make the request. */
+int configured_request_check(const char *text, const char *kind, struct problem *problem);

@@ -6,10 +6,13 @@
 
 #include "common/number.h"
 #include "common/text.h"
+#include "daemon/config/hours-text.h"
+#include "daemon/memory.h"
 #include "daemon/memory/budget.h"
 #include "protocol/limit.h"
 
 #define SECTIONS_MAX 1024
+#define REQUESTS_MAX 256
 
 static int parse_boolean(const char *text, bool *flag, struct problem *problem)
 {
@@ -194,32 +197,88 @@ static int add_fonts(const struct assignment *assignment, struct problem *proble
 	return 0;
 }
 
+static struct hours *hours_of(struct section *section)
+{
+	if (!section->hours)
+		section->hours = memory_new(sizeof(*section->hours));
+	return section->hours;
+}
+
+static int add_hours(const struct assignment *assignment, struct problem *problem)
+{
+	struct hours *hours = hours_of(assignment->section);
+
+	if (assignment->is_first)
+		hours->span_count = 0;
+	return hours_parse(hours, assignment->text ? assignment->text : "", problem);
+}
+
+static int add_exceptions(const struct assignment *assignment, struct problem *problem)
+{
+	struct hours *hours = hours_of(assignment->section);
+
+	if (assignment->is_first)
+		hours->exception_count = 0;
+	return hours_parse_exceptions(hours, assignment->text ? assignment->text : "yes", problem);
+}
+
+static int set_trigger(const struct assignment *assignment, struct problem *problem)
+{
+	struct section *section = assignment->section;
+
+	if (!section->trigger)
+		section->trigger = memory_new(sizeof(*section->trigger));
+	return trigger_parse(
+		section->trigger,
+		settings_keep(assignment->settings, assignment->text ? assignment->text : ""),
+		problem);
+}
+
+static int add_request(const struct assignment *assignment, struct problem *problem)
+{
+	struct section *section = assignment->section;
+	const char *text = assignment->text ? assignment->text : "";
+
+	if (assignment->is_first)
+		section->request_count = 0;
+	if (section->request_count == REQUESTS_MAX)
+		return problem_set(problem, -E2BIG, "there are more than %d", REQUESTS_MAX);
+	section->requests = (const char **)memory_resize(
+		(void *)section->requests, section->request_count + 1, sizeof(*section->requests));
+	section->requests[section->request_count++] = text;
+	return configured_request_check(text, "rule", problem);
+}
+
 /* clang-format off */
 #define LIST(member, most) .offset = offsetof(struct settings, member), .limit = (most)
 #define KEYS(...) .keys = (const struct section_key[]){__VA_ARGS__, {0}}
 #define WIDGET(noun, list) \
 	.name = #noun, LIST(list, LIMIT_WIDGETS), .table = &noun##_option_table, .drawn = true
-#define PROTECTED {"protected", set_protected}
+#define PROTECTED {"protected", .set = set_protected}
 
 const struct section_kind section_kinds[] = {
 	{.name = "display", .display = true},
-	{.name = "limits", KEYS({"memory", set_memory})},
-	{.name = "storage", KEYS({"volatile", set_volatile})},
+	{.name = "limits", KEYS({"memory", .set = set_memory})},
+	{.name = "storage", KEYS({"volatile", .set = set_volatile})},
 	{.name = "books",
-		KEYS({"day-starts", set_day_starts}, {"currency", set_currency}, {"csv", set_csv})},
-	{.name = "fonts", KEYS({"file", add_fonts}, {"folder", add_fonts})},
+		KEYS({"day-starts", .set = set_day_starts}, {"currency", .set = set_currency}, {"csv", .set = set_csv})},
+	{.name = "fonts", KEYS({"file", add_fonts, true}, {"folder", add_fonts, true})},
 	{.name = "pointer", LIST(pointers, LIMIT_POINTERS), .table = &pointer_option_table},
 	{.name = "style", LIST(styles, SECTIONS_MAX), .table = &style_option_table},
 	{.name = "timer", LIST(timers, LIMIT_TIMERS), .table = &timer_option_table, .drawn = true,
-		KEYS({"duration", set_duration})},
+		KEYS({"duration", .set = set_duration})},
 	{WIDGET(text, texts), KEYS(PROTECTED)},
-	{WIDGET(picture, pictures), KEYS({"file", set_file}, {"slides", set_slides}, PROTECTED)},
+	{WIDGET(picture, pictures), KEYS({"file", .set = set_file}, {"slides", .set = set_slides}, PROTECTED)},
 	{WIDGET(box, boxes), KEYS(PROTECTED)},
 	{WIDGET(gauge, gauges), KEYS(PROTECTED)},
 	{.name = "device", LIST(devices, SECTIONS_MAX), .table = &device_option_table,
 		.refine = device_option_refine},
 	{.name = "button", LIST(buttons, SECTIONS_MAX), .table = &button_option_table,
 		.refine = button_option_refine},
+	{.name = "schedule", LIST(schedules, SECTIONS_MAX),
+		KEYS({"hours", add_hours, true}, {"except", add_exceptions, true})},
+	{.name = "rule", LIST(rules, 4 * (size_t)SECTIONS_MAX), .table = &rule_option_table,
+		KEYS({"on", .set = set_trigger}, {"request", add_request, true})},
 	{0},
 };
 /* clang-format on */

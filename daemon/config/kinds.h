@@ -10,12 +10,14 @@ struct assignment {
 	struct section *section; /* NULL for a kind that has no names */
 	const char *origin;      /* of its heading */
 	const char *text;        /* kept with the settings; NULL for a bare key */
+	bool is_first;           /* of this key under its heading */
 };
 
 /* A key that is not an option of a request. */
 struct section_key {
 	const char *name;
 	int (*set)(const struct assignment *assignment, struct problem *problem);
+	bool repeats;
 };
 
 struct section_kind {

@@ -5,12 +5,14 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/config/combination.c daemon/config/combination.h \
 	daemon/config/controls.c daemon/config/controls.h \
 	daemon/config/files.c \
+	daemon/config/hours-text.c daemon/config/hours-text.h \
 	daemon/config/images.c daemon/config/images.h \
 	daemon/config/kinds.c daemon/config/kinds.h \
 	daemon/config/load.c daemon/config/load.h \
 	daemon/config/mistakes.c daemon/config/mistakes.h \
 	daemon/config/reader.c daemon/config/reader.h \
-	daemon/config/settings.c daemon/config/settings.h
+	daemon/config/settings.c daemon/config/settings.h \
+	daemon/config/trigger.c daemon/config/trigger.h
 
 EXAMPLE_CONFIG = $(srcdir)/daemon/config/ooze.conf
 INSTALLED_CONFIG = $(DESTDIR)$(sysconfdir)/ooze/ooze.conf

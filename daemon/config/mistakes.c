@@ -109,15 +109,14 @@ static int check_request(const struct settings *settings, struct scene *scene,
 	const struct value *style = request_value(request, "style");
 
 	if (check_font(request_value(request, "font"), problem) ||
+	    settings_check_during(settings, request_value(request, "during"), problem) ||
 	    (style && settings_check_style(settings, style->text, problem)))
 		return -EINVAL;
 	if (request->id == REQUEST_TIMER_ADD && request_value(request, "value") &&
 	    check_payment(settings, request, problem))
 		return -EINVAL;
 
-	scene_begin(scene);
 	int error = try_on_timers(scene, request, problem);
-	scene_rollback(scene);
 
 	/* What is missing, not ready or full now need not be so later. */
 	return error == -EINVAL || error == -EACCES ? -EINVAL : 0;
@@ -138,18 +137,32 @@ static int check_device(const struct settings *settings, const char *name, struc
 			   name);
 }
 
+static int check_requests(const struct settings *settings, struct scene *scene,
+			  const char *const *texts, size_t count, struct problem *problem)
+{
+	int error = 0;
+
+	scene_begin(scene);
+	for (size_t i = 0; i < count && !error; i++) {
+		struct configured_request parsed;
+
+		error = configured_request_parse(&parsed, texts[i], problem);
+		if (!error)
+			error = check_request(settings, scene, &parsed.request, problem);
+		configured_request_finish(&parsed);
+	}
+	scene_rollback(scene);
+	return error;
+}
+
 static int check_button(const struct settings *settings, struct scene *scene,
 			const struct section *button, struct problem *problem)
 {
-	struct configured_request parsed;
-	int error = configured_request_parse(&parsed, section_text(button, BUTTON_OPTION_REQUEST),
-					     problem);
+	const char *request = section_text(button, BUTTON_OPTION_REQUEST);
 
-	if (!error)
-		error = check_request(settings, scene, &parsed.request, problem);
-	configured_request_finish(&parsed);
-	return error ? error
-		     : check_device(settings, section_text(button, BUTTON_OPTION_DEVICE), problem);
+	if (check_requests(settings, scene, &request, 1, problem))
+		return -EINVAL;
+	return check_device(settings, section_text(button, BUTTON_OPTION_DEVICE), problem);
 }
 
 static int check_section(const struct settings *settings, struct scene *scene,
@@ -157,6 +170,9 @@ static int check_section(const struct settings *settings, struct scene *scene,
 {
 	if (section->kind->table == &button_option_table)
 		return check_button(settings, scene, section, problem);
+	if (section->trigger)
+		return check_requests(settings, scene, section->requests, section->request_count,
+				      problem);
 	if (section->kind->drawn && try_to_show(scene, section, problem))
 		return -EINVAL;
 	return check_font(section_value(section, "font"), problem);

@@ -39,6 +39,14 @@ void settings_destroy(struct settings *settings)
 	free(settings->gauges.items);
 	free(settings->devices.items);
 	free(settings->buttons.items);
+	for (size_t i = 0; i < settings->schedules.count; i++)
+		free(settings->schedules.items[i].hours);
+	free(settings->schedules.items);
+	for (size_t i = 0; i < settings->rules.count; i++) {
+		free(settings->rules.items[i].trigger);
+		free((void *)settings->rules.items[i].requests);
+	}
+	free(settings->rules.items);
 	buffer_finish(&settings->font_paths);
 	configured_images_destroy(settings->images);
 	free(settings);

@@ -3,6 +3,7 @@
 
 #include "daemon/config/controls.h"
 #include "daemon/config/images.h"
+#include "daemon/config/trigger.h"
 #include "daemon/output/settings.h"
 
 #define SETTINGS_DEFAULT_PATH SYSCONFDIR "/ooze/ooze.conf"
@@ -27,6 +28,11 @@ struct section {
 	 */
 	bool protected;
 	bool protected_given;
+
+	struct hours *hours;     /* a schedule's */
+	struct trigger *trigger; /* these are a rule's */
+	const char **requests;
+	size_t request_count;
 };
 
 /* In the order in which their names first appeared. */
@@ -58,6 +64,8 @@ struct settings {
 	struct sections gauges;
 	struct sections devices;
 	struct sections buttons;
+	struct sections schedules;
+	struct sections rules;
 	struct configured_image *images; /* which `icon` and `image` then name */
 	struct kept_text *kept;
 };

@@ -54,7 +54,10 @@ void client_finish(struct client *client)
 	services->client_count--;
 
 	frame_loop_sync(services->frame_loop);
+
+	struct cause outer = scene_set_cause(services->scene, caller_cause(&client->caller));
 	scene_drop_owner(services->scene, client->caller.connection);
+	scene_set_cause(services->scene, outer);
 	frame_loop_invalidate(services->frame_loop);
 }
 

@@ -128,6 +128,7 @@ void batch_destroy(struct batch *batch)
 		return;
 	drop_commands(batch);
 	buffer_finish(&batch->reply);
+	buffer_finish(&batch->rows);
 	free(batch);
 }
 

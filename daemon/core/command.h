@@ -52,6 +52,7 @@ struct batch {
 	bool is_begun;          /* by `begin`, so its reply has an item for each command */
 	struct problem problem; /* why it cannot be made, or was not */
 	struct buffer reply;
+	struct buffer rows; /* more to store with its changes, or in their place if it is refused */
 
 	/* Called once, when there is a reply. The batch is still the core's. May be NULL. */
 	void (*answered)(void *data, struct batch *batch);
@@ -61,7 +62,9 @@ struct batch {
 	TAILQ_ENTRY(batch) link;
 	int64_t asked_ns;
 	int64_t asked_date_ns;
-	bool is_kept; /* it has a coin that the disk has refused */
+	bool has_only_rows; /* it changes nothing else that is stored, so it needs no disk to be
+			       made */
+	bool is_kept;       /* it has a coin that the disk has refused */
 };
 
 TAILQ_HEAD(batches, batch);

@@ -115,6 +115,8 @@ bool core_submit(struct services *services, struct batch *batch)
 
 void core_make(struct services *services, struct batch *batch)
 {
+	struct cause outer = scene_set_cause(services->scene, caller_cause(&batch->caller));
+
 	scene_begin(services->scene);
 	if (core_run(services, batch)) {
 		scene_rollback(services->scene);
@@ -123,6 +125,7 @@ void core_make(struct services *services, struct batch *batch)
 		scene_commit(services->scene);
 		frame_loop_invalidate(services->frame_loop);
 	}
+	scene_set_cause(services->scene, outer);
 	batch_answer(batch);
 	batch_destroy(batch);
 }

@@ -1,5 +1,6 @@
 #include "daemon/core/events.h"
 
+#include <stdio.h>
 #include <string.h>
 #include <sys/param.h>
 
@@ -82,12 +83,40 @@ static void read_at_once(struct events *events)
 			events_read(events, watcher);
 }
 
+/* Where the fields begin that the draw socket does not get. They come last. */
+static size_t public_length(const struct scene_event *event)
+{
+	const struct event_spec *spec = &event_table[event->type];
+	char key[64];
+
+	for (size_t i = 0; i < spec->field_count; i++) {
+		if (spec->fields[i].rights == RIGHT_DRAW)
+			continue;
+		snprintf(key, sizeof(key), " %s=", spec->fields[i].name);
+
+		const char *found = strstr(event->fields, key);
+		if (found)
+			return (size_t)(found - event->fields);
+	}
+	return strlen(event->fields);
+}
+
+static const char *time_of(struct events *events, const struct scene_event *event)
+{
+	int64_t time_s = event->date_ns / NS_PER_SECOND;
+
+	if (time_s != events->time_s || *events->time == '\0')
+		date_format((time_t)time_s, events->time);
+	events->time_s = time_s;
+	return events->time;
+}
+
 static void log_event(struct events *events, const struct scene_event *event)
 {
 	const char *type = event_table[event->type].name;
-	const char *const parts[] = {"event ", type, event->fields, "\n"};
-	size_t size =
-		strlen(event->name) + sizeof("event \n") + strlen(type) + strlen(event->fields) + 1;
+	const char *time = time_of(events, event);
+	size_t size = strlen(event->name) + sizeof("event  time=") + strlen(type) +
+		      strlen(event->fields) + strlen(time) + 2;
 	struct watcher *watcher;
 
 	if (is_full(events, size))
@@ -105,8 +134,10 @@ static void log_event(struct events *events, const struct scene_event *event)
 		return;
 
 	char *end = stpcpy(memory_check(buffer_extend(&events->log, size)), event->name) + 1;
-	for (size_t i = 0; i < ARRAY_LENGTH(parts); i++)
-		end = stpcpy(end, parts[i]);
+	size_t length = public_length(event);
+
+	end = mempcpy(stpcpy(stpcpy(end, "event "), type), event->fields, length);
+	stpcpy(stpcpy(stpcpy(end, " time="), time) + 1, event->fields + length);
 	memory_recharge(&events->charged, events->log.capacity);
 }
 
@@ -136,11 +167,14 @@ void events_read(struct events *events, struct watcher *watcher)
 	for (int i = 0; i < EVENTS_PER_READ && events_wait_for(events, watcher); i++) {
 		const char *name = events->log.data + (watcher->position - events->start);
 		const char *line = name + strlen(name) + 1;
-		size_t length = strlen(line);
+		const char *private = line + strlen(line) + 1;
 
-		if (watches(watcher, name))
-			buffer_append(watcher->output, line, length);
-		watcher->position += (size_t)(line - name) + length + 1;
+		if (watches(watcher, name)) {
+			buffer_append_text(watcher->output, line);
+			buffer_append_text(watcher->output, watcher->is_draw_client ? "" : private);
+			buffer_append_text(watcher->output, "\n");
+		}
+		watcher->position += (size_t)(private - name) + strlen(private) + 1;
 		if (!events_wait_for(events, watcher))
 			catch_up(events);
 	}

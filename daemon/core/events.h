@@ -8,6 +8,7 @@
 
 #include "daemon/core/queue.h"
 #include "daemon/scene/scene.h"
+#include "daemon/store/date.h"
 
 /* It hears internal events too, and must not change the scene. */
 struct event_listener {
@@ -30,11 +31,14 @@ struct watcher {
 struct events {
 	TAILQ_HEAD(, event_listener) listeners; /* they hear in this order */
 	LIST_HEAD(, watcher) watchers;
-	struct buffer log; /* for each event, its name and its line, both ending in a NUL */
-	uint64_t start;    /* the position of the log's first byte */
+	struct buffer
+		log; /* for each event, three strings: its name, its line, and its private fields */
+	uint64_t start; /* the position of the log's first byte */
 	size_t charged;
 	size_t behind_count; /* of the watchers that have yet to read some of it */
 	size_t count;
+	int64_t time_s; /* of the last event, and as it was written */
+	char time[DATE_TEXT_SIZE];
 };
 
 void events_init(struct events *events);

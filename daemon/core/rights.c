@@ -79,7 +79,7 @@ static int check_shares(struct call *call)
 	return 0;
 }
 
-int rights_handle(struct call *call)
+static int handle(struct call *call)
 {
 	if (!call->caller->is_draw_client)
 		return call->services->handle(call);
@@ -92,4 +92,17 @@ int rights_handle(struct call *call)
 	result = call->services->handle(call);
 	call->scene->undo_log.by_draw_client = false;
 	return result ? result : check_shares(call);
+}
+
+int rights_handle(struct call *call)
+{
+	const struct request_spec *spec = call->request->spec;
+	struct cause cause = caller_cause(call->caller);
+	struct cause outer = scene_set_cause(call->scene, cause);
+	int result = handle(call);
+
+	if (cause.is_tainted && result >= 0 && !(spec->flags & FLAG_QUESTION))
+		call->services->tainted_nouns |= NOUN_BIT(spec->noun);
+	scene_set_cause(call->scene, outer);
+	return result;
 }

@@ -8,6 +8,8 @@
 
 struct call;
 
+#define NOUN_BIT(noun) (UINT64_C(1) << (noun))
+
 struct services {
 	struct scene *scene;
 	struct frame_loop *frame_loop;
@@ -16,7 +18,9 @@ struct services {
 	struct input *input;
 	struct contacts contacts;
 	struct settings *settings;
+	struct rules *rules;
 	uint64_t reload_count;
+	uint64_t tainted_nouns; /* those of all the tainted requests that have ever succeeded */
 
 	/* What is built on the core. */
 	int (*handle)(struct call *call);

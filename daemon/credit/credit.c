@@ -119,8 +119,13 @@ static void enqueue(struct credit *credit, struct batch *batch)
 
 bool credit_take_if_durable(struct credit *credit, struct batch *batch)
 {
-	if (!batch_is_durable(credit->scene, batch))
+	batch->has_only_rows = !batch_is_durable(credit->scene, batch);
+	if (batch->has_only_rows && batch->rows.length == 0)
 		return false;
+	if (batch->caller.is_tainted && !batch->has_only_rows) {
+		problem_set(&batch->problem, -EACCES, "a client of the draw socket caused it");
+		return false;
+	}
 	if (!batch->caller.connection && credit->batch_count >= BATCHES_MAX) {
 		problem_set(&batch->problem, -E2BIG, "too many requests wait for the disk");
 		return false;
@@ -138,7 +143,7 @@ static void mark_unstored(struct batch *batch)
 	buffer_append_text(&batch->reply, " stored=no\n");
 }
 
-/* The player has paid, and a button cannot ask again. */
+/* The player has paid, or a period has begun, and neither a button nor a rule can ask again. */
 static void keep(struct credit *credit, struct batch *batch)
 {
 	if (!batch->is_kept)
@@ -161,16 +166,19 @@ static void apply_group(struct credit *credit, const struct problem *failure)
 	take_configured(credit);
 	TAILQ_FOREACH(batch, &credit->group, link) {
 		/* Credit must stop when the game does, whatever the disk says. */
-		bool only_pauses =
-			batch->reply.length > 0 && batch_has_only(batch, REQUEST_TIMER_PAUSE);
+		bool goes_ahead =
+			batch->reply.length > 0 &&
+			(batch->has_only_rows || batch_has_only(batch, REQUEST_TIMER_PAUSE));
 
-		if (failure && !only_pauses)
+		if (failure && !goes_ahead)
 			batch->problem = *failure;
 		if (batch->problem.error)
 			continue;
 		references_changed |= batch_apply(services, batch);
-		if (failure)
-			mark_unstored(batch);
+		if (!failure)
+			continue;
+		mark_unstored(batch);
+		buffer_append(&credit->pending, batch->rows.data, batch->rows.length);
 	}
 	if (credit->reload_count != services->reload_count)
 		timers_reconfigure(credit->scene);
@@ -193,7 +201,9 @@ static void finish_group(struct credit *credit, const struct problem *failure)
 
 	for (struct batch *batch; (batch = TAILQ_FIRST(&done));) {
 		TAILQ_REMOVE(&done, batch, link);
-		if (failure && !batch->caller.connection && batch_has(batch, REQUEST_TIMER_ADD)) {
+		if (failure && batch->problem.error && !batch->caller.connection &&
+		    (batch_has(batch, REQUEST_TIMER_ADD) ||
+		     (batch->rows.length > 0 && !batch->has_only_rows))) {
 			keep(credit, batch);
 			continue;
 		}

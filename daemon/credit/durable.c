@@ -124,6 +124,7 @@ void batch_decide(struct services *services, struct batch *batch, struct buffer 
 	struct scene_mark mark = scene_mark(scene);
 	struct records_mark references = records_mark(scene);
 
+	buffer_append(rows, batch->rows.data, batch->rows.length);
 	timers->asked_ns = batch->asked_ns;
 	timers->journals_everything = true;
 	int error = core_run(services, batch);
@@ -206,6 +207,7 @@ bool batch_apply(struct services *services, const struct batch *batch)
 	struct timers *timers = timers_of(services->scene);
 	const struct journal_entry *entry;
 	bool changes_references = false;
+	struct cause outer = scene_set_cause(services->scene, caller_cause(&batch->caller));
 
 	scene_begin(services->scene);
 	timers->asked_ns = batch->asked_ns;
@@ -217,6 +219,7 @@ bool batch_apply(struct services *services, const struct batch *batch)
 	log_takings(&timers->journal, batch->caller.source);
 	journal_clear(&timers->journal);
 	scene_commit(services->scene);
+	scene_set_cause(services->scene, outer);
 	frame_loop_invalidate(services->frame_loop);
 	return changes_references;
 }

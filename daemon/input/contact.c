@@ -108,7 +108,12 @@ const char *contact_end(const struct contacts *contacts, struct contact *contact
 	field_text(&fields, "name", contact->target.name);
 	field_text(&fields, "kind", contact->target.kind);
 	field_text(&fields, "pointer", contact->pointer);
-	scene_emit(contacts->scene, EVENT_PRESS, contact->target.name, memory_check(fields.data));
+
+	const struct pointer *pointer = pointers_find(contacts->scene, contact->pointer);
+	struct object about = {.is_tainted = contact->target.is_tainted ||
+					     (pointer && pointer->by_draw_client)};
+	memcpy(about.name, contact->target.name, sizeof(about.name));
+	scene_emit_about(contacts->scene, EVENT_PRESS, &about, memory_check(fields.data));
 	buffer_finish(&fields);
 	return contact->target.name;
 }

@@ -5,6 +5,7 @@
 #include "daemon/core/core.h"
 #include "daemon/memory.h"
 #include "daemon/requests/handlers.h"
+#include "daemon/sections.h"
 
 int handle_reload(struct call *call)
 {
@@ -42,6 +43,9 @@ int handle_button_press(struct call *call)
 	if (!button)
 		return problem_set(&call->problem, -ENOENT, "the configuration has no [button %s]",
 				   call_name(call));
+	if (!sections_button_is_on(call->scene, button))
+		return problem_set(&call->problem, -EBUSY, "[button %s] works only with during=%s",
+				   button->name, section_text(button, BUTTON_OPTION_DURING));
 
 	struct caller caller = caller_of_section("button", button->name);
 	struct batch *batch = batch_create(&caller);

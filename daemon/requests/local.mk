@@ -1,4 +1,5 @@
 daemon_libdaemon_a_SOURCES += \
+	daemon/requests/clock.c \
 	daemon/requests/cone-region.c \
 	daemon/requests/cone-snapshot.c daemon/requests/cone-snapshot.h \
 	daemon/requests/cone.c \
@@ -11,6 +12,7 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/requests/image.c \
 	daemon/requests/pointer.c \
 	daemon/requests/scene.c \
+	daemon/requests/schedule.c \
 	daemon/requests/sees.c \
 	daemon/requests/snapshot.c \
 	daemon/requests/space.c \

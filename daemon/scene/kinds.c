@@ -3,6 +3,8 @@
 #include "daemon/scene/image.h"
 #include "daemon/scene/pointer/keepers.h"
 #include "daemon/scene/pointer/pointer.h"
+#include "daemon/scene/schedule/periods.h"
+#include "daemon/scene/schedule/schedules.h"
 #include "daemon/scene/sight/cone.h"
 #include "daemon/scene/timer/timers.h"
 #include "daemon/scene/widget/playback.h"
@@ -11,6 +13,8 @@
 /* The order is that of their events. A kind may use those below it as it is made and destroyed. */
 /* clang-format off */
 const struct scene_kind *const scene_kinds[] = {
+	&schedule_kind,
+	&periods_kind,
 	&timer_kind,
 	&playback_kind,
 	&widgets_kind,

@@ -30,10 +30,11 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/scene/timer/once.c daemon/scene/timer/once.h \
 	daemon/scene/timer/options.c daemon/scene/timer/options.h \
 	daemon/scene/timer/pins.c daemon/scene/timer/pins.h \
-	daemon/scene/timer/schedule.c daemon/scene/timer/schedule.h \
+	daemon/scene/timer/deadlines.c daemon/scene/timer/deadlines.h \
 	daemon/scene/timer/usage.c daemon/scene/timer/usage.h \
 	daemon/scene/timer/timer.c daemon/scene/timer/timer.h \
 	daemon/scene/timer/timers.c daemon/scene/timer/timers.h \
 	daemon/scene/undo-log.c daemon/scene/undo-log.h
 
+include daemon/scene/schedule/local.mk
 include daemon/scene/widget/local.mk

@@ -154,6 +154,7 @@ void *object_table_add(struct object_table *table, const char *name)
 	memcpy(object->name, name, strnlen(name, LIMIT_NAME_BYTES));
 	object->serial = table->last_serial = ++last_serial;
 	object->changed_by_draw_client = object->by_draw_client;
+	object->is_tainted = table->undo_log->cause.is_tainted;
 	attach(table, object);
 	undo_log_record(table->undo_log, &action, table, object);
 	return object;
@@ -193,6 +194,7 @@ void object_table_edit(struct object_table *table, void *object)
 	if (table->undo_log->open && !already_saved(table->undo_log, object))
 		save(table, object);
 	((struct object *)object)->changed_by_draw_client |= table->undo_log->by_draw_client;
+	((struct object *)object)->is_tainted |= table->undo_log->cause.is_tainted;
 }
 
 void object_table_adopt(struct object_table *table, void *object)

@@ -17,6 +17,7 @@ struct object {
 	bool by_draw_client;         /* a client of the draw socket created it */
 	bool changed_by_draw_client; /* or has ever edited it */
 	bool protected;              /* its name is: see object_table_protect() */
+	bool is_tainted;             /* a change with a tainted cause may still affect it */
 	unsigned section_number;     /* its place in the configuration, from 1; or 0 */
 	size_t saved_at;             /* the table's own: where the undo log has its copy */
 };

@@ -23,7 +23,8 @@ struct placement {
 	int64_t fade_ns;
 	int64_t blink_ns;
 	char timer[LIMIT_NAME_BYTES + 1];
-	unsigned when; /* any of these must hold of that timer; 0 for always */
+	unsigned when;                     /* any of these must hold of that timer; 0 for always */
+	char during[LIMIT_NAME_BYTES + 2]; /* a schedule's name, perhaps after a ! */
 
 	int pressable; /* enum pressable */
 	int modal;     /* enum modal */

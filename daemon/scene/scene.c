@@ -1,6 +1,7 @@
 #include "daemon/scene/scene.h"
 
 #include <assert.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -58,7 +59,28 @@ void scene_advance(struct scene *scene, int64_t now_ns)
 	assert(!scene->undo_log.open);
 	if (now_ns > from_ns)
 		scene->now_ns = now_ns;
+
+	struct cause outer = scene_set_cause(scene, (struct cause){0});
 	CALL_KINDS(advance, scene, from_ns);
+	scene_set_cause(scene, outer);
+}
+
+void scene_set_date(struct scene *scene, int64_t date_ns)
+{
+	struct cause outer = scene_set_cause(scene, (struct cause){0});
+
+	tzset();
+	scene->date_offset_ns = date_ns - scene->now_ns;
+	CALL_KINDS(date_changed, scene);
+	scene_set_cause(scene, outer);
+}
+
+struct cause scene_set_cause(struct scene *scene, struct cause cause)
+{
+	struct cause outer = scene->undo_log.cause;
+
+	scene->undo_log.cause = cause;
+	return outer;
 }
 
 int64_t scene_next_wake_ns(const struct scene *scene)
@@ -79,19 +101,43 @@ void scene_settle(struct scene *scene)
 	CALL_KINDS(settle, scene);
 }
 
-void scene_emit(struct scene *scene, enum event_type type, const char *name, const char *fields)
+static void emit(struct scene *scene, enum event_type type, const char *name, const char *fields,
+		 bool is_tainted)
 {
+	struct scene_event event = {type, name, fields, scene_date_ns(scene),
+				    scene->undo_log.cause};
+
+	event.cause.is_tainted |= is_tainted;
 	if (!scene->listener)
 		return;
 	if (!scene->undo_log.open) {
-		scene->listener(scene->listener_data, &(struct scene_event){type, name, fields});
+		scene->listener(scene->listener_data, &event);
 		return;
 	}
-	buffer_append(&scene->held_events, &(uint8_t){(uint8_t)type}, 1);
+	buffer_append(&scene->held_events, (uint8_t[]){(uint8_t)type, event.cause.is_tainted}, 2);
 	buffer_append(&scene->held_events, name, strlen(name) + 1);
 	buffer_append(&scene->held_events, fields, strlen(fields) + 1);
 	if (scene->held_events.failed)
 		memory_check(NULL);
+}
+
+void scene_emit(struct scene *scene, enum event_type type, const char *name, const char *fields)
+{
+	emit(scene, type, name, fields, false);
+}
+
+void scene_emit_about(struct scene *scene, enum event_type type, const struct object *object,
+		      const char *fields)
+{
+	emit(scene, type, object->name, fields, object->is_tainted);
+}
+
+void scene_emit_named(struct scene *scene, enum event_type type, const char *name)
+{
+	char fields[sizeof(" name=") + LIMIT_NAME_BYTES];
+
+	snprintf(fields, sizeof(fields), " name=%s", name);
+	emit(scene, type, name, fields, false);
 }
 
 static void release_events(struct scene *scene)
@@ -100,10 +146,11 @@ static void release_events(struct scene *scene)
 
 	for (size_t at = 0; at < held->length;) {
 		enum event_type type = (uint8_t)held->data[at];
-		const char *name = held->data + at + 1;
+		bool is_tainted = held->data[at + 1];
+		const char *name = held->data + at + 2;
 		const char *fields = name + strlen(name) + 1;
 		at = (size_t)(fields - held->data) + strlen(fields) + 1;
-		scene_emit(scene, type, name, fields);
+		emit(scene, type, name, fields, is_tainted);
 	}
 }
 

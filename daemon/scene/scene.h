@@ -17,6 +17,8 @@ struct scene_event {
 	enum event_type type;
 	const char *name;   /* what a watcher's pattern is matched against */
 	const char *fields; /* each with a space before it, as field.h writes them */
+	int64_t date_ns;
+	struct cause cause;
 };
 
 struct scene;
@@ -31,6 +33,7 @@ struct scene_kind {
 	void (*screen_changed)(struct scene *scene);
 	void (*clear)(struct scene *scene, const char *pattern);
 	void (*drop_owner)(struct scene *scene, uint64_t owner);
+	void (*date_changed)(struct scene *scene); /* by a step, or by a new time zone */
 };
 
 #define SCENE_KINDS_MAX 16
@@ -81,6 +84,9 @@ static inline int64_t scene_date_ns(const struct scene *scene)
 
 void scene_set_screen(struct scene *scene, const struct screen *screen);
 
+/* Steps the date. Not inside a transaction. */
+void scene_set_date(struct scene *scene, int64_t date_ns);
+
 /* Moves time on, never back. Not inside a transaction. */
 void scene_advance(struct scene *scene, int64_t now_ns);
 
@@ -105,6 +111,16 @@ struct scene_mark scene_mark(struct scene *scene);
 void scene_rollback_to(struct scene *scene, struct scene_mark mark);
 
 void scene_emit(struct scene *scene, enum event_type type, const char *name, const char *fields);
+
+/* An event that has just a name. */
+void scene_emit_named(struct scene *scene, enum event_type type, const char *name);
+
+/* The same as scene_emit(), and the event is tainted if its object is. */
+void scene_emit_about(struct scene *scene, enum event_type type, const struct object *object,
+		      const char *fields);
+
+/* Replaces the cause of what happens from now on, and returns the one to put back. */
+struct cause scene_set_cause(struct scene *scene, struct cause cause);
 
 /* Removes the matching objects that are not persistent. */
 void scene_clear(struct scene *scene, const char *pattern);

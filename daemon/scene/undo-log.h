@@ -16,8 +16,16 @@ struct undo_entry {
 	void *saved;
 };
 
+/* What has led to a change, and so to its events. All zeroes is time, a device or the daemon. */
+struct cause {
+	const char *source; /* as in the takings */
+	unsigned depth;     /* how many rules have caused one another on the way */
+	bool is_tainted;    /* a client of the draw socket had a part in it, however remote */
+};
+
 /* All zeroes is empty. */
 struct undo_log {
+	struct cause cause;
 	struct undo_entry *entries;
 	size_t count;
 	size_t capacity;

@@ -6,6 +6,8 @@
 #include <string.h>
 #include <strings.h>
 
+#include "common/calendar.h"
+#include "common/clock.h"
 #include "common/text.h"
 
 #define DIGITS "0123456789"
@@ -221,5 +223,20 @@ int date_parse(const char *text, enum date_edge edge, time_t now, int day_starts
 	if (!*rest && edge == DATE_UNTIL)
 		++*(count == 2 ? &date.tm_mon : &date.tm_mday);
 	*bound = (struct date_bound){true, is_moment, timegm(&date) + (*rest ? 0 : day_starts_s)};
+	return 0;
+}
+
+int date_parse_moment(const char *text, time_t now, int64_t *date_ns, struct problem *problem)
+{
+	struct date_bound bound;
+
+	if (date_parse(text, DATE_SINCE, now, 0, &bound, problem))
+		return -EINVAL;
+
+	/* The manual clock can go on for 100 years more, and nanoseconds last until 2262. */
+	int64_t instant = bound.is_moment ? bound.seconds : calendar_instant(bound.seconds);
+	if (instant < 0 || calendar_date(calendar_day(instant)) >= 21500101)
+		return problem_set(problem, -EINVAL, "'%.64s' is not between 1970 and 2150", text);
+	*date_ns = instant * NS_PER_SECOND;
 	return 0;
 }

@@ -56,3 +56,6 @@ enum date_edge {
 /* Reads a date as people type it. A day begins `day_starts_s` after midnight. */
 int date_parse(const char *text, enum date_edge edge, time_t now, int day_starts_s,
 	       struct date_bound *bound, struct problem *problem);
+
+/* The same for one moment, in nanoseconds since 1970. */
+int date_parse_moment(const char *text, time_t now, int64_t *date_ns, struct problem *problem);

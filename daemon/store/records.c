@@ -4,6 +4,7 @@
 
 #include "daemon/log.h"
 #include "daemon/scene/image.h"
+#include "daemon/scene/schedule/periods.h"
 #include "daemon/scene/timer/saved.h"
 #include "daemon/store/date.h"
 
@@ -257,6 +258,19 @@ void records_load_once_ids(struct scene *scene, const struct buffer *rows)
 	}
 }
 
+static int load_period(struct scene *scene, const struct cell *cells, struct problem *problem)
+{
+	periods_mark(scene, cells[PERIODS_RULE].bytes, cells[PERIODS_PERIOD].bytes,
+		     strcmp(cells[PERIODS_STATE].bytes, "open") == 0);
+	return 0;
+}
+
+void records_of_period(const char *rule, const char *period, bool is_open, struct buffer *rows)
+{
+	ROWS_APPEND(rows, ROW_PUT, TABLE_PERIODS, cell_text(rule), cell_text(period),
+		    cell_text(is_open ? "open" : "done"));
+}
+
 void records_load(struct scene *scene, const struct buffer *rows)
 {
 	static int (*const loaders[TABLE_COUNT])(struct scene *, const struct cell *,
@@ -264,6 +278,7 @@ void records_load(struct scene *scene, const struct buffer *rows)
 		[TABLE_SPACES] = load_space,
 		[TABLE_IMAGES] = load_image,
 		[TABLE_TIMERS] = load_timer,
+		[TABLE_PERIODS] = load_period,
 	};
 	struct problem problem;
 	struct row row;

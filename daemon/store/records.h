@@ -36,6 +36,9 @@ struct records_mark records_mark(const struct scene *scene);
 void records_of_references_since(const struct scene *scene, struct records_mark mark,
 				 struct buffer *rows);
 
+/* A mark of scene/schedule/periods.h. */
+void records_of_period(const char *rule, const char *period, bool is_open, struct buffer *rows);
+
 struct taking {
 	const char *kind;
 	const char *timer;

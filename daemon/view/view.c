@@ -100,6 +100,7 @@ static bool set_area(struct view *view, size_t index, const struct placed *place
 	memcpy(area.name, placed->object->name, sizeof(area.name));
 	area.box = placed_box(placed);
 	area.shared = placed->placement->pressable == PRESSABLE_SHARED;
+	area.is_tainted = placed->object->is_tainted;
 	area.by_draw_client = placed->object->changed_by_draw_client;
 	if (index < view->area_count &&
 	    memcmp((char *)&view->areas[index], (char *)&area, sizeof(area)) == 0)

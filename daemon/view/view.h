@@ -14,6 +14,7 @@ struct press_area {
 	struct box box;
 	bool shared;         /* the program may get the contact too */
 	bool by_draw_client; /* a client of the draw socket made it, or has changed it */
+	bool is_tainted;     /* as in struct object */
 };
 
 struct view *view_create(void);

@@ -302,7 +302,8 @@ class Description:
         return request
 
     def _event(self, name: str, row: Row) -> Event:
-        fields = self._record(name, row.get("fields", {})).fields
+        time = {"time": {"type": "text", "help": "when it happened, in ISO 8601"}}
+        fields = self._record(name, row.get("fields", {}) | time).fields
         return _make(Event, f"event '{name}'", row | {"name": name, "fields": fields})
 
     def _commands(self, rows: Row) -> list[Request]:

@@ -132,8 +132,9 @@ class Client:
         return self.ask("commit")
 
     def event(self):
-        """Waits for the next event, and returns its line without the first word."""
-        return (self.pending.pop(0) if self.pending else self.line()).removeprefix("event ")
+        """Waits for the next event, and returns its line from its type up to its time."""
+        line = self.pending.pop(0) if self.pending else self.line()
+        return line.removeprefix("event ").partition(" time=")[0]
 
     def events(self):
         """All the events that have happened since the last call."""

@@ -109,7 +109,7 @@ def test_the_installed_example_does_nothing_until_it_is_uncommented(start_daemon
     assert durations(daemon) == {"credit": 0, "idle": 90}
 
 
-@pytest.mark.parametrize("page", ["docs/input.md", "man/ooze.conf.5.scd"])
+@pytest.mark.parametrize("page", ["docs/input.md", "docs/rules.md", "man/ooze.conf.5.scd"])
 def test_the_examples_in_the_manual_are_valid(tmp_path, page):
     examples = re.findall(r"^```\w*\n(.*?)^```", (SOURCE / page).read_text(), re.M | re.S)
     assert examples

@@ -104,10 +104,11 @@ def test_the_example_does_what_it_shows(start_daemon, home, page):
     assert [line for line in complaints if not REMARKS.search(line)] == []
 
 
-def test_only_what_needs_a_screen_or_a_button_goes_unrun():
+def test_only_what_needs_a_screen_or_a_section_goes_unrun():
     pages = (page for page in PAGES if page != "ooze-window")
     unrun = {page for page in pages if example_of(page)[0].startswith("# Needs ")}
-    assert unrun == {f"oozectl {name}" for name in ("doctor", "selftest", "device watch", "button press")}
+    names = "doctor", "selftest", "device watch", "button press", "schedule get"
+    assert unrun == {f"oozectl {name}" for name in names}
 
 
 def test_every_page_fits_a_console_and_has_no_long_list():

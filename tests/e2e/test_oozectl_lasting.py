@@ -1,6 +1,7 @@
 """The commands of oozectl that keep a connection: wait, hold, watch, relay and batch."""
 
 import json
+import re
 import signal
 import subprocess
 
@@ -134,7 +135,7 @@ def test_watch_flushes_each_event_that_matches(daemon, spawn, form, line):
     watcher = spawn(daemon, *form, "watch", "p1/*", "--event", "sight.*", "--event=timer.cancelled")
     wait_until_answered(daemon, watcher)
     daemon.ok("timer start p2/7 1", "timer start p1/7 1", "timer cancel p2/7", "timer cancel p1/7")
-    assert watcher.stdout.readline() == line
+    assert re.sub(r' time=\S+|,"time":"[^"]+"', "", watcher.stdout.readline()) == line
     daemon.stop()
     assert (watcher.wait(PATIENCE), watcher.stdout.read()) == (4, "")
 

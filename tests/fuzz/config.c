@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "daemon/arguments.h"
+#include "daemon/config/hours-text.h"
 #include "daemon/config/load.h"
 #include "tests/fuzz/fuzz.h"
 
@@ -41,9 +42,38 @@ static void check_flags(const uint8_t *data, size_t size)
 	arguments_finish(&arguments);
 }
 
+/* Hours that are taken have periods, which follow one another and keep their IDs. */
+static void check_hours(const uint8_t *data, size_t size)
+{
+	static const int64_t instant = 1800000000;
+	char *text = fuzz_text(data, size);
+	struct hours hours = {0};
+	struct problem problem = {0};
+	int result = hours_parse_exceptions(&hours, text, &problem);
+
+	if (result < 0)
+		fuzz_check_refusal(result, &problem);
+	hours.exception_count = 0;
+	result = hours_parse(&hours, text, &problem);
+	free(text);
+	if (result < 0) {
+		fuzz_check_refusal(result, &problem);
+		return;
+	}
+
+	struct period period = hours_period(&hours, instant);
+	assert(period.begin < period.end && instant < period.end);
+	assert(period.end - period.begin <= INT64_C(8) * SECONDS_PER_DAY);
+	assert(hours_period(&hours, period.end - 1).id == period.id);
+
+	struct period next = hours_period(&hours, period.end);
+	assert(next.begin >= period.end && next.id > period.id);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	check_file(data, size);
 	check_flags(data, size);
+	check_hours(data, size);
 	return 0;
 }

@@ -17,6 +17,12 @@ tests_unit_config_SOURCES = tests/unit/config.c $(UNIT_SOURCES)
 tests_unit_config_LDADD = $(DAEMON_LIBS) $(CHECK_LIBS)
 tests_unit_config_DEPENDENCIES = daemon/libdaemon.a protocol/libprotocol.la sight/libsight.la
 
+check_PROGRAMS += tests/unit/hours
+TESTS += tests/unit/hours
+tests_unit_hours_SOURCES = tests/unit/hours.c $(UNIT_SOURCES)
+tests_unit_hours_LDADD = $(DAEMON_LIBS) $(CHECK_LIBS)
+tests_unit_hours_DEPENDENCIES = daemon/libdaemon.a protocol/libprotocol.la
+
 check_PROGRAMS += tests/unit/input
 TESTS += tests/unit/input
 tests_unit_input_SOURCES = tests/unit/input.c $(UNIT_SOURCES)

@@ -15,10 +15,10 @@ class Calls(Requester[Result]):
         """Start or restart a timer.
 
         Options: at, size, space, follow, z, hidden, align, opacity, fade, blink, timer, when,
-        style, owned, in_, order, glide, pressable, modal, shape, fill, direction, start_angle,
-        color, background, edge, icon, digits, format, label, font, expired_label, warn, finish,
-        keep, show_last, if_ready, if_missing, paused, charges, rate, repeat, max, persist,
-        protected, metered, free, force, progress, reset_on_input, arm_on_input, log.
+        during, style, owned, in_, order, glide, pressable, modal, shape, fill, direction,
+        start_angle, color, background, edge, icon, digits, format, label, font, expired_label,
+        warn, finish, keep, show_last, if_ready, if_missing, paused, charges, rate, repeat, max,
+        persist, protected, metered, free, force, progress, reset_on_input, arm_on_input, log.
         Fields: wiped, stored, warning.
         """
         return self._call("timer start", [name, duration], options)
@@ -35,10 +35,10 @@ class Calls(Requester[Result]):
         """Change a timer's options without restarting it.
 
         Options: at, size, space, follow, z, hidden, align, opacity, fade, blink, timer, when,
-        style, owned, in_, order, glide, pressable, modal, shape, fill, direction, start_angle,
-        color, background, edge, icon, digits, format, label, font, expired_label, warn, finish,
-        keep, show_last, if_ready, if_missing, paused, charges, rate, repeat, max, persist,
-        protected, metered, free, force, progress, reset_on_input, arm_on_input, log.
+        during, style, owned, in_, order, glide, pressable, modal, shape, fill, direction,
+        start_angle, color, background, edge, icon, digits, format, label, font, expired_label,
+        warn, finish, keep, show_last, if_ready, if_missing, paused, charges, rate, repeat, max,
+        persist, protected, metered, free, force, progress, reset_on_input, arm_on_input, log.
         Fields: wiped, stored, warning.
         """
         return self._call("timer set", [name], options)
@@ -194,7 +194,7 @@ class Calls(Requester[Result]):
         """Show words, or change the options given.
 
         Options: at, size, space, follow, z, hidden, align, opacity, fade, blink, timer, when,
-        style, owned, in_, order, glide, pressable, modal, text, font, color, outline_color,
+        during, style, owned, in_, order, glide, pressable, modal, text, font, color, outline_color,
         background, width, justify, scroll, clock, for_.
         Fields: warning.
         """
@@ -222,7 +222,8 @@ class Calls(Requester[Result]):
         """Show an image, or change the options given.
 
         Options: at, size, space, follow, z, hidden, align, opacity, fade, blink, timer, when,
-        style, owned, in_, order, glide, pressable, modal, image, each, loop, fit, smooth, for_.
+        during, style, owned, in_, order, glide, pressable, modal, image, each, loop, fit, smooth,
+        for_.
         """
         return self._call("picture set", [name], options)
 
@@ -249,8 +250,8 @@ class Calls(Requester[Result]):
         """Show a rectangle, or change the options given.
 
         Options: at, size, space, follow, z, hidden, align, opacity, fade, blink, timer, when,
-        style, owned, in_, order, glide, pressable, modal, color, radius, border, border_color,
-        layout, gap, padding, justify, for_.
+        during, style, owned, in_, order, glide, pressable, modal, color, radius, border,
+        border_color, layout, gap, padding, justify, for_.
         """
         return self._call("box set", [name], options)
 
@@ -276,9 +277,9 @@ class Calls(Requester[Result]):
         """Show a value as a bar, or change the options given.
 
         Options: at, size, space, follow, z, hidden, align, opacity, fade, blink, timer, when,
-        style, owned, in_, order, glide, pressable, modal, shape, fill, direction, start_angle,
-        color, background, edge, icon, digits, format, label, font, value, max, overflow_color,
-        for_.
+        during, style, owned, in_, order, glide, pressable, modal, shape, fill, direction,
+        start_angle, color, background, edge, icon, digits, format, label, font, value, max,
+        overflow_color, for_.
         Fields: warning.
         """
         return self._call("gauge set", [name], options)
@@ -458,6 +459,24 @@ class Calls(Requester[Result]):
         """Remove a space."""
         return self._call("space remove", [name], options)
 
+    def schedule_get(self, name: str, /, **options: Value) -> Result:
+        """Say whether a [schedule] is active, and when that changes.
+
+        Fields: name, active, next.
+        """
+        return self._call("schedule get", [name], options)
+
+    def schedule_list(self, pattern: str | None = None, /, **options: Value) -> Result:
+        """List the schedules.
+
+        Rows: name, active, next.
+        """
+        return self._call("schedule list", [*_given(pattern)], options)
+
+    def signal(self, name: str, /, **options: Value) -> Result:
+        """Emit the event signal, for rules and watchers."""
+        return self._call("signal", [name], options)
+
     def error_get(self, **options: Value) -> Result:
         """Identify the last error on this connection.
 
@@ -488,6 +507,10 @@ class Calls(Requester[Result]):
         Fields: width, height, bytes.
         """
         return self._call("snapshot", [], options)
+
+    def clock_date(self, date: str, /, **options: Value) -> Result:
+        """Set the date of the manual clock."""
+        return self._call("clock date", [date], options)
 
     def clock_advance(self, duration: Duration, /, **options: Value) -> Result:
         """Move the manual clock on."""

@@ -228,7 +228,7 @@ static void drop_owner(struct scene *scene, uint64_t owner)
 }
 
 const struct scene_kind cone_kind = {create, destroy,        advance, next_wake_ns,
-				     settle, screen_changed, clear,   drop_owner};
+				     settle, screen_changed, clear,   .drop_owner = drop_owner};
 
 static struct shown_cone show(const struct cone *cone)
 {

@@ -94,6 +94,7 @@ static void set(struct timers *timers, struct timer *timer, const struct timer_c
 
 static void add(struct timers *timers, struct timer *timer, const struct timer_change *change)
 {
+	const char *source = timers->scene->undo_log.cause.source;
 	struct buffer fields = {0};
 
 	/* An empty timer's sweep is full again, and what it restarts from stays, if it has that. */
@@ -111,7 +112,11 @@ static void add(struct timers *timers, struct timer *timer, const struct timer_c
 	field_text(&fields, "name", timer->object.name);
 	field_duration(&fields, "added", change->added_ns);
 	field_duration(&fields, "remaining", timer->remaining_ns);
-	scene_emit(timers->scene, EVENT_TIMER_ADDED, timer->object.name, memory_check(fields.data));
+	if (change->is_paid && change->once.value && *change->once.value)
+		field_text(&fields, "value", change->once.value);
+	field_text(&fields, "source", source ? source : "config");
+	scene_emit_about(timers->scene, EVENT_TIMER_ADDED, &timer->object,
+			 memory_check(fields.data));
 	buffer_finish(&fields);
 }
 
@@ -132,6 +137,18 @@ static bool changes_references(const struct timer *timer, const struct timer_cha
 	       strcmp(old->placement.in, new->placement.in) != 0;
 }
 
+/* A start leaves nothing of earlier changes. No tainted request reaches a persistent timer. */
+static void note_taint(struct timer *timer, const struct timer_change *change, bool is_tainted)
+{
+	if (change->options && change->options->persist)
+		timer->object.is_tainted = timer->has_tainted_change = false;
+	else if (change->kind == TIMER_CHANGE_START)
+		timer->object.is_tainted = timer->has_tainted_change =
+			is_tainted || timer->object.by_draw_client;
+	else
+		timer->has_tainted_change |= is_tainted;
+}
+
 bool timer_change_apply(struct scene *scene, const struct timer_change *change)
 {
 	struct timers *timers = timers_of(scene);
@@ -147,6 +164,7 @@ bool timer_change_apply(struct scene *scene, const struct timer_change *change)
 	struct journal_entry entry = {*change, stored_ns(timer),
 				      .changes_references = changes_references(timer, change)};
 
+	note_taint(timer, change, scene->undo_log.cause.is_tainted);
 	switch (change->kind) {
 	case TIMER_CHANGE_START:
 		start(timers, timer, change);

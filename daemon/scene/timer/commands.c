@@ -105,8 +105,8 @@ static int make_room(struct timers *timers, const char *name, struct problem *pr
 
 	if (timers->table.count < LIMIT_TIMERS && !is_share_full)
 		return 0;
-	for (const struct deadline *spent = schedule_first(&timers->spent); spent;
-	     spent = schedule_next(spent)) {
+	for (const struct deadline *spent = deadlines_first(&timers->spent); spent;
+	     spent = deadlines_next(spent)) {
 		struct timer *timer = (struct timer *)spent->object;
 
 		if (timers_find_pin(timers, timer) ||

@@ -13,8 +13,8 @@ static void unschedule(void *timers, void *object)
 {
 	struct timer *timer = object;
 
-	schedule_set(NULL, &timer->deadline, &timer->object, NEVER);
-	schedule_set(NULL, &timer->drawn, &timer->object, NEVER);
+	deadlines_set(NULL, &timer->deadline, &timer->object, NEVER);
+	deadlines_set(NULL, &timer->drawn, &timer->object, NEVER);
 }
 
 void timer_refer(struct timers *timers, const struct timer *timer, int change)
@@ -69,7 +69,7 @@ void timer_emit(struct timers *timers, const struct timer *timer, enum event_typ
 	field_text(&fields, "name", timer->object.name);
 	if (type == EVENT_TIMER_CHARGED)
 		field_integer(&fields, "charges", timer->charges);
-	scene_emit(timers->scene, type, timer->object.name, memory_check(fields.data));
+	scene_emit_about(timers->scene, type, &timer->object, memory_check(fields.data));
 	buffer_finish(&fields);
 }
 

@@ -1,7 +1,7 @@
 /*
  * Every change to a timer lies between timer_open(), which brings `remaining_ns` up to date, and
  * timer_close(), which emits what follows from the change and schedules the timer's next event.
- * The schedules are not in the undo log: a timer is scheduled anew when a change is undone.
+ * The deadlines are not in the undo log: a timer is scheduled anew when a change is undone.
  * All this is for this folder.
  */
 #pragma once

@@ -31,6 +31,8 @@ static void restart(struct timers *timers, struct timer *timer)
 	bool stopped = has_stopped(timer);
 
 	timer_rewind(timer);
+	timer->object.is_tainted =
+		timer->has_tainted_change || timers->scene->undo_log.cause.is_tainted;
 	timer->armed = false;
 	if (stopped)
 		timer_emit(timers, timer, EVENT_TIMER_STARTED);
@@ -41,7 +43,7 @@ void timers_activity(struct scene *scene)
 	struct timers *timers = timers_of(scene);
 
 	FOR_EACH_OBJECT(struct timer, timer, &timers->table) {
-		if (timer->options.persist && scene->undo_log.by_draw_client)
+		if (timer->options.persist && scene->undo_log.cause.is_tainted)
 			continue;
 
 		bool restarts = timer_is_idle(timer) && !timer->gauge &&

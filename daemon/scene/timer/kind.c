@@ -85,7 +85,7 @@ static void make_next_event(struct timers *timers, struct timer *timer)
 
 static int64_t next_wake_ns(const struct scene *scene)
 {
-	const struct deadline *first = schedule_first(&timers_of(scene)->due);
+	const struct deadline *first = deadlines_first(&timers_of(scene)->due);
 
 	return first ? first->at_ns : NEVER;
 }
@@ -98,11 +98,11 @@ static void advance(struct scene *scene, int64_t from_ns)
 		return;
 	timers_reschedule_named(timers, &timers->pins); /* they may have lapsed */
 
-	size_t count = schedule_count_due(&timers->due, scene->now_ns);
+	size_t count = deadlines_count_due(&timers->due, scene->now_ns);
 	int64_t rounds = count * ROUNDS_EACH > ROUNDS_IN_ALL ? (int64_t)(ROUNDS_IN_ALL / count)
 							     : ROUNDS_EACH;
 	while (next_wake_ns(scene) <= scene->now_ns) {
-		struct timer *timer = (struct timer *)schedule_first(&timers->due)->object;
+		struct timer *timer = (struct timer *)deadlines_first(&timers->due)->object;
 
 		make_next_event(timers, timer);
 		skip_unannounced_rounds(timers, timer, rounds);

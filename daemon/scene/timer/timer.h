@@ -2,7 +2,7 @@
 #pragma once
 
 #include "daemon/scene/placement.h"
-#include "daemon/scene/timer/schedule.h"
+#include "daemon/scene/timer/deadlines.h"
 #include "daemon/scene/timer/usage.h"
 #include "protocol/options.h"
 
@@ -85,7 +85,8 @@ struct timer {
 	bool armed;
 	bool expired; /* its arrival at zero has been announced */
 	bool warned;
-	bool gauge; /* it stands at `gauge_progress` */
+	bool has_tainted_change; /* so input, which ends any other taint, leaves it tainted */
+	bool gauge;              /* it stands at `gauge_progress` */
 	double gauge_progress;
 	int64_t finished_ns; /* when its finish effect last began, or NEVER */
 	struct usage usage;

@@ -17,8 +17,8 @@ struct object_table *timers_table(const struct scene *scene)
 
 const struct timer *timers_next_drawn(const struct scene *scene, const struct timer *previous)
 {
-	const struct deadline *next = previous ? schedule_next(&previous->drawn)
-					       : schedule_first(&timers_of(scene)->drawn);
+	const struct deadline *next = previous ? deadlines_next(&previous->drawn)
+					       : deadlines_first(&timers_of(scene)->drawn);
 
 	return next ? (const struct timer *)next->object : NULL;
 }
@@ -104,14 +104,15 @@ void timers_reschedule(struct timers *timers, struct timer *timer)
 	const struct placement *placement = &timer->options.placement;
 	bool is_drawn = !placement->hidden || placement->fade_ns > 0 || placement->blink_ns > 0;
 
-	if (is_drawn != (timer->drawn.schedule != NULL))
-		schedule_set(&timers->drawn, &timer->drawn, &timer->object, is_drawn ? 0 : NEVER);
+	if (is_drawn != (timer->drawn.deadlines != NULL))
+		deadlines_set(&timers->drawn, &timer->drawn, &timer->object, is_drawn ? 0 : NEVER);
 	if (timer_state(timer) != TIMER_EXPIRED || timer->options.persist ||
 	    timer->options.protected || timer_is_idle(timer))
-		schedule_set(&timers->due, &timer->deadline, &timer->object, due_ns(timers, timer));
+		deadlines_set(&timers->due, &timer->deadline, &timer->object,
+			      due_ns(timers, timer));
 	else
-		schedule_set(&timers->spent, &timer->deadline, &timer->object,
-			     timer->finished_ns == NEVER ? NEVER - 1 : timer->finished_ns);
+		deadlines_set(&timers->spent, &timer->deadline, &timer->object,
+			      timer->finished_ns == NEVER ? NEVER - 1 : timer->finished_ns);
 }
 
 void timers_reschedule_named(struct timers *timers, const struct object_table *names)

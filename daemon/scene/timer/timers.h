@@ -38,10 +38,11 @@ struct timers {
 		followed; /* the same, of those that they follow; widgets protect theirs */
 	struct styles styles;
 	struct styles sections; /* the configuration's [timer]s */
-	struct schedule due;    /* by their next events */
-	struct schedule spent;  /* those that may make room for another, by when they expired */
-	struct schedule drawn; /* those that a frame must look at, all at one time and so by name */
-	int64_t wiped_ns;      /* stored time that was taken away but by `add`, since this was 0 */
+	struct deadlines due;   /* by their next events */
+	struct deadlines spent; /* those that may make room for another, by when they expired */
+	struct deadlines
+		drawn;    /* those that a frame must look at, all at one time and so by name */
+	int64_t wiped_ns; /* stored time that was taken away but by `add`, since this was 0 */
 
 	/* These are for daemon/credit/. */
 	enum timers_unsaved unsaved;

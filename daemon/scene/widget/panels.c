@@ -1,6 +1,7 @@
 #include "daemon/scene/widget/panels.h"
 
 #include "common/text.h"
+#include "daemon/scene/schedule/schedules.h"
 #include "daemon/scene/timer/timers.h"
 #include "daemon/scene/widget/widget.h"
 
@@ -50,6 +51,9 @@ int panels_check(const struct scene *scene, const char *boxes, const struct opti
 		return problem_raise(
 			problem, ERROR_DRAW_SOCKET, "",
 			"the draw socket does not take modal=all; that takes the group ooze");
+
+	if (schedules_require(scene, options_get(options, PLACEMENT_OPTION_DURING), problem))
+		return -ENOENT;
 
 	const struct value *in = value_of(scene, options, PLACEMENT_OPTION_IN, &styled);
 	if (!in || *in->text == '\0')

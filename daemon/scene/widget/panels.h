@@ -5,8 +5,8 @@
 #include "protocol/options.h"
 
 /*
- * Checks `in` and `modal` among the options, whose table begins with those of placement. `boxes`
- * is the name or the pattern that they are for, if they are for boxes, or else NULL.
+ * Checks `in`, `modal` and `during` among the options, whose table begins with those of placement.
+ * `boxes` is the name or the pattern that they are for, if they are for boxes, or else NULL.
  */
 int panels_check(const struct scene *scene, const char *boxes, const struct options *options,
 		 struct problem *problem);

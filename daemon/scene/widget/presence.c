@@ -1,5 +1,6 @@
 #include "daemon/scene/widget/presence.h"
 
+#include "daemon/scene/schedule/schedules.h"
 #include "daemon/scene/timer/timers.h"
 #include "daemon/scene/widget/widget.h"
 
@@ -43,6 +44,8 @@ static bool holds(const struct scene *scene, const struct placement *placement,
 		if (met != WHEN_SHOWN)
 			return met != 0;
 		placement = &timer->options.placement;
+		if (!schedules_allow(scene, placement->during))
+			return false;
 		self = timer;
 	}
 	return true;
@@ -51,7 +54,8 @@ static bool holds(const struct scene *scene, const struct placement *placement,
 bool presence_is_on(const struct scene *scene, const struct placement *placement,
 		    const struct timer *self, int64_t *change_ns)
 {
-	return !placement->hidden && holds(scene, placement, self, change_ns);
+	return !placement->hidden && schedules_allow(scene, placement->during) &&
+	       holds(scene, placement, self, change_ns);
 }
 
 int64_t presence_timer_switch_ns(const struct timer *timer, const struct timer_view *view)

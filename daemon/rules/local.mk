@@ -1,0 +1,1 @@
+daemon_libdaemon_a_SOURCES += daemon/rules/rules.c daemon/rules/rules.h
