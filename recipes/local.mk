@@ -8,6 +8,8 @@ nobase_dist_pkgdata_DATA = \
 	recipes/kiosk/attract/2-sea.svg \
 	recipes/kiosk/attract/3-planet.svg \
 	recipes/kiosk/attract/hand.png \
+	recipes/kiosk/kiosk.conf \
+	recipes/kiosk/logo.png \
 	recipes/pay-to-play/mame/ooze/init.lua \
 	recipes/pay-to-play/mame/ooze/plugin.json \
 	recipes/pay-to-play/pay-to-play-batocera.conf \

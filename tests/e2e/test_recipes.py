@@ -1,18 +1,15 @@
-"""The kiosk's script, and the small jobs exactly as their guide prints them."""
+"""The small jobs, exactly as their guide prints them."""
 
 import os
 import re
-import signal
 import subprocess
-from contextlib import contextmanager
 
 import numpy
 import pytest
-from harness import OOZECTL, PATIENCE, SOURCE, wait_for
+from harness import OOZECTL, SOURCE
 from pictures import bounds, drawn
 from PIL import Image
 
-KIOSK = SOURCE / "recipes/kiosk/kiosk"
 PAGE = (SOURCE / "docs/guides/pngview-and-wob.md").read_text()
 
 
@@ -80,55 +77,3 @@ def test_insert_coin_blinks_until_a_coin(daemon):
     assert not lit_after("clock advance 0.5s")
     assert lit_after("clock advance 0.5s")
     assert not lit_after("timer add credit 3m")
-
-
-@contextmanager
-def kiosk(daemon, **variables):
-    """Yields once the script waits for a visitor; its messages are then in `log`."""
-    log = daemon.config.parent / "kiosk.log"
-    options = {"env": daemon.environment | variables, "start_new_session": True}
-    with (
-        log.open("w") as file,
-        subprocess.Popen([KIOSK, "on-idle", "true"], stderr=file, **options) as script,
-    ):
-        try:
-            wait_for(lambda: daemon.ask("text get idle/label").code == "ok", "the kiosk's words")
-            yield log
-        finally:
-            os.killpg(script.pid, signal.SIGKILL)
-
-
-def test_the_kiosk_dims_the_page_and_explains_its_countdown(daemon):
-    with kiosk(daemon):
-        daemon.ok("activity", "clock advance 69s")
-        assert not daemon.snapshot().any()
-        daemon.ok("clock advance 2s")
-        snapshot = daemon.snapshot()
-        assert snapshot[..., 3].min() > 128
-        white = (snapshot > 200).all(axis=2)
-        assert white[:110].any() and white[160:200].any() and white[250:].any()
-        daemon.ok("activity", "clock advance 1s")
-        assert not daemon.snapshot().any()
-
-
-def test_a_long_kiosk_label_is_shown_whole(daemon):
-    label = "Bitte berühren " * 20
-    with kiosk(daemon, KIOSK_LABEL=label) as log:
-        assert daemon.ok("text get idle/label")["text"] == label
-        assert daemon.ok("timer get idle")["state"] == "armed"
-    assert "KIOSK_LABEL" not in log.read_text()
-
-
-def test_a_kiosk_label_that_cannot_be_shown_is_explained_and_costs_no_reset(daemon):
-    with kiosk(daemon, KIOSK_LABEL="x" * 5000) as log:
-        wait_for(lambda: "KIOSK_LABEL cannot be shown" in log.read_text(), "the reason")
-        assert "longer than 4096 bytes" in log.read_text()
-        assert daemon.ok("text get idle/label")["text"].startswith("Touch the screen")
-        assert daemon.ok("timer get idle")["state"] == "armed"
-
-
-def test_the_kiosk_refuses_a_time_that_it_cannot_read(daemon):
-    options = {"env": daemon.environment | {"KIOSK_IDLE": "soon"}, "timeout": PATIENCE}
-    done = subprocess.run([KIOSK, "on-idle", "true"], capture_output=True, check=False, **options)
-    assert (done.returncode, b"'soon' is not a duration" in done.stderr) == (2, True)
-    assert b"check KIOSK_IDLE" in done.stderr

@@ -73,3 +73,7 @@ play_the_stealth_game() {
 	eventually says 'You have the diamond!'
 	end_background
 }
+
+has_words() {
+	[ -n "$(oozectl --field text text get "$1")" ]
+}

@@ -69,6 +69,19 @@ def test_the_film_holds_the_idle_timer_also_after_a_restart(browser, web, daemon
     wait_for(lambda: not browser.execute_script("return window.visitor"), "the reset")
 
 
+def test_an_exhibit_that_is_left_while_its_film_plays_warns_and_resets(browser, web, daemon):
+    Exhibit(browser, web.start()).click("play")
+    wait_for_holds(daemon, 1)
+    wait_for(lambda: daemon.ask("timer get film").code == "ok", "the film's limit")
+    browser.execute_script("window.visitor = 1")
+    daemon.ok("clock advance 45")
+    wait_for_holds(daemon, 0)
+    daemon.ok("clock advance 55")
+    assert daemon.ok("text get idle/title")["shown"] == "yes"
+    daemon.ok("clock advance 5")
+    wait_for(lambda: not browser.execute_script("return window.visitor"), "the reset")
+
+
 def test_a_listed_page_reads_credit_and_is_denied_any_change(browser, web, daemon):
     daemon.ok("timer start credit 3m persist paused")
     body = """return [await code(ooze.request("timer add", ["credit", 60])),

@@ -6,6 +6,9 @@ const play = /** @type {HTMLButtonElement} */ (document.getElementById("play"));
 const horn = /** @type {HTMLButtonElement} */ (document.getElementById("horn"));
 const news = /** @type {HTMLElement} */ (document.getElementById("news"));
 
+/** The film is stopped after so many seconds, so that a visitor who walks away is not waited for. */
+const FILM_SECONDS = 45;
+
 /** Stands in for a file of your own, which would be the video's `src`. */
 function drawWaves() {
   const canvas = Object.assign(document.createElement("canvas"), { width: 640, height: 360 });
@@ -42,11 +45,27 @@ async function main() {
   // ooze-web.service serves this page too, so its address is the page's own.
   const ooze = await connect({ url: `ws://${location.host}/` });
 
+  const limitTheFilm = () => ooze.timerStart("film", FILM_SECONDS, { hidden: true, owned: true });
+
+  // The touch that ends the warning is kept from the page, since the dimming box is modal.
+  const makeWarning = async () => {
+    const shown = { timer: "idle", when: "shown", fade: 0.3 };
+    await ooze.boxSet("idle/dim", { ...shown, size: "full", color: "05080fb3", modal: true });
+    await ooze.boxSet("idle/panel", { ...shown, gap: "4%", padding: "6%" });
+    await ooze.textSet("idle/title", "Are you still there?", { in: "idle/panel", order: 1 });
+    const label = { in: "idle/panel", order: 3, size: "4%" };
+    await ooze.textSet("idle/label", "Touch the screen to carry on.", label);
+    await ooze.timerSet("idle", { in: "idle/panel", order: 2 });
+  };
+
   // The daemon forgets what a page drew when it restarts, so this runs at each connection.
   const begin = async () => {
     const idle = { ifMissing: true, armOnInput: true, resetOnInput: true, showLast: 10 };
-    // If the configuration has a [timer idle], that one counts.
-    await ooze.timerStart("idle", 60, { ...idle, shape: "ring" }).catch(unless("denied"));
+    const look = { shape: "ring", size: "26%", format: "whole" };
+    // This comes first, since a hold needs it. The configuration's own timer or warning counts.
+    await ooze.timerStart("idle", 60, { ...idle, ...look }).catch(unless("denied"));
+    await makeWarning().catch(unless("denied"));
+    if (!film.paused) await limitTheFilm();
     horn.disabled = false;
     news.textContent = "Touch a button.";
   };
@@ -61,6 +80,7 @@ async function main() {
     news.textContent = horn.disabled ? "Hooooonk!" : "The foghorn is ready again.";
   });
   await ooze.watch("idle", ({ type }) => type === "timer.expired" && location.reload());
+  await ooze.watch("film", ({ type }) => type === "timer.expired" && film.pause());
   addEventListener("pointerdown", () => ooze.activity().catch(unless("disconnected")));
 
   horn.onclick = () => {
@@ -73,6 +93,7 @@ async function main() {
 
   film.onplay = () => {
     const held = ooze.hold("idle");
+    limitTheFilm().catch(unless("disconnected"));
     play.textContent = "Stop the film";
     film.onpause = async () => {
       play.textContent = "Play the film";
