@@ -172,6 +172,15 @@ static int override_display(struct settings *settings, const char *key, const ch
 	return 0;
 }
 
+/* With --output headless or window, the daemon opens no device for any screen. */
+static void override_screens(struct settings *settings)
+{
+	for (size_t i = 0; i < settings->screens.count; i++)
+		if (!output_settings_use_devices(&settings->display) &&
+		    output_settings_use_devices(&settings->screen_outputs[i]))
+			settings->screen_outputs[i].kind = settings->display.kind;
+}
+
 int arguments_load_settings(const struct arguments *arguments, struct settings **settings,
 			    struct problem *problem)
 {
@@ -181,6 +190,8 @@ int arguments_load_settings(const struct arguments *arguments, struct settings *
 
 	if (!error)
 		error = override_display(loaded, "output", arguments->output, problem);
+	if (!error && arguments->output)
+		override_screens(loaded);
 	if (!error)
 		error = override_display(loaded, "size", arguments->size, problem);
 	if (!error && (*settings || arguments->check_config))

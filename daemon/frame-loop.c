@@ -1,9 +1,7 @@
 #include "daemon/frame-loop.h"
 
 #include <stdlib.h>
-#include <sys/param.h>
 
-#include "daemon/log.h"
 #include "daemon/memory/budget.h"
 #include "daemon/scene/sight/cone.h"
 
@@ -14,24 +12,11 @@ enum {
 /* Far short of what 64 bits of nanoseconds hold. */
 #define MANUAL_CLOCK_LIMIT_NS (NS_PER_SECOND * 86400 * 365 * 100)
 
-/* How long the loop waits for the painting, so that an ordinary frame meets its vblank. */
-#define PATIENCE_NS (4 * NS_PER_MS)
-
-/* A frame that takes longer is followed by as long a rest, which leaves the game a processor. */
-#define SLOW_FRAME_NS (50 * NS_PER_MS)
-#define REST_MAX_NS (500 * NS_PER_MS)
-
-/* A sketch holds the loop up. What it takes beyond PATIENCE_NS is given back so many times. */
-#define REST_PER_SKETCH 4
-
 /* A client that replaces something large in every frame causes only this many trims. */
 #define TRIM_SPACING_MS 1000
 
 /* The date and the clock run at the same speed, so any greater difference is a step. */
 #define STEP_NS (2 * NS_PER_MS)
-
-#define SLOW_SHOWN_NS NS_PER_SECOND
-#define WARNING_SPACING_NS (60 * NS_PER_SECOND)
 
 static int64_t earlier(int64_t a_ns, int64_t b_ns)
 {
@@ -69,7 +54,7 @@ static void follow_date(struct frame_loop *frame_loop)
 
 void frame_loop_set_date(struct frame_loop *frame_loop, int64_t date_ns)
 {
-	frame_loop->changed = true;
+	frame_loop_invalidate(frame_loop);
 	scene_set_date(frame_loop->scene, date_ns);
 }
 
@@ -77,7 +62,8 @@ void frame_loop_sync(struct frame_loop *frame_loop)
 {
 	int64_t now_ns = clock_ns(frame_loop);
 
-	frame_loop->changed |= scene_next_wake_ns(frame_loop->scene) <= now_ns;
+	if (scene_next_wake_ns(frame_loop->scene) <= now_ns)
+		frame_loop_invalidate(frame_loop);
 	scene_advance(frame_loop->scene, now_ns);
 	if (!frame_loop->manual)
 		follow_date(frame_loop);
@@ -85,12 +71,13 @@ void frame_loop_sync(struct frame_loop *frame_loop)
 
 void frame_loop_invalidate(struct frame_loop *frame_loop)
 {
-	frame_loop->changed = true;
+	FOR_EACH_SCREEN(screen, frame_loop)
+		screen->changed = true;
 }
 
 void frame_loop_lay_out(struct frame_loop *frame_loop)
 {
-	renderer_lay_out(frame_loop->renderer, frame_loop->scene, NULL);
+	screen_loop_lay_out(&frame_loop->screens[0], NULL);
 }
 
 void frame_loop_wait(struct frame_loop *frame_loop, struct frame_waiter *waiter)
@@ -115,118 +102,11 @@ static void wake_waiters(struct frame_loop *frame_loop)
 	}
 }
 
-static void begin_frame(struct frame_loop *frame_loop)
-{
-	frame_loop_sync(frame_loop);
-	frame_loop->changed = false;
-	frame_loop->drawing = true;
-	frame_loop->began_ns = frame_loop->scene->now_ns;
-	sight_prepare_frame(frame_loop->scene);
-	renderer_begin(frame_loop->renderer, frame_loop->scene);
-	wake_waiters(frame_loop); /* it may have withdrawn a job that one of them waits for */
-	frame_loop->sketch_ns = clock_ns(frame_loop) - frame_loop->began_ns;
-}
-
-static bool may_warn(const struct frame_loop *frame_loop, int64_t *next_ns)
-{
-	if (clock_ns(frame_loop) < *next_ns)
-		return false;
-	*next_ns = clock_ns(frame_loop) + WARNING_SPACING_NS;
-	return true;
-}
-
-static void rest_if_slow(struct frame_loop *frame_loop)
-{
-	int64_t now_ns = clock_ns(frame_loop);
-	int64_t took_ns = now_ns - frame_loop->began_ns;
-	int64_t rest_ns = MAX(took_ns > SLOW_FRAME_NS ? took_ns : 0,
-			      REST_PER_SKETCH * (frame_loop->sketch_ns - PATIENCE_NS));
-
-	if (frame_loop->manual || rest_ns == 0)
-		return;
-	frame_loop->resting_until_ns = now_ns + earlier(rest_ns, REST_MAX_NS);
-	if (rest_ns <= SLOW_FRAME_NS)
-		return;
-	frame_loop->slow_until_ns = frame_loop->resting_until_ns + SLOW_SHOWN_NS;
-	frame_loop->dropped += (uint64_t)((frame_loop->resting_until_ns - frame_loop->began_ns) /
-					  (NS_PER_SECOND / STEPS_PER_SECOND));
-	if (may_warn(frame_loop, &frame_loop->next_slow_warning_ns))
-		log_warning("drawing: a frame took %d ms, so frames are dropped; show fewer or "
-			    "smaller things",
-			    (int)(took_ns / NS_PER_MS));
-}
-
-static void warn_if_incomplete(struct frame_loop *frame_loop)
-{
-	bool incomplete = renderer_is_incomplete(frame_loop->renderer);
-
-	if (incomplete && !frame_loop->was_incomplete &&
-	    may_warn(frame_loop, &frame_loop->next_incomplete_warning_ns))
-		log_warning("drawing: some things are left out, for want of room; show fewer or "
-			    "smaller things, or raise [limits] memory");
-	frame_loop->was_incomplete = incomplete;
-}
-
-static void end_frame(struct frame_loop *frame_loop, int64_t patience_ns)
-{
-	const struct frame *frame =
-		frame_loop->drawing ? renderer_end(frame_loop->renderer, patience_ns) : NULL;
-
-	if (!frame)
-		return;
-	frame_loop->drawing = false;
-	frame_loop->frames += pixman_region32_not_empty(frame->damage) != 0;
-	frame_loop->next_draw_ns =
-		frame_loop->manual ? NEVER : renderer_next_change_ns(frame_loop->renderer);
-	output_present(frame_loop->output, frame);
-	rest_if_slow(frame_loop);
-	warn_if_incomplete(frame_loop);
-}
-
-static void send_job_done(void *data)
-{
-	uv_async_send(&((struct frame_loop *)data)->job_done);
-}
-
-static void on_job_done(uv_async_t *job_done)
-{
-	struct frame_loop *frame_loop = job_done->data;
-
-	frame_loop->changed |= renderer_is_late(frame_loop->renderer);
-	end_frame(frame_loop, 0);
-	wake_waiters(frame_loop);
-}
-
-/* An output that has just taken over may ask in the middle of a frame, and gets that one. */
-void frame_loop_draw(struct frame_loop *frame_loop)
-{
-	frame_loop->frame_requested = false;
-	if (frame_loop->drawing)
-		return;
-	begin_frame(frame_loop);
-	end_frame(frame_loop, PATIENCE_NS);
-}
-
 void frame_loop_flush(struct frame_loop *frame_loop)
 {
-	if (!frame_loop->manual)
-		return;
-	end_frame(frame_loop, NEVER);
-	if (frame_loop->changed)
-		begin_frame(frame_loop);
-	end_frame(frame_loop, NEVER);
-}
-
-const char *frame_loop_status(const struct frame_loop *frame_loop)
-{
-	int64_t now_ns = clock_ns(frame_loop);
-
-	if (renderer_is_incomplete(frame_loop->renderer))
-		return "incomplete";
-	if (now_ns < frame_loop->slow_until_ns ||
-	    (frame_loop->drawing && now_ns - frame_loop->began_ns > SLOW_FRAME_NS))
-		return "slow";
-	return "ok";
+	FOR_EACH_SCREEN(screen, frame_loop)
+		if (frame_loop->manual)
+			screen_loop_flush(screen);
 }
 
 int frame_loop_move_clock(struct frame_loop *frame_loop, int64_t duration_ns, int steps,
@@ -281,43 +161,41 @@ static void on_prepare(uv_prepare_t *prepare)
 	int64_t wake_ns = frame_loop->before_sleep
 				  ? frame_loop->before_sleep(frame_loop->before_sleep_data)
 				  : NEVER;
-	int64_t due_ns = frame_loop->changed ? 0 : frame_loop->next_draw_ns;
 
 	if (memory_needs_trim() && !uv_is_active((uv_handle_t *)&frame_loop->trim))
 		uv_timer_start(&frame_loop->trim, on_trim, TRIM_SPACING_MS, 0);
-	if (frame_loop->frame_requested || frame_loop->drawing)
-		due_ns = NEVER;
-	if (due_ns < frame_loop->resting_until_ns)
-		due_ns = frame_loop->resting_until_ns;
-	if (due_ns <= frame_loop->scene->now_ns) {
-		frame_loop->frame_requested = true;
-		output_request_frame(frame_loop->output);
-	} else {
-		wake_ns = earlier(wake_ns, due_ns);
-	}
+	FOR_EACH_SCREEN(screen, frame_loop)
+		wake_ns = earlier(wake_ns, screen_loop_schedule(screen));
 	wake_at(frame_loop, earlier(wake_ns, scene_next_wake_ns(frame_loop->scene)));
+}
+
+void frame_loop_add_screen(struct frame_loop *frame_loop, size_t index)
+{
+	static const struct screen_clock clock = {clock_ns, frame_loop_sync, wake_waiters};
+	struct screen_loop *screen = &frame_loop->screens[index];
+
+	screen->frame_loop = frame_loop;
+	screen->clock = &clock;
+	screen->manual = frame_loop->manual;
+	screen->scene = frame_loop->scene;
+	screen->index = index;
+	screen_loop_init(screen, frame_loop->timer.loop);
 }
 
 void frame_loop_init(struct frame_loop *frame_loop, uv_loop_t *loop, struct scene *scene,
 		     bool manual)
 {
-	*frame_loop = (struct frame_loop){
-		.scene = scene,
-		.renderer = renderer_create(),
-		.manual = manual,
-		.epoch_ns = uv_hrtime(),
-		.timer_ns = NEVER,
-		.next_draw_ns = NEVER,
-	};
+	frame_loop->scene = scene;
+	frame_loop->manual = manual;
+	frame_loop->epoch_ns = uv_hrtime();
+	frame_loop->timer_ns = NEVER;
 	follow_date(frame_loop);
 	uv_prepare_init(loop, &frame_loop->prepare);
 	uv_timer_init(loop, &frame_loop->timer);
 	uv_timer_init(loop, &frame_loop->trim);
-	uv_async_init(loop, &frame_loop->job_done, on_job_done);
-	renderer_start_thread(frame_loop->renderer, send_job_done, frame_loop);
-	frame_loop->job_done.data = frame_loop;
 	frame_loop->prepare.data = frame_loop;
 	frame_loop->timer.data = frame_loop;
+	frame_loop_add_screen(frame_loop, 0);
 	uv_prepare_start(&frame_loop->prepare, on_prepare);
 }
 
@@ -326,6 +204,6 @@ void frame_loop_finish(struct frame_loop *frame_loop)
 	uv_close((uv_handle_t *)&frame_loop->prepare, NULL);
 	uv_close((uv_handle_t *)&frame_loop->timer, NULL);
 	uv_close((uv_handle_t *)&frame_loop->trim, NULL);
-	renderer_destroy(frame_loop->renderer);
-	uv_close((uv_handle_t *)&frame_loop->job_done, NULL);
+	FOR_EACH_SCREEN(screen, frame_loop)
+		screen_loop_finish(screen);
 }

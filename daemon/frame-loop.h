@@ -1,17 +1,14 @@
 /*
- * Keeps the scene on the clock and on the screen: it advances the scene when something is due, and
- * draws when something has changed. With nothing due and nothing moving it sets no timer at all.
- *
- * A frame that is slow to paint is presented when it is done, and the loop goes on meanwhile. The
- * frames that fall due until then are dropped.
+ * Keeps the scene on the clock and on its screens: it advances the scene when something is due, and
+ * has each screen drawn when something has changed. With nothing due and nothing moving it sets no
+ * timer at all.
  */
 #pragma once
 
 #include <sys/queue.h>
 #include <uv.h>
 
-#include "daemon/output/output.h"
-#include "daemon/render/renderer.h"
+#include "daemon/screen-loop.h"
 
 /* Set the first two, and zero the rest. */
 struct frame_waiter {
@@ -23,12 +20,9 @@ struct frame_waiter {
 
 struct frame_loop {
 	struct scene *scene;
-	struct renderer *renderer;
-	struct output *output;
-	bool manual;      /* the clock moves only by frame_loop_move_clock() */
-	uint64_t frames;  /* those in which a pixel changed */
-	uint64_t dropped; /* sixtieths of a second that slow frames have kept others off the screen
-			   */
+	struct screen_loop
+		screens[LIMIT_SCREENS]; /* as the scene numbers them; the main one first */
+	bool manual;                    /* the clock moves only by frame_loop_move_clock() */
 
 	/* Called before the loop sleeps; returns the scene time at which to be called again. */
 	int64_t (*before_sleep)(void *data);
@@ -42,24 +36,19 @@ struct frame_loop {
 	int64_t advanced_ns;
 	int64_t steps;
 	int64_t timer_ns;
-	int64_t next_draw_ns;
-	bool changed;
-	bool frame_requested;
-	uv_async_t job_done;
 	LIST_HEAD(, frame_waiter) waiters;
-	bool drawing;
-	int64_t began_ns; /* of the last frame; this and those below are by the scene's clock */
-	int64_t sketch_ns;
-	int64_t resting_until_ns;
-	int64_t slow_until_ns;
-	int64_t next_slow_warning_ns;
-	int64_t next_incomplete_warning_ns;
-	bool was_incomplete;
 };
 
-/* Then set `output`, whose frame callback must call frame_loop_draw(). */
+#define FOR_EACH_SCREEN(screen, frame_loop)                                                        \
+	for (struct screen_loop *screen = (frame_loop)->screens;                                   \
+	     screen < (frame_loop)->screens + LIMIT_SCREENS && screen->renderer; screen++)
+
+/* It starts as zeroes, but for the main screen's output. */
 void frame_loop_init(struct frame_loop *frame_loop, uv_loop_t *loop, struct scene *scene,
 		     bool manual);
+
+/* Begins to draw the next screen, whose output is set. */
+void frame_loop_add_screen(struct frame_loop *frame_loop, size_t index);
 
 /* The frame loop's memory must last until the loop has closed its handles. */
 void frame_loop_finish(struct frame_loop *frame_loop);
@@ -73,17 +62,12 @@ void frame_loop_set_date(struct frame_loop *frame_loop, int64_t date_ns);
 /* Says that the picture may have changed. */
 void frame_loop_invalidate(struct frame_loop *frame_loop);
 
-void frame_loop_draw(struct frame_loop *frame_loop);
-
-/* Brings the view up to the scene now, without waiting for the next frame. */
+/* Brings the main screen's view up to the scene now, without waiting for the next frame. */
 void frame_loop_lay_out(struct frame_loop *frame_loop);
 
 /* For what is late: wakes the waiter once, when fonts, words or a picture may have become ready. */
 void frame_loop_wait(struct frame_loop *frame_loop, struct frame_waiter *waiter);
 void frame_loop_stop_waiting(struct frame_waiter *waiter);
-
-/* "ok"; "slow" while frames are being dropped; "incomplete" if something had no room. */
-const char *frame_loop_status(const struct frame_loop *frame_loop);
 
 /* Under the manual clock, draws now whatever has changed, so that frames can be counted. */
 void frame_loop_flush(struct frame_loop *frame_loop);

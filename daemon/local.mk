@@ -7,6 +7,8 @@ daemon_libdaemon_a_SOURCES = \
 	daemon/log.c daemon/log.h \
 	daemon/memory.c daemon/memory.h \
 	daemon/screen.h \
+	daemon/screen-loop.c daemon/screen-loop.h \
+	daemon/screens.c daemon/screens.h \
 	daemon/sections.c daemon/sections.h \
 	daemon/frame-loop.c daemon/frame-loop.h \
 	daemon/systemd.c daemon/systemd.h

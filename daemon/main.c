@@ -18,12 +18,12 @@
 #include "daemon/scene/kinds.h"
 #include "daemon/scene/pointer/pointer.h"
 #include "daemon/scene/timer/holds.h"
+#include "daemon/screens.h"
 #include "daemon/sections.h"
 #include "daemon/server/listener.h"
 #include "daemon/server/server.h"
 #include "daemon/store/store.h"
 #include "daemon/systemd.h"
-#include "protocol/field.h"
 
 enum {
 	EXIT_USAGE = 2
@@ -44,7 +44,6 @@ struct daemon {
 	uv_timer_t watchdog;
 	int input_watchdog; /* its socket, until input takes that */
 	struct listeners listeners;
-	struct output *output;
 	struct frame_loop frame_loop;
 	struct date_watch *date_watch;
 	struct server *server;
@@ -59,33 +58,21 @@ static void show_input_the_output(struct services *services, const struct output
 	input_set_session_pointer(services->input, status->has_pointer);
 }
 
-static void on_output_changed(void *data)
+static struct daemon *daemon_of(const struct screen_loop *screen)
 {
-	struct daemon *daemon = data;
-	const struct output_status *status = output_status(daemon->output);
-	struct buffer fields = {0};
-
-	frame_loop_sync(&daemon->frame_loop);
-	scene_set_screen(daemon->services.scene, &status->screen);
-	sections_fit_images(daemon->services.scene, daemon->services.settings);
-	if (daemon->services.input)
-		show_input_the_output(&daemon->services, status);
-	frame_loop_invalidate(&daemon->frame_loop);
-
-	field_text(&fields, "output", status->kind);
-	field_boolean(&fields, "visible", status->visible);
-	field_text(&fields, "reason", status->reason);
-	field_integer(&fields, "width", status->screen.width);
-	field_integer(&fields, "height", status->screen.height);
-	scene_emit(daemon->services.scene, EVENT_OUTPUT_CHANGED, "", memory_check(fields.data));
-	buffer_finish(&fields);
+	return (void *)((char *)screen->frame_loop - offsetof(struct daemon, frame_loop));
 }
 
-static void on_frame(void *data)
+static void on_output_changed(void *data)
 {
-	struct daemon *daemon = data;
+	struct screen_loop *screen = data;
+	struct daemon *daemon = daemon_of(screen);
+	const struct output_status *status = output_status(screen->output);
 
-	frame_loop_draw(&daemon->frame_loop);
+	screens_on_changed(screen);
+	sections_fit_images(daemon->services.scene, daemon->services.settings);
+	if (daemon->services.input && screen->index == 0)
+		show_input_the_output(&daemon->services, status);
 }
 
 static void before_input(void *data)
@@ -105,9 +92,11 @@ static void after_input(void *data)
 
 static void on_session_pointer(void *data, const struct session_pointer *pointer)
 {
-	struct daemon *daemon = data;
+	const struct screen_loop *screen = data;
+	struct daemon *daemon = daemon_of(screen);
 
-	if (daemon->services.input && !input_follows_session(daemon->services.input))
+	if (screen->index > 0 ||
+	    (daemon->services.input && !input_follows_session(daemon->services.input)))
 		return;
 	before_input(daemon);
 
@@ -120,6 +109,9 @@ static void on_session_pointer(void *data, const struct session_pointer *pointer
 	after_input(daemon);
 	scene_set_cause(daemon->services.scene, (struct cause){0});
 }
+
+static const struct output_listener output_listener = {on_output_changed, screens_on_frame,
+						       on_session_pointer};
 
 static void on_button(void *data, const char *button, const char *line)
 {
@@ -167,11 +159,12 @@ static int reload(struct services *services, struct problem *problem)
 	memory_budget_configure(services->settings->memory_bytes);
 	before_input(daemon);
 	rules_configure(services->rules, &services->settings->rules);
+	screens_configure(&daemon->frame_loop, &daemon->loop, services->settings, false,
+			  &output_listener);
 	sections_apply_looks(services->scene, services->settings);
 	show_sections(services, old);
 	on_date_changed(daemon);
 	after_input(daemon);
-	output_configure(daemon->output, &services->settings->display);
 	input_configure(services->input, services->settings);
 	settings_destroy(old);
 	services->reload_count++;
@@ -197,7 +190,7 @@ static int64_t before_sleep(void *credit)
 static void start(struct daemon *daemon)
 {
 	static const struct input_listener listener = {before_input, after_input, on_button};
-	const struct output_status *status = output_status(daemon->output);
+	const struct output_status *status = output_status(daemon->frame_loop.screens[0].output);
 	struct services *services = &daemon->services;
 
 	services->scene = scene_create(&status->screen, scene_kinds);
@@ -205,14 +198,14 @@ static void start(struct daemon *daemon)
 			daemon->arguments.manual_clock);
 	if (daemon->arguments.has_date)
 		frame_loop_set_date(&daemon->frame_loop, daemon->arguments.date_ns);
+	screens_configure(&daemon->frame_loop, &daemon->loop, services->settings, true,
+			  &output_listener);
 	sections_apply_looks(services->scene, services->settings);
 	services->store = store_create(&daemon->loop, daemon->arguments.state_dir, services->scene,
 				       services->settings->volatile_storage ||
 					       services->settings->display.kind == OUTPUT_HEADLESS);
 	show_sections(services, NULL);
 
-	daemon->frame_loop.output = daemon->output;
-	frame_loop_invalidate(&daemon->frame_loop);
 	services->frame_loop = &daemon->frame_loop;
 	services->handle = handle_request;
 	services->awaits_fonts = batch_awaits_fonts;
@@ -228,8 +221,9 @@ static void start(struct daemon *daemon)
 	if (!daemon->arguments.manual_clock)
 		daemon->date_watch = date_watch_create(&daemon->loop, on_date_changed, daemon);
 	daemon->server = server_create(&daemon->loop, &daemon->listeners, services);
-	services->contacts = (struct contacts){.scene = services->scene,
-					       .view = renderer_view(daemon->frame_loop.renderer)};
+	services->contacts =
+		(struct contacts){.scene = services->scene,
+				  .view = renderer_view(daemon->frame_loop.screens[0].renderer)};
 	services->input = input_create(&daemon->loop, &services->contacts, services->settings,
 				       &listener, daemon);
 	show_input_the_output(services, status);
@@ -256,14 +250,12 @@ static void stop(struct daemon *daemon)
 	core_finish(&daemon->services);
 	rules_destroy(daemon->services.rules);
 	store_destroy(daemon->services.store);
-	output_destroy(daemon->output);
 	frame_loop_finish(&daemon->frame_loop);
 }
 
 static int serve(struct daemon *daemon, struct problem *problem)
 {
-	static const struct output_listener listener = {on_output_changed, on_frame,
-							on_session_pointer};
+	struct screen_loop *main_screen = &daemon->frame_loop.screens[0];
 
 	for (size_t i = 0; i < ARRAY_LENGTH(handled_signals); i++) {
 		uv_signal_init(&daemon->loop, &daemon->signals[i]);
@@ -276,8 +268,9 @@ static int serve(struct daemon *daemon, struct problem *problem)
 				   daemon->arguments.draw_socket, problem);
 	if (!error) {
 		memory_budget_configure(daemon->services.settings->memory_bytes);
-		daemon->output = output_create(&daemon->loop, &daemon->services.settings->display,
-					       &listener, daemon);
+		main_screen->output =
+			output_create(&daemon->loop, &daemon->services.settings->display, true,
+				      &output_listener, main_screen);
 		start(daemon);
 		uv_run(&daemon->loop, UV_RUN_DEFAULT);
 		stop(daemon);

@@ -1,5 +1,7 @@
-/* The screen, as its viewer sees it: after rotation. */
+/* A screen, as its viewer sees it: after rotation. */
 #pragma once
+
+#define MAIN_SCREEN "main"
 
 struct screen {
 	int width; /* in square pixels, the coordinates that clients use */

@@ -30,7 +30,8 @@ void sections_fit_images(struct scene *scene, struct settings *settings)
 	for (struct configured_image *each = settings->images; each; each = each->next) {
 		struct problem problem;
 
-		if (configured_image_fit(each, &scene->screen, &problem) ||
+		if (configured_image_fit(each, spaces_screen(scene, "", each->screen ?: ""),
+					 &problem) ||
 		    (each->file.rgba &&
 		     !images_set_animated(scene, each->name,
 					  (struct dimensions){each->file.width, each->file.height},

@@ -6,7 +6,7 @@ ooze-window - show the ooze overlay in a Wayland or X11 session, or in a preview
 
 # SYNOPSIS
 
-*ooze-window* [*--connector* _NAME_] [*--hide-cursor*] [*--no-pointer*]
+*ooze-window* [*--screen* _NAME_] [*--connector* _NAME_] [*--hide-cursor*] [*--no-pointer*]
 
 *ooze-window --preview* [_options_] [*--* _COMMAND_...]
 
@@ -27,6 +27,10 @@ If no daemon is running it starts a private one, and prints the line that points
 *oozectl*(1) at it. A preview never takes the overlay from a real screen.
 
 # OPTIONS
+
+*--screen* _NAME_
+	Shows this *[screen]* of *ooze.conf*(5), and not the main one. Run one
+	*ooze-window* for each screen, each with its *--connector*.
 
 *--connector* _NAME_
 	The monitor, as the session names it: *HDMI-A-1* under Wayland is often

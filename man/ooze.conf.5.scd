@@ -100,6 +100,16 @@ Durations, points, sizes, colours and names are written as VALUES in
 	a program fail to start, so it suits only machines that run no KMS program.
 	The default is *no*.
 
+# [screen NAME]
+
+Another screen, such as a cabinet's marquee. There may be four. It takes the keys
+of *[display]*, which is the screen *main*, and shows what has *screen=*_NAME_.
+
+Name its monitor with *connector*, *card* or *framebuffer*; the main screen then
+leaves that alone. With none of them it waits for *ooze-window --screen* _NAME_.
+A second monitor of the game's card is lit once a program lends it, as under
+*oozectl run*. Where no program uses the screen, it is black beneath what is drawn.
+
 # [limits]
 
 *memory* = _SIZE_

@@ -1,6 +1,7 @@
 nobase_dist_pkgdata_SCRIPTS = \
 	recipes/cabinet/cabinet \
 	recipes/kiosk/kiosk \
+	recipes/marquee/marquee \
 	recipes/pay-to-play/pay-to-play
 
 nobase_dist_pkgdata_DATA = \
@@ -10,6 +11,8 @@ nobase_dist_pkgdata_DATA = \
 	recipes/kiosk/attract/hand.png \
 	recipes/kiosk/kiosk.conf \
 	recipes/kiosk/logo.png \
+	recipes/marquee/marquee.conf \
+	recipes/marquee/marquee.py \
 	recipes/pay-to-play/mame/ooze/init.lua \
 	recipes/pay-to-play/mame/ooze/plugin.json \
 	recipes/pay-to-play/pay-to-play-batocera.conf \

@@ -155,12 +155,25 @@ int context_fail(const struct context *context, int error)
 	return complain_of(&problem);
 }
 
-void context_warn_if_unseen(const struct context *context)
+const struct ooze_fields *context_ask_screen(struct ooze *ooze, const char *screen)
 {
-	if (context->best_effort || ooze_status(context->ooze) < 0)
+	char question[LIMIT_NAME_BYTES + 32];
+
+	if (*screen == '\0')
+		return ooze_status(ooze) < 0 ? NULL : ooze_message_fields(ooze_reply(ooze));
+	snprintf(question, sizeof(question), "screen list %s", screen);
+	return ooze_request(ooze, question, NULL) < 0 ? NULL
+						      : ooze_message_item(ooze_reply(ooze), 0);
+}
+
+void context_warn_if_unseen(const struct context *context, const char *screen)
+{
+	const struct ooze_fields *status =
+		context->best_effort ? NULL : context_ask_screen(context->ooze, screen);
+
+	if (!status)
 		return;
 
-	const struct ooze_fields *status = ooze_message_fields(ooze_reply(context->ooze));
 	const char *reason = ooze_fields_text(status, "reason");
 	const char *detail = ooze_fields_text(status, "detail");
 	if (!ooze_fields_flag(status, "visible"))

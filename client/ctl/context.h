@@ -28,7 +28,10 @@ void context_disconnect(struct context *context);
 int context_fail_to_connect(const struct context *context, int error);
 
 /* Asks for the status, and says on stderr if the overlay is not visible. */
-void context_warn_if_unseen(const struct context *context);
+void context_warn_if_unseen(const struct context *context, const char *screen);
+
+/* A screen's status, until the next request; NULL on failure. The main one's name is empty. */
+const struct ooze_fields *context_ask_screen(struct ooze *ooze, const char *screen);
 
 /* Says why a call on `context->ooze` failed with `error`, and returns the exit status for it. */
 int context_fail(const struct context *context, int error);

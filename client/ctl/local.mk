@@ -48,6 +48,7 @@ client_oozectl_SOURCES = \
 	client/ctl/doctor/diagnosis.c client/ctl/doctor/diagnosis.h \
 	client/ctl/doctor/findings.c client/ctl/doctor/findings.h \
 	client/ctl/doctor/machine.c client/ctl/doctor/machine.h \
+	client/ctl/doctor/screens.c client/ctl/doctor/screens.h \
 	client/ctl/doctor/session.c client/ctl/doctor/session.h \
 	client/ctl/help/complete.c client/ctl/help/complete.h \
 	client/ctl/help/help.c client/ctl/help/help.h \

@@ -4,9 +4,11 @@
 
 #include "client/ctl/file.h"
 
-int picture_snapshot(struct context *context, struct picture *picture)
+int picture_snapshot(struct context *context, const char *screen, struct picture *picture)
 {
-	int error = ooze_snapshot(context->ooze);
+	const struct ooze_option options[] = {OOZE_TEXT("screen", screen), OOZE_END};
+	int error = ooze_snapshot_with(context->ooze, screen ? options : NULL);
+
 	if (error)
 		return context_fail(context, error);
 

@@ -21,7 +21,7 @@ static inline uint8_t *picture_pixel(const struct picture *picture, int x, int y
 }
 
 /* Fetches the overlay. The pixels are borrowed from the reply, until the next request. */
-int picture_snapshot(struct context *context, struct picture *picture);
+int picture_snapshot(struct context *context, const char *screen, struct picture *picture);
 
 /* Writes a PNG. A path of `-` is standard output. */
 int picture_save(const struct picture *picture, const char *path);

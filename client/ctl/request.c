@@ -60,6 +60,15 @@ static bool saw_something(const struct ooze_message *reply)
 	return false;
 }
 
+static const char *request_screen(const struct request *request)
+{
+	int index = options_find(request->spec->options, "screen", strlen("screen"));
+	const struct value *screen =
+		index < 0 ? NULL : options_get(&request->options, (size_t)index);
+
+	return screen ? screen->text : "";
+}
+
 bool request_is_owned(const struct request *request)
 {
 	int index = options_find(request->spec->options, "owned", strlen("owned"));
@@ -105,7 +114,7 @@ static int report(const struct context *context, const struct request *request)
 	if (request_is_owned(request))
 		warn_of_owned();
 	else if (request_shows(request))
-		context_warn_if_unseen(context);
+		context_warn_if_unseen(context, request_screen(request));
 	return status;
 }
 

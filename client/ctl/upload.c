@@ -99,6 +99,8 @@ static struct image_target find_target(struct ooze *ooze, const struct request *
 	struct value size = {0};
 	struct value fit = {.choice = PICTURE_FIT_CONTAIN};
 	struct value space = {.text = ""};
+	struct value screen = {.text = ""};
+	char screen_name[LIMIT_NAME_BYTES + 1];
 	char question[LIMIT_NAME_BYTES + 32];
 
 	snprintf(question, sizeof(question), "picture list %s", request->arguments[0].text);
@@ -109,23 +111,28 @@ static struct image_target find_target(struct ooze *ooze, const struct request *
 	take_setting(request, now, PLACEMENT_OPTION_SIZE, &size);
 	take_setting(request, now, PICTURE_OPTION_FIT, &fit);
 	take_setting(request, now, PLACEMENT_OPTION_SPACE, &space);
+	take_setting(request, now, PLACEMENT_OPTION_SCREEN, &screen);
 	snprintf(question, sizeof(question), "space list %s", space.text);
-
-	bool in_space = *space.text;
+	snprintf(screen_name, sizeof(screen_name), "%s", screen.text);
 	if (size.size.width.amount == 0)
 		return (struct image_target){0};
-	if (!ooze || ooze_status(ooze) < 0)
+
+	const struct ooze_fields *item =
+		ooze && *space.text && ooze_request(ooze, question, NULL) == 0
+			? ooze_message_item(ooze_reply(ooze), 0)
+			: NULL;
+	double space_width = item ? reply_number(item, "width") : 0;
+	double space_height = reply_number(item, "height");
+	if (item && !*screen_name && ooze_fields_text(item, "screen"))
+		snprintf(screen_name, sizeof(screen_name), "%s", ooze_fields_text(item, "screen"));
+
+	const struct ooze_fields *status = ooze ? context_ask_screen(ooze, screen_name) : NULL;
+	if (!status)
 		return IMAGE_TARGET_ICON;
 
-	double width = reply_number(ooze_message_fields(ooze_reply(ooze)), "width");
-	double height = reply_number(ooze_message_fields(ooze_reply(ooze)), "height");
-	double scale = 1;
-	if (in_space && ooze_request(ooze, question, NULL) == 0) {
-		const struct ooze_fields *item = ooze_message_item(ooze_reply(ooze), 0);
-
-		scale = fmin(width / reply_number(item, "width"),
-			     height / reply_number(item, "height"));
-	}
+	double width = reply_number(status, "width");
+	double height = reply_number(status, "height");
+	double scale = space_width > 0 ? fmin(width / space_width, height / space_height) : 1;
 
 	struct dimensions pixels = size_in_pixels(size.size, width, height, scale);
 	return (struct image_target){pixels.width, pixels.height,

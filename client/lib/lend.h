@@ -6,9 +6,18 @@
 
 #include "client/ooze.h"
 #include "protocol/lease.h"
+#include "protocol/limit.h"
+
+/* The main screen comes first. Here and below, its name is empty. */
+struct screen_names {
+	char items[LIMIT_SCREENS][LIMIT_NAME_BYTES + 1];
+	size_t count;
+};
+
+struct screen_names lend_list_screens(struct ooze *ooze);
 
 /* Asks which objects the daemon wants. Returns 1 if it has a lease already, 0, or an error. */
-int lend_ask(struct ooze *ooze, struct lease_request *wanted);
+int lend_ask(struct ooze *ooze, const char *screen, struct lease_request *wanted);
 
 /* Sends the lease, and closes it. */
-int lend_give(struct ooze *ooze, int lease);
+int lend_give(struct ooze *ooze, const char *screen, int lease);

@@ -59,6 +59,8 @@ export type TimerOptions = {
   size?: Pair | number | null;
   /** Use the coordinates of this space: see space set. */
   space?: string | null;
+  /** Show it on this screen: see screen list (default: its space's, or main). */
+  screen?: string | null;
   /** Stay on this pointer as it moves. */
   follow?: string | null;
   /** Higher is drawn above lower (default 0). */
@@ -253,6 +255,8 @@ export type TextOptions = {
   size?: Pair | number | null;
   /** Use the coordinates of this space: see space set. */
   space?: string | null;
+  /** Show it on this screen: see screen list (default: its space's, or main). */
+  screen?: string | null;
   /** Stay on this pointer as it moves. */
   follow?: string | null;
   /** Higher is drawn above lower (default 0). */
@@ -315,6 +319,8 @@ export type PictureOptions = {
   size?: Pair | number | null;
   /** Use the coordinates of this space: see space set. */
   space?: string | null;
+  /** Show it on this screen: see screen list (default: its space's, or main). */
+  screen?: string | null;
   /** Stay on this pointer as it moves. */
   follow?: string | null;
   /** Higher is drawn above lower (default 0). */
@@ -369,6 +375,8 @@ export type BoxOptions = {
   size?: Pair | number | null;
   /** Use the coordinates of this space: see space set. */
   space?: string | null;
+  /** Show it on this screen: see screen list (default: its space's, or main). */
+  screen?: string | null;
   /** Stay on this pointer as it moves. */
   follow?: string | null;
   /** Higher is drawn above lower (default 0). */
@@ -429,6 +437,8 @@ export type GaugeOptions = {
   size?: Pair | number | null;
   /** Use the coordinates of this space: see space set. */
   space?: string | null;
+  /** Show it on this screen: see screen list (default: its space's, or main). */
+  screen?: string | null;
   /** Stay on this pointer as it moves. */
   follow?: string | null;
   /** Higher is drawn above lower (default 0). */
@@ -517,6 +527,8 @@ export type PointerOptions = {
   hidden?: boolean | null;
   /** Use the coordinates of this space: see space set. */
   space?: string | null;
+  /** Show it on this screen: see screen list (default: its space's, or main). */
+  screen?: string | null;
   /** Remove it when this connection ends; of use to a program that stays connected. */
   owned?: boolean | null;
   /** Press when it has rested this long after a move; 0 never does. */
@@ -547,6 +559,8 @@ export type ConeOptions = {
   turnRate?: number | null;
   /** Use the coordinates of this space: see space set. */
   space?: string | null;
+  /** Show it on this screen: see screen list (default: its space's, or main). */
+  screen?: string | null;
   /** Remove it when this connection ends; of use to a program that stays connected. */
   owned?: boolean | null;
 };
@@ -581,21 +595,40 @@ export type SeesOptions = {
 export type SpaceOptions = {
   /** Keep its proportions, or fill the screen. */
   fit?: "contain" | "stretch" | null;
+  /** The screen that it is fitted to (default main). */
+  screen?: string | null;
+};
+export type SnapshotOptions = {
+  /** Of this screen (default main). */
+  screen?: string | null;
+};
+export type DisplayObjectsOptions = {
+  /** For this screen (default main). */
+  screen?: string | null;
+};
+export type DisplayLendOptions = {
+  /** For this screen (default main). */
+  screen?: string | null;
+};
+export type WindowAttachOptions = {
+  /** The screen that it shows (default main). */
+  screen?: string | null;
 };
 export type TimerFields = Fields & { "name": string; "state": string; "remaining": string; "duration": string; "progress": string; "text": string; "charges": string; "shown": string; "persist": string; "holds": string; "protected": string; "metered": string; "free": string; "runs": string; "halted": string; "failing": string; "label"?: string; "reason"?: string };
 export type TimerChangeFields = Fields & { "wiped"?: string; "stored"?: string; "warning"?: string };
 export type TakingFields = Fields & { "id": string; "time": string; "timer": string; "kind": string; "seconds": string; "source": string; "value"?: string; "once"?: string };
 export type TotalFields = Fields & { "count": string; "seconds": string; "value": string; "paid": string; "unpaid": string };
 export type UsageTotalFields = Fields & { "count": string; "seconds": string };
-export type WidgetFields = Fields & { "name": string; "x": string; "y": string; "width": string; "height": string; "shown": string; "space"?: string; "in"?: string; "reason"?: string };
-export type TextFields = Fields & { "name": string; "x": string; "y": string; "width": string; "height": string; "shown": string; "space"?: string; "in"?: string; "reason"?: string; "text": string };
-export type PictureFields = Fields & { "name": string; "x": string; "y": string; "width": string; "height": string; "shown": string; "space"?: string; "in"?: string; "reason"?: string; "image": string; "frame": string; "frames": string; "fit": string; "size"?: string };
-export type GaugeFields = Fields & { "name": string; "x": string; "y": string; "width": string; "height": string; "shown": string; "space"?: string; "in"?: string; "reason"?: string; "value": string; "max": string; "text": string; "label"?: string };
-export type PointerFields = Fields & { "name": string; "x": string; "y": string; "visible": string; "pressed": string; "fingers": string; "space"?: string };
-export type ConeFields = Fields & { "name": string; "x": string; "y": string; "facing": string; "fov": string; "range": string; "show": string; "color": string; "glow"?: string; "sweep"?: string; "period"?: string; "track"?: string; "turn-rate"?: string; "tracking"?: string; "space"?: string };
+export type WidgetFields = Fields & { "name": string; "x": string; "y": string; "width": string; "height": string; "shown": string; "space"?: string; "screen"?: string; "in"?: string; "reason"?: string };
+export type TextFields = Fields & { "name": string; "x": string; "y": string; "width": string; "height": string; "shown": string; "space"?: string; "screen"?: string; "in"?: string; "reason"?: string; "text": string };
+export type PictureFields = Fields & { "name": string; "x": string; "y": string; "width": string; "height": string; "shown": string; "space"?: string; "screen"?: string; "in"?: string; "reason"?: string; "image": string; "frame": string; "frames": string; "fit": string; "size"?: string };
+export type GaugeFields = Fields & { "name": string; "x": string; "y": string; "width": string; "height": string; "shown": string; "space"?: string; "screen"?: string; "in"?: string; "reason"?: string; "value": string; "max": string; "text": string; "label"?: string };
+export type PointerFields = Fields & { "name": string; "x": string; "y": string; "visible": string; "pressed": string; "fingers": string; "space"?: string; "screen"?: string };
+export type ConeFields = Fields & { "name": string; "x": string; "y": string; "facing": string; "fov": string; "range": string; "show": string; "color": string; "glow"?: string; "sweep"?: string; "period"?: string; "track"?: string; "turn-rate"?: string; "tracking"?: string; "space"?: string; "screen"?: string };
 export type SightFields = Fields & { "visible": string; "reason"?: string; "wall"?: string; "segment"?: string };
 export type ScheduleFields = Fields & { "name": string; "active": string; "next"?: string };
-export type StatusFields = Fields & { "output": string; "visible": string; "reason": string; "detail": string; "width": string; "height": string; "columns": string; "rows": string; "rotate": string; "version": string; "frames": string; "clock": string; "uptime": string; "storage": string; "memory": string; "memory-budget": string; "timers": string; "clients": string; "drawing": string; "dropped": string; "card"?: string; "driver"?: string; "connector"?: string; "planes"?: string; "plane"?: string; "authority"?: string; "framebuffer"?: string };
+export type ScreenFields = Fields & { "output": string; "visible": string; "reason": string; "detail": string; "width": string; "height": string; "columns": string; "rows": string; "rotate": string; "frames": string; "drawing": string; "dropped": string; "card"?: string; "driver"?: string; "connector"?: string; "planes"?: string; "plane"?: string; "authority"?: string; "framebuffer"?: string };
+export type StatusFields = Fields & { "output": string; "visible": string; "reason": string; "detail": string; "width": string; "height": string; "columns": string; "rows": string; "rotate": string; "frames": string; "drawing": string; "dropped": string; "card"?: string; "driver"?: string; "connector"?: string; "planes"?: string; "plane"?: string; "authority"?: string; "framebuffer"?: string; "version": string; "clock": string; "uptime": string; "storage": string; "memory": string; "memory-budget": string; "timers": string; "clients": string };
 /** The fields of each type of event. */
 export type Events = {
   "timer.started": Fields & { "name": string; "time": string };
@@ -614,6 +647,7 @@ export type Events = {
   "schedule.ended": Fields & { "name": string; "time": string };
   "signal": Fields & { "name": string; "time": string };
   "output.changed": Fields & { "output": string; "visible": string; "reason": string; "width": string; "height": string; "time": string };
+  "screen.changed": Fields & { "name": string; "output": string; "visible": string; "reason": string; "width": string; "height": string; "time": string };
 };
 export type ErrorCode = "not-ready" | "invalid" | "not-found" | "limit" | "denied" | "storage" | "timeout" | "disconnected";
 export interface Ooze {
@@ -736,7 +770,7 @@ export interface Ooze {
   /** Define a game's own coordinates. */
   spaceSet(name: string, size: Pair, options?: SpaceOptions): Promise<Fields>;
   /** List the spaces. */
-  spaceList(pattern?: string): Promise<{ fields: Fields; items: (Fields & { "name": string; "width": string; "height": string; "fit": string })[] }>;
+  spaceList(pattern?: string): Promise<{ fields: Fields; items: (Fields & { "name": string; "width": string; "height": string; "fit": string; "screen"?: string })[] }>;
   /** Remove a space. */
   spaceRemove(name: string): Promise<Fields>;
   /** Say whether a [schedule] is active, and when that changes. */
@@ -753,6 +787,8 @@ export interface Ooze {
   reload(): Promise<Fields>;
   /** Say whether the overlay is visible, and why not. */
   status(): Promise<StatusFields>;
+  /** List the screens, and say whether each is visible. */
+  screenList(pattern?: string): Promise<{ fields: Fields; items: (Fields & { "output": string; "visible": string; "reason": string; "detail": string; "width": string; "height": string; "columns": string; "rows": string; "rotate": string; "frames": string; "drawing": string; "dropped": string; "card"?: string; "driver"?: string; "connector"?: string; "planes"?: string; "plane"?: string; "authority"?: string; "framebuffer"?: string; "name": string; "order"?: string })[] }>;
   /** Set the date of the manual clock. */
   clockDate(date: number | string): Promise<Fields>;
   /** Move the manual clock on. */

@@ -89,6 +89,7 @@ const METHODS = {
   clear: ["clear", 1, false, false],
   reload: ["reload", 0, false, false],
   status: ["status", 0, false, false],
+  screenList: ["screen list", 1, false, true],
   clockDate: ["clock date", 1, false, false],
   clockAdvance: ["clock advance", 1, false, false],
   clockStep: ["clock step", 1, false, false],

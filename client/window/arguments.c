@@ -33,16 +33,24 @@ const char arguments_help[] =
 	"  -- COMMAND...     run this against the daemon, and end when it does\n"
 	"\n"
 	"Either way:\n"
+	"  --screen NAME     show this [screen] of the configuration; default: main\n"
 	"  --socket PATH     default: $OOZE_SOCKET, else " DEFAULT_SOCKET_PATH "\n"
 	"  --help, --version\n";
 
 static const struct option known[] = {
-	{"connector", required_argument, NULL, 'c'}, {"hide-cursor", no_argument, NULL, 'i'},
-	{"no-pointer", no_argument, NULL, 'n'},      {"socket", required_argument, NULL, 's'},
-	{"preview", no_argument, NULL, 'p'},         {"size", required_argument, NULL, 'z'},
-	{"backdrop", required_argument, NULL, 'b'},  {"private", no_argument, NULL, 'r'},
-	{"config", required_argument, NULL, 'f'},    {"help", no_argument, NULL, 'h'},
-	{"version", no_argument, NULL, 'v'},         {0},
+	{"connector", required_argument, NULL, 'c'},
+	{"hide-cursor", no_argument, NULL, 'i'},
+	{"no-pointer", no_argument, NULL, 'n'},
+	{"socket", required_argument, NULL, 's'},
+	{"preview", no_argument, NULL, 'p'},
+	{"size", required_argument, NULL, 'z'},
+	{"backdrop", required_argument, NULL, 'b'},
+	{"private", no_argument, NULL, 'r'},
+	{"config", required_argument, NULL, 'f'},
+	{"help", no_argument, NULL, 'h'},
+	{"version", no_argument, NULL, 'v'},
+	{"screen", required_argument, NULL, 'e'},
+	{0},
 };
 
 static int refuse(const char *word, struct problem *problem)
@@ -79,6 +87,10 @@ static int take(struct arguments *arguments, int letter, const char *word, struc
 	case 'c':
 		arguments->connector = optarg;
 		return 0;
+	case 'e':
+		arguments->screen = optarg;
+		return value_parse(&(struct field){.name = "--screen", .type = VALUE_NAME}, optarg,
+				   &(struct value){0}, problem);
 	case 'i':
 		arguments->hide_cursor = true;
 		return 0;

@@ -7,6 +7,7 @@
 
 struct arguments {
 	const char *socket;    /* NULL for the default */
+	const char *screen;    /* NULL for the main one */
 	const char *connector; /* NULL to choose */
 	bool hide_cursor;
 	bool no_pointer;

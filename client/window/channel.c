@@ -78,7 +78,7 @@ static int request_attachment(const struct channel *channel, int fd, struct prob
 	const struct request_spec *attach = &request_table[REQUEST_WINDOW_ATTACH];
 	const char *path = channel->socket_path ? channel->socket_path : ooze_default_socket();
 	struct ooze *ooze;
-	char line[64];
+	char line[64 + LIMIT_NAME_BYTES];
 	int result = ooze_connect(channel->socket_path, 0, &ooze);
 
 	if (result == -ENOTCONN)
@@ -92,8 +92,9 @@ static int request_attachment(const struct channel *channel, int fd, struct prob
 		return problem_set(problem, -ENAMETOOLONG, "cannot connect to %s: %s", path,
 				   strerror(-result));
 
-	snprintf(line, sizeof(line), "%s %s", attach->name,
-		 attach->arguments[0].choices[channel->kind]);
+	snprintf(line, sizeof(line), "%s %s%s%s", attach->name,
+		 attach->arguments[0].choices[channel->kind], channel->screen ? " screen=" : "",
+		 channel->screen ?: "");
 	result = ooze_request_with_fd(ooze, line, fd);
 	if (result < 0)
 		problem_set(problem, result, "%s", ooze_error(ooze));

@@ -11,6 +11,7 @@
 
 struct channel {
 	bool frame_waiting;      /* the daemon waits for channel_frame_done() */
+	const char *screen;      /* NULL for the main one */
 	const char *socket_path; /* NULL for the default */
 
 	/* The rest is private. */

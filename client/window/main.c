@@ -53,6 +53,7 @@ static int open_session(struct program *program, struct problem *problem)
 
 	channel_init(&program->channel, program->arguments.socket, preview ? WINDOW_PREVIEW : kind,
 		     &program->picture);
+	program->channel.screen = program->arguments.screen;
 	if (!wayland && !is_set("DISPLAY"))
 		return problem_set(problem, -ENOENT,
 				   "there is no session: neither WAYLAND_DISPLAY nor DISPLAY is "

@@ -1,7 +1,7 @@
 /*
  * While a copy of the master's descriptor is held here, master cannot end: if the program gave the
- * display up just then, the next one would fail to start. So the copy is held for two ioctls, with
- * no waiting between them, and under PTRACE_SEIZE. That does not stop the program. But if it dies,
+ * display up just then, the next one would fail to start. So the copy is held for a few ioctls,
+ * and under PTRACE_SEIZE. That does not stop the program. But if it dies,
  * its parent's wait() does not return yet; and if it closes the card and starts a game, as a front
  * end does, it stops in its fork or exec.
  *
@@ -40,20 +40,56 @@ static bool is_the_card(int fd, dev_t card)
 	return fstat(fd, &status) == 0 && S_ISCHR(status.st_mode) && status.st_rdev == card;
 }
 
+/* A new descriptor lacks the universal planes capability, so it is shown overlay planes only. */
+static bool is_overlay(int lease, uint32_t plane)
+{
+	drmModePlaneRes *planes = drmModeGetPlaneResources(lease);
+	bool found = planes && planes->count_planes == 1 && planes->planes[0] == plane;
+
+	drmModeFreePlaneResources(planes);
+	return found;
+}
+
+/* Whether one of the master's own framebuffers is on the CRTC or the plane. */
+static bool is_in_use(int master, const uint32_t *objects)
+{
+	drmModeCrtc *crtc = drmModeGetCrtc(master, objects[1]);
+	drmModePlane *plane = drmModeGetPlane(master, objects[2]);
+	drmModeRes *resources = drmModeGetResources(master);
+	bool used = !crtc || !plane || !resources;
+
+	for (int i = 0; !used && i < resources->count_fbs; i++)
+		used = resources->fbs[i] == crtc->buffer_id || resources->fbs[i] == plane->fb_id;
+	drmModeFreeResources(resources);
+	drmModeFreePlane(plane);
+	drmModeFreeCrtc(crtc);
+	return used;
+}
+
+static int create_lease(int master, const uint32_t *objects)
+{
+	uint32_t lessee;
+	int lease = drmModeCreateLease(master, objects, MASTER_LEASE_OBJECTS, O_CLOEXEC, &lessee);
+
+	/* For a master with no universal planes, the kernel adds the primary plane itself. */
+	if (lease == -ENOSPC)
+		lease = drmModeCreateLease(master, objects, MASTER_LEASE_OBJECTS - 1, O_CLOEXEC,
+					   &lessee);
+	if (lease < 0 || is_overlay(lease, objects[2]) || !is_in_use(master, objects))
+		return lease == -EACCES ? -ESRCH : lease; /* it has just left its VT */
+	close(lease);
+	return -EINVAL;
+}
+
 static int lease_from(int process, const struct attempt *attempt)
 {
 	int copy = (int)syscall(SYS_pidfd_getfd, process, attempt->fd, 0);
 	int lease = -ESRCH;
-	uint32_t lessee;
 
 	if (copy < 0)
 		return errno == EBADF ? -ESRCH : -errno;
-	if (is_the_card(copy, attempt->card) && drmIsMaster(copy)) {
-		lease = drmModeCreateLease(copy, attempt->objects, MASTER_LEASE_OBJECTS, O_CLOEXEC,
-					   &lessee);
-		if (lease == -EACCES) /* it has just left its VT */
-			lease = -ESRCH;
-	}
+	if (is_the_card(copy, attempt->card) && drmIsMaster(copy))
+		lease = create_lease(copy, attempt->objects);
 	close(copy);
 	return lease;
 }

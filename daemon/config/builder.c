@@ -4,6 +4,7 @@
 
 #include "common/text.h"
 #include "daemon/memory.h"
+#include "daemon/screen.h"
 
 static const struct field name_field = {.name = "NAME", .type = VALUE_NAME};
 
@@ -11,6 +12,8 @@ void builder_init(struct builder *builder)
 {
 	*builder = (struct builder){.settings = memory_new(sizeof(struct settings))};
 	output_settings_init(&builder->settings->display);
+	for (size_t i = 0; i < ARRAY_LENGTH(builder->settings->screen_outputs); i++)
+		output_settings_init(&builder->settings->screen_outputs[i]);
 }
 
 static int open_named(struct builder *builder, const char *name, struct problem *problem)
@@ -69,6 +72,8 @@ static int take_section(void *data, const char *heading, const char *origin,
 			builder->kind = kind;
 	if (!builder->kind)
 		return refuse_kind(strndupa(heading, length < 64 ? length : 64), problem);
+	if (builder->kind->display && builder->kind->limit && text_equal(name, MAIN_SCREEN))
+		return 0; /* another name for [display] */
 	if (builder->kind->limit)
 		return open_named(builder, name, problem);
 	return *name ? problem_set(problem, -EINVAL, "[%s] takes no name", builder->kind->name) : 0;
@@ -133,14 +138,19 @@ static int check_one_key(const struct section_kind *kind, const char *value,
 	return 0;
 }
 
-static int set_display(struct settings *settings, const char *key, const char *text,
+static int set_display(const struct builder *builder, const char *key, const char *text,
 		       struct problem *problem)
 {
+	struct settings *settings = builder->settings;
+	struct output_settings *output =
+		builder->section
+			? &settings->screen_outputs[builder->section - settings->screens.items]
+			: &settings->display;
 	struct problem cause;
 
 	if (!text && strcmp(key, "take-master") != 0)
 		return problem_set(problem, -EINVAL, "'%s' needs a value", key);
-	int error = output_settings_set(&settings->display, key, text ? text : "yes", &cause);
+	int error = output_settings_set(output, key, text ? text : "yes", &cause);
 	return error ? problem_set(problem, error, "%s: %s", key, cause.message) : 0;
 }
 
@@ -173,7 +183,7 @@ static int set(struct builder *builder, size_t index, const char *text, bool is_
 	const struct section_kind *kind = builder->kind;
 
 	if (kind->display)
-		return set_display(builder->settings, key_name(kind, index), text, problem);
+		return set_display(builder, key_name(kind, index), text, problem);
 	if (index < option_count(kind))
 		return set_option(builder, index, text, problem);
 

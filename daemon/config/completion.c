@@ -4,6 +4,7 @@
 
 #include "common/text.h"
 #include "daemon/config/kinds.h"
+#include "daemon/config/screens.h"
 #include "daemon/scene/schedule/hours.h"
 
 static bool is(const struct section *section, const char *kind)
@@ -216,7 +217,13 @@ int settings_complete(struct settings *settings, struct problem *problem)
 		if (check_timing(settings, section, problem))
 			return problem_set(problem, -EINVAL, "%s: [%s %s]: %s", section->origin,
 					   section->kind->name, section->name, problem->message);
+		if (screens_check_name(settings, inherited_text(settings, section, "screen"),
+				       problem))
+			return problem_set(problem, -EINVAL, "%s: %s", section->origin,
+					   problem->message);
 	}
+	if (screens_complete(settings, problem))
+		return -EINVAL;
 	FOR_EACH_SECTION(section, settings) {
 		if (section->kind->drawn && complete_drawn(settings, section, problem))
 			return -EINVAL;

@@ -124,6 +124,8 @@ static int decode_and_digest(struct configured_image *image, uint64_t *digest,
 				       image->contents.length);
 	int error = decode(image, problem);
 
+	if (image->screen)
+		of_file = digest_more(of_file, image->screen, strlen(image->screen));
 	*digest = *digest * DIGEST_PRIME +
 		  (image->animation || image->contents.data
 			   ? of_file

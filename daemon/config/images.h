@@ -12,6 +12,7 @@ struct configured_image {
 	char name[LIMIT_NAME_BYTES + 1]; /* follows from what it shows; empty if nothing uses it */
 	struct image_file file;          /* its first frame, until the scene has taken that */
 	struct animation *animation;     /* or NULL */
+	const char *screen;              /* for which it is decoded; NULL for the main one */
 	struct configured_image *next;
 
 	/* The rest is private. */

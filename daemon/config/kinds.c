@@ -143,7 +143,11 @@ int section_decode_files(struct settings *settings, struct section *section,
 {
 	const struct value *size = section_inherited(settings, section, "size");
 	const struct value *fit = section_inherited(settings, section, "fit");
+	const struct value *screen = section_inherited(settings, section, "screen");
+	struct configured_image *image = section->files;
 
+	for (int i = 0; screen && i < section->file_count; i++, image = image->next)
+		image->screen = screen->text;
 	return decode_files(settings, section, "image", section->files, section->file_count,
 			    size ? &size->size : NULL, fit ? (int)fit->choice : PICTURE_FIT_CONTAIN,
 			    problem);
@@ -258,6 +262,7 @@ static int add_request(const struct assignment *assignment, struct problem *prob
 
 const struct section_kind section_kinds[] = {
 	{.name = "display", .display = true},
+	{.name = "screen", LIST(screens, LIMIT_SCREENS - 1), .display = true},
 	{.name = "limits", KEYS({"memory", .set = set_memory})},
 	{.name = "storage", KEYS({"volatile", .set = set_volatile})},
 	{.name = "books",
@@ -285,7 +290,8 @@ const struct section_kind section_kinds[] = {
 
 const struct value *section_value(const struct section *section, const char *key)
 {
-	int index = options_find(section->kind->table, key, strlen(key));
+	int index =
+		section->kind->table ? options_find(section->kind->table, key, strlen(key)) : -1;
 
 	return index < 0 ? NULL : options_get(&section->options, (size_t)index);
 }
@@ -293,7 +299,7 @@ const struct value *section_value(const struct section *section, const char *key
 const struct section *section_giver(const struct settings *settings, const struct section *section,
 				    const char *key)
 {
-	if (options_find(section->kind->table, key, strlen(key)) < 0)
+	if (!section->kind->table || options_find(section->kind->table, key, strlen(key)) < 0)
 		return NULL;
 	while (section && !section_value(section, key)) {
 		const struct value *style = section_value(section, "style");

@@ -9,6 +9,7 @@
 #include "common/text.h"
 #include "daemon/config/completion.h"
 #include "daemon/config/kinds.h"
+#include "daemon/config/screens.h"
 #include "daemon/log.h"
 #include "daemon/render/text/fonts.h"
 #include "daemon/scene/kinds.h"
@@ -107,9 +108,11 @@ static int check_request(const struct settings *settings, struct scene *scene,
 			 const struct request *request, struct problem *problem)
 {
 	const struct value *style = request_value(request, "style");
+	const struct value *screen = request_value(request, "screen");
 
 	if (check_font(request_value(request, "font"), problem) ||
 	    settings_check_during(settings, request_value(request, "during"), problem) ||
+	    (screen && screens_check_name(settings, screen->text, problem)) ||
 	    (style && settings_check_style(settings, style->text, problem)))
 		return -EINVAL;
 	if (request->id == REQUEST_TIMER_ADD && request_value(request, "value") &&

@@ -30,6 +30,7 @@ void settings_destroy(struct settings *settings)
 		settings->kept = kept->next;
 		free(kept);
 	}
+	free(settings->screens.items);
 	free(settings->pointers.items);
 	free(settings->styles.items);
 	free(settings->timers.items);

@@ -50,6 +50,8 @@ struct books_settings {
 
 struct settings {
 	struct output_settings display;
+	struct output_settings screen_outputs[LIMIT_SCREENS - 1]; /* of each of `screens` */
+	struct sections screens;
 	uint64_t memory_bytes;    /* 0 unless [limits] gives it */
 	bool volatile_storage;    /* [storage] volatile: the state directory may be in RAM */
 	struct buffer font_paths; /* those of [fonts], each ending in a newline */

@@ -11,7 +11,6 @@ void call_init(struct call *call, struct services *services, const struct caller
 	*call = (struct call){
 		.caller = caller,
 		.scene = services->scene,
-		.output = services->frame_loop->output,
 		.services = services,
 		.reply = reply,
 	};
@@ -131,4 +130,17 @@ int call_again(struct call *call)
 				   &call->problem);
 
 	return error ? error : CALL_AGAIN;
+}
+
+struct screen_loop *call_screen(struct call *call)
+{
+	const struct request *request = call->request;
+	int option = option_set_is_empty(request->options.given)
+			     ? -1
+			     : options_find(request->spec->options, "screen", strlen("screen"));
+	const struct value *name =
+		option < 0 ? NULL : options_get(&request->options, (size_t)option);
+	int index = scene_find_screen(call->scene, name ? name->text : "", &call->problem);
+
+	return index < 0 ? NULL : &call->services->frame_loop->screens[index];
 }

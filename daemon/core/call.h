@@ -17,7 +17,6 @@ struct call {
 	const uint8_t *payload; /* the bytes that followed the line */
 	const struct caller *caller;
 	struct scene *scene;
-	struct output *output;
 	struct services *services;
 	struct client *client; /* only a question or a control has one: see client.h */
 	struct problem problem;
@@ -38,6 +37,9 @@ struct buffer *call_ok(struct call *call);
 
 /* The first argument: a name or a pattern. A listing that was given none has `*`. */
 const char *call_name(const struct call *call);
+
+/* The screen that the option `screen` names, or the main one. NULL comes with a problem. */
+struct screen_loop *call_screen(struct call *call);
 
 static inline enum memory_use call_memory_use(const struct call *call, enum memory_use use)
 {

@@ -3,9 +3,6 @@
 #include <errno.h>
 #include <stdio.h>
 #include <sys/sysmacros.h>
-#include <unistd.h>
-#include <xf86drm.h>
-#include <xf86drmMode.h>
 
 #include "common/drm/holders.h"
 #include "common/drm/master-lease.h"
@@ -33,16 +30,6 @@ static bool visit(pid_t pid, int fd, void *data)
 	return result >= 0;
 }
 
-/* A new descriptor lacks the universal planes capability, so it is shown overlay planes only. */
-static bool is_overlay(int lease, uint32_t plane)
-{
-	drmModePlaneRes *planes = drmModeGetPlaneResources(lease);
-	bool found = planes && planes->count_planes == 1 && planes->planes[0] == plane;
-
-	drmModeFreePlaneResources(planes);
-	return found;
-}
-
 int borrow_lease(const struct lease_request *request, pid_t asker)
 {
 	struct search search = {.request = request, .asker = asker, .result = -ESRCH};
@@ -50,11 +37,5 @@ int borrow_lease(const struct lease_request *request, pid_t asker)
 
 	snprintf(path, sizeof path, "/dev/dri/card%u", request->card);
 	holders_visit(path, visit, &search);
-	if (search.result < 0 || is_overlay(search.result, request->plane))
-		return search.result;
-
-	/* A lease whose master has just ended lists nothing either. */
-	int error = drmIsMaster(search.result) ? -EINVAL : -ESRCH;
-	close(search.result);
-	return error;
+	return search.result;
 }

@@ -1,6 +1,7 @@
 /*
- * ooze-lease: gives the daemon a lease on one overlay plane of whichever program is DRM master.
- * It can reach into any process, so it answers one request from one user, and ends.
+ * ooze-lease: gives the daemon a lease from whichever program is DRM master, of one overlay plane
+ * or of a screen that the program does not use. It can reach into any process, so it answers one
+ * request from one user, and ends.
  */
 #include <err.h>
 #include <errno.h>

@@ -114,17 +114,21 @@ static void hand_over(struct output *output, struct backend *next)
 	output_request_frame(output);
 }
 
-static void log_change(const struct report *report)
+static void log_change(const char *name, const struct report *report)
 {
+	const char *noun = *name ? "screen " : "display";
+
 	if (report->reason == REASON_NONE)
-		log_info("display: visible through %s on %s, %dx%d", route_name(report->route),
+		log_info("%s%s: visible through %s on %s, %dx%d", noun, name,
+			 route_name(report->route),
 			 report->route == ROUTE_PREVIEW ? "a desktop"
 			 : *report->connector           ? report->connector
 							: report->framebuffer,
 			 report->layout.width, report->layout.height);
 	else if (report->reason != REASON_IDLE && report->reason != REASON_PENDING &&
 		 report->reason != REASON_HEADLESS)
-		log_info("display: not visible, because %s", reason_detail(report->reason));
+		log_info("%s%s: not visible, because %s", noun, name,
+			 report_detail(report).message);
 }
 
 /* Returns whether the status has changed. */
@@ -146,7 +150,7 @@ static bool update_status(struct output *output)
 		.rotate = report->layout.rotate,
 		.has_pointer = has_pointer,
 	};
-	log_change(report);
+	log_change(output->settings.name, report);
 	return true;
 }
 
@@ -188,7 +192,7 @@ static void on_changed(uv_async_t *changed)
 		output->listener.changed(output->data);
 }
 
-struct output *output_create(uv_loop_t *loop, const struct output_settings *settings,
+struct output *output_create(uv_loop_t *loop, const struct output_settings *settings, bool wait,
 			     const struct output_listener *listener, void *data)
 {
 	struct output *output = memory_new(sizeof *output);
@@ -209,7 +213,7 @@ struct output *output_create(uv_loop_t *loop, const struct output_settings *sett
 					    .point = point};
 		backend->ops->init(backend);
 		backend->ops->configure(backend);
-		if (backend->ops->start)
+		if (wait && backend->ops->start)
 			backend->ops->start(backend);
 	}
 	output->active = output_backend(output, NULL);

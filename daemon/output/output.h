@@ -26,10 +26,10 @@ struct output_listener {
 };
 
 /*
- * Returns once the card is open and its master dropped, and the screen's size is known. Having no
- * display is no error: the status says so.
+ * With `wait`, returns once the card is open and its master dropped, and the screen's size is
+ * known. Having no display is no error: the status says so.
  */
-struct output *output_create(uv_loop_t *loop, const struct output_settings *settings,
+struct output *output_create(uv_loop_t *loop, const struct output_settings *settings, bool wait,
 			     const struct output_listener *listener, void *data);
 
 /* Takes the overlay off the screen. The loop must run once more, to free the handles. */

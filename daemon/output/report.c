@@ -28,6 +28,9 @@ static const struct {
 				 "the panel may refresh itself, and miss what is drawn"},
 	[REASON_OCCUPIED] = {"occupied", "output=primary, but another program has the display"},
 	[REASON_CROPPED] = {"cropped", "crop= leaves nothing of this screen"},
+	[REASON_CONSOLE] = {"console", "the console has this screen until a program lends it"},
+	[REASON_NO_CRTC] = {"no-crtc", "the card cannot drive one more monitor"},
+	[REASON_STALE] = {"stale", "this driver shows a change only while a program lends it"},
 	[REASON_NO_WINDOW] = {"no-window", "the daemon is waiting for ooze-window"},
 	[REASON_WINDOW_HIDDEN] = {"window-hidden",
 				  "the window's session is on another VT, or it is minimised"},
@@ -45,6 +48,18 @@ const char *reason_name(enum reason reason)
 const char *reason_detail(enum reason reason)
 {
 	return reasons[reason].detail;
+}
+
+struct problem report_detail(const struct report *report)
+{
+	struct problem detail;
+
+	if (report->reason == REASON_NO_DEVICE && *report->connectors)
+		problem_set(&detail, 0, "no connector has that name; there are %s",
+			    report->connectors);
+	else
+		problem_set(&detail, 0, "%s", reason_detail(report->reason));
+	return detail;
 }
 
 const char *route_name(enum route route)

@@ -26,6 +26,9 @@ enum reason {
 	REASON_SELF_REFRESH,
 	REASON_OCCUPIED,
 	REASON_CROPPED,
+	REASON_CONSOLE,
+	REASON_NO_CRTC,
+	REASON_STALE,
 	REASON_NO_WINDOW,
 	REASON_WINDOW_HIDDEN,
 	REASON_WINDOW_STALLED,
@@ -52,6 +55,8 @@ enum authority {
 	AUTHORITY_TAKEN,
 };
 
+#define CONNECTOR_LIST_BYTES 160
+
 struct report {
 	enum route route;
 	enum reason reason;
@@ -62,7 +67,9 @@ struct report {
 	char driver[32];
 	char connector[32];
 	char framebuffer[128];
+	char connectors[CONNECTOR_LIST_BYTES]; /* the machine's, if none has the name asked for */
 	int card_number;
+	int connector_order;
 	uint32_t connector_id;
 	uint32_t crtc_id;
 	uint32_t plane_id;
@@ -73,5 +80,8 @@ struct report {
 
 const char *reason_name(enum reason reason);   /* the word in `status`, which scripts rely on */
 const char *reason_detail(enum reason reason); /* the same for people, as a clause */
+
+/* The report's reason as a clause, with the right connectors if a wrong one was named. */
+struct problem report_detail(const struct report *report);
 const char *route_name(enum route route);
 const char *authority_name(enum authority authority);

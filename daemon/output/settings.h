@@ -1,7 +1,8 @@
-/* The [display] section of the configuration. */
+/* The [display] and [screen] sections of the configuration. */
 #pragma once
 
 #include "common/problem.h"
+#include "protocol/limit.h"
 #include "protocol/value.h"
 
 enum output_kind {
@@ -20,8 +21,17 @@ enum crop_mode {
 	CROP_AUTO,
 };
 
+/* The device that another screen names. */
+struct screen_claim {
+	char card[128];
+	char connector[32];
+	char framebuffer[128];
+	bool secondary;
+};
+
 /* Owns no memory, so it is copied by assignment. An empty text means "choose". */
 struct output_settings {
+	char name[LIMIT_NAME_BYTES + 1]; /* empty for the main screen */
 	enum output_kind kind;
 	int width; /* the mode that is assumed until there is a display */
 	int height;
@@ -35,6 +45,8 @@ struct output_settings {
 	bool cropped;
 	struct point crop[2]; /* the top left and bottom right corners, as the viewer sees them */
 	bool take_master;
+	bool secondary; /* it is not the main screen */
+	struct screen_claim claims[LIMIT_SCREENS - 1];
 };
 
 /* Ends in NULL. --output and --size are the keys `output` and `size`. */

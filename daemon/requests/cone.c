@@ -34,6 +34,8 @@ static void describe(struct buffer *fields, const struct scene *scene, const voi
 		field_number(fields, "turn-rate", cone->plan.rate);
 		field_boolean(fields, "tracking", pose.tracking);
 	}
+	if (cone->placement.screen[0])
+		field_text(fields, "screen", cone->placement.screen);
 	if (cone->placement.space[0])
 		field_text(fields, "space", cone->placement.space);
 }

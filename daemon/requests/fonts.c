@@ -17,7 +17,7 @@ bool batch_awaits_fonts(struct services *services, const struct batch *batch)
 {
 	FOR_EACH_COMMAND(command, batch)
 		if (needs_fonts(command))
-			return !renderer_load_fonts(services->frame_loop->renderer);
+			return !renderer_load_fonts(services->frame_loop->screens[0].renderer);
 	return false;
 }
 

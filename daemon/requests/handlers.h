@@ -6,5 +6,5 @@
 #define DECLARE_HANDLER(id, handler) int handler(struct call *call);
 REQUEST_HANDLERS(DECLARE_HANDLER)
 
-/* Runs the request's handler, and returns what it does. */
+/* Runs the request's handler, and returns what it does. By then call_screen() cannot fail. */
 int handle_request(struct call *call);

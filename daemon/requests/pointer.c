@@ -52,6 +52,8 @@ static void describe(struct buffer *fields, const struct scene *scene, const voi
 	field_boolean(fields, "visible", pointer->visible);
 	field_boolean(fields, "pressed", pointer->pressed);
 	field_integer(fields, "fingers", pointer->finger_count);
+	if (pointer->look.screen[0])
+		field_text(fields, "screen", pointer->look.screen);
 	if (pointer->look.space[0])
 		field_text(fields, "space", pointer->look.space);
 }

@@ -26,6 +26,8 @@ static void describe(struct buffer *fields, const struct scene *scene, const str
 		widget_types[widget->kind]->describe(scene, widget, fields);
 	if (placement->space[0])
 		field_text(fields, "space", placement->space);
+	if (placement->screen[0])
+		field_text(fields, "screen", placement->screen);
 	if (placement->in[0])
 		field_text(fields, "in", placement->in);
 	if (placed->advice)
@@ -76,10 +78,12 @@ static int describe_match(void *object, void *data)
 	struct description *description = data;
 	struct call *call = description->call;
 	const struct widget *widget = object;
-	const struct placed *placed =
-		view_find(renderer_view(call->services->frame_loop->renderer),
-			  (enum placed_kind)widget->kind, widget->object.name);
+	const struct placed *placed = NULL;
 
+	FOR_EACH_SCREEN(screen, call->services->frame_loop)
+		if (!placed || !placed->is_here)
+			placed = view_find(renderer_view(screen->renderer),
+					   (enum placed_kind)widget->kind, widget->object.name);
 	if (placed->late || call->reply->length > description->end_bytes ||
 	    (description->end_ns && clock_now_ns() > description->end_ns)) {
 		memcpy(description->next_name, widget->object.name, sizeof(description->next_name));
@@ -103,14 +107,15 @@ static int step_describe(struct call *call, void *data)
 	    !object_table_require(table, query.pattern, &call->problem))
 		return -ENOENT;
 
-	const struct view_layout *layout =
-		renderer_lay_out(frame_loop->renderer, call->scene, &query);
+	bool unfinished = false;
+	FOR_EACH_SCREEN(screen, frame_loop)
+		unfinished |= screen_loop_lay_out(screen, &query)->unfinished;
 	description->end_bytes = call->reply->length + STEP_BYTES;
 	description->end_ns = 0;
 
 	int result = object_table_each_from(table, query.pattern, description->next_name,
 					    describe_match, description);
-	if (result == CALL_WAIT && !layout->unfinished) {
+	if (result == CALL_WAIT && !unfinished) {
 		frame_loop_wait(frame_loop, &description->waiter);
 		return CALL_WAIT;
 	}

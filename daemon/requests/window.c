@@ -9,7 +9,7 @@ int handle_window_attach(struct call *call)
 
 	if (socket < 0)
 		return socket;
-	return window_attach(output_backend(call->output, &window_backend),
+	return window_attach(output_backend(call_screen(call)->output, &window_backend),
 			     (enum window_kind)call->request->arguments[0].choice, socket,
 			     !call->caller->is_draw_client, &call->problem);
 }

@@ -247,7 +247,7 @@ static uint64_t nouns_behind(enum event_type type)
 	if (type == EVENT_SIGHT_ENTER || type == EVENT_SIGHT_LEAVE)
 		return screen | NOUN_BIT(NOUN_CONE) | NOUN_BIT(NOUN_WALL) | NOUN_BIT(NOUN_TARGET) |
 		       NOUN_BIT(NOUN_SPACE) | NOUN_BIT(NOUN_POINTER) | NOUN_BIT(NOUN_CLEAR);
-	if (type == EVENT_OUTPUT_CHANGED)
+	if (type == EVENT_OUTPUT_CHANGED || type == EVENT_SCREEN_CHANGED)
 		return screen;
 	if (type == EVENT_PRESS)
 		return NOUN_BIT(NOUN_WINDOW);

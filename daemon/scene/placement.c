@@ -40,10 +40,11 @@ void placement_format(const struct placement *placement, struct buffer *buffer)
 
 struct space_point placement_point(const struct scene *scene, const struct placement *placement)
 {
-	struct space_transform whole = spaces_transform(scene, placement->space);
+	struct space_transform whole =
+		spaces_transform_on(scene, placement->space, placement->screen);
 	double x = length_resolve(placement->at.point.x, whole.width);
 	double y = length_resolve(placement->at.point.y, whole.height);
-	double inset = scene->screen.safe_area;
+	double inset = spaces_screen(scene, placement->space, placement->screen)->safe_area;
 
 	if (placement->at.anchor == ANCHOR_NONE || *placement->space)
 		return (struct space_point){x, y};
@@ -54,7 +55,8 @@ struct space_point placement_point(const struct scene *scene, const struct place
 double placement_distance(const struct scene *scene, const struct placement *placement,
 			  struct length length)
 {
-	struct space_transform whole = spaces_transform(scene, placement->space);
+	struct space_transform whole =
+		spaces_transform_on(scene, placement->space, placement->screen);
 
 	return length_resolve(length, fmin(whole.width, whole.height));
 }

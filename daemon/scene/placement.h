@@ -12,6 +12,7 @@ struct placement {
 	int align;       /* enum anchor: the point of the object that lies on a point */
 	struct size size;
 	char space[LIMIT_NAME_BYTES + 1];
+	char screen[LIMIT_NAME_BYTES + 1];
 	char follow[LIMIT_NAME_BYTES + 1];
 	int z;
 	char in[LIMIT_NAME_BYTES + 1]; /* a box, which then replaces all of those but the size */

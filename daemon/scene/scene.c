@@ -24,6 +24,7 @@ struct scene *scene_create(const struct screen *screen, const struct scene_kind 
 	size_t count = 0;
 
 	scene->screen = *screen;
+	scene->screens[0] = (struct named_screen){MAIN_SCREEN, *screen};
 	scene->kinds = kinds;
 	while (kinds[count])
 		count++;
@@ -47,9 +48,43 @@ void scene_destroy(struct scene *scene)
 
 void scene_set_screen(struct scene *scene, const struct screen *screen)
 {
-	scene->screen = *screen;
+	scene_set_named_screen(scene, 0, MAIN_SCREEN, screen);
+}
+
+void scene_set_named_screen(struct scene *scene, size_t index, const char *name,
+			    const struct screen *screen)
+{
+	struct named_screen named = {.screen = *screen};
+
+	snprintf(named.name, sizeof(named.name), "%s", name);
+	scene->screens[index] = named;
+	scene->screen = scene->screens[0].screen;
 	CALL_KINDS(screen_changed, scene);
 	scene_settle(scene);
+}
+
+int scene_find_screen(const struct scene *scene, const char *name, struct problem *problem)
+{
+	char names[LIMIT_SCREENS * (LIMIT_NAME_BYTES + 2)] = MAIN_SCREEN;
+
+	for (int i = 0; i < LIMIT_SCREENS; i++)
+		if (*name == '\0' || strcmp(name, scene->screens[i].name) == 0)
+			return i;
+	for (int i = 1; problem && i < LIMIT_SCREENS; i++)
+		if (*scene->screens[i].name)
+			stpcpy(stpcpy(strchr(names, '\0'), ", "), scene->screens[i].name);
+	return problem_set(problem, -ENOENT, "there is no screen '%s'; the screens are: %s", name,
+			   names);
+}
+
+struct scene scene_seen_on(const struct scene *scene, size_t index)
+{
+	struct scene seen = *scene;
+
+	if (index != scene->screen_index)
+		seen.screen = scene->screens[index].screen;
+	seen.screen_index = index;
+	return seen;
 }
 
 void scene_advance(struct scene *scene, int64_t now_ns)

@@ -48,7 +48,12 @@ enum unkept_case {
 struct scene {
 	int64_t now_ns;         /* starts at 0 */
 	int64_t date_offset_ns; /* added to that, it gives the time since 1970 */
-	struct screen screen;
+	struct screen screen;   /* the main one; but see scene_seen_on() */
+	size_t screen_index;    /* of that one */
+	struct named_screen {
+		char name[LIMIT_NAME_BYTES + 1]; /* empty if there is none with this index */
+		struct screen screen;
+	} screens[LIMIT_SCREENS];
 	struct undo_log undo_log;
 	const struct scene_kind *const *kinds;
 	void *states[SCENE_KINDS_MAX]; /* of each of those */
@@ -82,7 +87,16 @@ static inline int64_t scene_date_ns(const struct scene *scene)
 	return scene->now_ns + scene->date_offset_ns;
 }
 
+/* The first is for the main screen, whose index is 0. An empty name removes a screen. */
 void scene_set_screen(struct scene *scene, const struct screen *screen);
+void scene_set_named_screen(struct scene *scene, size_t index, const char *name,
+			    const struct screen *screen);
+
+/* A screen's index, or -ENOENT with the right names. The empty name is the main screen's. */
+int scene_find_screen(const struct scene *scene, const char *name, struct problem *problem);
+
+/* The same objects, to be read as another screen shows them, until the scene next changes. */
+struct scene scene_seen_on(const struct scene *scene, size_t index);
 
 /* Steps the date. Not inside a transaction. */
 void scene_set_date(struct scene *scene, int64_t date_ns);

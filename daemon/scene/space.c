@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/param.h>
 
 #include "daemon/memory.h"
 
@@ -29,7 +30,7 @@ static void destroy(void *state)
 const struct scene_kind space_kind = {.create = create, .destroy = destroy};
 
 int spaces_set(struct scene *scene, const char *name, struct dimensions size, enum space_fit fit,
-	       struct problem *problem)
+	       const char *screen, struct problem *problem)
 {
 	struct space *space = object_table_find(&spaces_of(scene)->table, name);
 
@@ -42,6 +43,7 @@ int spaces_set(struct scene *scene, const char *name, struct dimensions size, en
 	object_table_edit(&spaces_of(scene)->table, space);
 	space->size = size;
 	space->fit = fit;
+	snprintf(space->screen, sizeof(space->screen), "%s", screen);
 	return 0;
 }
 
@@ -76,12 +78,13 @@ int spaces_choose(const struct scene *scene, const struct value *option,
 	return 0;
 }
 
-struct space_transform spaces_transform(const struct scene *scene, const char *name)
+static struct space_transform transform_to(const struct scene *scene, const char *name,
+					   const struct screen *screen)
 {
 	const struct space *space =
 		*name ? object_table_find(&spaces_of(scene)->table, name) : NULL;
-	double screen_width = scene->screen.width;
-	double screen_height = scene->screen.height;
+	double screen_width = screen->width;
+	double screen_height = screen->height;
 
 	if (!space)
 		return (struct space_transform){1, 1, 0, 0, screen_width, screen_height};
@@ -98,4 +101,28 @@ struct space_transform spaces_transform(const struct scene *scene, const char *n
 		transform.offset_y = (screen_height - transform.height * transform.scale_y) / 2;
 	}
 	return transform;
+}
+
+struct space_transform spaces_transform(const struct scene *scene, const char *name)
+{
+	return transform_to(scene, name, &scene->screen);
+}
+
+int spaces_find_screen(const struct scene *scene, const char *name, const char *screen)
+{
+	const struct space *space =
+		*name && !*screen ? object_table_find(&spaces_of(scene)->table, name) : NULL;
+
+	return scene_find_screen(scene, space ? space->screen : screen, NULL);
+}
+
+const struct screen *spaces_screen(const struct scene *scene, const char *name, const char *screen)
+{
+	return &scene->screens[MAX(spaces_find_screen(scene, name, screen), 0)].screen;
+}
+
+struct space_transform spaces_transform_on(const struct scene *scene, const char *name,
+					   const char *screen)
+{
+	return transform_to(scene, name, spaces_screen(scene, name, screen));
 }

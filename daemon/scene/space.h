@@ -9,6 +9,7 @@ struct space {
 	struct object object;
 	struct dimensions size;
 	enum space_fit fit;
+	char screen[LIMIT_NAME_BYTES + 1];
 };
 
 struct spaces {
@@ -34,7 +35,7 @@ struct space_transform {
 };
 
 int spaces_set(struct scene *scene, const char *name, struct dimensions size, enum space_fit fit,
-	       struct problem *problem);
+	       const char *screen, struct problem *problem);
 
 /* Leaves a space that is stored, and refuses it by name. */
 int spaces_remove(struct scene *scene, const char *pattern, struct problem *problem);
@@ -46,3 +47,16 @@ int spaces_choose(const struct scene *scene, const struct value *option,
 
 /* A space that has been removed lies on the screen's coordinates until it is set again. */
 struct space_transform spaces_transform(const struct scene *scene, const char *name);
+
+/*
+ * The index of the screen for what has these two options: the one that it names, else its space's.
+ * Negative if that screen has left the configuration.
+ */
+int spaces_find_screen(const struct scene *scene, const char *name, const char *screen);
+
+/* That screen, or else the main one. */
+const struct screen *spaces_screen(const struct scene *scene, const char *name, const char *screen);
+
+/* The transform on that screen; spaces_transform() gives it on the scene's own. */
+struct space_transform spaces_transform_on(const struct scene *scene, const char *name,
+					   const char *screen);

@@ -32,10 +32,13 @@ static void put_image(const struct image *image, struct buffer *rows)
 static void put_space(const struct space *space, struct buffer *rows)
 {
 	const char *const *fits = space_option_table.fields[SPACE_OPTION_FIT].choices;
+	char fit[16 + LIMIT_NAME_BYTES]; /* and after a blank, any screen that it is fitted to */
 
+	snprintf(fit, sizeof(fit), "%s%s%s", fits[space->fit], *space->screen ? " " : "",
+		 space->screen);
 	ROWS_APPEND(rows, ROW_PUT, TABLE_SPACES, cell_text(space->object.name),
 		    cell_integer(space->size.width), cell_integer(space->size.height),
-		    cell_text(fits[space->fit]));
+		    cell_text(fit));
 }
 
 static void sweep(struct buffer *rows)
@@ -201,15 +204,18 @@ static int read_name_and_size(enum request_id request, const struct cell *cells,
 
 static int load_space(struct scene *scene, const struct cell *cells, struct problem *problem)
 {
+	char text[16 + LIMIT_NAME_BYTES];
+	char *screen = text;
 	struct dimensions size;
 	struct value fit;
 
+	snprintf(text, sizeof(text), "%s", cells[SPACES_FIT].bytes);
+	strsep(&screen, " ");
 	if (read_name_and_size(REQUEST_SPACE_SET, cells, &size, problem) ||
-	    value_parse(&space_option_table.fields[SPACE_OPTION_FIT], cells[SPACES_FIT].bytes, &fit,
-			problem))
+	    value_parse(&space_option_table.fields[SPACE_OPTION_FIT], text, &fit, problem))
 		return -EINVAL;
 	return spaces_set(scene, cells[SPACES_NAME].bytes, size, (enum space_fit)fit.choice,
-			  problem);
+			  screen ?: "", problem);
 }
 
 static int load_image(struct scene *scene, const struct cell *cells, struct problem *problem)

@@ -28,6 +28,7 @@ struct placed {
 	bool protected; /* or it holds something that is */
 	int presses;
 
+	bool is_here; /* the last layout had it, so it belongs to this screen */
 	bool shown;
 	bool present;       /* shown, or still fading out */
 	bool takes_room;    /* present, or it would be if its panel were */

@@ -6,6 +6,7 @@
 #include "common/clock.h"
 #include "common/text.h"
 #include "daemon/memory.h"
+#include "daemon/scene/pointer/pointer.h"
 #include "daemon/scene/timer/timers.h"
 #include "daemon/scene/widget/presence.h"
 
@@ -133,7 +134,7 @@ static void point_at(struct placed *placed, const struct object *object)
 
 	placed->object = object;
 	placed->parent = NULL;
-	placed->is_orphan = false;
+	placed->is_orphan = placed->is_here = false;
 	if (placed->kind == PLACED_TIMER)
 		placed->options = &((const struct timer *)object)->options;
 	if (placed->kind == PLACED_GAUGE)
@@ -213,6 +214,11 @@ static bool outlive_object(struct tracker *tracker, struct entry *entry)
 	return true;
 }
 
+static bool is_persistent(const struct placed *placed)
+{
+	return placed->options && placed->options->persist;
+}
+
 /*
  * A draw client can neither hold a protected object in a box of its own, nor push it about inside
  * another. The credit stands alone, rather than go missing with its box.
@@ -229,8 +235,7 @@ static void find_parents(struct tracker *tracker)
 
 		placed->parent =
 			box && placed->protected && box->object->by_draw_client ? NULL : box;
-		placed->is_orphan =
-			!placed->parent && !(placed->options && placed->options->persist);
+		placed->is_orphan = !placed->parent && !is_persistent(placed);
 		placed_list_add(placed->parent ? contained : &tracker->outermost, placed);
 	}
 	for (size_t i = 0; i < contained->count; i++)
@@ -238,6 +243,35 @@ static void find_parents(struct tracker *tracker)
 		     inner->protected && inner->parent && !inner->parent->protected;
 		     inner = inner->parent)
 			inner->parent->protected = true;
+}
+
+/* Unless it names one, an object is on the screen of the pointer that it follows, or of its space.
+ */
+static int screen_of(const struct scene *scene, const struct placement *placement)
+{
+	const struct pointer *pointer = *placement->follow && !*placement->screen
+						? pointers_find(scene, placement->follow)
+						: NULL;
+
+	return pointer ? spaces_find_screen(scene, pointer->look.space, pointer->look.screen)
+		       : spaces_find_screen(scene, placement->space, placement->screen);
+}
+
+/* What has lost its screen is the main one's, which shows it only if it is the credit. */
+static void keep_own_screen(struct tracker *tracker)
+{
+	struct placed_list *outermost = &tracker->outermost;
+	size_t count = outermost->count;
+
+	outermost->count = 0;
+	for (size_t i = 0; i < count; i++) {
+		struct placed *placed = outermost->items[i];
+		int screen = screen_of(tracker->scene, placed->placement);
+
+		placed->is_orphan |= screen < 0 && !is_persistent(placed);
+		if ((screen < 0 ? 0 : (size_t)screen) == tracker->scene->screen_index)
+			placed_list_add(outermost, placed);
+	}
 }
 
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
@@ -290,6 +324,7 @@ static void build_tree(struct tracker *tracker)
 		}
 	}
 	find_parents(tracker);
+	keep_own_screen(tracker);
 	for (size_t i = tracker->contained.count; i-- > 0;) {
 		struct entry *entry = entry_of(tracker->contained.items[i]);
 		struct entry *parent = entry_of(entry->placed.parent);
@@ -328,6 +363,8 @@ static void advance(struct tracker *tracker, struct entry *entry)
 
 	placed->advice = presence_unkept_advice(tracker->scene, placed->object, placed->placement,
 						tracker->under_modal);
+	if (tracker->scene->screen_index > 0 && placed->placement->pressable == PRESSABLE_YES)
+		placed->advice = "only the main screen takes presses; use screen=main";
 	entry->on &= !placed->advice;
 	if (!continues || barred || (parent && !parent->present))
 		motion_stop(motion);
@@ -442,6 +479,7 @@ static void visit(struct tracker *tracker, struct entry *entry)
 	if (!placed->takes_room && !is_asked_for(tracker->query, placed))
 		return;
 	placed->late = false;
+	placed->is_here = true;
 	placed->is_panel = entry->first_child ||
 			   (placed->kind == PLACED_BOX &&
 			    widget_given((const void *)placed->object, BOX_OPTION_LAYOUT));

@@ -51,6 +51,12 @@ def attach_a_window(daemon, client):
     window.close()
 
 
+def attach_a_marquee(daemon, client):
+    window = Window(daemon, "x11 screen=marquee", client=client)
+    wait_for(lambda: daemon.ok("screen list marquee").rows[0]["width"] == "320")
+    window.close()
+
+
 # Requests to make, in order, on the socket under test. The owner moves the clock.
 WAYS = {
     "timer.started": [["timer start t 1"], ["activity"]],
@@ -67,6 +73,7 @@ WAYS = {
     "press": [["pointer tap main 9,9"], ["box set mine size=full z=1 pressable", tap_as_a_visitor], ["pointer move main 9,9", LATER]],
     "signal": [["signal s"]],
     "output.changed": [[attach_a_window]],
+    "screen.changed": [[attach_a_marquee]],
 }  # fmt: skip
 
 
@@ -77,6 +84,7 @@ def rule(name, on, request, more=""):
 @pytest.fixture
 def start(make_daemon):
     def start(config):
+        config += "[screen marquee]\n" if "screen.changed" in config else ""
         output = "window" if "output.changed" in config else "headless"
         daemon = make_daemon("--output", output, config=BASE + config, size="64x48")
         daemon.command += ["--draw-socket", daemon.socket.with_name("draw")]

@@ -44,7 +44,7 @@ static int act(struct scene *scene, const struct request *request, struct proble
 	case REQUEST_SPACE_SET:
 		return spaces_set(scene, name, values[1].dimensions,
 				  !option_set_is_empty(options->given) ? FIT_STRETCH : FIT_CONTAIN,
-				  problem);
+				  "", problem);
 	case REQUEST_TEXT_SET:
 		return widgets_set(scene, WIDGET_TEXT, name, options, 1, problem);
 	case REQUEST_PICTURE_SET:

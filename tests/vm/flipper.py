@@ -10,10 +10,10 @@ COLOR = (32, 96, 160)
 class Flipper:
     """Options are the tool's own: Flipper(vm, mode="800x600"). Returns after its first frame."""
 
-    def __init__(self, machine, user="game", **options):
+    def __init__(self, machine, user="game", wrapper=(), **options):
         words = [f"--{name.replace('_', '-')}={value}" for name, value in options.items()]
         self.machine = machine
-        self.process = machine.spawn(["flipper", *words], user)
+        self.process = machine.spawn([*wrapper, "flipper", *words], user)
         self.process.wait_for_output("^ready ")
 
     def _lines(self, kind):

@@ -34,4 +34,4 @@ vm-tools: $(vm_tools)
 
 EXTRA_DIST += $(wildcard $(srcdir)/tests/vm/*.py) tests/vm/build-guest tests/vm/guest \
 	tests/vm/packages tests/vm/packages-slow tests/vm/run
-EXTRA_DIST += tests/vm/small-guest
+EXTRA_DIST += tests/vm/build-linux-7 tests/vm/small-guest

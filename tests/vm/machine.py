@@ -137,12 +137,12 @@ class Machine:
             content = content.read_bytes()
         self.call("put", path, content.encode() if isinstance(content, str) else content, mode)
 
-    def capture(self):
+    def capture(self, screen=0):
         """The picture that vkms composes from all its planes: an array of [y, x, RGB].
 
         The display's owner is stopped meanwhile, and the CRTC restarts, so frames are lost.
         """
-        self.run(["capture", "/run/capture.ppm"])
+        self.run(["capture", "/run/capture.ppm", str(screen)])
         return _picture(self.get("/run/capture.ppm"))
 
     def screendump(self, device=None, head=0):

@@ -26,13 +26,18 @@ KERNEL_OPTIONS = (
     "init_on_alloc=0 lsm=yama norandmaps vt.global_cursor_default=0"
 )
 QEMU = "qemu-system-x86_64"
+BUILDER = "build-guest"
 BOOT_SECONDS = 300
 PR_SET_PDEATHSIG = 1
 
 
 @functools.cache
+def _build(builder):
+    return Path(subprocess.check_output([HERE / builder], text=True).strip())
+
+
 def guest_folder():
-    return Path(subprocess.check_output([HERE / "build-guest"], text=True).strip())
+    return _build(BUILDER)
 
 
 @functools.cache
@@ -46,7 +51,6 @@ def take_turn():
         fcntl.flock(descriptor, fcntl.LOCK_EX)
 
 
-@functools.cache
 def _host_boot_folder():
     """Holds what is true only until the host restarts, perhaps on another processor."""
     name = "boot-" + Path("/proc/sys/kernel/random/boot_id").read_text().strip()

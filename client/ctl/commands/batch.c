@@ -220,7 +220,7 @@ static int commit(struct context *context, const struct buffer *file, const char
 	if (reader.owns)
 		warn_of_owned();
 	if (reader.shows)
-		context_warn_if_unseen(context);
+		context_warn_if_unseen(context, "");
 	return status;
 }
 

@@ -28,7 +28,7 @@ static int record_tick(struct context *context, struct animation *animation, int
 	if (tick < UNRECORDED_TICKS || tick % TICKS_PER_PICTURE)
 		return STATUS_DONE;
 
-	int status = picture_snapshot(context, &picture);
+	int status = picture_snapshot(context, NULL, &picture);
 	return status == STATUS_DONE ? animation_add(animation, &picture) : status;
 }
 
@@ -45,7 +45,7 @@ static int play(struct context *context, struct animation *animation)
 		if (!error && animation)
 			status = record_tick(context, animation, tick);
 		if (!error && !animation && tick == 0)
-			context_warn_if_unseen(context);
+			context_warn_if_unseen(context, "");
 		if (!animation)
 			clock_sleep_until(start_ns +
 					  (tick + 1) * NS_PER_SECOND / DEMO_TICKS_PER_SECOND);

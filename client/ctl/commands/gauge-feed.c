@@ -19,6 +19,7 @@ struct feed {
 	const char *icon_file;
 	char icon[LIMIT_NAME_BYTES + 1];
 	bool styled; /* the last line changed the gauge's looks */
+	const char *screen;
 	bool warned;
 };
 
@@ -103,7 +104,7 @@ static int show(struct feed *feed, const struct reading *reading, size_t line_nu
 	if (error)
 		return context_fail(context, error);
 	if (!feed->warned)
-		context_warn_if_unseen(context);
+		context_warn_if_unseen(context, feed->screen);
 	feed->warned = true;
 	return STATUS_DONE;
 }
@@ -155,7 +156,8 @@ static int read_lines(struct feed *feed)
 
 static int run_feed(struct context *context, const struct arguments *arguments)
 {
-	struct feed feed = {context, arguments->operands[0], .options = arguments->options};
+	struct feed feed = {context, arguments->operands[0], .options = arguments->options,
+			    .screen = arguments_text(arguments, "screen") ?: ""};
 	const char *icon = arguments_text(arguments, "icon");
 
 	if (text_is_pattern(feed.name))

@@ -69,7 +69,7 @@ static const char *open_card(struct selftest *test, struct ooze *ooze,
 
 	if (!output || strcmp(output, "drm") != 0)
 		return "the overlay is not on a plane above a KMS program";
-	if (lend_ask(ooze, &test->screen) < 0)
+	if (lend_ask(ooze, "", &test->screen) < 0)
 		return "the daemon has no plane";
 	test->card = findings_open_card(&diagnosis->findings);
 	if (test->card == -EACCES)

@@ -10,7 +10,7 @@ int command_snapshot(struct context *context, const struct arguments *arguments)
 	int status = context_connect(context);
 
 	if (status == STATUS_DONE)
-		status = picture_snapshot(context, &picture);
+		status = picture_snapshot(context, arguments_text(arguments, "screen"), &picture);
 	if (status == STATUS_DONE)
 		status = picture_save(&picture, arguments->operands[0]);
 	if (status == STATUS_DONE && (context->json || context->field) &&

@@ -42,6 +42,11 @@ static const struct {
 	 "add amdgpu.dcdebugmask=0x600 to the kernel's command line, and restart the machine"},
 	{"occupied", "end the other program, or set output=auto in " CONFIGURATION RELOAD},
 	{"cropped", "correct crop= in " CONFIGURATION RELOAD},
+	{"console",
+	 "oozectl run -- PROGRAM   # the screen is lit as soon as one has its picture up"},
+	{"stale",
+	 "oozectl run -- PROGRAM   # the screen catches up as soon as one has its picture up"},
+	{"no-crtc", "unplug a monitor, or put this one on another card"},
 	{"no-window", START_WINDOW},
 	{"window-hidden", "return to the session's VT, or restore the preview's window"},
 	{"window-stalled", "wake or unlock the screen; if it is awake, start ooze-window again"},
@@ -82,4 +87,20 @@ const char *doctor_advise(const char *reason, const struct findings *findings)
 	    !findings->has_helper)
 		return "sudo systemctl enable --now oozed   # then: oozectl run -- PROGRAM";
 	return "sudo systemctl enable --now oozed";
+}
+
+const char *doctor_advise_screen(const char *reason, bool first, const struct findings *findings)
+{
+	if (first)
+		return "swap the two monitors' cables, and the connector= lines in " CONFIGURATION
+		       ": RetroArch and SDL start on the first one";
+	if (strcmp(reason, "no-window") == 0 ||
+	    (findings->session.takes_window && window_would_help(reason)))
+		return "ooze-window --screen NAME --connector MONITOR &   # in the session";
+	if (strcmp(reason, "no-picture") == 0)
+		return "oozectl run -- PROGRAM   # or, on a card that no program uses, set "
+		       "take-master=yes in its [screen]";
+	if (strcmp(reason, "no-plane") == 0 || strcmp(reason, "contested") == 0)
+		return "tell the program to leave that monitor alone, or use ooze-window --screen";
+	return doctor_advise(reason, findings);
 }

@@ -1,7 +1,7 @@
 /*
  * No event says that a program has become master and put its picture up. So the lender looks after
  * anything that might lead there: a connection to the daemon, a card opened or closed, a VT switch,
- * or `output.changed`. Each of those starts a short series of looks, ever further apart.
+ * or a screen's event. Each of those starts a short series of looks, ever further apart.
  *
  * - When the series is over it sleeps, so a game that is being played costs nothing. A program that
  *   outwaits the series is not lost: once there is something to show, the daemon sends its event.
@@ -21,8 +21,8 @@
 #include <unistd.h>
 
 #include "client/ctl/doctor/machine.h"
-#include "client/process/tree.h"
 #include "client/lib/lend.h"
+#include "client/process/tree.h"
 #include "common/array.h"
 #include "common/clock.h"
 #include "common/drm/holders.h"
@@ -42,8 +42,9 @@ struct lender {
 	int vt_fd;
 	int delay_ms; /* between the last look and the next */
 	int64_t look_ns;
-	char state[64];      /* the output and the reason of the last event */
-	struct problem said; /* the last complaint, which is not repeated */
+	struct screen_names screens;    /* as of the last look */
+	char states[LIMIT_SCREENS][64]; /* the output and the reason of each one's last event */
+	struct problem said;            /* the last complaint, which is not repeated */
 };
 
 struct search {
@@ -140,11 +141,26 @@ static bool field_is(const struct ooze_fields *fields, const char *key, const ch
 }
 
 /* Returns whether the daemon now has a lease. If not, `why` may say what the user should hear. */
-static bool look(struct lender *lender, struct problem *why)
+static bool lend(struct lender *lender, const char *screen, struct problem *why)
 {
 	struct search search = {.result = -ESRCH};
+	int leased = lend_ask(lender->ooze, screen, &search.wanted);
 	char card[32];
 
+	if (leased != 0)
+		return leased > 0;
+	snprintf(card, sizeof(card), "/dev/dri/card%u", search.wanted.card);
+	holders_visit(card, try_holder, &search);
+	if (search.result >= 0)
+		return lend_give(lender->ooze, screen, search.result) == 0;
+	if (lender->delay_ms >= SETTLED_MS && !why->error)
+		explain(search.result, why);
+	return false;
+}
+
+/* The same, for the main screen. */
+static bool look(struct lender *lender, struct problem *why)
+{
 	if (ooze_status(lender->ooze) < 0)
 		return false;
 	const struct ooze_fields *status = ooze_message_fields(ooze_reply(lender->ooze));
@@ -153,19 +169,19 @@ static bool look(struct lender *lender, struct problem *why)
 	if (field_is(status, "reason", "no-plane") || field_is(status, "reason", "covered") ||
 	    field_is(status, "reason", "no-permission"))
 		problem_set(why, -ENOENT, "%s", ooze_fields_text(status, "detail"));
-	if (!field_is(status, "output", "drm") || field_is(status, "reason", "no-program"))
-		return false;
+	return field_is(status, "output", "drm") && !field_is(status, "reason", "no-program") &&
+	       lend(lender, "", why);
+}
 
-	int leased = lend_ask(lender->ooze, &search.wanted);
-	if (leased != 0)
-		return leased > 0;
-	snprintf(card, sizeof(card), "/dev/dri/card%u", search.wanted.card);
-	holders_visit(card, try_holder, &search);
-	if (search.result >= 0)
-		return lend_give(lender->ooze, search.result) == 0;
-	if (lender->delay_ms >= SETTLED_MS)
-		explain(search.result, why);
-	return false;
+/* The daemon names a plane of another screen only once a program has its picture up. */
+static bool look_at_others(struct lender *lender, struct problem *why)
+{
+	bool leased = true;
+
+	lender->screens = lend_list_screens(lender->ooze);
+	for (size_t i = 1; i < lender->screens.count; i++)
+		leased &= lend(lender, lender->screens.items[i], why);
+	return leased;
 }
 
 static void say(struct lender *lender, const struct problem *why)
@@ -191,6 +207,7 @@ static void continue_series(struct lender *lender)
 	bool leased = look(lender, &why);
 	bool settled = lender->delay_ms >= SETTLED_MS;
 
+	leased &= look_at_others(lender, &why);
 	if (settled && why.error)
 		say(lender, &why);
 	lender->delay_ms *= 2;
@@ -214,14 +231,17 @@ static bool is_news(struct lender *lender, const struct ooze_fields *change)
 {
 	const char *reason = ooze_fields_text(change, "reason");
 	const char *output = ooze_fields_text(change, "output");
-	char state[sizeof(lender->state)];
+	char state[sizeof(*lender->states)];
+	size_t screen = lender->screens.count;
 
+	while (screen > 0 && !field_is(change, "name", lender->screens.items[--screen]))
+		continue;
 	if (!reason || !output || strcmp(reason, "pending") == 0)
 		return false;
 	snprintf(state, sizeof(state), "%s %s", output, reason);
 
-	bool same = strcmp(state, lender->state) == 0;
-	memcpy(lender->state, state, sizeof(state));
+	bool same = strcmp(state, lender->states[screen]) == 0;
+	memcpy(lender->states[screen], state, sizeof(state));
 	return !same;
 }
 
@@ -230,8 +250,9 @@ static void handle(void *data, const struct ooze_message *message)
 	struct lender *lender = data;
 
 	if (ooze_message_kind(message) == OOZE_CONNECTED)
-		lender->state[0] = '\0';
-	else if (strcmp(ooze_message_text(message), "output.changed") != 0 ||
+		memset(lender->states, 0, sizeof(lender->states));
+	else if ((strcmp(ooze_message_text(message), "output.changed") != 0 &&
+		  strcmp(ooze_message_text(message), "screen.changed") != 0) ||
 		 !is_news(lender, ooze_message_fields(message)))
 		return;
 	watch_cards(lender);

@@ -14,8 +14,8 @@ class Calls(Requester[Result]):
     def timer_start(self, name: str, duration: Duration, /, **options: Value) -> Result:
         """Start or restart a timer.
 
-        Options: at, size, space, follow, z, hidden, align, opacity, fade, blink, timer, when,
-        during, style, owned, in_, order, glide, pressable, modal, shape, fill, direction,
+        Options: at, size, space, screen, follow, z, hidden, align, opacity, fade, blink, timer,
+        when, during, style, owned, in_, order, glide, pressable, modal, shape, fill, direction,
         start_angle, color, background, edge, icon, digits, format, label, font, expired_label,
         warn, finish, keep, show_last, if_ready, if_missing, paused, charges, rate, repeat, max,
         persist, protected, metered, free, force, progress, reset_on_input, arm_on_input, log.
@@ -34,8 +34,8 @@ class Calls(Requester[Result]):
     def timer_set(self, name: str, /, **options: Value) -> Result:
         """Change a timer's options without restarting it.
 
-        Options: at, size, space, follow, z, hidden, align, opacity, fade, blink, timer, when,
-        during, style, owned, in_, order, glide, pressable, modal, shape, fill, direction,
+        Options: at, size, space, screen, follow, z, hidden, align, opacity, fade, blink, timer,
+        when, during, style, owned, in_, order, glide, pressable, modal, shape, fill, direction,
         start_angle, color, background, edge, icon, digits, format, label, font, expired_label,
         warn, finish, keep, show_last, if_ready, if_missing, paused, charges, rate, repeat, max,
         persist, protected, metered, free, force, progress, reset_on_input, arm_on_input, log.
@@ -193,9 +193,9 @@ class Calls(Requester[Result]):
     def text_set(self, name: str, /, **options: Value) -> Result:
         """Show words, or change the options given.
 
-        Options: at, size, space, follow, z, hidden, align, opacity, fade, blink, timer, when,
-        during, style, owned, in_, order, glide, pressable, modal, text, font, color, outline_color,
-        background, width, justify, scroll, clock, for_.
+        Options: at, size, space, screen, follow, z, hidden, align, opacity, fade, blink, timer,
+        when, during, style, owned, in_, order, glide, pressable, modal, text, font, color,
+        outline_color, background, width, justify, scroll, clock, for_.
         Fields: warning.
         """
         return self._call("text set", [name], options)
@@ -203,14 +203,14 @@ class Calls(Requester[Result]):
     def text_get(self, name: str, /, **options: Value) -> Result:
         """Read where a text is, and whether it is shown.
 
-        Fields: name, x, y, width, height, shown, space, in, reason, text.
+        Fields: name, x, y, width, height, shown, space, screen, in, reason, text.
         """
         return self._call("text get", [name], options)
 
     def text_list(self, pattern: str | None = None, /, **options: Value) -> Result:
         """List the texts.
 
-        Rows: name, x, y, width, height, shown, space, in, reason, text.
+        Rows: name, x, y, width, height, shown, space, screen, in, reason, text.
         """
         return self._call("text list", [*_given(pattern)], options)
 
@@ -221,24 +221,25 @@ class Calls(Requester[Result]):
     def picture_set(self, name: str, /, **options: Value) -> Result:
         """Show an image, or change the options given.
 
-        Options: at, size, space, follow, z, hidden, align, opacity, fade, blink, timer, when,
-        during, style, owned, in_, order, glide, pressable, modal, image, each, loop, fit, smooth,
-        for_.
+        Options: at, size, space, screen, follow, z, hidden, align, opacity, fade, blink, timer,
+        when, during, style, owned, in_, order, glide, pressable, modal, image, each, loop, fit,
+        smooth, for_.
         """
         return self._call("picture set", [name], options)
 
     def picture_get(self, name: str, /, **options: Value) -> Result:
         """Read where a picture is, and whether it is shown.
 
-        Fields: name, x, y, width, height, shown, space, in, reason, image, frame, frames, fit,
-        size.
+        Fields: name, x, y, width, height, shown, space, screen, in, reason, image, frame, frames,
+        fit, size.
         """
         return self._call("picture get", [name], options)
 
     def picture_list(self, pattern: str | None = None, /, **options: Value) -> Result:
         """List the pictures.
 
-        Rows: name, x, y, width, height, shown, space, in, reason, image, frame, frames, fit, size.
+        Rows: name, x, y, width, height, shown, space, screen, in, reason, image, frame, frames,
+        fit, size.
         """
         return self._call("picture list", [*_given(pattern)], options)
 
@@ -249,8 +250,8 @@ class Calls(Requester[Result]):
     def box_set(self, name: str, /, **options: Value) -> Result:
         """Show a rectangle, or change the options given.
 
-        Options: at, size, space, follow, z, hidden, align, opacity, fade, blink, timer, when,
-        during, style, owned, in_, order, glide, pressable, modal, color, radius, border,
+        Options: at, size, space, screen, follow, z, hidden, align, opacity, fade, blink, timer,
+        when, during, style, owned, in_, order, glide, pressable, modal, color, radius, border,
         border_color, layout, gap, padding, justify, for_.
         """
         return self._call("box set", [name], options)
@@ -258,14 +259,14 @@ class Calls(Requester[Result]):
     def box_get(self, name: str, /, **options: Value) -> Result:
         """Read where a box is, and whether it is shown.
 
-        Fields: name, x, y, width, height, shown, space, in, reason.
+        Fields: name, x, y, width, height, shown, space, screen, in, reason.
         """
         return self._call("box get", [name], options)
 
     def box_list(self, pattern: str | None = None, /, **options: Value) -> Result:
         """List the boxes.
 
-        Rows: name, x, y, width, height, shown, space, in, reason.
+        Rows: name, x, y, width, height, shown, space, screen, in, reason.
         """
         return self._call("box list", [*_given(pattern)], options)
 
@@ -276,8 +277,8 @@ class Calls(Requester[Result]):
     def gauge_set(self, name: str, /, **options: Value) -> Result:
         """Show a value as a bar, or change the options given.
 
-        Options: at, size, space, follow, z, hidden, align, opacity, fade, blink, timer, when,
-        during, style, owned, in_, order, glide, pressable, modal, shape, fill, direction,
+        Options: at, size, space, screen, follow, z, hidden, align, opacity, fade, blink, timer,
+        when, during, style, owned, in_, order, glide, pressable, modal, shape, fill, direction,
         start_angle, color, background, edge, icon, digits, format, label, font, value, max,
         overflow_color, for_.
         Fields: warning.
@@ -287,14 +288,15 @@ class Calls(Requester[Result]):
     def gauge_get(self, name: str, /, **options: Value) -> Result:
         """Read where a gauge is, and whether it is shown.
 
-        Fields: name, x, y, width, height, shown, space, in, reason, value, max, text, label.
+        Fields: name, x, y, width, height, shown, space, screen, in, reason, value, max, text,
+        label.
         """
         return self._call("gauge get", [name], options)
 
     def gauge_list(self, pattern: str | None = None, /, **options: Value) -> Result:
         """List the gauges.
 
-        Rows: name, x, y, width, height, shown, space, in, reason, value, max, text, label.
+        Rows: name, x, y, width, height, shown, space, screen, in, reason, value, max, text, label.
         """
         return self._call("gauge list", [*_given(pattern)], options)
 
@@ -306,7 +308,7 @@ class Calls(Requester[Result]):
         """Move a pointer, creating it if need be.
 
         Options: trail, radius, outline, flow, scale, color, outline_color, hide_after, hidden,
-        space, owned, dwell.
+        space, screen, owned, dwell.
         """
         return self._call("pointer move", [name, point], options)
 
@@ -314,7 +316,7 @@ class Calls(Requester[Result]):
         """Change how a pointer looks.
 
         Options: trail, radius, outline, flow, scale, color, outline_color, hide_after, hidden,
-        space, owned, dwell.
+        space, screen, owned, dwell.
         """
         return self._call("pointer set", [name], options)
 
@@ -328,14 +330,14 @@ class Calls(Requester[Result]):
     def pointer_get(self, name: str, /, **options: Value) -> Result:
         """Read a pointer's position.
 
-        Fields: name, x, y, visible, pressed, fingers, space.
+        Fields: name, x, y, visible, pressed, fingers, space, screen.
         """
         return self._call("pointer get", [name], options)
 
     def pointer_list(self, pattern: str | None = None, /, **options: Value) -> Result:
         """List the pointers.
 
-        Rows: name, x, y, visible, pressed, fingers, space.
+        Rows: name, x, y, visible, pressed, fingers, space, screen.
         """
         return self._call("pointer list", [*_given(pattern)], options)
 
@@ -371,7 +373,7 @@ class Calls(Requester[Result]):
         """Create a sight cone, or change the options given.
 
         Options: at, facing, fov, range, show, color, glow, sweep, period, track, turn_rate, space,
-        owned.
+        screen, owned.
         """
         return self._call("cone set", [name], options)
 
@@ -379,7 +381,7 @@ class Calls(Requester[Result]):
         """Read a cone.
 
         Fields: name, x, y, facing, fov, range, show, color, glow, sweep, period, track, turn-rate,
-        tracking, space.
+        tracking, space, screen.
         """
         return self._call("cone get", [name], options)
 
@@ -387,7 +389,7 @@ class Calls(Requester[Result]):
         """List the cones.
 
         Rows: name, x, y, facing, fov, range, show, color, glow, sweep, period, track, turn-rate,
-        tracking, space.
+        tracking, space, screen.
         """
         return self._call("cone list", [*_given(pattern)], options)
 
@@ -444,14 +446,14 @@ class Calls(Requester[Result]):
     def space_set(self, name: str, size: Pair, /, **options: Value) -> Result:
         """Define a game's own coordinates.
 
-        Options: fit.
+        Options: fit, screen.
         """
         return self._call("space set", [name, spell(size, "x")], options)
 
     def space_list(self, pattern: str | None = None, /, **options: Value) -> Result:
         """List the spaces.
 
-        Rows: name, width, height, fit.
+        Rows: name, width, height, fit, screen.
         """
         return self._call("space list", [*_given(pattern)], options)
 
@@ -495,15 +497,25 @@ class Calls(Requester[Result]):
     def status(self, **options: Value) -> Result:
         """Say whether the overlay is visible, and why not.
 
-        Fields: output, visible, reason, detail, width, height, columns, rows, rotate, version,
-        frames, clock, uptime, storage, memory, memory-budget, timers, clients, drawing, dropped,
-        card, driver, connector, planes, plane, authority, framebuffer.
+        Fields: output, visible, reason, detail, width, height, columns, rows, rotate, frames,
+        drawing, dropped, card, driver, connector, planes, plane, authority, framebuffer, version,
+        clock, uptime, storage, memory, memory-budget, timers, clients.
         """
         return self._call("status", [], options)
+
+    def screen_list(self, pattern: str | None = None, /, **options: Value) -> Result:
+        """List the screens, and say whether each is visible.
+
+        Rows: output, visible, reason, detail, width, height, columns, rows, rotate, frames,
+        drawing, dropped, card, driver, connector, planes, plane, authority, framebuffer, name,
+        order.
+        """
+        return self._call("screen list", [*_given(pattern)], options)
 
     def snapshot(self, **options: Value) -> Result:
         """Fetch the overlay as it is now.
 
+        Options: screen.
         Fields: width, height, bytes.
         """
         return self._call("snapshot", [], options)

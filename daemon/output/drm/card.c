@@ -167,8 +167,10 @@ size_t card_list_heads(const struct card *card, struct head heads[SYSFS_CONNECTO
 		drmModeConnector *connector =
 			drmModeGetConnectorCurrent(card->fd, resources->connectors[i]);
 
-		if (connector && count < SYSFS_CONNECTORS_MAX)
-			heads[count++] = read_head(card, resources, connector);
+		if (connector && count < SYSFS_CONNECTORS_MAX) {
+			heads[count] = read_head(card, resources, connector);
+			heads[count++].order = i;
+		}
 		drmModeFreeConnector(connector);
 	}
 	drmModeFreeResources(resources);

@@ -22,6 +22,7 @@ struct card {
 struct head {
 	uint32_t connector_id; /* 0 if there is no such connector */
 	char name[32];
+	int order; /* its place among the card's connectors, from 0 */
 	bool connected;
 	bool asleep;
 	bool is_panel;

@@ -1,8 +1,10 @@
 #include "daemon/output/drm/devices.h"
 
+#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "common/array.h"
 #include "common/text.h"
 #include "daemon/log.h"
 
@@ -26,9 +28,35 @@ static bool is_named(const struct sysfs_card *card, const char *name)
 	       (*name == '/' && sysfs_is_same_device(name, card->path));
 }
 
+/* The other screen that names this connector, or NULL. */
+static const struct screen_claim *find_claim(const struct output_settings *settings,
+					     const char *connector)
+{
+	for (size_t i = 0; i < ARRAY_LENGTH(settings->claims); i++)
+		if (text_equal(settings->claims[i].connector, connector))
+			return &settings->claims[i];
+	return NULL;
+}
+
 static bool allows_connector(const struct output_settings *settings, const char *name)
 {
-	return !*settings->connector || text_equal(settings->connector, name);
+	return *settings->connector ? text_equal(settings->connector, name)
+				    : !find_claim(settings, name);
+}
+
+/* Whether another screen names the card, or the framebuffer, and no connector of it. */
+static bool is_claimed(const struct output_settings *settings, const struct sysfs_card *card,
+		       const char *framebuffer)
+{
+	for (size_t i = 0; i < ARRAY_LENGTH(settings->claims); i++) {
+		const struct screen_claim *claim = &settings->claims[i];
+
+		if (!*claim->connector && ((card && *claim->card && is_named(card, claim->card)) ||
+					   (*claim->framebuffer &&
+					    sysfs_is_same_device(claim->framebuffer, framebuffer))))
+			return true;
+	}
+	return false;
 }
 
 int devices_score_card(const struct sysfs_card *card, const struct output_settings *settings)
@@ -36,6 +64,7 @@ int devices_score_card(const struct sysfs_card *card, const struct output_settin
 	int best = SCORE_UNFIT;
 
 	if ((*settings->card && !is_named(card, settings->card)) ||
+	    (!*settings->connector && is_claimed(settings, card, card->framebuffer)) ||
 	    (*settings->framebuffer &&
 	     !sysfs_is_same_device(settings->framebuffer, card->framebuffer)))
 		return SCORE_UNFIT;
@@ -78,9 +107,13 @@ static bool card_is_outdated(const struct devices *devices, const struct sysfs_c
 	return true;
 }
 
+/* Empty if the settings allow none. */
 static const char *bare_fbdev_path(const struct output_settings *settings)
 {
-	return *settings->framebuffer ? settings->framebuffer : FIRST_FBDEV;
+	const char *path = *settings->framebuffer ? settings->framebuffer : FIRST_FBDEV;
+
+	return *settings->card || *settings->connector || is_claimed(settings, NULL, path) ? ""
+											   : path;
 }
 
 bool devices_are_outdated(const struct devices *devices, const struct output_settings *settings)
@@ -92,8 +125,8 @@ bool devices_are_outdated(const struct devices *devices, const struct output_set
 	sysfs_read_cards(&sysfs);
 	if (devices->card)
 		return card_is_gone(devices->card) || card_is_outdated(devices, &sysfs, settings);
-	return best_score(&sysfs, settings) > SCORE_UNFIT || *settings->card ||
-	       *settings->connector || strcmp(devices->fbdev->path, bare_fbdev_path(settings)) != 0;
+	return best_score(&sysfs, settings) > SCORE_UNFIT ||
+	       strcmp(devices->fbdev->path, bare_fbdev_path(settings)) != 0;
 }
 
 static void note_failure(struct devices *devices, const char *path, int error)
@@ -152,6 +185,15 @@ static bool is_bare(const struct sysfs_cards *sysfs, const char *path)
 	return true;
 }
 
+static void list_connectors(const struct sysfs_cards *sysfs, char list[CONNECTOR_LIST_BYTES])
+{
+	for (const struct sysfs_card *card = sysfs->cards; card < sysfs->cards + sysfs->count;
+	     card++)
+		for (size_t i = 0; i < card->connector_count; i++)
+			snprintf(list + strlen(list), CONNECTOR_LIST_BYTES - strlen(list), "%s%s",
+				 *list ? ", " : "", card->connectors[i].name);
+}
+
 void devices_open(struct devices *devices, const struct output_settings *settings)
 {
 	struct sysfs_cards sysfs;
@@ -161,9 +203,12 @@ void devices_open(struct devices *devices, const struct output_settings *setting
 	if (devices->obstacle == REASON_HEADLESS || (devices->card && devices->fbdev))
 		return;
 	sysfs_read_cards(&sysfs);
+	devices->connectors[0] = '\0';
+	if (*settings->connector && best_score(&sysfs, settings) == SCORE_UNFIT)
+		list_connectors(&sysfs, devices->connectors);
 	if (!devices->card && best_score(&sysfs, settings) > SCORE_UNFIT)
 		open_card(devices, &sysfs, settings);
-	else if (!devices->card && !devices->fbdev && !*settings->card && !*settings->connector &&
+	else if (!devices->card && !devices->fbdev && *bare_fbdev_path(settings) &&
 		 is_bare(&sysfs, bare_fbdev_path(settings)))
 		open_fbdev(devices, bare_fbdev_path(settings));
 	/* A card's fbdev appears only once a monitor has. */
@@ -203,18 +248,28 @@ static int score_head(struct devices *devices, const struct head *head, uint32_t
 	return stack.has_overlays ? SCORE_PROGRAM : SCORE_LIT;
 }
 
+static void note_other_head(struct other_heads *others, const struct head *head, int score,
+			    const struct screen_claim *claim)
+{
+	others->connected |= head->connected;
+	others->crtcs |= head->crtc_id ? UINT32_C(1) << head->crtc_index : 0;
+	if (score == SCORE_PROGRAM)
+		*(claim && claim->secondary ? &others->spare_lit : &others->program) = true;
+}
+
 /* Once a screen has shown a program, the overlay stays on it for as long as it is connected. */
 static void choose_head(struct devices *devices, const struct output_settings *settings,
 			uint32_t own_framebuffer_id)
 {
 	struct head heads[SYSFS_CONNECTORS_MAX];
 	size_t count = card_list_heads(devices->card, heads);
+	int scores[SYSFS_CONNECTORS_MAX];
 	struct head chosen = {0};
 	int best = SCORE_UNFIT;
 
 	for (size_t i = 0; i < count; i++) {
 		bool current = heads[i].connector_id == devices->head.connector_id;
-		int score = score_head(devices, &heads[i], own_framebuffer_id);
+		int score = scores[i] = score_head(devices, &heads[i], own_framebuffer_id);
 
 		if (current && devices->head_had_program && heads[i].connected)
 			score = SCORE_PROGRAM;
@@ -226,6 +281,11 @@ static void choose_head(struct devices *devices, const struct output_settings *s
 	}
 	devices->head = chosen;
 	devices->head_had_program = best == SCORE_PROGRAM;
+	devices->others = (struct other_heads){0};
+	for (size_t i = 0; i < count; i++)
+		if (heads[i].connector_id != chosen.connector_id)
+			note_other_head(&devices->others, &heads[i], scores[i],
+					find_claim(settings, heads[i].name));
 }
 
 static void survey_bare_fbdev(struct devices *devices)

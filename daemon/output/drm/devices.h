@@ -16,6 +16,15 @@ struct devices {
 	bool has_master;
 	enum content content;
 	struct plane_stack stack;
+	char connectors[CONNECTOR_LIST_BYTES]; /* the machine's, if none has the name asked for */
+
+	/* The card's other connectors, as of the last thorough survey. */
+	struct other_heads {
+		bool connected;
+		bool program;   /* has its picture on one that is no [screen] */
+		bool spare_lit; /* a [screen] has a picture that is not the console's */
+		uint32_t crtcs; /* those in use, by index */
+	} others;
 };
 
 /* Whether devices_open() would now choose otherwise. It opens nothing to find out. */

@@ -24,6 +24,8 @@ void display_loop_finish(struct display_loop *display)
 		give_surface(display, NULL);
 	overlay_finish(&display->overlay, display->devices.card);
 	primary_finish(&display->primary, display->devices.card);
+	spare_finish(&display->spare, display->devices.card);
+	display->is_spare = false;
 	devices_close(&display->devices);
 }
 
@@ -35,6 +37,8 @@ void display_loop_configure(struct display_loop *display, const struct output_se
 		give_surface(display, NULL);
 		overlay_finish(&display->overlay, display->devices.card);
 		primary_finish(&display->primary, display->devices.card);
+		spare_finish(&display->spare, display->devices.card);
+		display->is_spare = false;
 	}
 	if (settings->width != display->settings.width ||
 	    settings->height != display->settings.height)
@@ -47,14 +51,16 @@ void display_loop_configure(struct display_loop *display, const struct output_se
 
 int display_loop_lend(struct display_loop *display, int lease)
 {
-	display->overlay.lease = NULL;
-	return leases_add(&display->overlay.leases, display->devices.card, lease, AUTHORITY_LENT);
+	display->overlay.lease = display->spare.lease = NULL;
+	return leases_add(&display->overlay.leases, display->devices.card, lease, AUTHORITY_LENT,
+			  display->is_spare);
 }
 
 int64_t display_loop_notice(struct display_loop *display, bool plugged)
 {
 	display->must_rescan |= plugged;
 	display->thorough_ns = 0;
+	plane_policy_notice(&display->spare.policy, clock_now_ns());
 	return plane_policy_notice(&display->policy, clock_now_ns());
 }
 
@@ -115,6 +121,7 @@ static struct display_state observe(struct display_loop *display, bool shown, bo
 		.content = devices->content,
 		.has_fbdev = devices->fbdev != NULL,
 		.fbdev_is_usable = devices->fbdev && fbdev_is_usable(devices->fbdev),
+		.spare_is_lit = devices->others.spare_lit,
 		.shown = shown,
 		.asked = asked,
 	};
@@ -122,6 +129,10 @@ static struct display_state observe(struct display_loop *display, bool shown, bo
 	*layout = make_layout(display, head->width, head->height);
 	if (!seen.obstacle && seen.has_mode && layout_is_empty(layout))
 		seen.obstacle = REASON_CROPPED;
+	if (display->is_spare) {
+		spare_observe(&display->spare, devices, &display->overlay.leases, layout, &seen);
+		return seen;
+	}
 	if (devices->card)
 		overlay_observe(&display->overlay, devices, layout,
 				display_loop_crops(display)
@@ -136,6 +147,23 @@ static struct display_state observe(struct display_loop *display, bool shown, bo
 	seen.situation = (uint64_t)head->width ^ (uint64_t)head->height << 14 ^
 			 (uint64_t)head->crtc_id << 28 ^ lease_serial << 40;
 	return seen;
+}
+
+/* The policy speaks of an overlay plane. A plane is named only while a program could lend it. */
+static void describe_spare(const struct spare *spare, const struct devices *devices,
+			   struct report *report)
+{
+	if (report->reason == REASON_NO_PROGRAM)
+		report->reason =
+			devices->content == CONTENT_CONSOLE ? REASON_CONSOLE : REASON_NO_PICTURE;
+	else if (report->reason == REASON_NO_PLANE)
+		report->reason = REASON_NO_CRTC;
+	else if (report->reason == REASON_NO_MASTER)
+		report->reason = REASON_STALE;
+	report->authority = spare->lease ? spare->lease->authority : AUTHORITY_NONE;
+	report->crtc_id = spare->wanted.crtc;
+	report->plane_id = devices->others.program ? spare->wanted.plane : 0;
+	report->overlay_count = 0;
 }
 
 static void publish(struct display_loop *display, enum route route, enum reason reason)
@@ -155,10 +183,14 @@ static void publish(struct display_loop *display, enum route route, enum reason 
 	snprintf(report->framebuffer, sizeof report->framebuffer, "%s",
 		 devices->fbdev ? devices->fbdev->path : "");
 	report->card_number = card ? card->number : 0;
+	report->connector_order = devices->head.order;
 	report->connector_id = devices->head.connector_id;
 	report->crtc_id = devices->head.crtc_id;
 	report->plane_id = display->overlay.plane ? display->overlay.plane->id : 0;
 	report->overlay_count = display->overlay.candidate_count;
+	memcpy(report->connectors, devices->connectors, sizeof report->connectors);
+	if (display->is_spare)
+		describe_spare(&display->spare, devices, report);
 	display->post_report(display->data, report);
 }
 
@@ -175,8 +207,30 @@ static int commit(struct display_loop *display, enum action action)
 	return overlay_commit(&display->overlay, &display->devices, action);
 }
 
+static int carry_out_on_spare(struct display_loop *display, enum action action)
+{
+	struct spare *spare = &display->spare;
+	struct surface *surface = NULL;
+	int error = 0;
+
+	if (action == ACTION_LOOK_AGAIN)
+		return 0;
+	if (action == ACTION_LEASE)
+		return leases_ask_helper(&display->overlay.leases, display->devices.card,
+					 &spare->wanted, display->cancel);
+	if (action == ACTION_REMOVE)
+		dumb_destroy(display->devices.card, &spare->dumb);
+	else
+		error = spare_commit(spare, &display->devices, &display->settings, action,
+				     &surface);
+	give_surface(display, surface);
+	return error;
+}
+
 static int carry_out(struct display_loop *display, enum action action)
 {
+	if (display->is_spare)
+		return carry_out_on_spare(display, action);
 	switch (action) {
 	case ACTION_LOOK_AGAIN:
 		return 0;
@@ -206,6 +260,10 @@ static enum reason draw_in_fbdev(struct display_loop *display)
 	    layout_equal(layout, &display->mapped_layout))
 		return REASON_NONE;
 
+	if (display->settings.secondary) {
+		give_surface(display, NULL);
+		fbdev_clear_console(fbdev);
+	}
 	int error = fbdev_make_surface(fbdev, layout, devices->card ? devices->card->fd : -1,
 				       devices->head.crtc_id, &surface);
 	if (error < 0) {
@@ -255,6 +313,24 @@ static int64_t look_as_primary(struct display_loop *display)
 		       : NEVER;
 }
 
+/* A program may come to use a spare screen, or leave one. Returns the policy that now applies. */
+static struct plane_policy *choose_policy(struct display_loop *display)
+{
+	struct spare *spare = &display->spare;
+	bool is_spare = spare_is_wanted(spare, &display->devices, &display->settings);
+
+	if (is_spare != display->is_spare) {
+		give_surface(display, NULL);
+		dumb_destroy(display->devices.card, &display->overlay.dumb);
+		display->overlay.lease = NULL;
+		spare_finish(spare, display->devices.card);
+	}
+	display->is_spare = is_spare;
+	spare->policy.kind = OUTPUT_DRM;
+	spare->policy.take_master = display->settings.take_master;
+	return is_spare ? &spare->policy : &display->policy;
+}
+
 int64_t display_loop_look(struct display_loop *display, pixman_box32_t cells, bool asked)
 {
 	bool shown = cells.x2 > 0;
@@ -266,27 +342,28 @@ int64_t display_loop_look(struct display_loop *display, pixman_box32_t cells, bo
 	if (display->settings.kind == OUTPUT_PRIMARY)
 		return look_as_primary(display);
 	for (int i = 0; i < ACTIONS_PER_LOOK; i++) {
-		survey(display, asked || !shown || i > 0);
+		survey(display, asked || !shown || i > 0 || display->is_spare);
+		struct plane_policy *policy = choose_policy(display);
 		struct display_state seen = observe(display, shown, asked);
-		struct decision decision =
-			plane_policy_decide(&display->policy, &seen, clock_now_ns());
+		struct decision decision = plane_policy_decide(policy, &seen, clock_now_ns());
 
 		if (decision.action == ACTION_NONE) {
 			settle(display, decision);
-			return decision.wake_ns;
+			return display->is_spare ? display->thorough_ns : decision.wake_ns;
 		}
 		/* An action can take seconds, for which the last report must not stand. */
-		if (shown && (seen.plane != PLANE_ON || decision.action != ACTION_PLACE))
+		if (seen.shown && (seen.plane != PLANE_ON || decision.action != ACTION_PLACE))
 			settle(display, decision);
 		int result = carry_out(display, decision.action);
-		plane_policy_record(&display->policy, decision.action, result, clock_now_ns());
+		plane_policy_record(policy, decision.action, result, clock_now_ns());
 	}
 	publish(display, ROUTE_NONE, REASON_PENDING);
 	return clock_now_ns() + BUSY_WAIT_NS;
 }
 
-void display_loop_flush(const struct display_loop *display)
+void display_loop_flush(struct display_loop *display)
 {
+	spare_flush(&display->spare);
 	overlay_flush(&display->overlay, display->devices.card);
 	primary_flush(&display->primary);
 }

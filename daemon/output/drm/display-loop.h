@@ -3,12 +3,13 @@
  * until there is nothing to do; then report. It may block, so it runs on the display thread.
  *
  * A report says that the overlay is visible only from a state that was read after the last action.
- * At most one surface is out at a time: the plane's, the fbdev's or the primary plane's.
+ * At most one surface is out at a time: the plane's, the fbdev's or a primary plane's.
  */
 #pragma once
 
 #include "daemon/output/drm/overlay.h"
 #include "daemon/output/drm/primary.h"
+#include "daemon/output/drm/spare.h"
 
 /* All zeroes, but for the first four members, is a new one. */
 struct display_loop {
@@ -21,6 +22,8 @@ struct display_loop {
 	struct devices devices;
 	struct overlay overlay;
 	struct primary primary;
+	struct spare spare;
+	bool is_spare; /* as of the last look */
 	struct plane_policy policy;
 	struct report report;
 	uint64_t mapped_revision; /* of the fbdev, while the surface is its; else 0 */
@@ -35,7 +38,7 @@ void display_loop_finish(struct display_loop *display);
 
 void display_loop_configure(struct display_loop *display, const struct output_settings *settings);
 
-/* Takes over the descriptor. Fails unless it is a live lease of an overlay plane. */
+/* Takes over the descriptor. Fails unless it is a live lease of what the screen needs. */
 int display_loop_lend(struct display_loop *display, int lease);
 
 /* The card was opened or closed, or with `plugged`, a device changed. Returns when to look. */
@@ -47,4 +50,4 @@ bool display_loop_crops(const struct display_loop *display);
 /* `cells` is empty if nothing is shown. Returns when to look again, or NEVER. */
 int64_t display_loop_look(struct display_loop *display, pixman_box32_t cells, bool asked);
 
-void display_loop_flush(const struct display_loop *display);
+void display_loop_flush(struct display_loop *display);

@@ -10,6 +10,7 @@
 #include <xf86drm.h>
 
 #include "common/fd-passing.h"
+#include "daemon/log.h"
 
 #define HELPER_TIMEOUT_MS 10000
 
@@ -52,18 +53,23 @@ static bool read_objects(const struct card *card, struct lease *lease)
 		const struct plane *plane = planes_find(&card->planes, list->objects[i]);
 
 		lease->objects[i] = list->objects[i];
-		if (plane && plane->type == DRM_PLANE_TYPE_OVERLAY)
+		if (plane && (plane->type == DRM_PLANE_TYPE_OVERLAY ||
+			      (plane->type == DRM_PLANE_TYPE_PRIMARY && !lease->plane_id))) {
 			lease->plane_id = plane->id;
+			lease->is_whole_screen = plane->type == DRM_PLANE_TYPE_PRIMARY;
+		}
 	}
 	drmFree(list);
 	return lease->plane_id != 0;
 }
 
-int leases_add(struct leases *leases, const struct card *card, int fd, enum authority authority)
+int leases_add(struct leases *leases, const struct card *card, int fd, enum authority authority,
+	       bool whole_screen)
 {
 	struct lease lease = {.fd = fd, .authority = authority, .serial = ++leases->last_serial};
 
-	if (!card || !is_of_card(fd, card) || !read_objects(card, &lease)) {
+	if (!card || !is_of_card(fd, card) || !read_objects(card, &lease) ||
+	    lease.is_whole_screen != whole_screen) {
 		close(fd);
 		return -EINVAL;
 	}
@@ -121,13 +127,21 @@ static int converse(int connection, const struct lease_request *request, int can
 	return sources[0].revents ? receive(connection) : -ETIMEDOUT;
 }
 
-int lease_ask_helper(const struct lease_request *request, int cancel)
+int leases_ask_helper(struct leases *leases, const struct card *card,
+		      const struct lease_request *request, int cancel)
 {
 	int connection = socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
 
 	if (connection < 0)
 		return -errno;
-	int result = converse(connection, request, cancel);
+	int lease = converse(connection, request, cancel);
 	close(connection);
-	return result;
+	if (lease >= 0)
+		return leases_add(leases, card, lease, AUTHORITY_LEASED,
+				  planes_find(&card->planes, request->plane)->type ==
+					  DRM_PLANE_TYPE_PRIMARY);
+	/* A program that ends while the helper starts is nobody's fault. */
+	if (lease != -ENOTCONN && lease != -ESRCH)
+		log_warning("display: ooze-lease gave no lease: %s", strerror(-lease));
+	return lease;
 }

@@ -18,6 +18,7 @@ struct lease {
 	uint64_t serial;
 	uint32_t objects[LEASE_OBJECTS_MAX];
 	uint32_t plane_id;
+	bool is_whole_screen; /* that plane is a primary one, since it has no overlay plane */
 };
 
 /* All zeroes is empty. */
@@ -29,8 +30,9 @@ struct leases {
 
 void leases_finish(struct leases *leases);
 
-/* Takes over `fd`, and closes it unless it is a live lease of one of the card's overlay planes. */
-int leases_add(struct leases *leases, const struct card *card, int fd, enum authority authority);
+/* Takes over `fd`, and closes it unless it is a live lease of the card, of the kind asked for. */
+int leases_add(struct leases *leases, const struct card *card, int fd, enum authority authority,
+	       bool whole_screen);
 
 /* Closes the dead, and returns the one that is awake, or NULL. */
 struct lease *leases_find_awake(struct leases *leases);
@@ -40,7 +42,8 @@ void leases_remove(struct leases *leases, struct lease *lease);
 bool lease_holds(const struct lease *lease, uint32_t object_id);
 
 /*
- * Asks ooze-lease. Returns the lease's descriptor, -ENOTCONN if it is not enabled, or another
- * negative errno. It waits some seconds at most, and gives up once `cancel` is readable.
+ * Asks ooze-lease, and adds the lease. Fails with -ENOTCONN if it is not enabled. It waits some
+ * seconds at most, and gives up once `cancel` is readable.
  */
-int lease_ask_helper(const struct lease_request *request, int cancel);
+int leases_ask_helper(struct leases *leases, const struct card *card,
+		      const struct lease_request *request, int cancel);

@@ -10,4 +10,5 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/output/drm/leases.c daemon/output/drm/leases.h \
 	daemon/output/drm/overlay.c daemon/output/drm/overlay.h \
 	daemon/output/drm/plane-policy.c daemon/output/drm/plane-policy.h \
-	daemon/output/drm/primary.c daemon/output/drm/primary.h
+	daemon/output/drm/primary.c daemon/output/drm/primary.h \
+	daemon/output/drm/spare.c daemon/output/drm/spare.h

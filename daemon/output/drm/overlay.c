@@ -157,14 +157,8 @@ int overlay_lease(struct overlay *overlay, const struct devices *devices, int ca
 		.crtc = devices->head.crtc_id,
 		.plane = overlay->plane->id,
 	};
-	int lease = lease_ask_helper(&request, cancel);
 
-	if (lease >= 0)
-		return leases_add(&overlay->leases, devices->card, lease, AUTHORITY_LEASED);
-	/* A program that ends while the helper starts is nobody's fault. */
-	if (lease != -ENOTCONN && lease != -ESRCH)
-		log_warning("display: ooze-lease gave no lease: %s", strerror(-lease));
-	return lease;
+	return leases_ask_helper(&overlay->leases, devices->card, &request, cancel);
 }
 
 int overlay_prepare(struct overlay *overlay, const struct devices *devices,

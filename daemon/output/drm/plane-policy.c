@@ -10,6 +10,8 @@
 #define TRIM_AFTER_NS (10 * NS_PER_SECOND)
 /* The console's return switches the plane off, so a quick handover is given time to finish. */
 #define HANDOVER_GRACE_NS NS_PER_SECOND
+/* It takes a marquee as well, which should last while a slow game loads. */
+#define SPARE_GRACE_NS (10 * NS_PER_SECOND)
 #define SEARCH_FIRST_NS (100 * NS_PER_MS)
 #define SEARCH_LAST_NS (10 * NS_PER_SECOND)
 #define RETRY_FIRST_NS (500 * NS_PER_MS)
@@ -64,7 +66,8 @@ static void note(struct plane_policy *policy, const struct display_state *seen, 
 	if (!is_abandoned(seen))
 		policy->restore_ns = 0;
 	else if (!policy->restore_ns)
-		policy->restore_ns = now_ns + HANDOVER_GRACE_NS;
+		policy->restore_ns =
+			now_ns + (seen->spare_is_lit ? SPARE_GRACE_NS : HANDOVER_GRACE_NS);
 	policy->last = *seen;
 }
 

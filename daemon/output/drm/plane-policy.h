@@ -41,6 +41,7 @@ struct display_state {
 	enum reason doubt; /* why a plane that is on may still not be seen; or REASON_NONE */
 	bool has_fbdev;
 	bool fbdev_is_usable;
+	bool spare_is_lit;  /* on the same card, so the console's return would take it too */
 	uint64_t situation; /* changes with the mode, the CRTC and the lease */
 	bool shown;
 	bool asked; /* someone wants to know whether the overlay would be seen */

@@ -5,6 +5,7 @@
 #include <strings.h>
 #include <unistd.h>
 
+#include "common/array.h"
 #include "common/clock.h"
 #include "daemon/log.h"
 
@@ -18,12 +19,15 @@ void primary_finish(struct primary *primary, const struct card *card)
 	*primary = (struct primary){0};
 }
 
-static drmModeModeInfo *preferred_mode(const drmModeConnector *connector)
+drmModeModeInfo *primary_preferred_mode(const drmModeConnector *connector)
 {
-	for (int i = 0; i < connector->count_modes; i++)
-		if (connector->modes[i].type & DRM_MODE_TYPE_PREFERRED)
-			return &connector->modes[i];
-	return &connector->modes[0];
+	static const uint32_t types[] = {DRM_MODE_TYPE_USERDEF, DRM_MODE_TYPE_PREFERRED, ~0U};
+
+	for (size_t rank = 0; connector && rank < ARRAY_LENGTH(types); rank++)
+		for (int i = 0; i < connector->count_modes; i++)
+			if (connector->modes[i].type & types[rank])
+				return &connector->modes[i];
+	return NULL;
 }
 
 static uint32_t find_crtc(int card, const drmModeConnector *connector)
@@ -36,32 +40,44 @@ static uint32_t find_crtc(int card, const drmModeConnector *connector)
 	return id;
 }
 
-static int set_mode(struct primary *primary, const struct devices *devices,
-		    const struct output_settings *settings, drmModeConnector *connector,
-		    struct surface **surface)
+int primary_set_mode(const struct devices *devices, const struct output_settings *settings,
+		     int authority, uint32_t crtc_id, drmModeModeInfo *mode, struct dumb *dumb,
+		     struct surface **surface)
 {
 	const struct card *card = devices->card;
-	const struct head *head = &devices->head;
-	drmModeModeInfo *mode = preferred_mode(connector);
+	uint32_t connector_id = devices->head.connector_id;
 	struct layout layout = layout_make(settings, mode->hdisplay, mode->vdisplay);
-	uint32_t crtc_id = head->crtc_id ? head->crtc_id : find_crtc(card->fd, connector);
+	pixman_box32_t area = {0, 0, layout.width, layout.height};
+
+	dumb_destroy(card, dumb);
+	/* Premultiplied pixels are already what they would be over black. */
+	int error = dumb_create(card, crtc_id, &layout, area, DRM_FORMAT_XRGB8888, dumb);
+	if (error == 0)
+		error = drmModeSetCrtc(authority, crtc_id, dumb->framebuffer_id, 0, 0,
+				       &connector_id, 1, mode);
+	if (error == 0)
+		error = dumb_map(card, dumb, surface);
+	if (error == 0)
+		(*surface)->needs_flush = true;
+	else
+		dumb_destroy(card, dumb);
+	return error;
+}
+
+static int keep_mode(struct primary *primary, const struct devices *devices,
+		     const struct output_settings *settings, drmModeConnector *connector,
+		     struct surface **surface)
+{
+	const struct head *head = &devices->head;
+	drmModeModeInfo *mode = primary_preferred_mode(connector);
+	struct layout layout = layout_make(settings, mode->hdisplay, mode->vdisplay);
+	uint32_t crtc_id = head->crtc_id ? head->crtc_id : find_crtc(devices->card->fd, connector);
 
 	if (head->framebuffer_id && head->framebuffer_id == primary->dumb.framebuffer_id &&
 	    dumb_fits(&primary->dumb, crtc_id, &layout))
 		return 0;
-	dumb_destroy(card, &primary->dumb);
-
-	/* Premultiplied pixels are already what they would be over black. */
-	pixman_box32_t area = {0, 0, layout.width, layout.height};
-	int error = dumb_create(card, crtc_id, &layout, area, DRM_FORMAT_XRGB8888, &primary->dumb);
-	if (error == 0)
-		error = drmModeSetCrtc(primary->master, crtc_id, primary->dumb.framebuffer_id, 0, 0,
-				       &connector->connector_id, 1, mode);
-	if (error == 0)
-		error = dumb_map(card, &primary->dumb, surface);
-	if (error == 0)
-		(*surface)->needs_flush = true;
-	return error;
+	return primary_set_mode(devices, settings, primary->master, crtc_id, mode, &primary->dumb,
+				surface);
 }
 
 static bool take_master(struct primary *primary, const struct devices *devices, int64_t now_ns)
@@ -88,14 +104,12 @@ enum reason primary_keep(struct primary *primary, const struct devices *devices,
 	drmModeConnector *connector =
 		drmModeGetConnector(primary->master, devices->head.connector_id);
 	enum reason reason = REASON_NO_SCREEN;
-	if (connector && connector->count_modes > 0) {
-		int error = set_mode(primary, devices, settings, connector, surface);
+	if (primary_preferred_mode(connector)) {
+		int error = keep_mode(primary, devices, settings, connector, surface);
 
 		reason = error < 0 ? REASON_REFUSED : REASON_NONE;
-		if (error < 0) {
+		if (error < 0)
 			log_warning("kernel: cannot set a mode: %s", strerror(-error));
-			dumb_destroy(devices->card, &primary->dumb);
-		}
 	}
 	drmModeFreeConnector(connector);
 	return reason;

@@ -23,3 +23,11 @@ enum reason primary_keep(struct primary *primary, const struct devices *devices,
 			 struct surface **surface);
 
 void primary_flush(const struct primary *primary);
+
+/* The mode of the kernel's command line, else the monitor's own. NULL if there is none. */
+drmModeModeInfo *primary_preferred_mode(const drmModeConnector *connector);
+
+/* Replaces `dumb` with a black buffer, and shows that on the head. `authority` may be a lease. */
+int primary_set_mode(const struct devices *devices, const struct output_settings *settings,
+		     int authority, uint32_t crtc_id, drmModeModeInfo *mode, struct dumb *dumb,
+		     struct surface **surface);

@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
+#include <sys/stat.h>
+#include <sys/sysmacros.h>
 #include <unistd.h>
 
 #include "daemon/memory.h"
@@ -112,4 +114,21 @@ int fbdev_restore_console(const struct fbdev *fbdev)
 
 	variable.activate = FB_ACTIVATE_NOW | FB_ACTIVATE_FORCE;
 	return ioctl(fbdev->fd, FBIOPUT_VSCREENINFO, &variable) < 0 ? -errno : 0;
+}
+
+void fbdev_clear_console(const struct fbdev *fbdev)
+{
+	struct fb_con2fbmap map = {.console = 1};
+	struct stat status;
+
+	if (ioctl(fbdev->fd, FBIOGET_CON2FBMAP, &map) < 0 || fstat(fbdev->fd, &status) < 0 ||
+	    map.framebuffer != minor(status.st_rdev))
+		return;
+
+	size_t length = fbdev->variable.xres * fbdev->variable.bits_per_pixel / 8;
+	void *black = memory_new(length);
+	for (uint32_t y = 0; y < fbdev->variable.yres; y++)
+		if (pwrite(fbdev->fd, black, length, (off_t)offset_of(fbdev, 0, y)) < 0)
+			break;
+	free(black);
 }

@@ -27,3 +27,6 @@ int fbdev_make_surface(const struct fbdev *fbdev, const struct layout *layout, i
 
 /* Puts the console on the screen, as the kernel would if the daemon did not hold the card open. */
 int fbdev_restore_console(const struct fbdev *fbdev);
+
+/* Paints it black if the console is on it. Any other picture there is a program's. */
+void fbdev_clear_console(const struct fbdev *fbdev);

@@ -110,7 +110,8 @@ void sketch_cones(struct sketch *sketch)
 	size_t pieces = 0;
 
 	for (size_t i = 0; i < count; i++) {
-		if (cones[i].fov <= 0 || cones[i].range <= 0 || (cones[i].color & 0xff) == 0)
+		if (cones[i].fov <= 0 || cones[i].range <= 0 || (cones[i].color & 0xff) == 0 ||
+		    cones[i].screen != (int)sketch->scene->screen_index)
 			continue;
 		sketch->truncated = pieces > FRAME_PIECES_MAX;
 		if (sketch->truncated)

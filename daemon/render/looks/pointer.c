@@ -94,7 +94,9 @@ static void sketch_dwell(struct sketch *sketch, const struct pointer *pointer)
 void sketch_pointers(struct sketch *sketch)
 {
 	FOR_EACH_OBJECT(const struct pointer, pointer, pointers_table(sketch->scene)) {
-		if (!pointer->visible)
+		if (!pointer->visible ||
+		    spaces_find_screen(sketch->scene, pointer->look.space, pointer->look.screen) !=
+			    (int)sketch->scene->screen_index)
 			continue;
 		figures_begin(sketch->figures, pointer->object.serial, 255);
 		sketch_dwell(sketch, pointer);

@@ -15,6 +15,7 @@ struct pointer_look {
 	int64_t dwell_ns;      /* 0 for none */
 	bool hidden;
 	char space[LIMIT_NAME_BYTES + 1];
+	char screen[LIMIT_NAME_BYTES + 1];
 };
 
 extern const struct pointer_look pointer_look_default;

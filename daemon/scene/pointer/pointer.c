@@ -137,7 +137,8 @@ static void pointer_go(const struct scene *scene, struct pointer *pointer, struc
 		pointer->rest = point;
 		pointer->rest_ns = scene->now_ns;
 		pointer->dwelling =
-			pointer->look.dwell_ns && !pointer->pressed && !pointer->finger_count;
+			pointer->look.dwell_ns && !pointer->pressed && !pointer->finger_count &&
+			spaces_find_screen(scene, pointer->look.space, pointer->look.screen) == 0;
 	}
 	if (!pointer->visible)
 		goo_gather(&pointer->goo, point);
@@ -150,7 +151,8 @@ static void pointer_go(const struct scene *scene, struct pointer *pointer, struc
 
 static struct goo_point resolve_wanted(const struct scene *scene, const struct pointer *pointer)
 {
-	struct space_transform space = spaces_transform(scene, pointer->look.space);
+	struct space_transform space =
+		spaces_transform_on(scene, pointer->look.space, pointer->look.screen);
 
 	return (struct goo_point){
 		length_resolve(pointer->wanted.x, space.width) * space.scale_x + space.offset_x,
@@ -160,7 +162,8 @@ static struct goo_point resolve_wanted(const struct scene *scene, const struct p
 
 struct goo_point pointer_position_in_space(const struct scene *scene, const struct pointer *pointer)
 {
-	struct space_transform space = spaces_transform(scene, pointer->look.space);
+	struct space_transform space =
+		spaces_transform_on(scene, pointer->look.space, pointer->look.screen);
 
 	if (pointer->by_client)
 		return (struct goo_point){length_resolve(pointer->wanted.x, space.width),
@@ -268,7 +271,8 @@ static int apply_change(void *object, void *data)
 		pointer->active_ns = change->scene->now_ns;
 	if (!had_dwell)
 		pointer->rest.x = INFINITY; /* so that the next move counts, however small */
-	if (options_get(change->options, POINTER_OPTION_SPACE))
+	if (options_get(change->options, POINTER_OPTION_SPACE) ||
+	    options_get(change->options, POINTER_OPTION_SCREEN))
 		follow_space(change->scene, pointer);
 	return 0;
 }
@@ -376,11 +380,26 @@ static struct goo_point keep_on_screen(const struct screen *screen, double x, do
 				  fmin(fmax(y, 0), screen->height - 1)};
 }
 
+static const struct screen *screen_of(const struct scene *scene, const struct pointer *pointer)
+{
+	return spaces_screen(scene, pointer->look.space, pointer->look.screen);
+}
+
+/* A device that points at places covers the main screen, and so the whole of any other. */
+static struct goo_point to_own_screen(const struct scene *scene, const struct pointer *pointer,
+				      double x, double y)
+{
+	const struct screen *screen = screen_of(scene, pointer);
+
+	return keep_on_screen(screen, x * ((double)screen->width / scene->screen.width),
+			      y * ((double)screen->height / scene->screen.height));
+}
+
 static void place(struct scene *scene, struct pointer *pointer, double x, double y)
 {
 	pointer->by_client = false;
 	pointer->by_draw_client = false;
-	pointer_go(scene, pointer, keep_on_screen(&scene->screen, x, y));
+	pointer_go(scene, pointer, keep_on_screen(screen_of(scene, pointer), x, y));
 }
 
 void pointers_nudge(struct scene *scene, const char *name, double dx, double dy)
@@ -395,8 +414,11 @@ void pointers_place(struct scene *scene, const char *name, double x, double y)
 {
 	struct pointer *pointer = pointers_edit(scene, name, NULL);
 
-	if (pointer)
-		place(scene, pointer, x, y);
+	if (!pointer)
+		return;
+
+	struct goo_point point = to_own_screen(scene, pointer, x, y);
+	place(scene, pointer, point.x, point.y);
 }
 
 double pointer_squash(const struct pointer *pointer, int64_t now_ns)
@@ -452,11 +474,11 @@ static void follow_oldest_finger(struct scene *scene, struct pointer *pointer)
 void pointers_touch(struct scene *scene, const char *name, int finger_id, double x, double y)
 {
 	struct pointer *pointer = pointers_edit(scene, name, NULL);
-	struct goo_point point = keep_on_screen(&scene->screen, x, y);
 
 	if (!pointer)
 		return;
 
+	struct goo_point point = to_own_screen(scene, pointer, x, y);
 	struct finger *finger = find_finger(pointer, finger_id);
 	if (!finger)
 		finger = add_finger(pointer, finger_id, point);

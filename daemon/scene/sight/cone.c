@@ -61,7 +61,7 @@ static void cone_resolve(struct cone *cone)
 	state->track = cone->track;
 	state->show = cone->show;
 	state->aimings = cone->aimings;
-	state->transform = spaces_transform(scene, space);
+	state->transform = spaces_transform_on(scene, space, cone->placement.screen);
 	state->shape = sight_cone_make((struct sight_point){eye.x, eye.y},
 				       turning_heading(&state->turning, states->time_ns), cone->fov,
 				       placement_distance(scene, &cone->placement, cone->range));
@@ -241,6 +241,8 @@ static struct shown_cone show(const struct cone *cone)
 		.revision = state->revision,
 		.color = cone->color,
 		.glow = cone->glow,
+		.screen = spaces_find_screen(cone->cones->states.scene, cone->placement.space,
+					     cone->placement.screen),
 		.transform = state->transform,
 		.eye = region->cone.eye,
 		.facing = region->cone.facing,

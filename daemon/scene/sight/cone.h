@@ -63,6 +63,7 @@ struct shown_cone {
 	uint64_t revision; /* changes whenever anything below does */
 	uint32_t color;    /* 0xRRGGBBAA, not premultiplied */
 	bool glow;
+	int screen; /* its index */
 	struct space_transform transform;
 	struct sight_point eye;
 	double facing; /* degrees, from 0 to 360 */

@@ -1,5 +1,5 @@
 /*
- * capture FILE.ppm: write the picture that vkms composes, taken through its writeback connector.
+ * capture FILE.ppm [SCREEN]: write the picture that vkms composes, through a writeback connector.
  *
  * The commit needs the master's rights, and a lease will not do, because the daemon holds the
  * only lease that the CRTC can have. So this uses a copy of the master's own descriptor, with
@@ -47,7 +47,7 @@ static int open_vkms(unsigned *minor)
 {
 	glob_t found;
 
-	if (glob("/sys/devices/platform/vkms/drm/card*", 0, NULL, &found))
+	if (glob("/sys/devices/*/vkms/drm/card*", 0, NULL, &found))
 		errx(1, "vkms is not loaded");
 	*minor = (unsigned)strtoul(last_part(found.gl_pathv[0], "/card"), NULL, 10);
 	globfree(&found);
@@ -243,20 +243,36 @@ static void save(const struct dumb_buffer *buffer, const char *path)
 		err(1, "%s", path);
 }
 
+static uint32_t find_writeback(int card, const drmModeRes *resources, long screen)
+{
+	for (int i = 0; resources && i < resources->count_connectors; i++) {
+		drmModeConnector *connector =
+			drmModeGetConnectorCurrent(card, resources->connectors[i]);
+		bool found = connector &&
+			     connector->connector_type == DRM_MODE_CONNECTOR_WRITEBACK &&
+			     drmModeConnectorGetPossibleCrtcs(card, connector) >> screen & 1;
+
+		drmModeFreeConnector(connector);
+		if (found)
+			return resources->connectors[i];
+	}
+	errx(1, "vkms has no writeback connector");
+}
+
 int main(int argc, char **argv)
 {
 	unsigned minor;
 
-	if (argc != 2)
-		errx(2, "usage: capture FILE.ppm");
+	if (argc != 2 && argc != 3)
+		errx(2, "usage: capture FILE.ppm [SCREEN]");
 	atexit(restore);
 	int card = open_vkms(&minor);
 	drmModeRes *resources = drmModeGetResources(card);
-	if (!resources || resources->count_connectors != 2)
-		errx(1, "vkms has no writeback connector");
-	uint32_t writeback = resources->connectors[1];
+	long screen = argc == 3 ? strtol(argv[2], NULL, 10) : 0;
+	uint32_t writeback = find_writeback(card, resources, screen);
 	int authority = borrow_master(card, minor, writeback);
-	struct dumb_buffer buffer = write_back(card, authority, resources->crtcs[0], writeback);
+	struct dumb_buffer buffer =
+		write_back(card, authority, resources->crtcs[screen], writeback);
 	drmModeFreeResources(resources);
 	save(&buffer, argv[1]);
 	return 0;
