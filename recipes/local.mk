@@ -5,6 +5,7 @@ nobase_dist_pkgdata_SCRIPTS = \
 	recipes/pay-to-play/pay-to-play
 
 nobase_dist_pkgdata_DATA = \
+	recipes/kiosk/attract.conf \
 	recipes/kiosk/attract/1-mountains.svg \
 	recipes/kiosk/attract/2-sea.svg \
 	recipes/kiosk/attract/3-planet.svg \

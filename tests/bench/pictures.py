@@ -48,7 +48,7 @@ def gif(folder, scrolls):
     first.save(path, save_all=True, append_images=rest, duration=DELAY_S * 1000, loop=0)
     with running(clock="real") as daemon:
         daemon.ctl("picture", "set", "marquee", path).check_returncode()
-        time.sleep(1)
+        time.sleep(FRAMES * DELAY_S)
         start, frames = cpu_us(daemon), int(daemon.ok("status")["frames"])
         time.sleep(FRAMES * DELAY_S)
         ours = (cpu_us(daemon) - start) / 1000
