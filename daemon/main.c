@@ -1,7 +1,6 @@
 /* oozed: wires the parts together, and runs the loop. */
 #include <malloc.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "daemon/arguments.h"
 #include "daemon/core/core.h"
@@ -10,14 +9,13 @@
 #include "daemon/input/input.h"
 #include "daemon/input/nodes/watchdog.h"
 #include "daemon/input/policy.h"
+#include "daemon/input/window-input.h"
 #include "daemon/log.h"
 #include "daemon/memory.h"
 #include "daemon/requests/fonts.h"
 #include "daemon/requests/handlers.h"
 #include "daemon/rules/rules.h"
 #include "daemon/scene/kinds.h"
-#include "daemon/scene/pointer/pointer.h"
-#include "daemon/scene/timer/holds.h"
 #include "daemon/screens.h"
 #include "daemon/sections.h"
 #include "daemon/server/listener.h"
@@ -46,14 +44,13 @@ struct daemon {
 	struct listeners listeners;
 	struct frame_loop frame_loop;
 	struct date_watch *date_watch;
+	struct window_input window_input;
 	struct server *server;
 };
 
 static void show_input_the_output(struct services *services, const struct output_status *status)
 {
-	services->contacts.route = status->visible ? CONTACTS_BY_DEVICES : CONTACTS_UNSEEN;
-	if (strcmp(status->kind, route_name(ROUTE_HEADLESS)) == 0)
-		services->contacts.route = CONTACTS_HEADLESS;
+	services->contacts.route = window_input_route(status);
 	input_screen_changed(services->input, status->rotate);
 	input_set_session_pointer(services->input, status->has_pointer);
 }
@@ -95,17 +92,14 @@ static void on_session_pointer(void *data, const struct session_pointer *pointer
 	const struct screen_loop *screen = data;
 	struct daemon *daemon = daemon_of(screen);
 
-	if (screen->index > 0 ||
-	    (daemon->services.input && !input_follows_session(daemon->services.input)))
+	if (screen->index > 0 || (pointer->type == WINDOW_POINTER && daemon->services.input &&
+				  !input_follows_session(daemon->services.input)))
 		return;
 	before_input(daemon);
 
 	struct cause cause = {.is_tainted = daemon->services.tainted_nouns & NOUN_BIT(NOUN_WINDOW)};
 	scene_set_cause(daemon->services.scene, cause);
-	pointers_place(daemon->services.scene, DEFAULT_POINTER, pointer->x, pointer->y);
-	pointers_press(daemon->services.scene, DEFAULT_POINTER, pointer->pressed);
-	if (pointer->counts_as_input)
-		timers_activity(daemon->services.scene);
+	window_input_take(&daemon->window_input, &daemon->services.contacts, pointer);
 	after_input(daemon);
 	scene_set_cause(daemon->services.scene, (struct cause){0});
 }
@@ -182,9 +176,13 @@ static void on_signal(uv_signal_t *handle, int number)
 		uv_stop(&daemon->loop);
 }
 
-static int64_t before_sleep(void *credit)
+static int64_t before_sleep(void *data)
 {
-	return credit_tend(credit);
+	struct daemon *daemon = data;
+	int64_t wake_ns = credit_tend(daemon->services.credit);
+
+	window_input_update(&daemon->services.contacts, daemon->frame_loop.screens[0].output);
+	return wake_ns;
 }
 
 static void start(struct daemon *daemon)
@@ -214,7 +212,7 @@ static void start(struct daemon *daemon)
 	core_init(services, &daemon->loop);
 	services->credit = credit_create(services, &daemon->loop);
 	daemon->frame_loop.before_sleep = before_sleep;
-	daemon->frame_loop.before_sleep_data = services->credit;
+	daemon->frame_loop.before_sleep_data = daemon;
 	services->rules = rules_create(services);
 	rules_configure(services->rules, &services->settings->rules);
 	on_date_changed(daemon);

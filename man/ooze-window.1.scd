@@ -12,8 +12,9 @@ ooze-window - show the ooze overlay in a Wayland or X11 session, or in a preview
 
 # DESCRIPTION
 
-*ooze-window* shows what *oozed*(8) draws, above every other window and taking
-no input. It needs no display plane and no privilege. Start it in the session,
+*ooze-window* shows what *oozed*(8) draws, above every other window. It takes
+only the touches and clicks that a pressable, a modal or a frozen game asks for.
+It needs no display plane and no privilege. Start it in the session,
 as the session's user, who must be in the group *ooze-draw* or *ooze*. It waits
 for the daemon, and comes back when the daemon restarts.
 
@@ -55,7 +56,8 @@ If no daemon is running it starts a private one, and prints the line that points
 
 *--size* _WxH_
 	The window's first size. The default is the backdrop's, or 1280x720. The
-	overlay's screen is always as large as the window.
+	overlay's screen is as large as the window. A size that is larger than the
+	desktop is kept for the screen, and shown scaled down in a fixed window.
 
 *--backdrop* _FILE_
 	A PNG or JPEG to show beneath the overlay, such as a screenshot of the game.
@@ -65,7 +67,8 @@ If no daemon is running it starts a private one, and prints the line that points
 	timers, persistent ones too, end with the preview.
 
 *--config* _FILE_
-	The same, with _FILE_ as its *ooze.conf*(5).
+	The same, with _FILE_ as its *ooze.conf*(5). It is reloaded whenever it, or
+	a file in _FILE.d_, is saved.
 
 *--* _COMMAND_...
 	Run _COMMAND_ with *OOZE_SOCKET* set, and end when it does.

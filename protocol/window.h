@@ -8,6 +8,10 @@
  * Then the two take turns. The daemon writes pixels and sends a window_frame. It writes no more
  * until the window answers WINDOW_DONE, which says that the session has drawn that frame. So the
  * window sets the pace, and a frame with no boxes asks whether the session is still drawing.
+ *
+ * Outside those turns, the daemon says in which region the window is to take input from the
+ * program, and the window reports the contacts that it gets. While that region is not empty the
+ * daemon repeats it. A window that hears nothing for too long hangs up, and takes no more input.
  */
 #pragma once
 
@@ -15,11 +19,14 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define WINDOW_VERSION 1
+#define WINDOW_VERSION 2
 #define WINDOW_SIDE_MAX 8192
 #define WINDOW_PIXELS_MAX (8192 * 4320)
 #define WINDOW_MEMORY_BYTES ((size_t)WINDOW_PIXELS_MAX * 4)
 #define WINDOW_BOXES_MAX 512
+#define WINDOW_CONTACTS_MAX 16
+#define WINDOW_REGION_REPEAT_MS 1000
+#define WINDOW_REGION_LAPSE_MS 3000
 
 /* In the order of the request's choices. */
 enum window_kind {
@@ -44,6 +51,7 @@ enum window_frame_flag {
 	WINDOW_FRAME_SHOWN = 1,   /* some pixel is not transparent */
 	WINDOW_FRAME_RESET = 2,   /* all outside the boxes is transparent; the size may be new */
 	WINDOW_FRAME_STANDBY = 4, /* the overlay is on another screen */
+	WINDOW_FRAME_INPUT = 8,   /* no frame, and not answered: the boxes are the input region */
 };
 
 struct window_box {
@@ -87,10 +95,27 @@ struct window_pointer {
 	uint32_t pressed;
 };
 
+enum window_phase {
+	WINDOW_DOWN,
+	WINDOW_MOVE,
+	WINDOW_UP, /* where it last was */
+	WINDOW_CANCEL,
+};
+
+/* A finger, or a click from its first button down to its last up. */
+struct window_contact {
+	int32_t x;
+	int32_t y;
+	uint32_t slot;  /* below WINDOW_CONTACTS_MAX */
+	uint32_t phase; /* enum window_phase */
+};
+
 enum window_message_type {
 	WINDOW_STATE = 1, /* the first message, and again after any change */
 	WINDOW_DONE,
 	WINDOW_POINTER,
+	WINDOW_CONTACT,
+	WINDOW_ACTIVITY, /* input that came from no device, so the daemon cannot have seen it */
 };
 
 struct window_message {
@@ -98,5 +123,6 @@ struct window_message {
 	union {
 		struct window_state state;
 		struct window_pointer pointer;
+		struct window_contact contact;
 	};
 };

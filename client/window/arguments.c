@@ -11,7 +11,7 @@
 const char arguments_help[] =
 	"Usage: ooze-window [OPTION]...\n"
 	"       ooze-window --preview [OPTION]... [-- COMMAND...]\n"
-	"Show the ooze overlay in a Wayland or X11 session. It takes no input.\n"
+	"Show the ooze overlay in a Wayland or X11 session.\n"
 	"\n"
 	"Example:\n"
 	"  # Needs a Wayland or X11 session. To try ooze in an ordinary window:\n"
@@ -29,7 +29,7 @@ const char arguments_help[] =
 	"  --size WxH        its first size; default: the backdrop's, or 1280x720\n"
 	"  --backdrop FILE   a PNG or JPEG to show beneath the overlay\n"
 	"  --private         start a daemon of its own, even if one is running\n"
-	"  --config FILE     the same, with this configuration\n"
+	"  --config FILE     the same, with this configuration, reloaded when saved\n"
 	"  -- COMMAND...     run this against the daemon, and end when it does\n"
 	"\n"
 	"Either way:\n"

@@ -18,6 +18,7 @@ void channel_init(struct channel *channel, const char *socket_path, enum window_
 {
 	*channel = (struct channel){
 		.socket_path = socket_path, .kind = kind, .picture = picture, .fd = -1};
+	pixman_region32_init(&channel->input_region);
 }
 
 void channel_finish(struct channel *channel)
@@ -26,6 +27,9 @@ void channel_finish(struct channel *channel)
 		close(channel->fd);
 	channel->fd = -1;
 	channel->frame_waiting = channel->done_unsent = channel->standby = false;
+	channel_cancel_contacts(channel);
+	pixman_region32_clear(&channel->input_region);
+	channel->input_region_changed = true;
 	picture_detach(channel->picture);
 }
 
@@ -45,6 +49,9 @@ static void flush(struct channel *channel)
 	    send_message(channel,
 			 (struct window_message){WINDOW_POINTER, .pointer = channel->pointer}))
 		channel->pointer_unsent = false;
+	if (channel->activity_unsent &&
+	    send_message(channel, (struct window_message){.type = WINDOW_ACTIVITY}))
+		channel->activity_unsent = false;
 	if (channel->done_unsent &&
 	    send_message(channel, (struct window_message){.type = WINDOW_DONE}))
 		channel->done_unsent = false;
@@ -61,10 +68,71 @@ void channel_move_pointer(struct channel *channel, int x, int y, bool pressed)
 {
 	bool clicked = pressed != channel->pointer.pressed;
 
-	channel->pointer = (struct window_pointer){x, y, pressed};
+	channel->pointer = (struct window_pointer){picture_unzoom(channel->picture, x),
+						   picture_unzoom(channel->picture, y), pressed};
 	channel->pointer_unsent = true;
 	if (clicked)
 		flush(channel);
+}
+
+void channel_report_activity(struct channel *channel)
+{
+	channel->activity_unsent = channel->fd >= 0;
+}
+
+static uint32_t find_slot(const struct channel *channel, bool down, int64_t id)
+{
+	uint32_t slot = 0;
+
+	while (slot < WINDOW_CONTACTS_MAX &&
+	       (channel->contacts[slot].down != down || (down && channel->contacts[slot].id != id)))
+		slot++;
+	return slot;
+}
+
+void channel_report_contact(struct channel *channel, int64_t id, enum window_phase phase, int x,
+			    int y)
+{
+	struct window_contact contact = {picture_unzoom(channel->picture, x),
+					 picture_unzoom(channel->picture, y),
+					 find_slot(channel, true, id), phase};
+
+	if (contact.slot == WINDOW_CONTACTS_MAX && phase == WINDOW_DOWN)
+		contact.slot = find_slot(channel, false, id);
+	if (contact.slot == WINDOW_CONTACTS_MAX)
+		return;
+	channel->contacts[contact.slot].down = phase == WINDOW_DOWN || phase == WINDOW_MOVE;
+	channel->contacts[contact.slot].id = id;
+
+	/* A lost end would leave a button looking pressed. Hanging up cancels every contact. */
+	if (!send_message(channel, (struct window_message){WINDOW_CONTACT, .contact = contact}) &&
+	    phase != WINDOW_MOVE && channel->fd >= 0)
+		shutdown(channel->fd, SHUT_RDWR);
+}
+
+void channel_cancel_contacts(struct channel *channel)
+{
+	for (size_t slot = 0; slot < WINDOW_CONTACTS_MAX; slot++)
+		if (channel->contacts[slot].down)
+			channel_report_contact(channel, channel->contacts[slot].id, WINDOW_CANCEL,
+					       0, 0);
+}
+
+bool channel_takes_input(struct channel *channel)
+{
+	bool takes = pixman_region32_not_empty(&channel->input_region);
+
+	for (size_t slot = 0; slot < WINDOW_CONTACTS_MAX; slot++)
+		takes |= channel->contacts[slot].down;
+	return takes && channel->fd >= 0;
+}
+
+/* When the daemon counts as hung. */
+static int64_t lapse_ns(struct channel *channel)
+{
+	return pixman_region32_not_empty(&channel->input_region)
+		       ? channel->heard_ns + WINDOW_REGION_LAPSE_MS * NS_PER_MS
+		       : NEVER;
 }
 
 void channel_frame_done(struct channel *channel)
@@ -144,6 +212,7 @@ int channel_prepare(struct channel *channel, struct pollfd *wanted, int64_t *wak
 			*wake_ns = MIN(*wake_ns, channel->retry_ns);
 	}
 	flush(channel);
+	*wake_ns = MIN(*wake_ns, lapse_ns(channel));
 
 	bool unsent = channel->state_unsent || channel->pointer_unsent || channel->done_unsent;
 	*wanted = (struct pollfd){channel->fd, unsent ? POLLIN | POLLOUT : POLLIN, 0};
@@ -168,6 +237,15 @@ static int take_frame(struct channel *channel, const struct window_frame *frame,
 {
 	size_t count = (length - WINDOW_FRAME_BYTES(0)) / sizeof(struct window_box);
 
+	if (length >= WINDOW_FRAME_BYTES(0) && frame->flags & WINDOW_FRAME_INPUT) {
+		pixman_region32_t old = channel->input_region;
+
+		picture_read_boxes(channel->picture, frame, (int)count, &channel->input_region);
+		channel->input_region_changed |=
+			!pixman_region32_equal(&old, &channel->input_region);
+		pixman_region32_fini(&old);
+		return 0;
+	}
 	if (length < WINDOW_FRAME_BYTES(0) ||
 	    picture_take_frame(channel->picture, frame, (int)count))
 		return problem_set(problem, -EINVAL, "the daemon sent a frame that makes no sense");
@@ -190,13 +268,16 @@ int channel_receive(struct channel *channel, struct problem *problem)
 	int fd = -1;
 	int error = 0;
 
+	if (channel->fd < 0)
+		return 0;
 	memset(&message, 0, WINDOW_FRAME_BYTES(0));
 	ssize_t length = receive_with_fd(channel->fd, &message, sizeof(message), &fd);
 	if (length > 0) {
+		channel->heard_ns = clock_now_ns();
 		error = channel->picture->memory
 				? take_frame(channel, &message.frame, (size_t)length, problem)
 				: take_hello(channel, &message.hello, fd, problem);
-	} else if (length == 0 || errno != EAGAIN) {
+	} else if (length == 0 || errno != EAGAIN || clock_now_ns() >= lapse_ns(channel)) {
 		channel_finish(channel);
 		channel->retry_ns = clock_now_ns() + RETRY_NS;
 	}

@@ -22,17 +22,20 @@ client_window_ooze_window_SOURCES = \
 	client/window/backdrop.c client/window/backdrop.h \
 	client/window/channel.c client/window/channel.h \
 	client/window/children.c client/window/children.h \
+	client/window/config-watch.c client/window/config-watch.h \
 	client/window/main.c \
 	client/window/picture.c client/window/picture.h \
 	client/window/session.h \
 	client/window/shm-buffer.c client/window/shm-buffer.h \
 	client/window/wayland/display.c client/window/wayland/display.h \
+	client/window/wayland/input.c client/window/wayland/input.h \
 	client/window/wayland/layer.c client/window/wayland/layer.h \
 	client/window/wayland/overlay.c client/window/wayland/overlay.h \
 	client/window/wayland/preview.c client/window/wayland/preview.h \
 	client/window/wayland/surface.c client/window/wayland/surface.h \
 	client/window/x11/connection.c client/window/x11/connection.h \
 	client/window/x11/cursor.c client/window/x11/cursor.h \
+	client/window/x11/input.c client/window/x11/input.h \
 	client/window/x11/monitor.c client/window/x11/monitor.h \
 	client/window/x11/overlay.c client/window/x11/overlay.h \
 	client/window/x11/preview.c client/window/x11/preview.h \

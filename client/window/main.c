@@ -10,6 +10,7 @@
 
 #include "client/ooze.h"
 #include "client/window/children.h"
+#include "client/window/config-watch.h"
 #include "client/window/wayland/overlay.h"
 #include "client/window/wayland/preview.h"
 #include "client/window/x11/overlay.h"
@@ -29,6 +30,7 @@ struct program {
 	struct channel channel;
 	struct session *session;
 	struct children children;
+	struct config_watch config_watch;
 	int signals;
 	bool command_started;
 	bool ended;
@@ -120,16 +122,22 @@ static int run_once(struct program *program, struct problem *problem)
 		error = channel_prepare(&program->channel, &daemon, &wake_ns, problem);
 	if (error || session->ended)
 		return error;
+	if (config_watch_is_due(&program->config_watch, &wake_ns) && program->children.daemon)
+		kill(program->children.daemon, SIGHUP);
 
-	struct pollfd waits[] = {
-		daemon, {program->signals, POLLIN, 0}, session->waits[0], session->waits[1]};
+	struct pollfd waits[] = {daemon,
+				 {program->signals, POLLIN, 0},
+				 session->waits[0],
+				 session->waits[1],
+				 {program->config_watch.fd, POLLIN, 0}};
 	struct timespec timeout = clock_timespec(MAX(wake_ns - clock_now_ns(), 0));
 	if (ppoll(waits, ARRAY_LENGTH(waits), wake_ns == NEVER ? NULL : &timeout, NULL) < 0)
 		return 0;
 	session->waits[0] = waits[2];
 	session->waits[1] = waits[3];
-	if (waits[0].revents)
-		error = channel_receive(&program->channel, problem);
+	error = channel_receive(&program->channel, problem);
+	if (waits[4].revents)
+		config_watch_take(&program->config_watch);
 	if (!error && waits[1].revents)
 		error = take_signal(program, problem);
 	return error ? error : start_command(program, problem);
@@ -155,6 +163,7 @@ static int show(struct program *program, struct problem *problem)
 	const struct arguments *arguments = &program->arguments;
 	int error = open_session(program, problem);
 
+	config_watch_init(&program->config_watch, arguments->config);
 	if (!error)
 		error = catch_signals(program, problem);
 	if (!error && arguments->preview &&
@@ -165,6 +174,7 @@ static int show(struct program *program, struct problem *problem)
 
 	if (program->session)
 		program->session->operations->destroy(program->session);
+	config_watch_finish(&program->config_watch);
 	children_finish(&program->children);
 	channel_finish(&program->channel);
 	return error;

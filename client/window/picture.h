@@ -16,6 +16,8 @@ struct picture {
 	pixman_image_t *overlay;   /* that memory at the last frame's size, or NULL */
 	pixman_region32_t touched; /* holds all of the overlay that is not transparent */
 	pixman_region32_t damage;  /* what has changed; whoever draws it clears this */
+	double zoom; /* the window's pixels for each of the daemon's; the regions have the window's
+		      */
 	bool shown;
 	int64_t unmap_ns; /* when a window with nothing shown should go */
 };
@@ -27,6 +29,19 @@ void picture_finish(struct picture *picture);
 /* Maps the daemon's memory; the descriptor stays the caller's. */
 int picture_attach(struct picture *picture, int memory_fd);
 void picture_detach(struct picture *picture);
+
+/* Initialises `region` with the frame's boxes, in the window's pixels. */
+void picture_read_boxes(const struct picture *picture, const struct window_frame *frame, int count,
+			pixman_region32_t *region);
+
+/* Shrinks a preview's size to fit the desktop, if it is larger. Returns whether it was. */
+bool picture_fit_desktop(struct picture *picture, int *width, int *height, int desktop_width,
+			 int desktop_height);
+
+static inline int picture_unzoom(const struct picture *picture, int position)
+{
+	return (int)(position / picture->zoom);
+}
 
 int picture_take_frame(struct picture *picture, const struct window_frame *frame, int box_count);
 

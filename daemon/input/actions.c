@@ -48,8 +48,20 @@ static void begin_stroke(struct device *device, struct stroke *stroke, const cha
 	stroke->forwarded = forward_takes(device, &stroke->contact);
 }
 
+/*
+ * Input may end a modal, which must still be there when the window reports the contact. That report
+ * counts as input. In case it never comes, so does the end of the contact.
+ */
+static bool is_left_to_window(const struct device *device, const struct stroke *stroke)
+{
+	return stroke->contact.under_modal && !stroke->contact.kept &&
+	       device_is_heard_by_window(device);
+}
+
 static void end_stroke(struct device *device, struct stroke *stroke, bool cancelled)
 {
+	if (is_left_to_window(device, stroke))
+		actions_count(device);
 	changes_begin(device->input);
 	if (cancelled)
 		contact_cancel(device->input->contacts, &stroke->contact);
@@ -133,7 +145,8 @@ void actions_touch(struct device *device, unsigned slot, int id, struct position
 		begin_stroke(device, finger, pointer, at);
 		finger->id = id;
 		finger->counted = position;
-		actions_count(device);
+		if (!is_left_to_window(device, finger))
+			actions_count(device);
 	}
 	forward_touch(device, slot, position);
 	count_if_moved(device, &finger->counted, position);
@@ -188,8 +201,6 @@ void actions_key(struct device *device, unsigned code, bool down, int64_t time_u
 {
 	unsigned bit = device->kind == DEVICE_BUTTONS ? 0 : button_bit(code);
 
-	if (down)
-		actions_count(device);
 	if (down && bit && device->kind == DEVICE_ABSOLUTE) {
 		device->aimed = true;
 		actions_aim(device, device->aim);
@@ -197,6 +208,8 @@ void actions_key(struct device *device, unsigned code, bool down, int64_t time_u
 	device->buttons_down = down ? device->buttons_down | bit : device->buttons_down & ~bit;
 	if (device->buttons_down && !device->click.contact.down)
 		begin_click(device);
+	if (down && !(bit && is_left_to_window(device, &device->click)))
+		actions_count(device);
 	forward_key(device, code, down, bit != 0);
 	if (!device->buttons_down && device->click.contact.down)
 		end_click(device, false);

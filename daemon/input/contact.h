@@ -30,12 +30,12 @@ struct contacts {
 /* All zeroes is one that is not down. */
 struct contact {
 	bool down;
-	bool kept; /* the program is to get none of it */
+	bool kept;        /* the program is to get none of it */
+	bool under_modal; /* when it began */
 
 	/* The rest is private. */
 	bool has_target;
 	bool on_target;
-	bool under_modal;
 	struct press_area target;
 	double x;
 	double y;

@@ -18,5 +18,6 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/input/nodes/node.c daemon/input/nodes/node.h \
 	daemon/input/pointing.c daemon/input/pointing.h \
 	daemon/input/policy.c daemon/input/policy.h \
+	daemon/input/window-input.c daemon/input/window-input.h \
 	daemon/input/raw.c daemon/input/raw.h \
 	daemon/input/nodes/watch.c daemon/input/nodes/watch.h

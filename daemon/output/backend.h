@@ -14,6 +14,7 @@
 
 #include "daemon/output/report.h"
 #include "daemon/render/raster/frame.h"
+#include "protocol/window.h"
 
 enum precedence {
 	PRECEDENCE_NONE,    /* the settings rule it out, or it has nothing to offer */
@@ -23,8 +24,11 @@ enum precedence {
 	PRECEDENCE_SESSION,
 };
 
-/* Where a window's own cursor is, in the screen's coordinates. */
+/* A window's cursor, contact or activity, in the screen's coordinates. */
 struct session_pointer {
+	enum window_message_type type;
+	unsigned slot; /* of a contact, as is the next */
+	enum window_phase phase;
 	double x;
 	double y;
 	bool pressed;

@@ -176,6 +176,7 @@ class VirtualPointer(WaylandClient):
 class Wayland(Session):
     kind = "wayland"
     pointer = None
+    game_launcher = ()
 
     def start_server(self, *command, **options):
         backend = {
@@ -199,7 +200,7 @@ class Wayland(Session):
 
     def start_game(self):
         """wev draws a chequerboard, and prints its events."""
-        self.game = self.spawn("stdbuf", "-oL", "wev")
+        self.game = self.spawn(*self.game_launcher, "stdbuf", "-oL", "wev")
         wait_for(lambda: self.has_whole_game(self.capture()), "the game's picture")
 
     @staticmethod
@@ -222,6 +223,11 @@ class Wayland(Session):
     def type_a(self):
         """The keyboard comes and goes with wtype, so the game needs a moment to take it up."""
         self.run("wtype", "-s", "100", "a")
+
+    def game_buttons(self):
+        """Each press of the mouse that the game has got, as True, and each release."""
+        states = re.findall(r"button: 272 .*state: (\d)", self.game.log.read_text())
+        return [state == "1" for state in states]
 
     def game_input(self):
         text = self.game.log.read_text()
@@ -256,7 +262,7 @@ class Sway(Wayland):
     def start(self, debian_13=False):
         config = self.folder / "config"
         config.write_text(
-            "xwayland disable\nswaybg_command -\ndefault_border none\n"
+            "xwayland disable\nswaybg_command -\ndefault_border none\ndefault_floating_border none\n"
             'for_window [app_id="wev"] fullscreen enable\n'
             "output * mode --custom {}x{}\n".format(*self.size)
         )
@@ -315,7 +321,7 @@ class Xvfb(Session):
         self.spawn("openbox", "--sm-disable", "--startup", f"touch {ready}")
         wait_for(ready.exists, "openbox")
         self.compositor = None
-        self.seen = set()
+        self.seen = []
         if composited:
             self.start_compositor()
 
@@ -335,7 +341,8 @@ class Xvfb(Session):
         return self.root.create_window(0, 0, *self.size, 0, 0, background_pixel=pixel, **attributes)
 
     def start_game(self):
-        game = self.open_window(self.GAME_COLOR, event_mask=X.ButtonPressMask | X.KeyPressMask)
+        events = X.ButtonPressMask | X.ButtonReleaseMask | X.KeyPressMask
+        game = self.open_window(self.GAME_COLOR, event_mask=events)
         full_screen = [self.atom("_NET_WM_STATE_FULLSCREEN")]
         game.change_property(self.atom("_NET_WM_STATE"), Xatom.ATOM, 32, full_screen)
         game.map()
@@ -363,11 +370,17 @@ class Xvfb(Session):
         for event in (X.KeyPress, X.KeyRelease):
             self.fake(event, self.x.keysym_to_keycode(ord("a")))
 
-    def game_input(self):
+    def game_events(self, names):
         self.x.sync()
         while self.x.pending_events():
-            self.seen.add({X.ButtonPress: "click", X.KeyPress: "key"}.get(self.x.next_event().type))
-        return self.seen - {None}
+            self.seen.append(self.x.next_event().type)
+        return [names[kind] for kind in self.seen if kind in names]
+
+    def game_buttons(self):
+        return self.game_events({X.ButtonPress: True, X.ButtonRelease: False})
+
+    def game_input(self):
+        return set(self.game_events({X.ButtonPress: "click", X.KeyPress: "key"}))
 
     def has_overlay_window(self):
         self.x.grab_server()

@@ -131,6 +131,56 @@ def test_a_bad_configuration_ends_it_with_the_daemons_words(x11):
     assert "dispaly" in window.log.read_text()
 
 
+def test_it_reloads_when_its_configuration_is_saved(x11):
+    config = x11.folder / "ooze.conf"
+    config.write_text("[text note]\ntext = one\n")
+    window = x11.window(None, "--preview", "--config", config)
+    with Client(private_socket(window)) as client:
+
+        def shows(words):
+            wait_for(lambda: client.ok("text get note")["text"] == words, words)
+
+        config.write_text("[text note]\ntext = two\n")
+        shows("two")
+        config.write_text("[txet note]\n")
+        wait_for(lambda: "txet" in window.log.read_text(), "the daemon's complaint")
+        shows("two")
+        (x11.folder / "new").write_text("[text note]\ntext = three\n")
+        (x11.folder / "new").replace(config)
+        shows("three")
+        (x11.folder / "ooze.conf.d").mkdir()
+        for words in "four", "five":
+            (x11.folder / "ooze.conf.d/more.conf").write_text(f"[text note]\ntext = {words}\n")
+            shows(words)
+
+
+def test_a_screen_larger_than_the_desktop_is_scaled_and_can_be_pressed(desktop, make_daemon):
+    daemon = make_daemon(desktop).start()
+    watcher = daemon.watch("corner")
+    open_preview(desktop, daemon, "--size", "1080x1920", "--no-pointer")
+    wait_for_status(daemon, output="preview", visible="yes", width=1080, height=1920)
+    daemon.ok("box set corner at=810,1440 size=540x960 color=ff00ff pressable")
+    left, top, width, height = desktop.preview_place()
+    assert (width, height) == (230, 408)
+
+    def has_the_corner():
+        mark = Image.fromarray((inside(desktop) == MAGENTA).all(axis=2)).getbbox()
+        return mark and abs(numpy.subtract(mark, (115, 204, 230, 408))).max() <= 2
+
+    def presses():
+        desktop.move_mouse(left + 121, top + 210)
+        desktop.move_mouse(left + 120, top + 210)
+        desktop.press_mouse(True)
+        desktop.press_mouse(False)
+        return any(event.startswith("press name=corner") for event in watcher.events())
+
+    wait_for(has_the_corner, "the box")
+    wait_for(presses, "the press")
+    daemon.ok("box remove corner")
+    desktop.move_mouse(639, 479)
+    wait_for(lambda: not (inside(desktop)[..., 0] > BACKDROP[0] + 2).any(), "the box to go")
+
+
 def test_a_preview_never_takes_the_overlay_from_a_session(x11, make_daemon):
     daemon = make_daemon(x11).start()
     overlay = x11.window(daemon)

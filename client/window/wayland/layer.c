@@ -139,6 +139,25 @@ void wayland_layer_finish(struct wayland_layer *layer)
 	*layer = (struct wayland_layer){0};
 }
 
+void wayland_layer_set_input_region(struct wayland_layer *layer, pixman_region32_t *region,
+				    int width, int height)
+{
+	struct wl_region *scaled = wl_compositor_create_region(layer->display->compositor);
+	int count = 0;
+	const pixman_box32_t *box = region ? pixman_region32_rectangles(region, &count) : NULL;
+
+	for (; count-- > 0; box++) {
+		int left = box->x1 * (int)layer->width / width;
+		int top = box->y1 * (int)layer->height / height;
+
+		wl_region_add(scaled, left, top, howmany(box->x2 * (int)layer->width, width) - left,
+			      howmany(box->y2 * (int)layer->height, height) - top);
+	}
+	wl_surface_set_input_region(layer->surface, region ? scaled : NULL);
+	wl_region_destroy(scaled);
+	wl_surface_commit(layer->surface);
+}
+
 static void on_raised(void *data, struct wl_callback *callback, uint32_t serial)
 {
 	wl_callback_destroy(callback);

@@ -1,7 +1,7 @@
 /*
- * The surface exists only while something is shown: even an unmapped one on the overlay layer ends
- * sway's direct scan-out. Its buffer has the pixels of the output's mode, and a viewport lays those
- * over the output, so every scale is exact, whole or not.
+ * The surface exists only while it shows something or takes input: even an unmapped one on the
+ * overlay layer ends sway's direct scan-out. Its buffer has the pixels of the output's mode, and a
+ * viewport lays those over the output, so every scale is exact, whole or not.
  *
  * Wayland does not say whether a session is on the screen. But a compositor that is not, presents
  * nothing. So at the start, on a new output and after any VT switch, the window counts as hidden,
@@ -16,6 +16,7 @@
 #include <sys/param.h>
 #include <unistd.h>
 
+#include "client/window/wayland/input.h"
 #include "client/window/wayland/layer.h"
 #include "client/window/wayland/surface.h"
 #include "common/clock.h"
@@ -35,13 +36,27 @@ struct overlay {
 
 	struct wayland_surface surface;
 	struct wayland_layer layer;
+	struct wayland_input input;
+	bool was_clicking;
+	struct wayland_layer nudge; /* see update_input() */
 
 	bool proven;       /* the compositor has presented it since there was cause to doubt it */
 	int64_t settle_ns; /* no surface is made before this */
 };
 
+static void end_nudge(struct overlay *overlay)
+{
+	struct wl_surface *surface = overlay->nudge.surface;
+
+	wayland_layer_finish(&overlay->nudge);
+	if (surface)
+		wl_surface_destroy(surface);
+}
+
 static void unmap(struct overlay *overlay)
 {
+	end_nudge(overlay);
+	wayland_input_cancel(&overlay->input);
 	wayland_layer_finish(&overlay->layer);
 	wayland_surface_finish(&overlay->surface);
 }
@@ -66,6 +81,7 @@ static int map(struct overlay *overlay, const struct wayland_output *output,
 	struct wayland_display *display = &overlay->display;
 
 	wayland_surface_init(&overlay->surface, display, &overlay->setup);
+	overlay->setup.channel->input_region_changed |= channel_takes_input(overlay->setup.channel);
 	overlay->surface.wants_proof =
 		!overlay->proven && display->presentation && !is_virtual(output);
 	return wayland_layer_init(&overlay->layer, display, overlay->surface.proxy, output->proxy,
@@ -107,6 +123,36 @@ static void watch_vt(struct pollfd *wait)
 	wait->revents = 0;
 }
 
+/*
+ * sway and labwc do not keep a click with a popup once it has left the input region, so during a
+ * click that is the whole surface. And sway 1.7 looks again at what is under a resting cursor only
+ * when a layer surface comes or goes, so an empty one does after each change.
+ */
+static int update_input(struct overlay *overlay, const struct wayland_output *output,
+			struct problem *problem)
+{
+	struct channel *channel = overlay->setup.channel;
+	struct wayland_display *display = &overlay->display;
+	bool clicking = overlay->input.buttons_down > 0;
+
+	overlay->input.scale_x = (double)overlay->state.width / overlay->layer.width;
+	overlay->input.scale_y = (double)overlay->state.height / overlay->layer.height;
+	if (overlay->nudge.configured || overlay->nudge.closed)
+		end_nudge(overlay);
+	if (!overlay->surface.drawn ||
+	    (!channel->input_region_changed && clicking == overlay->was_clicking))
+		return 0;
+	wayland_layer_set_input_region(&overlay->layer, clicking ? NULL : &channel->input_region,
+				       overlay->state.width, overlay->state.height);
+	channel->input_region_changed = false;
+	overlay->was_clicking = clicking;
+	if (clicking || overlay->nudge.surface)
+		return 0;
+	return wayland_layer_init(&overlay->nudge, display,
+				  wl_compositor_create_surface(display->compositor), output->proxy,
+				  problem);
+}
+
 static int draw(struct overlay *overlay, const struct wayland_output *output, int64_t *wake_ns,
 		struct problem *problem)
 {
@@ -119,7 +165,7 @@ static int draw(struct overlay *overlay, const struct wayland_output *output, in
 	/* To unmap while a commit waits would hide from the daemon that nothing is being drawn. */
 	if (!output || settling ||
 	    (overlay->proven && !picture_needs_window(setup->picture, wake_ns) &&
-	     !overlay->surface.callback)) {
+	     !channel_takes_input(setup->channel) && !overlay->surface.callback)) {
 		unmap(overlay);
 		pixman_region32_clear(&setup->picture->damage);
 		channel_frame_done(setup->channel);
@@ -134,6 +180,9 @@ static int draw(struct overlay *overlay, const struct wayland_output *output, in
 		return map(overlay, output, problem);
 	if (!overlay->layer.configured)
 		return 0;
+	int error = update_input(overlay, output, problem);
+	if (error)
+		return error;
 	wayland_layer_stay_on_top(&overlay->layer, wake_ns);
 	overlay->surface.commit_wanted |= overlay->layer.needs_commit;
 	overlay->layer.needs_commit = false;
@@ -148,6 +197,7 @@ static int update(struct session *session, int64_t *wake_ns, struct problem *pro
 
 	if (session->ended)
 		return error;
+	wayland_input_follow_seat(&overlay->input, &overlay->display);
 	overlay->proven |= overlay->surface.presented;
 	if (overlay->layer.closed)
 		doubt(overlay, clock_now_ns() + SETTLE_NS);
@@ -177,6 +227,7 @@ static void destroy(struct session *session)
 	struct overlay *overlay = (struct overlay *)session;
 
 	unmap(overlay);
+	wayland_input_follow_seat(&overlay->input, NULL);
 	wayland_display_finish(&overlay->display);
 	if (session->waits[1].fd >= 0)
 		close(session->waits[1].fd);
@@ -211,6 +262,7 @@ int wayland_overlay_create(const struct session_setup *setup, struct session **c
 		(struct pollfd){open(ACTIVE_VT_PATH, O_RDONLY | O_CLOEXEC), POLLPRI, 0};
 	watch_vt(&overlay->session.waits[1]);
 	overlay->setup = *setup;
+	overlay->input.channel = setup->channel;
 	*created = &overlay->session;
 
 	int error = wayland_display_init(&overlay->display, problem);

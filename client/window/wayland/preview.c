@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
+#include "client/window/wayland/input.h"
 #include "client/window/wayland/surface.h"
 #include "client/window/wayland/xdg-decoration-protocol.h"
 #include "client/window/wayland/xdg-shell-protocol.h"
@@ -24,112 +25,42 @@ struct preview {
 	struct zxdg_toplevel_decoration_v1 *decoration;
 	bool configured;
 	bool framed; /* by the compositor */
-	int width;   /* in the compositor's units, as are `x` and `y` */
+	int width;   /* in the compositor's units */
 	int height;
 	int scale;
+	bool zoomed; /* the screen is larger than the desktop, so it and the window keep their sizes
+		      */
 	uint32_t output_global; /* of the output that it entered last */
-
-	struct wl_pointer *pointer;
-	double x;
-	double y;
-	int buttons_down;
+	struct wayland_input input;
 };
-
-static void send_pointer(struct preview *preview)
-{
-	if (!preview->setup.arguments->no_pointer)
-		channel_move_pointer(preview->setup.channel, (int)(preview->x * preview->scale),
-				     (int)(preview->y * preview->scale), preview->buttons_down > 0);
-}
-
-static void on_motion(void *data, struct wl_pointer *pointer, uint32_t time_ms, wl_fixed_t x,
-		      wl_fixed_t y)
-{
-	struct preview *preview = data;
-
-	preview->x = wl_fixed_to_double(x);
-	preview->y = wl_fixed_to_double(y);
-	send_pointer(preview);
-}
-
-/* The goo is the cursor. */
-static void on_enter(void *data, struct wl_pointer *pointer, uint32_t serial,
-		     struct wl_surface *surface, wl_fixed_t x, wl_fixed_t y)
-{
-	struct preview *preview = data;
-
-	if (!preview->setup.arguments->no_pointer)
-		wl_pointer_set_cursor(pointer, serial, NULL, 0, 0);
-	on_motion(preview, pointer, 0, x, y);
-}
-
-static void on_leave(void *data, struct wl_pointer *pointer, uint32_t serial,
-		     struct wl_surface *surface)
-{
-	struct preview *preview = data;
-
-	if (preview->buttons_down == 0)
-		return;
-	preview->buttons_down = 0;
-	send_pointer(preview);
-}
 
 static uint32_t edges_at_pointer(const struct preview *preview)
 {
 	uint32_t edges = 0;
 
-	if (preview->x < EDGE)
+	if (preview->input.x < EDGE)
 		edges |= XDG_TOPLEVEL_RESIZE_EDGE_LEFT;
-	else if (preview->x >= preview->width - EDGE)
+	else if (preview->input.x >= preview->width - EDGE)
 		edges |= XDG_TOPLEVEL_RESIZE_EDGE_RIGHT;
-	if (preview->y < EDGE)
+	if (preview->input.y < EDGE)
 		edges |= XDG_TOPLEVEL_RESIZE_EDGE_TOP;
-	else if (preview->y >= preview->height - EDGE)
+	else if (preview->input.y >= preview->height - EDGE)
 		edges |= XDG_TOPLEVEL_RESIZE_EDGE_BOTTOM;
 	return edges;
 }
 
-static void on_button(void *data, struct wl_pointer *pointer, uint32_t serial, uint32_t time_ms,
-		      uint32_t button, uint32_t state)
+static void on_press(struct wayland_input *input, uint32_t serial, uint32_t button)
 {
-	struct preview *preview = data;
-	bool down = state == WL_POINTER_BUTTON_STATE_PRESSED;
+	struct preview *preview = wl_container_of(input, preview, input);
 	struct wl_seat *seat = preview->display.seat;
 
-	preview->buttons_down = MAX(preview->buttons_down + (down ? 1 : -1), 0);
-	send_pointer(preview);
-	if (!down || preview->framed)
+	if (preview->framed)
 		return;
 	if (button == BTN_RIGHT)
-		xdg_toplevel_show_window_menu(preview->toplevel, seat, serial, (int32_t)preview->x,
-					      (int32_t)preview->y);
+		xdg_toplevel_show_window_menu(preview->toplevel, seat, serial, (int32_t)input->x,
+					      (int32_t)input->y);
 	else if (edges_at_pointer(preview))
 		xdg_toplevel_resize(preview->toplevel, seat, serial, edges_at_pointer(preview));
-}
-
-static void on_axis(void *data, struct wl_pointer *pointer, uint32_t time_ms, uint32_t axis,
-		    wl_fixed_t value)
-{
-}
-
-static void follow_seat(struct preview *preview)
-{
-	static const struct wl_pointer_listener listener = {
-		.enter = on_enter,
-		.leave = on_leave,
-		.motion = on_motion,
-		.button = on_button,
-		.axis = on_axis,
-	};
-	bool has_mouse = preview->display.seat_capabilities & WL_SEAT_CAPABILITY_POINTER;
-
-	if (has_mouse && !preview->pointer) {
-		preview->pointer = wl_seat_get_pointer(preview->display.seat);
-		wl_pointer_add_listener(preview->pointer, &listener, preview);
-	} else if (!has_mouse && preview->pointer) {
-		wl_pointer_destroy(preview->pointer);
-		preview->pointer = NULL;
-	}
 }
 
 static void on_output_entered(void *data, struct wl_surface *surface, struct wl_output *proxy)
@@ -166,7 +97,7 @@ static void on_toplevel_configure(void *data, struct xdg_toplevel *toplevel, int
 {
 	struct preview *preview = data;
 
-	if (window_size_is_valid(width, height)) {
+	if (window_size_is_valid(width, height) && !preview->zoomed) {
 		preview->width = width;
 		preview->height = height;
 	}
@@ -202,19 +133,23 @@ static int update(struct session *session, int64_t *wake_ns, struct problem *pro
 
 	if (session->ended)
 		return error;
-	follow_seat(preview);
-	follow_scale(preview);
+	wayland_input_follow_seat(&preview->input, &preview->display);
+	if (!preview->zoomed)
+		follow_scale(preview);
+	preview->input.scale_x = preview->input.scale_y = preview->scale;
 	if (preview->configured) {
+		const struct arguments *arguments = preview->setup.arguments;
+		int width = preview->width * preview->scale;
+		int height = preview->height * preview->scale;
 		struct window_state state = {
-			.width = preview->width * preview->scale,
-			.height = preview->height * preview->scale,
-			.has_pointer = !preview->setup.arguments->no_pointer,
+			.width = preview->zoomed ? arguments->width : width,
+			.height = preview->zoomed ? arguments->height : height,
+			.has_pointer = !arguments->no_pointer,
 		};
 
 		if (preview->surface.drawn)
 			channel_set_state(preview->setup.channel, &state);
-		error = wayland_surface_present(&preview->surface, state.width, state.height,
-						problem);
+		error = wayland_surface_present(&preview->surface, width, height, problem);
 	}
 	wayland_display_flush(&preview->display, session);
 	return error;
@@ -224,8 +159,7 @@ static void destroy(struct session *session)
 {
 	struct preview *preview = (struct preview *)session;
 
-	if (preview->pointer)
-		wl_pointer_destroy(preview->pointer);
+	wayland_input_follow_seat(&preview->input, NULL);
 	if (preview->decoration)
 		zxdg_toplevel_decoration_v1_destroy(preview->decoration);
 	if (preview->toplevel) {
@@ -235,6 +169,30 @@ static void destroy(struct session *session)
 	wayland_surface_finish(&preview->surface);
 	wayland_display_finish(&preview->display);
 	free(preview);
+}
+
+/* The first output stands for the desktop. A window of a fixed size is not tiled. */
+static void fit_desktop(struct preview *preview)
+{
+	const struct wayland_output *output;
+
+	if (wl_list_empty(&preview->display.outputs))
+		return;
+	output = wl_container_of(preview->display.outputs.next, output, link);
+
+	bool sideways = output->transform % 2;
+	preview->zoomed =
+		picture_fit_desktop(preview->setup.picture, &preview->width, &preview->height,
+				    sideways ? output->mode_height : output->mode_width,
+				    sideways ? output->mode_width : output->mode_height);
+	if (!preview->zoomed)
+		return;
+	preview->scale = MAX(output->scale, 1);
+	preview->width = howmany(preview->width, preview->scale);
+	preview->height = howmany(preview->height, preview->scale);
+	wl_surface_set_buffer_scale(preview->surface.proxy, preview->scale);
+	xdg_toplevel_set_min_size(preview->toplevel, preview->width, preview->height);
+	xdg_toplevel_set_max_size(preview->toplevel, preview->width, preview->height);
 }
 
 static void open_window(struct preview *preview)
@@ -255,6 +213,7 @@ static void open_window(struct preview *preview)
 	xdg_toplevel_add_listener(preview->toplevel, &toplevel_listener, preview);
 	xdg_toplevel_set_title(preview->toplevel, "ooze preview");
 	xdg_toplevel_set_app_id(preview->toplevel, "ooze-window");
+	fit_desktop(preview);
 	if (display->decorations) {
 		preview->decoration = zxdg_decoration_manager_v1_get_toplevel_decoration(
 			display->decorations, preview->toplevel);
@@ -280,6 +239,9 @@ int wayland_preview_create(const struct session_setup *setup, struct session **c
 	preview->width = setup->arguments->width;
 	preview->height = setup->arguments->height;
 	preview->scale = 1;
+	preview->input = (struct wayland_input){.channel = setup->channel,
+						.moves_goo = !setup->arguments->no_pointer,
+						.on_press = on_press};
 	*created = &preview->session;
 
 	int error = wayland_display_init(&preview->display, problem);

@@ -5,6 +5,9 @@
 
 #define BUTTONS (XCB_BUTTON_MASK_1 | XCB_BUTTON_MASK_2 | XCB_BUTTON_MASK_3)
 
+/* The server makes its XTEST pointer straight after the two core devices, which are 2 and 3. */
+#define XTEST_POINTER 4
+
 bool x11_cursor_watch(const struct x11_connection *connection)
 {
 	xcb_connection_t *xcb = connection->xcb;
@@ -40,6 +43,11 @@ void x11_cursor_take(struct x11_cursor *cursor, const struct x11_connection *con
 		return;
 	cursor->followed = !(raw->flags & XCB_INPUT_POINTER_EVENT_FLAGS_POINTER_EMULATED);
 	cursor->stirred = true;
+
+	/* A press could end a modal before the daemon hears of it as a contact, so its release
+	 * counts. */
+	cursor->injected |=
+		raw->sourceid == XTEST_POINTER && raw->event_type != XCB_INPUT_RAW_BUTTON_PRESS;
 }
 
 void x11_cursor_report(struct x11_cursor *cursor, const struct x11_connection *connection,
@@ -58,6 +66,9 @@ void x11_cursor_report(struct x11_cursor *cursor, const struct x11_connection *c
 	if (changed && cursor->followed && now->same_screen)
 		channel_move_pointer(channel, now->root_x - place.x, now->root_y - place.y,
 				     pressed);
-	*cursor = (struct x11_cursor){false, cursor->followed, now->root_x, now->root_y, pressed};
+	*cursor = (struct x11_cursor){.followed = cursor->followed,
+				      .x = now->root_x,
+				      .y = now->root_y,
+				      .pressed = pressed};
 	free(now);
 }

@@ -8,6 +8,7 @@
 
 struct x11_cursor {
 	bool stirred;  /* an event has come since the last look */
+	bool injected; /* a program has faked input; whoever reports that clears it */
 	bool followed; /* it has moved at least once, so it has a goo */
 	int x;
 	int y;

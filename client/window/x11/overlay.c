@@ -1,7 +1,8 @@
 /*
  * The window exists only while something is shown. No window manager handles it, so it cannot get
- * the focus, and its input shape is empty, so clicks fall through. X has no "always on top": it is
- * raised again whenever another window may have come above it.
+ * the focus, and its input shape is empty, so clicks fall through to input.h's window or the
+ * program. X has no "always on top": both are raised again whenever another window may have come
+ * above it.
  */
 #include "client/window/x11/overlay.h"
 
@@ -15,8 +16,10 @@
 #include <xcb/xfixes.h>
 
 #include "client/window/x11/cursor.h"
+#include "client/window/x11/input.h"
 #include "client/window/x11/monitor.h"
 #include "client/window/x11/surface.h"
+#include "common/array.h"
 #include "common/clock.h"
 
 /* Another window may want the top as much; the two must not take turns at full speed. */
@@ -29,6 +32,7 @@ struct overlay {
 	struct x11_monitor monitor;
 	struct x11_cursor cursor;
 	struct x11_surface surface;
+	struct x11_input input;
 	xcb_atom_t compositor; /* the selection that a compositing manager owns */
 	enum x11_look look;
 	bool has_pointer;
@@ -41,19 +45,20 @@ static void take(struct session *session, const xcb_generic_event_t *event)
 {
 	struct overlay *overlay = (struct overlay *)session;
 	xcb_connection_t *xcb = overlay->connection.xcb;
+	const xcb_map_notify_event_t *map = (const void *)event;
 	int type = x11_event_type(event);
 
 	if (type == XCB_EXPOSE)
 		x11_surface_expose(&overlay->surface, (const void *)event);
 	else if (type == XCB_MAP_NOTIFY || type == XCB_CONFIGURE_NOTIFY ||
 		 type == XCB_CIRCULATE_NOTIFY) /* each has its window in the same place */
-		overlay->covered |=
-			((const xcb_map_notify_event_t *)event)->window != overlay->surface.window;
+		overlay->covered |= map->window != overlay->surface.window &&
+				    map->window != overlay->input.window;
 	else if (type == xcb_get_extension_data(xcb, &xcb_xfixes_id)->first_event +
 				 XCB_XFIXES_SELECTION_NOTIFY ||
 		 x11_monitor_is_affected(&overlay->monitor, event))
 		overlay->session_changed = true;
-	else if (overlay->has_pointer)
+	else if (!x11_input_take(&overlay->input, &overlay->connection, event))
 		x11_cursor_take(&overlay->cursor, &overlay->connection, event);
 }
 
@@ -89,8 +94,10 @@ static void follow_session(struct overlay *overlay)
 	x11_monitor_refresh(&overlay->monitor);
 	overlay->look = choose_look(overlay);
 	if (overlay->look != overlay->surface.look ||
-	    memcmp(&before, &overlay->monitor.place, sizeof(before)) != 0)
+	    memcmp(&before, &overlay->monitor.place, sizeof(before)) != 0) {
 		x11_surface_finish(&overlay->surface);
+		x11_input_update(&overlay->input, &overlay->connection, NULL);
+	}
 
 	struct window_state state = overlay->monitor.state;
 	state.has_pointer = overlay->has_pointer;
@@ -117,12 +124,12 @@ static void map(struct overlay *overlay)
 			    x11_atom(connection, "_NET_WM_WINDOW_TYPE"), XCB_ATOM_ATOM, 32, 1,
 			    &type);
 	xcb_map_window(connection->xcb, window);
-	overlay->covered = false;
 }
 
 static void stay_on_top(struct overlay *overlay, int64_t *wake_ns)
 {
 	static const uint32_t above = XCB_STACK_MODE_ABOVE;
+	const xcb_window_t windows[] = {overlay->input.window, overlay->surface.window};
 
 	if (!overlay->covered)
 		return;
@@ -130,8 +137,10 @@ static void stay_on_top(struct overlay *overlay, int64_t *wake_ns)
 		*wake_ns = MIN(*wake_ns, overlay->next_raise_ns);
 		return;
 	}
-	xcb_configure_window(overlay->connection.xcb, overlay->surface.window,
-			     XCB_CONFIG_WINDOW_STACK_MODE, &above);
+	for (size_t i = 0; i < ARRAY_LENGTH(windows); i++)
+		if (windows[i])
+			xcb_configure_window(overlay->connection.xcb, windows[i],
+					     XCB_CONFIG_WINDOW_STACK_MODE, &above);
 	overlay->covered = false;
 	overlay->next_raise_ns = clock_now_ns() + RAISE_INTERVAL_NS;
 }
@@ -144,9 +153,16 @@ static int draw(struct session *session, int64_t *wake_ns, struct problem *probl
 
 	if (overlay->session_changed)
 		follow_session(overlay);
-	if (overlay->cursor.stirred || (overlay->cursor.followed && setup->channel->frame_waiting))
+	if (overlay->cursor.injected)
+		channel_report_activity(setup->channel);
+	overlay->cursor.injected = false;
+	if (overlay->has_pointer && (overlay->cursor.stirred ||
+				     (overlay->cursor.followed && setup->channel->frame_waiting)))
 		x11_cursor_report(&overlay->cursor, &overlay->connection, setup->channel,
 				  overlay->monitor.place);
+	x11_input_update(&overlay->input, &overlay->connection,
+			 state->visibility == WINDOW_VISIBLE ? &overlay->monitor.place : NULL);
+	stay_on_top(overlay, wake_ns);
 
 	if (state->visibility != WINDOW_VISIBLE || !picture_needs_window(setup->picture, wake_ns)) {
 		x11_surface_finish(&overlay->surface);
@@ -159,7 +175,6 @@ static int draw(struct session *session, int64_t *wake_ns, struct problem *probl
 				   state->height);
 	if (!overlay->surface.window)
 		map(overlay);
-	stay_on_top(overlay, wake_ns);
 	overlay->surface.period_ns = overlay->monitor.period_ns;
 	return x11_surface_present(&overlay->surface, state->width, state->height, wake_ns,
 				   problem);
@@ -211,7 +226,9 @@ static void watch_session(struct overlay *overlay)
 			XCB_XFIXES_SELECTION_EVENT_MASK_SELECTION_CLIENT_CLOSE);
 	xcb_change_window_attributes(connection->xcb, root, XCB_CW_EVENT_MASK, &events);
 	x11_monitor_init(&overlay->monitor, connection, arguments->connector);
-	overlay->has_pointer = !arguments->no_pointer && x11_cursor_watch(connection);
+	overlay->input.channel = overlay->setup.channel;
+	overlay->input.has_touch = x11_cursor_watch(connection);
+	overlay->has_pointer = !arguments->no_pointer && overlay->input.has_touch;
 	overlay->session_changed = true;
 }
 

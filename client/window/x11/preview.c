@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "client/window/x11/input.h"
+#include "client/window/x11/monitor.h"
 #include "client/window/x11/surface.h"
 
 struct preview {
@@ -12,22 +14,21 @@ struct preview {
 	xcb_atom_t delete_window;
 	struct window_state state;
 	bool was_mapped;
-	unsigned buttons_down; /* a bit for each */
+	struct x11_input input;
+	int width; /* of the window, which a screen larger than the desktop does not follow */
+	int height;
+	bool zoomed;
 };
 
 /* Motion, entering and buttons have their position in the same place. */
 static void take_pointer(struct preview *preview, const xcb_generic_event_t *event)
 {
 	const xcb_button_press_event_t *pointer = (const void *)event;
-	unsigned bit = pointer->detail <= XCB_BUTTON_INDEX_3 ? 1U << pointer->detail : 0;
 
-	if (x11_event_type(event) == XCB_BUTTON_PRESS)
-		preview->buttons_down |= bit;
-	if (x11_event_type(event) == XCB_BUTTON_RELEASE)
-		preview->buttons_down &= ~bit;
+	x11_input_take(&preview->input, &preview->connection, event);
 	if (preview->state.has_pointer)
 		channel_move_pointer(preview->setup.channel, pointer->event_x, pointer->event_y,
-				     preview->buttons_down != 0);
+				     preview->input.buttons_down != 0);
 }
 
 static void take(struct session *session, const xcb_generic_event_t *event)
@@ -41,9 +42,9 @@ static void take(struct session *session, const xcb_generic_event_t *event)
 		x11_surface_expose(&preview->surface, (const void *)event);
 		break;
 	case XCB_CONFIGURE_NOTIFY:
-		if (window_size_is_valid(configure->width, configure->height)) {
-			preview->state.width = configure->width;
-			preview->state.height = configure->height;
+		if (window_size_is_valid(configure->width, configure->height) && !preview->zoomed) {
+			preview->width = preview->state.width = configure->width;
+			preview->height = preview->state.height = configure->height;
 		}
 		break;
 	case XCB_MAP_NOTIFY:
@@ -78,8 +79,8 @@ static int draw(struct session *session, int64_t *wake_ns, struct problem *probl
 	if (!preview->was_mapped || session->ended)
 		return 0;
 	channel_set_state(preview->setup.channel, &preview->state);
-	return x11_surface_present(&preview->surface, preview->state.width, preview->state.height,
-				   wake_ns, problem);
+	return x11_surface_present(&preview->surface, preview->width, preview->height, wake_ns,
+				   problem);
 }
 
 static int update(struct session *session, int64_t *wake_ns, struct problem *problem)
@@ -113,22 +114,42 @@ static void hide_cursor(xcb_connection_t *xcb, xcb_window_t window)
 	xcb_change_window_attributes(xcb, window, XCB_CW_CURSOR, &cursor);
 }
 
+/* ICCCM's WM_SIZE_HINTS: the flags for a least and a greatest size, and from the sixth word, those.
+ */
+static void fix_size(const struct preview *preview)
+{
+	const int32_t hints[18] = {16 | 32, [5] = preview->width, preview->height, preview->width,
+				   preview->height};
+
+	xcb_change_property(preview->connection.xcb, XCB_PROP_MODE_REPLACE, preview->surface.window,
+			    XCB_ATOM_WM_NORMAL_HINTS, XCB_ATOM_WM_SIZE_HINTS, 32, 18, hints);
+}
+
 static void open_window(struct preview *preview)
 {
 	const struct x11_connection *connection = &preview->connection;
+	struct x11_monitor monitor;
 
-	x11_surface_init(&preview->surface, connection, &preview->setup, X11_OPAQUE,
-			 (xcb_rectangle_t){0, 0, (uint16_t)preview->state.width,
-					   (uint16_t)preview->state.height},
-			 XCB_EVENT_MASK_STRUCTURE_NOTIFY | XCB_EVENT_MASK_ENTER_WINDOW |
-				 XCB_EVENT_MASK_POINTER_MOTION | XCB_EVENT_MASK_BUTTON_PRESS |
-				 XCB_EVENT_MASK_BUTTON_RELEASE);
+	x11_monitor_init(&monitor, connection, NULL);
+	preview->width = preview->state.width;
+	preview->height = preview->state.height;
+	preview->zoomed =
+		picture_fit_desktop(preview->setup.picture, &preview->width, &preview->height,
+				    monitor.place.width, monitor.place.height);
+	x11_surface_init(
+		&preview->surface, connection, &preview->setup, X11_OPAQUE,
+		(xcb_rectangle_t){0, 0, (uint16_t)preview->width, (uint16_t)preview->height},
+		XCB_EVENT_MASK_STRUCTURE_NOTIFY | XCB_EVENT_MASK_ENTER_WINDOW |
+			XCB_EVENT_MASK_POINTER_MOTION | XCB_EVENT_MASK_BUTTON_PRESS |
+			XCB_EVENT_MASK_BUTTON_RELEASE);
 	xcb_window_t window = preview->surface.window;
 	x11_name_window(connection, window, "ooze preview");
 	preview->delete_window = x11_atom(connection, "WM_DELETE_WINDOW");
 	xcb_change_property(connection->xcb, XCB_PROP_MODE_REPLACE, window,
 			    x11_atom(connection, "WM_PROTOCOLS"), XCB_ATOM_ATOM, 32, 1,
 			    &preview->delete_window);
+	if (preview->zoomed)
+		fix_size(preview);
 	if (preview->state.has_pointer)
 		hide_cursor(connection->xcb, window);
 	xcb_map_window(connection->xcb, window);
@@ -145,6 +166,7 @@ int x11_preview_create(const struct session_setup *setup, struct session **creat
 	preview->session.operations = &operations;
 	preview->session.waits[1].fd = -1;
 	preview->setup = *setup;
+	preview->input.channel = setup->channel;
 	preview->state = (struct window_state){
 		.width = setup->arguments->width,
 		.height = setup->arguments->height,

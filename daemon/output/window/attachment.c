@@ -62,8 +62,14 @@ static const char *take(struct attachment *attachment, const struct window_messa
 		return take_state(attachment, message->state);
 	case WINDOW_DONE:
 		return take_done(attachment);
+	case WINDOW_CONTACT:
+		if (message->contact.slot >= WINDOW_CONTACTS_MAX ||
+		    message->contact.phase > WINDOW_CANCEL)
+			return "its contact makes no sense";
+		__attribute__((fallthrough));
 	case WINDOW_POINTER:
-		attachment->listener->pointer(attachment, &message->pointer);
+	case WINDOW_ACTIVITY:
+		attachment->listener->input(attachment, message);
 		return NULL;
 	default:
 		return "it sent a message of an unknown type";
@@ -181,7 +187,9 @@ int attachment_create(uv_loop_t *loop, enum window_kind kind, int socket,
 		.socket = socket,
 		.memory = -1,
 		.deadline = handle_new_timer(loop, attachment),
+		.repeat = handle_new_timer(loop, attachment),
 	};
+	pixman_region32_init(&attachment->input_region);
 	pixman_region32_init(&attachment->unpainted);
 	pixman_region32_init(&attachment->painted);
 
@@ -200,6 +208,8 @@ void attachment_destroy(struct attachment *attachment)
 	attachment_set_layout(attachment, NULL);
 	handle_destroy(attachment->poll);
 	handle_destroy(attachment->deadline);
+	handle_destroy(attachment->repeat);
+	pixman_region32_fini(&attachment->input_region);
 	close(attachment->socket);
 	if (attachment->memory >= 0)
 		close(attachment->memory);
@@ -242,6 +252,46 @@ void attachment_set_layout(struct attachment *attachment, const struct layout *l
 	attachment->surface->stride = stride;
 }
 
+/* Returns their number. A region of too many is sent as the one box that holds it. */
+static int set_boxes(struct window_frame *message, pixman_region32_t *region)
+{
+	int count;
+	const pixman_box32_t *boxes = pixman_region32_rectangles(region, &count);
+
+	if (count > WINDOW_BOXES_MAX) {
+		boxes = pixman_region32_extents(region);
+		count = 1;
+	}
+	for (int i = 0; i < count; i++)
+		message->boxes[i] =
+			(struct window_box){boxes[i].x1, boxes[i].y1, boxes[i].x2, boxes[i].y2};
+	return count;
+}
+
+static void send_input_region(uv_timer_t *repeat)
+{
+	struct attachment *attachment = repeat->data;
+	struct window_frame message = {.flags = WINDOW_FRAME_INPUT};
+	int count = set_boxes(&message, &attachment->input_region);
+
+	if (send_with_fd(attachment->socket, &message, WINDOW_FRAME_BYTES(count), -1) < 0)
+		hang_up(attachment, "send it the input region");
+	else if (count > 0)
+		uv_timer_start(repeat, send_input_region, WINDOW_REGION_REPEAT_MS, 0);
+}
+
+/* Empty regions can differ in their extents, and then are not equal. */
+void attachment_set_input_region(struct attachment *attachment, pixman_region32_t *region)
+{
+	pixman_region32_t *old = &attachment->input_region;
+
+	if (pixman_region32_not_empty(region) ? pixman_region32_equal(old, region)
+					      : !pixman_region32_not_empty(old))
+		return;
+	pixman_region32_copy(old, region);
+	send_input_region(attachment->repeat);
+}
+
 void attachment_add_damage(struct attachment *attachment, const pixman_region32_t *damage)
 {
 	if (attachment->surface)
@@ -257,7 +307,6 @@ static int paint(struct attachment *attachment, const struct frame *frame,
 	pixman_region32_t *covered = (pixman_region32_t *)frame->covered;
 	pixman_region32_t *region = &attachment->unpainted;
 	pixman_region32_t turned;
-	int count;
 
 	message->width = layout->width;
 	message->height = layout->height;
@@ -274,14 +323,7 @@ static int paint(struct attachment *attachment, const struct frame *frame,
 	layout_turn_region(layout, region, &turned);
 	pixman_region32_clear(region);
 
-	const pixman_box32_t *boxes = pixman_region32_rectangles(&turned, &count);
-	if (count > WINDOW_BOXES_MAX) {
-		boxes = pixman_region32_extents(&turned);
-		count = 1;
-	}
-	for (int i = 0; i < count; i++)
-		message->boxes[i] =
-			(struct window_box){boxes[i].x1, boxes[i].y1, boxes[i].x2, boxes[i].y2};
+	int count = set_boxes(message, &turned);
 	pixman_region32_fini(&turned);
 	return count;
 }

@@ -19,7 +19,7 @@ struct attachment;
 struct attachment_listener {
 	void (*changed)(struct attachment *attachment); /* its state, or `stalled` */
 	void (*done)(struct attachment *attachment);    /* it is no longer `busy` */
-	void (*pointer)(struct attachment *attachment, const struct window_pointer *pointer);
+	void (*input)(struct attachment *attachment, const struct window_message *message);
 	void (*lost)(struct attachment *attachment);
 };
 
@@ -40,6 +40,8 @@ struct attachment {
 	int memory;
 	uv_poll_t *poll;
 	uv_timer_t *deadline;
+	uv_timer_t *repeat;
+	pixman_region32_t input_region;
 	struct surface *surface; /* NULL unless it has the overlay */
 	pixman_region32_t unpainted;
 	pixman_region32_t painted; /* holds all of the memory that is not transparent */
@@ -55,6 +57,9 @@ void attachment_destroy(struct attachment *attachment);
 
 /* Gives it the overlay with this layout, or with NULL takes the overlay away. */
 void attachment_set_layout(struct attachment *attachment, const struct layout *layout);
+
+/* In the window's pixels. It is sent if it has changed, and repeated while it is not empty. */
+void attachment_set_input_region(struct attachment *attachment, pixman_region32_t *region);
 
 void attachment_add_damage(struct attachment *attachment, const pixman_region32_t *damage);
 

@@ -193,44 +193,73 @@ static void on_done(struct attachment *attachment)
 	schedule(windows);
 }
 
-static void on_pointer(struct attachment *attachment, const struct window_pointer *pointer)
+static void on_input(struct attachment *attachment, const struct window_message *message)
 {
 	struct windows *windows = attachment->data;
 	const struct screen *screen = &windows->backend.report.layout.screen;
 	const struct layout back = {.rotate = (360 - windows->paint_layout.rotate) % 360,
 				    .width = screen->columns,
 				    .height = screen->rows};
+	struct session_pointer event = {.type = message->type};
+	bool is_cursor = message->type == WINDOW_POINTER;
 
-	if (attachment != windows->chosen || !attachment->state.has_pointer)
+	if (attachment != windows->chosen || (is_cursor && !attachment->state.has_pointer))
 		return;
 
-	int x = MIN(MAX(pointer->x, 0), attachment->state.width - 1);
-	int y = MIN(MAX(pointer->y, 0), attachment->state.height - 1);
+	int x = is_cursor ? message->pointer.x : message->contact.x;
+	int y = is_cursor ? message->pointer.y : message->contact.y;
+	x = MIN(MAX(x, 0), attachment->state.width - 1);
+	y = MIN(MAX(y, 0), attachment->state.height - 1);
 	pixman_box32_t pixel = layout_turn_box(&back, (pixman_box32_t){x, y, x + 1, y + 1});
-	windows->backend.point(&windows->backend,
-			       &(struct session_pointer){
-				       .x = (double)pixel.x1 * screen->width / screen->columns,
-				       .y = (double)pixel.y1 * screen->height / screen->rows,
-				       .pressed = pointer->pressed,
-				       .counts_as_input = attachment->trusted &&
-							  attachment->kind == WINDOW_PREVIEW,
-			       });
+	event.x = (double)pixel.x1 * screen->width / screen->columns;
+	event.y = (double)pixel.y1 * screen->height / screen->rows;
+	if (is_cursor) {
+		event.pressed = message->pointer.pressed;
+		event.counts_as_input = attachment->trusted && attachment->kind == WINDOW_PREVIEW;
+	} else if (message->type == WINDOW_CONTACT) {
+		event.slot = message->contact.slot;
+		event.phase = message->contact.phase;
+		event.counts_as_input = event.phase == WINDOW_DOWN;
+	} else {
+		event.counts_as_input = true;
+	}
+	windows->backend.point(&windows->backend, &event);
 }
 
 static void on_lost(struct attachment *attachment)
 {
 	struct backend *backend = attachment->data;
+	struct window_message cancel = {WINDOW_CONTACT, .contact.phase = WINDOW_CANCEL};
 
+	for (; cancel.contact.slot < WINDOW_CONTACTS_MAX; cancel.contact.slot++)
+		on_input(attachment, &cancel);
 	LIST_REMOVE(attachment, link);
 	attachment_destroy(attachment);
 	choose(backend);
 }
 
+/* A preview gets all of its own input anyway. */
+void window_set_input_region(struct backend *backend, pixman_region32_t *region)
+{
+	struct windows *windows = (struct windows *)backend;
+	struct attachment *attachment;
+
+	LIST_FOREACH(attachment, &windows->attachments, link) {
+		pixman_region32_t turned;
+
+		if (attachment == windows->chosen && attachment->kind != WINDOW_PREVIEW)
+			layout_turn_region(&windows->paint_layout, region, &turned);
+		else
+			pixman_region32_init(&turned);
+		attachment_set_input_region(attachment, &turned);
+		pixman_region32_fini(&turned);
+	}
+}
+
 int window_attach(struct backend *backend, enum window_kind kind, int socket, bool trusted,
 		  struct problem *problem)
 {
-	static const struct attachment_listener listener = {on_changed, on_done, on_pointer,
-							    on_lost};
+	static const struct attachment_listener listener = {on_changed, on_done, on_input, on_lost};
 	struct windows *windows = (struct windows *)backend;
 	struct attachment *attachment;
 	int count = 0;

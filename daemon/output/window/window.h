@@ -12,3 +12,6 @@ extern const struct backend_ops window_backend;
  */
 int window_attach(struct backend *backend, enum window_kind kind, int socket, bool trusted,
 		  struct problem *problem);
+
+/* Where the window that has the overlay is to take input, in the pixels of a frame. */
+void window_set_input_region(struct backend *backend, pixman_region32_t *region);
