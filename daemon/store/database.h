@@ -33,7 +33,8 @@ struct transaction {
 	const struct buffer *rows; /* or NULL. A row of the books that has no id gets the next. */
 	bool always; /* the head is written even if the rows change nothing, which tries the disk */
 
-	bool closes_usage; /* it begins by making rows of the open usage, which is an earlier run's */
+	bool closes_usage; /* it begins by making rows of the open usage, which is an earlier run's
+			    */
 
 	/* Runs after the rows, and may change more, and the head. It may attach `backup`. */
 	int (*more)(sqlite3 *db, struct head *head, void *data, struct problem *problem);

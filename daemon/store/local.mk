@@ -11,5 +11,6 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/store/reserve.c daemon/store/reserve.h \
 	daemon/store/rows.c daemon/store/rows.h \
 	daemon/store/schema.c daemon/store/schema.h \
+	daemon/store/writer.c daemon/store/writer.h \
 	daemon/store/store.c daemon/store/store.h \
 	daemon/store/state-files.c daemon/store/state-files.h

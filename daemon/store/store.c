@@ -11,6 +11,7 @@
 #include "daemon/store/disk.h"
 #include "daemon/store/records.h"
 #include "daemon/store/state-files.h"
+#include "daemon/store/writer.h"
 
 /* The mirror is at most 10 s behind, of which this leaves two for writing it. */
 #define MIRROR_NS (8 * NS_PER_SECOND)
@@ -33,7 +34,7 @@ struct store {
 
 	/* While there is a job, its thread has these, and the state files. */
 	enum job job;
-	uv_work_t work;
+	struct writer *writer;
 	struct store_write write;
 	struct buffer found;
 	struct problem outcome;
@@ -69,6 +70,9 @@ static void take_report(struct store *store)
 		store->probe_ns = store->scene->now_ns;
 }
 
+static void work_on_thread(void *data);
+static void finish_work(void *data);
+
 struct store *store_create(uv_loop_t *loop, const char *path, struct scene *scene,
 			   bool may_be_volatile)
 {
@@ -78,7 +82,8 @@ struct store *store_create(uv_loop_t *loop, const char *path, struct scene *scen
 	store->loop = loop;
 	store->scene = scene;
 	store->files = state_files_create(path);
-	store->work.data = store->read_work.data = store;
+	store->read_work.data = store;
+	store->writer = writer_create(loop, work_on_thread, finish_work, store);
 	store->mirror_ns = NEVER;
 	store->is_volatile = !may_be_volatile && disk_is_volatile(path);
 	if (store->is_volatile)
@@ -99,6 +104,7 @@ void store_destroy(struct store *store)
 	if (!store)
 		return;
 	assert(store_is_idle(store));
+	writer_destroy(store->writer);
 	state_files_destroy(store->files);
 	free(store);
 }
@@ -187,9 +193,9 @@ static int write_on_thread(struct store *store)
 	return state_files_write(store->files, &write->rows, &store->outcome);
 }
 
-static void work_on_thread(uv_work_t *work)
+static void work_on_thread(void *data)
 {
-	struct store *store = work->data;
+	struct store *store = data;
 	struct problem *outcome = &store->outcome;
 
 	outcome->error = 0;
@@ -232,9 +238,9 @@ static void finish_change(struct store *store, const struct problem *outcome)
 }
 
 /* A callback may start the next job, so it is given copies. */
-static void finish_work(uv_work_t *work, int status)
+static void finish_work(void *data)
 {
-	struct store *store = work->data;
+	struct store *store = data;
 	struct store_write write = store->write;
 	struct buffer found = store->found;
 	struct problem outcome = store->outcome;
@@ -259,7 +265,7 @@ static void start_job(struct store *store, enum job job)
 {
 	assert(store->job == JOB_NONE);
 	store->job = job;
-	uv_queue_work(store->loop, &store->work, work_on_thread, finish_work);
+	writer_start(store->writer);
 }
 
 /* Any commit outdates the reserve. So after a failure, each begins with what that may hold. */
