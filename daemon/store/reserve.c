@@ -43,23 +43,23 @@ int reserve_save(int directory, int64_t total, const struct buffer *timers)
 {
 	struct buffer body = {0};
 	struct row row;
-	char *text;
+	struct buffer text = {0};
 
 	buffer_append_text(&body, "\n");
 	for (size_t offset = 0; rows_next(timers, &offset, &row);)
 		if (row.table == TABLE_TIMERS)
 			buffer_printf(&body, "%s %" PRId64 "\n", row.cells[TIMERS_NAME].bytes,
 				      row.cells[TIMERS_REMAINING_NS].integer);
-	if (body.failed ||
-	    asprintf(&text, "%016" PRIx64 "%s", digest_of(body.data, total), body.data) < 0)
-		memory_check(NULL);
+	buffer_printf(&text, "%016" PRIx64 "%s",
+		      digest_of(memory_check(body.failed ? NULL : body.data), total), body.data);
 
-	size_t size = strlen(text) + 1;
+	size_t size = text.length + 1;
 	int fd = openat(directory, RESERVE_NAME, O_WRONLY | O_CLOEXEC);
-	bool saved = fd >= 0 && pwrite(fd, text, size, 0) == (ssize_t)size && fdatasync(fd) == 0;
+	bool saved = fd >= 0 && !text.failed && pwrite(fd, text.data, size, 0) == (ssize_t)size &&
+		     fdatasync(fd) == 0;
 	if (fd >= 0)
 		close(fd);
-	free(text);
+	buffer_finish(&text);
 	buffer_finish(&body);
 	return saved ? 0 : -EIO;
 }

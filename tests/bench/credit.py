@@ -60,7 +60,9 @@ def give_history(daemon):
     times = ((first + datetime.timedelta(days=n / A_DAY)).isoformat()[:19] for n in range(TAKINGS))
     rest = ("credit", "add", 180 * 10**9, "0.50", "button:coin", None)
     daemon.stop()
-    stored.add_rows(daemon.state, "takings", ((f"{at}+00:00", *rest) for at in times), quick_checksums)
+    stored.add_rows(
+        daemon.state, "takings", ((f"{at}+00:00", *rest) for at in times), quick_checksums
+    )
     start = time.perf_counter()
     assert daemon.start().ok("status")["storage"] == "ok"
     return time.perf_counter() - start
@@ -98,7 +100,15 @@ def totals(daemon):
         waits.append(mean_us(coin(daemon), 1))
         time.sleep(0.005)
     slow = sorted(waits)[len(waits) * 99 // 100] / 1000
-    row("99 coins in 100, during that report", slow, "ms", "100 ms", slow < 100, alone / 1e3, "alone")
+    row(
+        "99 coins in 100, during that report",
+        slow,
+        "ms",
+        "100 ms",
+        slow < 100,
+        alone / 1e3,
+        "alone",
+    )
 
 
 def main():

@@ -128,7 +128,9 @@ def test_a_collection_gives_what_came_since_the_last(daemon):
     with full_disk(daemon):
         assert daemon.ask("takings collect").code == "storage"
     daemon.kill()
-    assert [row["value"] for row in daemon.start().ok("takings list since=collection").rows] == ["2"]
+    assert [row["value"] for row in daemon.start().ok("takings list since=collection").rows] == [
+        "2"
+    ]
     assert [daemon.ok("takings collect")["value"] for _ in range(2)] == ["2", "0"]
     assert daemon.ok("takings total")["value"] == "3.50"
 
@@ -156,7 +158,11 @@ def test_a_power_cut_in_a_collection_leaves_it_whole_or_not_made(make_daemon):
 
 @pytest.mark.parametrize(
     ("currency", "refused", "taken", "total"),
-    [("VND", "5.000", "5000", "5000"), ("eur", "1.000", "2", "2.00"), ("KWD", ".1234", ".25", "0.250")],
+    [
+        ("VND", "5.000", "5000", "5000"),
+        ("eur", "1.000", "2", "2.00"),
+        ("KWD", ".1234", ".25", "0.250"),
+    ],
 )
 def test_a_currency_settles_the_decimals(start_daemon, currency, refused, taken, total):
     daemon = start_daemon(config=f"[books]\ncurrency={currency}\n")

@@ -4,8 +4,8 @@ import random
 
 import pytest
 from disk import Disk, full_disk, read_tree, write_tree
-from stored import query, with_ending
 from harness import SOURCE, fields
+from stored import query, with_ending
 
 SAMPLE = read_tree(SOURCE / "tests/e2e/state-format-1")
 (ICON,) = [name for name in SAMPLE if name != "timers"]

@@ -11,8 +11,8 @@ from contextlib import suppress
 
 import pytest
 from disk import Disk, full_disk, write_tree
-from stored import query
 from harness import is_sanitized, wait_for
+from stored import query
 
 KILLS = int(os.environ.get("OOZE_KILLS", "25" if is_sanitized() else "100"))
 ICON = bytes([255, 0, 0, 255, 0, 255, 0, 255, 0, 0, 255, 255, 9, 9, 9, 128])

@@ -10,8 +10,8 @@ from pathlib import Path
 
 import pytest
 from disk import Disk, read_tree, write_tree
-from stored import COPIES, query, with_ending
 from harness import SOURCE, is_sanitized, wait_for
+from stored import COPIES, query, with_ending
 
 ROUNDS = int(os.environ.get("OOZE_DAMAGE_ROUNDS", "100" if is_sanitized() else "500"))
 FILES = [*COPIES, "timers"]
@@ -330,7 +330,10 @@ def test_format_2_opens_whole(make_daemon):
     assert daemon.ok('timer add credit 1 once="card 7"')["repeated"] == "yes"
     assert [(row["name"], row["width"]) for row in daemon.ok("image list").rows] == [("coin", "2")]
     assert daemon.ok("space list").rows[0]["fit"] == "stretch"
-    assert daemon.ok("takings total").items() >= {"count": "2", "seconds": "360.000", "value": "1.00"}.items()
+    assert (
+        daemon.ok("takings total").items()
+        >= {"count": "2", "seconds": "360.000", "value": "1.00"}.items()
+    )
     assert [row["kind"] for row in daemon.ok("takings list").rows] == [
         *("start", "add", "add", "start", "start", "cancel")
     ]

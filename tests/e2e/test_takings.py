@@ -12,8 +12,8 @@ import sys
 
 import pytest
 from disk import full_disk
-from stored import add_rows
 from harness import SOURCE, quote
+from stored import add_rows
 
 ME = f"user:{pwd.getpwuid(os.getuid()).pw_name}"
 MINUTE = 60 * 10**9
@@ -66,7 +66,10 @@ def test_each_change_to_credit_is_a_row_and_nothing_else_is(daemon):
         f"7 credit set 5.000 - {ME} -",
         f"8 credit cancel -5.000 - {ME} -",
     ]
-    assert daemon.ok("takings total").items() >= {"count": "2", "seconds": "171.000", "value": "0.50"}.items()
+    assert (
+        daemon.ok("takings total").items()
+        >= {"count": "2", "seconds": "171.000", "value": "0.50"}.items()
+    )
 
 
 def test_a_refused_change_is_no_row(daemon):
@@ -81,13 +84,19 @@ def test_a_refused_change_is_no_row(daemon):
 def test_a_coin_that_meets_max_still_has_its_value(daemon):
     daemon.ok("timer start credit 50 persist paused max=60")
     daemon.ok("timer add credit 60 value=0.50", "timer add credit 60 value=0.50")
-    assert daemon.ok("takings total").items() >= {"count": "2", "seconds": "10.000", "value": "1.00"}.items()
+    assert (
+        daemon.ok("takings total").items()
+        >= {"count": "2", "seconds": "10.000", "value": "1.00"}.items()
+    )
 
 
 def test_a_coin_for_several_timers_is_paid_once(daemon):
     daemon.ok("timer start p/0 0", "timer start p/1 0 persist", "timer start p/2 0 persist")
     daemon.ok("timer add p/* 60 value=2")
-    assert daemon.ok("takings total").items() >= {"count": "2", "seconds": "120.000", "value": "2"}.items()
+    assert (
+        daemon.ok("takings total").items()
+        >= {"count": "2", "seconds": "120.000", "value": "2"}.items()
+    )
 
 
 def test_ten_coins_while_an_event_logger_restarts_are_ten_rows(daemon):
@@ -126,7 +135,10 @@ def test_values_are_exact_however_they_are_typed(daemon):
     ]
     assert daemon.ok("takings total")["value"] == "1000000010.774999999"
     daemon.ok("timer start refund 9 persist", "timer add refund -0.0001 value=-1.05")
-    assert daemon.ok("takings total refund").line == "ok count=1 seconds=-0.001 value=-1.05 paid=1 unpaid=0"
+    assert (
+        daemon.ok("takings total refund").line
+        == "ok count=1 seconds=-0.001 value=-1.05 paid=1 unpaid=0"
+    )
 
 
 def test_a_value_that_is_malformed_or_ambiguous_is_refused_with_the_cause(daemon):

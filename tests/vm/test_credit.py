@@ -76,7 +76,9 @@ def test_no_timer_notices_the_wall_clock_jumping_fifty_years(vm, ooze):
 
 
 def test_the_guests_own_root_is_an_overlay_in_ram_and_takes_no_coin(vm, ooze):
-    ooze.override("[Service]\nReadWritePaths=/srv\nExecStart=\nExecStart=oozed --state-dir /srv/state\n")
+    ooze.override(
+        "[Service]\nReadWritePaths=/srv\nExecStart=\nExecStart=oozed --state-dir /srv/state\n"
+    )
     vm.run("install -d -o oozed /srv/state")
     assert ooze.start().field("storage", "status") == "volatile"
     assert ooze.request("timer start credit 0 persist")[0].startswith("error storage")
