@@ -6,6 +6,7 @@
 #include "daemon/scene/image.h"
 #include "daemon/scene/schedule/periods.h"
 #include "daemon/scene/timer/saved.h"
+#include "daemon/scene/timer/usage.h"
 #include "daemon/store/date.h"
 
 static void put_timer(const struct timer *timer, int64_t at_ns, struct buffer *rows)

@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "common/array.h"
 #include "daemon/store/books.h"
 #include "daemon/store/database.h"
 #include "tests/fuzz/fuzz.h"

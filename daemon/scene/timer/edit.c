@@ -4,6 +4,7 @@
 
 #include "daemon/memory.h"
 #include "daemon/scene/image.h"
+#include "daemon/scene/timer/usage.h"
 #include "protocol/field.h"
 
 /* However often a timer expires, it flashes fewer than three times a second. */

@@ -4,6 +4,7 @@
 
 #include "daemon/memory.h"
 #include "daemon/scene/timer/edit.h"
+#include "daemon/scene/timer/usage.h"
 
 /* A connection's hold on a timer, or its run of one. */
 struct hold {

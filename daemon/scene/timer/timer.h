@@ -3,7 +3,6 @@
 
 #include "daemon/scene/placement.h"
 #include "daemon/scene/timer/deadlines.h"
-#include "daemon/scene/timer/usage.h"
 #include "protocol/options.h"
 
 #define TIMER_TEXT_SIZE 16
@@ -63,6 +62,23 @@ enum timer_state {
 	TIMER_PAUSED,
 	TIMER_ARMED,
 	TIMER_EXPIRED
+};
+
+enum usage_kind {
+	USAGE_NONE,
+	USAGE_RUN,
+	USAGE_VISIT
+};
+
+/* A game or a visit in progress: see usage.h. */
+struct usage {
+	enum usage_kind kind;
+	bool is_counting;
+	int64_t began_ns;
+	int64_t date_ns;   /* of that, from 1970 */
+	int64_t length_ns; /* as it stood at `since_ns` */
+	int64_t since_ns;
+	char tag[LIMIT_TAG_BYTES + 1];
 };
 
 /* Only the timers' own code changes these. Others read `object` and `options`, and a view. */

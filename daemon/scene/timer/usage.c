@@ -5,7 +5,6 @@
 #include <sys/param.h>
 
 #include "daemon/memory.h"
-#include "daemon/scene/timer/timers.h"
 
 static void forget_ended(void *timers, void *ended)
 {

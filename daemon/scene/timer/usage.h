@@ -5,29 +5,7 @@
  */
 #pragma once
 
-#include <stdbool.h>
-#include <stdint.h>
-
-#include "protocol/limit.h"
-
-struct timer;
-struct timers;
-
-enum usage_kind {
-	USAGE_NONE,
-	USAGE_RUN,
-	USAGE_VISIT
-};
-
-struct usage {
-	enum usage_kind kind;
-	bool is_counting;
-	int64_t began_ns;
-	int64_t date_ns;   /* of that, from 1970 */
-	int64_t length_ns; /* as it stood at `since_ns` */
-	int64_t since_ns;
-	char tag[LIMIT_TAG_BYTES + 1];
-};
+#include "daemon/scene/timer/timers.h"
 
 /* What `timers->ended_usage` holds, one after another. */
 struct ended_usage {
