@@ -102,9 +102,9 @@ def test_one_panel_holds_continue_and_then_game_over(start_daemon, size):
     assert_stacked(daemon, "box continue", "text game-over")
 
 
-def test_the_warning_looks_the_same_with_no_configuration(start_drawing):
+def test_with_no_configuration_the_warning_differs_only_in_its_font(start_drawing):
     pictures = []
-    for config in (CONFIG + "[box kiosk/bar]\nhidden\n", ""):
+    for config in (CONFIG.replace("font = Sans", "") + "[box kiosk/bar]\nhidden\n", ""):
         daemon = start_drawing(config)
         with kiosk(daemon):
             daemon.ok("activity", "clock advance 75s", "clock advance 1s")

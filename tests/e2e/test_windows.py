@@ -14,7 +14,7 @@ import numpy
 import pytest
 from harness import PATIENCE, Client, wait_for
 
-STATE, DONE, POINTER = 1, 2, 3
+STATE, DONE, POINTER, CONTACT = 1, 2, 3, 4
 SHOWN, RESET, STANDBY = 1, 2, 4
 MARK = "timer start mark 1h paused style=plain shape=rect color=ff00ff at=60,40 size=80x40"
 
@@ -201,6 +201,8 @@ def test_a_window_that_keeps_the_memory_keeps_none_of_the_daemons_pages(daemon, 
         message(STATE, 100, 100, name=b"x" * 32),
         message(DONE),
         message(77),
+        message(CONTACT, 0, 0, 16, 0),
+        message(CONTACT, 0, 0, 0, 4),
         b"x",
         message(STATE, 100, 100) + b"x",
     ],

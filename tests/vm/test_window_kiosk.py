@@ -128,7 +128,8 @@ def test_the_page_gets_only_the_touches_that_are_meant_for_it(staged_build, boot
     # Home, and a second finger at the same time
     status, home = cabinet.ask("status")[-1], cabinet.ask("text get kiosk/home")[-1]
     width, height = int(status["width"]), int(status["height"])
-    x, y = (float(home[at]) + float(home[size]) / 2 for at, size in [("x", "width"), ("y", "height")])
+    x = float(home["x"]) + float(home["width"]) / 2
+    y = float(home["y"]) + float(home["height"]) / 2
     panel.touch(round(x * 4096 / width), round(y * 4096 / height))
     panel.touch(3072, 1024, finger=1)
     panel.lift(1)

@@ -1,10 +1,9 @@
 """ooze.js, the example exhibit and ooze-web, in Chromium."""
 
-import subprocess
 from pathlib import Path
 
 import pytest
-from harness import PATIENCE, SOURCE, wait_for
+from harness import PATIENCE, wait_for
 from selenium.webdriver.common.by import By
 
 

@@ -262,7 +262,8 @@ class Sway(Wayland):
     def start(self, debian_13=False):
         config = self.folder / "config"
         config.write_text(
-            "xwayland disable\nswaybg_command -\ndefault_border none\ndefault_floating_border none\n"
+            "xwayland disable\nswaybg_command -\n"
+            "default_border none\ndefault_floating_border none\n"
             'for_window [app_id="wev"] fullscreen enable\n'
             "output * mode --custom {}x{}\n".format(*self.size)
         )
