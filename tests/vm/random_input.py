@@ -13,7 +13,7 @@ from evdev import AbsInfo, UInput, ecodes
 
 SLOTS = 4
 KEYS = [ecodes.KEY_A, ecodes.KEY_B, ecodes.KEY_C, ecodes.KEY_D]
-HOME_BELOW = 2048  # Home is the left half of the screen
+HOME_BELOW = 2048  # Home is the left half of the screen, which is 1024x768
 LOG = Path("/run/program.log")
 
 
@@ -163,7 +163,7 @@ def change_something(chance, daemon, devices, kill):
     elif action == "home":
         daemon.home = not daemon.home
         hidden = "no" if daemon.home else "yes"
-        daemon.ask(f"box set home at=left size=50%x100% color=red pressable hidden={hidden}")
+        daemon.ask(f"box set home at=256,384 size=512x768 color=red pressable hidden={hidden}")
     else:
         daemon.frozen = not daemon.frozen
         daemon.ask("input keep" if daemon.frozen else "input release")
@@ -190,7 +190,7 @@ def main(seed, count):
                 device.lift(which)
 
     def settle():
-        time.sleep(0.1)  # for a frame
+        daemon.ask("box list")  # which lays them out, as the next frame will
         wait_for(lambda: daemon.has_settled(devices), "the grabs")
 
     for number in itertools.count(1):
