@@ -93,6 +93,12 @@ With *--clock manual* no frame is dropped: *oozectl clock* waits for each.
 *SIGTERM*, *SIGINT*
 	Save the persistent timers, leave the screen, and exit.
 
+# PROCESSES
+
+Unless *--no-input* is given, the daemon starts a second process, *ooze-input*. It
+gives grabbed input devices back to the program, also if the daemon dies, or
+does not answer for 3 seconds. It ends with the daemon.
+
 # UNITS
 
 *oozed.service*, *oozed.socket*

@@ -138,7 +138,8 @@ static void serve_pointer(struct input *input, const struct pointer *pointer)
 		contact_tap(input->contacts, &(struct contact){0}, name);
 		input->active |= !pointer->by_draw_client;
 	}
-	if (!pointers_take_click(input->scene, name))
+	/* A client of the draw socket may have moved it since the tap. */
+	if (!pointers_take_click(input->scene, name) || pointer->by_draw_client)
 		return;
 	for (size_t i = 0; i < input->device_count; i++) {
 		struct device *device = input->devices[i];

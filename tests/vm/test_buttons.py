@@ -52,10 +52,8 @@ def test_500_bouncing_coins_give_500_credits_across_a_replug(vm, ooze):
 
 
 def test_a_chord_across_two_devices_counts_once_it_has_been_held(vm, ooze):
-    cabinet = Cabinet(
-        ooze,
-        coin_box() + "[button service]\ncode=KEY_1+BTN_START\nhold=1s\nrequest=timer add credit 1\n",
-    )
+    service = "[button service]\ncode=KEY_1+BTN_START\nhold=1s\nrequest=timer add credit 1\n"
+    cabinet = Cabinet(ooze, coin_box() + service)
     keyboard, pad = cabinet.plug(KEYBOARD), cabinet.plug(GAMEPAD)
     assert cabinet.row(pad)["buttons"] == "service"
     pad.play(frame(BTN_START=1))

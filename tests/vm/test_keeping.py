@@ -53,9 +53,9 @@ class Kiosk(Cabinet):
 
     def wait_for_program(self):
         for row in self.rows():
-            if row["id"].startswith("1209") or row["port"].startswith("ooze/"):
-                if not re.search("Gamepad|Joystick", row["name"]):
-                    self.program.wait_until_it_has(row["node"])
+            ours = row["id"].startswith("1209") or row["port"].startswith("ooze/")
+            if ours and not re.search("Gamepad|Joystick", row["name"]):
+                self.program.wait_until_it_has(row["node"])
 
     def show(self, request):
         """Returns once it has been drawn, and so can be pressed."""
@@ -70,7 +70,9 @@ class Kiosk(Cabinet):
         self.ask("space list")
         self.watcher.write("space list\n")
         self.asked += 1
-        self.machine.wait_for(lambda: len(re.findall("^ok", self.watcher.stdout, re.M)) == self.asked)
+        self.machine.wait_for(
+            lambda: len(re.findall("^ok", self.watcher.stdout, re.M)) == self.asked
+        )
         return re.findall(r"^event press name=(\S+)", self.watcher.stdout, re.M)
 
 
@@ -264,8 +266,11 @@ def test_trackballs_and_guns_press_and_a_pointer_that_rests_clicks(vm, ooze):
     kiosk.ask("pointer set main dwell=200ms")
     draw.write("pointer tap main 500,500\npointer move main 50,50\n")
     vm.wait_for(lambda: len(kiosk.presses()) == 4, "a dwell on Home")
+    draw.write("pointer move main 600,600\n")
+    vm.wait_for(lambda: kiosk.position() == (600, 600))
+    ball.play(frame(REL_X=1), "+400")
     assert clicks() == [1, 1]
-    ball.move(400, 400)
+    ball.move(100, 100)
     vm.wait_for(lambda: clicks() == [2, 2], "a dwell on the program")
 
 
@@ -290,7 +295,9 @@ def test_what_cannot_be_kept_is_not_shown_and_doctor_gives_the_cure(vm, ooze):
     vm.wait_for(lambda: "usermod" in kiosk.row(panel)["reason"])
     vm.run("udevadm control --reload && udevadm trigger --settle --name-match=uinput")
     holder = "import fcntl, sys; f = open(sys.argv[1]); fcntl.ioctl(f, 0x40044590, 1)"
-    other = vm.spawn(["python3", "-S", "-c", f"{holder}; print('held', flush=True); input()", panel.node])
+    other = vm.spawn(
+        ["python3", "-S", "-c", f"{holder}; print('held', flush=True); input()", panel.node]
+    )
     other.wait_for_output("held")
     vm.run(cure())
     kiosk.connect()

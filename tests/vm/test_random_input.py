@@ -71,4 +71,4 @@ def test_each_contact_arrives_whole_or_not_at_all_and_nothing_is_left_down(vm, o
     assert presses[KEY_Z] == sum(contact.get("arrives", False) for contact in keys)
     assert presses <= Counter(contact["key"] for contact in keys)
     assert {contact.get("arrives") for contact in touches} == {True, False, None}
-    print(f"{len(paths)} of {len(touches)} contacts and {presses.total()} of {len(keys)} keys arrived")
+    print(f"{len(paths)} of {len(touches)} touches, {presses.total()} of {len(keys)} keys")

@@ -397,9 +397,12 @@ static struct goo_point to_own_screen(const struct scene *scene, const struct po
 
 static void place(struct scene *scene, struct pointer *pointer, double x, double y)
 {
+	struct goo_point rest = pointer->rest;
+
 	pointer->by_client = false;
-	pointer->by_draw_client = false;
 	pointer_go(scene, pointer, keep_on_screen(screen_of(scene, pointer), x, y));
+	/* After a mere tremor, it still rests where the client put it. */
+	pointer->by_draw_client &= pointer->rest.x == rest.x && pointer->rest.y == rest.y;
 }
 
 void pointers_nudge(struct scene *scene, const char *name, double dx, double dy)
