@@ -25,6 +25,16 @@ int handle_wall_add(struct call *call)
 	return put_walls(call, false);
 }
 
+int handle_wall_open(struct call *call)
+{
+	return walls_set_open(call->scene, call_name(call), true, &call->problem);
+}
+
+int handle_wall_close(struct call *call)
+{
+	return walls_set_open(call->scene, call_name(call), false, &call->problem);
+}
+
 static void describe(struct buffer *fields, const struct scene *scene, const void *object)
 {
 	const struct wall *wall = object;
@@ -33,6 +43,8 @@ static void describe(struct buffer *fields, const struct scene *scene, const voi
 	field_integer(fields, "segments", (int64_t)wall->segment_count);
 	if (wall->space[0])
 		field_text(fields, "space", wall->space);
+	if (wall->open)
+		field_boolean(fields, "open", true);
 }
 
 int handle_wall_list(struct call *call)

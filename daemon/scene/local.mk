@@ -11,6 +11,7 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/scene/pointer/pointer.c daemon/scene/pointer/pointer.h \
 	daemon/scene/reference.c daemon/scene/reference.h \
 	daemon/scene/scene.c daemon/scene/scene.h \
+	daemon/scene/sight/camera.c daemon/scene/sight/camera.h \
 	daemon/scene/sight/cone-regions.c daemon/scene/sight/cone-regions.h \
 	daemon/scene/sight/cone-state.c daemon/scene/sight/cone-state.h \
 	daemon/scene/sight/cone.c daemon/scene/sight/cone.h \

@@ -14,6 +14,7 @@ struct placement {
 	char space[LIMIT_NAME_BYTES + 1];
 	char screen[LIMIT_NAME_BYTES + 1];
 	char follow[LIMIT_NAME_BYTES + 1];
+	struct point offset; /* from what it follows */
 	int z;
 	char in[LIMIT_NAME_BYTES + 1]; /* a box, which then replaces all of those but the size */
 	int order;
@@ -53,11 +54,6 @@ static inline bool placement_given(const struct placement *placement, enum place
 {
 	return option_set_has(placement->given, option);
 }
-
-struct space_point {
-	double x;
-	double y;
-};
 
 /* Where `at` is, in its space. On the screen itself, anchors keep inside the safe area. */
 struct space_point placement_point(const struct scene *scene, const struct placement *placement);

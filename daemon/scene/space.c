@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/param.h>
 
 #include "daemon/memory.h"
@@ -41,10 +42,55 @@ int spaces_set(struct scene *scene, const char *name, struct dimensions size, en
 	if (!space)
 		return -E2BIG;
 	object_table_edit(&spaces_of(scene)->table, space);
+	spaces_of(scene)->shapes_revision +=
+		space->size.width != size.width || space->size.height != size.height ||
+		space->fit != fit || strcmp(space->screen, screen) != 0;
 	space->size = size;
 	space->fit = fit;
 	snprintf(space->screen, sizeof(space->screen), "%s", screen);
 	return 0;
+}
+
+/* A world that is smaller than the picture is shown in its middle. */
+static double keep_within(double origin, int side, int bound)
+{
+	if (bound == 0)
+		return origin;
+	return bound < side ? (bound - side) / 2.0 : fmin(fmax(origin, 0), bound - side);
+}
+
+void space_move_camera(struct scene *scene, struct space *space, struct space_point origin)
+{
+	struct camera *camera = &space->camera;
+
+	origin.x = keep_within(origin.x, space->size.width, camera->bounds.width);
+	origin.y = keep_within(origin.y, space->size.height, camera->bounds.height);
+	if (origin.x == camera->origin.x && origin.y == camera->origin.y)
+		return;
+	object_table_edit(&spaces_of(scene)->table, space);
+	camera->origin = origin;
+}
+
+void spaces_set_camera(struct scene *scene, const char *name, const struct options *options)
+{
+	const struct value *origin = options_get(options, SPACE_OPTION_ORIGIN);
+	const struct value *follow = options_get(options, SPACE_OPTION_FOLLOW);
+	const struct value *bounds = options_get(options, SPACE_OPTION_BOUNDS);
+	struct space *space = object_table_find(&spaces_of(scene)->table, name);
+	struct camera *camera = &space->camera;
+
+	object_table_edit(&spaces_of(scene)->table, space);
+	camera->is_set |= origin || follow || bounds;
+	if (origin)
+		camera->origin =
+			(struct space_point){length_resolve(origin->point.x, space->size.width),
+					     length_resolve(origin->point.y, space->size.height)};
+	if (origin || follow)
+		snprintf(camera->follow, sizeof(camera->follow), "%s", follow ? follow->text : "");
+	if (bounds)
+		camera->bounds = bounds->dimensions;
+	spaces_of(scene)->may_follow |= follow != NULL;
+	space_move_camera(scene, space, camera->origin);
 }
 
 static int remove_unless_stored(void *object, void *data)
@@ -52,8 +98,10 @@ static int remove_unless_stored(void *object, void *data)
 	struct space *space = object;
 	struct spaces *spaces = data;
 
-	if (!references_are_stored(&spaces->references, space->object.name))
-		object_table_remove(&spaces->table, space);
+	if (references_are_stored(&spaces->references, space->object.name))
+		return 0;
+	object_table_remove(&spaces->table, space);
+	spaces->shapes_revision++;
 	return 0;
 }
 
@@ -87,7 +135,8 @@ static struct space_transform transform_to(const struct scene *scene, const char
 	double screen_height = screen->height;
 
 	if (!space)
-		return (struct space_transform){1, 1, 0, 0, screen_width, screen_height};
+		return (struct space_transform){1, 1, .width = screen_width,
+						.height = screen_height};
 
 	struct space_transform transform = {
 		.scale_x = screen_width / space->size.width,
@@ -100,6 +149,11 @@ static struct space_transform transform_to(const struct scene *scene, const char
 		transform.offset_x = (screen_width - transform.width * transform.scale_x) / 2;
 		transform.offset_y = (screen_height - transform.height * transform.scale_y) / 2;
 	}
+	transform.scrolls = space->camera.is_set;
+	transform.scroll = (struct space_point){-space->camera.origin.x * transform.scale_x,
+						-space->camera.origin.y * transform.scale_y};
+	transform.offset_x += transform.scroll.x;
+	transform.offset_y += transform.scroll.y;
 	return transform;
 }
 

@@ -5,16 +5,32 @@
 #include "daemon/scene/scene.h"
 #include "protocol/options.h"
 
+struct space_point {
+	double x;
+	double y;
+};
+
+/* Which part of a larger world a space shows. It is not stored. */
+struct camera {
+	bool is_set;
+	struct space_point origin;
+	struct dimensions bounds; /* zero for none */
+	char follow[LIMIT_NAME_BYTES + 1];
+};
+
 struct space {
 	struct object object;
 	struct dimensions size;
 	enum space_fit fit;
 	char screen[LIMIT_NAME_BYTES + 1];
+	struct camera camera;
 };
 
 struct spaces {
 	struct object_table table;
 	struct object_table references;
+	uint64_t shapes_revision; /* like the table's, but a camera that moves leaves it alone */
+	bool may_follow;          /* false only if no camera does */
 };
 
 extern const struct scene_kind space_kind;
@@ -32,10 +48,18 @@ struct space_transform {
 	double offset_y;
 	double width; /* the space's own size, which percentages refer to */
 	double height;
+	bool scrolls;              /* it has a camera, */
+	struct space_point scroll; /* which has added this to the offsets */
 };
 
 int spaces_set(struct scene *scene, const char *name, struct dimensions size, enum space_fit fit,
 	       const char *screen, struct problem *problem);
+
+/* Applies the camera's options to a space that exists. Those that are not given stay. */
+void spaces_set_camera(struct scene *scene, const char *name, const struct options *options);
+
+/* As far as its bounds allow. */
+void space_move_camera(struct scene *scene, struct space *space, struct space_point origin);
 
 /* Leaves a space that is stored, and refuses it by name. */
 int spaces_remove(struct scene *scene, const char *pattern, struct problem *problem);
@@ -60,3 +84,10 @@ const struct screen *spaces_screen(const struct scene *scene, const char *name, 
 /* The transform on that screen; spaces_transform() gives it on the scene's own. */
 struct space_transform spaces_transform_on(const struct scene *scene, const char *name,
 					   const char *screen);
+
+static inline struct space_point space_to_screen(const struct space_transform *space,
+						 struct space_point point)
+{
+	return (struct space_point){point.x * space->scale_x + space->offset_x,
+				    point.y * space->scale_y + space->offset_y};
+}

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "daemon/memory.h"
-#include "daemon/scene/pointer/pointer.h"
+#include "daemon/scene/sight/cone.h"
 
 /* What is anchored keeps this share of the shorter side from the edge, even with no safe area. */
 #define MARGIN 0.02
@@ -39,9 +39,11 @@ void placed_list_sort(struct placed_list *list, comparison compare)
 
 static struct box whole_space(const struct space_transform *space)
 {
-	return (struct box){(float)space->offset_x, (float)space->offset_y,
-			    (float)(space->offset_x + space->width * space->scale_x),
-			    (float)(space->offset_y + space->height * space->scale_y)};
+	double left = space->offset_x - space->scroll.x;
+	double top = space->offset_y - space->scroll.y;
+
+	return (struct box){(float)left, (float)top, (float)(left + space->width * space->scale_x),
+			    (float)(top + space->height * space->scale_y)};
 }
 
 static struct box area_of(const struct screen *screen, const struct space_transform *space,
@@ -61,33 +63,71 @@ static float room_at_point(const struct placed *placed, float width)
 	float pivot = place_pivot(placed).x;
 	float x = placed->point.x;
 
-	if (placed->anchor != ANCHOR_NONE || x < 0 || x > width)
+	if (placed->anchor != ANCHOR_NONE || placed->scrolls || x < 0 || x > width)
 		return INFINITY;
 	return floorf(lesser(pivot > 0 ? x / pivot : INFINITY,
 			     pivot < 1 ? (width - x) / (1 - pivot) : INFINITY));
 }
 
+/* Sets where the pointer, target or cone of that name is on the screen, and the space it is in. */
+static bool find_followed(const struct scene *scene, const char *name, struct space_point *point,
+			  struct space_transform *space)
+{
+	const struct pointer *pointer = pointers_find(scene, name);
+	const struct target *target = object_table_find(&targets_of(scene)->table, name);
+	const struct cone *cone = object_table_find(&cones_of(scene)->table, name);
+
+	if (pointer) {
+		*space = spaces_transform(scene, pointer->by_client ? pointer->look.space : "");
+		*point = (struct space_point){pointer->x, pointer->y};
+	} else if (target || cone) {
+		const struct placement *placement = target ? &target->placement : &cone->placement;
+
+		*space = spaces_transform(scene, placement->space);
+		*point = space_to_screen(space, placement_point(scene, placement));
+	}
+	return pointer || target || cone;
+}
+
+static struct space_point step_on_screen(const struct space_transform *space, struct point step)
+{
+	return (struct space_point){length_resolve(step.x, space->width) * space->scale_x,
+				    length_resolve(step.y, space->height) * space->scale_y};
+}
+
+/* A point is in the world, and moves with the camera. Anchors and percentages are of the picture.
+ */
 void place_begin(const struct scene *scene, struct placed *placed)
 {
 	const struct placement *placement = placed->placement;
-	const struct pointer *pointer =
-		placement->follow[0] ? pointers_find(scene, placement->follow) : NULL;
+	const struct pointer *pointer = pointers_find(scene, placement->follow);
 	struct space_transform space = spaces_transform(scene, placement->space);
+	struct space_transform world = space;
 	struct point at = placement->at.point;
+	struct space_point base = {space.offset_x, space.offset_y};
+	bool follows =
+		placement->follow[0] && find_followed(scene, placement->follow, &base, &world);
+	struct space_point step = step_on_screen(&space, follows ? placement->offset : at);
 
+	if (!follows && at.x.percent) {
+		base.x -= world.scroll.x;
+		world.scroll.x = 0;
+	}
+	if (!follows && at.y.percent) {
+		base.y -= world.scroll.y;
+		world.scroll.y = 0;
+	}
 	placed->space = space;
 	placed->area = placement->size.full ? whole_space(&space)
 					    : area_of(&scene->screen, &space, placed->plain);
-	placed->anchor = pointer ? ANCHOR_NONE : placement->at.anchor;
+	placed->anchor = follows ? ANCHOR_NONE : placement->at.anchor;
 	placed->zoom = 1;
 	placed->fits_contents = placed->only_groups = placed->is_empty = false;
-	placed->under_goo = pointer && pointer->visible;
-	placed->point = (struct spot){
-		(float)(length_resolve(at.x, space.width) * space.scale_x + space.offset_x),
-		(float)(length_resolve(at.y, space.height) * space.scale_y + space.offset_y)};
-	if (pointer)
-		placed->point = (struct spot){(float)pointer->x, (float)pointer->y};
-	placed->room = pointer ? INFINITY : room_at_point(placed, (float)scene->screen.width);
+	placed->under_goo = pointer && pointer->visible && step.x == 0 && step.y == 0;
+	placed->point = (struct spot){(float)(base.x + step.x), (float)(base.y + step.y)};
+	placed->scrolls = world.scrolls && (follows || !at.x.percent || !at.y.percent);
+	placed->scroll = world.scroll;
+	placed->room = follows ? INFINITY : room_at_point(placed, (float)scene->screen.width);
 }
 
 void place_begin_inside(struct placed *placed, struct spot room, float zoom)
@@ -170,29 +210,34 @@ void place_on_screen(struct placed *placed, const struct screen *screen)
 	struct spot whole = {(float)screen->width, (float)screen->height};
 	struct spot half = {placed->size.x / 2, placed->size.y / 2};
 
-	if (point.x >= 0 && point.x <= whole.x && point.y >= 0 && point.y <= whole.y)
+	if (!placed->scrolls && point.x >= 0 && point.x <= whole.x && point.y >= 0 &&
+	    point.y <= whole.y)
 		placed->center = (struct spot){between(placed->center.x, half.x, whole.x - half.x),
 					       between(placed->center.y, half.y, whole.y - half.y)};
 }
 
-/* What glides is the point by which it is placed, which a change of size leaves where it is. */
-static float glide_center(struct motion *motion, int axis, float center, float size, float pivot)
+/*
+ * What glides is the point by which it is placed, which a change of size leaves where it is. It
+ * glides in the world, so that it never lags behind a camera.
+ */
+static float glide_center(struct motion *motion, int axis, float center, float size, float pivot,
+			  double scroll)
 {
 	double point = motion_glide(motion, GLIDE_X + axis,
-				    round((center + size * (pivot - 0.5)) * 64) / 64);
+				    round((center - scroll + size * (pivot - 0.5)) * 64) / 64);
 	double share = motion_glide(motion, GLIDE_PIVOT_X + axis, pivot);
 
-	return motion->gliding ? (float)(point - size * (share - 0.5)) : center;
+	return motion->gliding ? (float)(point + scroll - size * (share - 0.5)) : center;
 }
 
 void place_glide(struct placed *placed)
 {
 	struct spot pivot = place_pivot(placed);
 
-	placed->center.x =
-		glide_center(&placed->motion, 0, placed->center.x, placed->size.x, pivot.x);
-	placed->center.y =
-		glide_center(&placed->motion, 1, placed->center.y, placed->size.y, pivot.y);
+	placed->center.x = glide_center(&placed->motion, 0, placed->center.x, placed->size.x,
+					pivot.x, placed->scroll.x);
+	placed->center.y = glide_center(&placed->motion, 1, placed->center.y, placed->size.y,
+					pivot.y, placed->scroll.y);
 }
 
 static float nearest_pixel(float position)

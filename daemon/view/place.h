@@ -50,6 +50,8 @@ struct placed {
 	struct space_transform space;
 	enum anchor anchor; /* ANCHOR_NONE if it is at `point` */
 	struct spot point;
+	bool scrolls;              /* it is in a world that a camera shows, */
+	struct space_point scroll; /* which has moved it this far */
 	struct box area; /* that an anchor keeps it inside; in a panel, only its size counts */
 	float room;      /* the width that its words should wrap to, if the area is wider */
 	float zoom;      /* less than 1 in a panel that is too full */

@@ -152,8 +152,10 @@ static void take_run(struct sight_tree *tree, struct sight_run *run)
 {
 	for (size_t i = 0; i < run->count; i++)
 		take_wall(tree, (struct sight_wall){run->segments[i], run, run->first_number + i});
-	free(run->segments);
-	run->segments = NULL;
+	if (!run->keeps_segments) {
+		free(run->segments);
+		run->segments = NULL;
+	}
 	LIST_REMOVE(run, waiting_link);
 	run->references--; /* never the last: each of its walls holds one */
 }

@@ -40,6 +40,19 @@ struct sight_run *sight_run_create(const char *name, size_t first_number, const 
 	return run;
 }
 
+static struct sight_point segment_end(const void *segments, size_t index)
+{
+	const struct sight_segment *segment = (const struct sight_segment *)segments + index / 2;
+
+	return index % 2 ? segment->to : segment->from;
+}
+
+struct sight_run *sight_run_copy(const struct sight_run *run)
+{
+	return sight_run_create(run->name, run->first_number, run->segments, segment_end,
+				2 * run->count, SIGHT_JOIN_PAIRS);
+}
+
 void sight_run_release(struct sight_run *run)
 {
 	if (--run->references > 0)

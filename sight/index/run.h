@@ -17,6 +17,7 @@ struct sight_run {
 	size_t references;
 	size_t first_number; /* of its first segment, among those of its name */
 	size_t count;
+	bool keeps_segments; /* even once a tree has them, for sight_run_copy() */
 
 	/* The index's own. */
 	struct sight_segment *segments; /* until a tree has them */
@@ -38,5 +39,8 @@ size_t sight_segment_count(size_t point_count, enum sight_joining joining);
 struct sight_run *sight_run_create(const char *name, size_t first_number, const void *points,
 				   struct sight_point (*point_at)(const void *points, size_t index),
 				   size_t point_count, enum sight_joining joining);
+
+/* A run with the same segments, which no index has taken. NULL if memory ran out. */
+struct sight_run *sight_run_copy(const struct sight_run *run);
 
 void sight_run_release(struct sight_run *run);

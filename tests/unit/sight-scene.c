@@ -17,7 +17,7 @@ static void place_target(struct scene *scene, const char *name, const char *at)
 
 static void count_entries(void *count, const struct scene_event *event)
 {
-	*(int *)count += strcmp(event->type, "sight.enter") == 0;
+	*(int *)count += event->type == EVENT_SIGHT_ENTER;
 }
 
 START_TEST(a_far_target_that_comes_near_as_the_cone_turns_is_seen)
@@ -40,8 +40,7 @@ END_TEST
 
 static void note_seen(void *seen, const struct scene_event *event)
 {
-	((bool *)seen)[strrchr(event->fields, '=')[1] - 'a'] =
-		strcmp(event->type, "sight.enter") == 0;
+	((bool *)seen)[strrchr(event->fields, '=')[1] - 'a'] = event->type == EVENT_SIGHT_ENTER;
 }
 
 /* A cone remembers who is out of its range. That must never outlive a move of either. */

@@ -28,6 +28,17 @@ bool goo_at_rest(const struct goo *goo)
 	return goo->length <= 1 && same_point(goo->head, goo->discs[0]);
 }
 
+void goo_shift(struct goo *goo, struct goo_point step, struct goo_point head)
+{
+	for (int i = 0; i < goo->length; i++) {
+		struct goo_point disc = goo->discs[i];
+		goo->discs[i] = same_point(disc, goo->head)
+					? head
+					: (struct goo_point){disc.x + step.x, disc.y + step.y};
+	}
+	goo->head = head;
+}
+
 /* Writes out the discs that `length` leaves implied. */
 static void spell_out(struct goo_point *discs, int length, int trail)
 {

@@ -37,6 +37,9 @@ int64_t goo_ticks_until(int64_t time_ns);
 /* Puts the head and the whole trail on one point. */
 void goo_gather(struct goo *goo, struct goo_point point);
 
+/* Moves the whole trail by one step, and the head to a point. */
+void goo_shift(struct goo *goo, struct goo_point step, struct goo_point head);
+
 bool goo_at_rest(const struct goo *goo);
 
 void goo_tick(struct goo *goo, const struct goo_shape *shape, int64_t ticks);

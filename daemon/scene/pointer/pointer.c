@@ -172,17 +172,43 @@ struct goo_point pointer_position_in_space(const struct scene *scene, const stru
 				  (pointer->y - space.offset_y) / space.scale_y};
 }
 
-/* Keeps a client's pointer where it was put, when its space or the screen has changed. */
+/*
+ * Keeps a client's pointer where it was put, when its space or the screen has changed. If only the
+ * camera has moved, its trail also stays where it was in the world.
+ */
 static void follow_space(struct scene *scene, struct pointer *pointer)
 {
 	if (!pointer->by_client)
 		return;
 
+	struct space_transform now =
+		spaces_transform_on(scene, pointer->look.space, pointer->look.screen);
+	struct space_transform was = pointer->transform;
 	struct goo_point point = resolve_wanted(scene, pointer);
-	if (point.x != pointer->x || point.y != pointer->y) {
-		object_table_edit(pointers_table(scene), pointer);
-		jump(pointer, point);
-	}
+	struct goo_point shift = {now.scroll.x - was.scroll.x, now.scroll.y - was.scroll.y};
+	bool scrolled = (shift.x != 0 || shift.y != 0) && now.scale_x == was.scale_x &&
+			now.scale_y == was.scale_y;
+
+	if (!scrolled && point.x == pointer->x && point.y == pointer->y)
+		return;
+	object_table_edit(pointers_table(scene), pointer);
+	pointer->transform = now;
+	pointer->x = point.x;
+	pointer->y = point.y;
+	if (scrolled)
+		goo_shift(&pointer->goo, shift, point);
+	else
+		goo_gather(&pointer->goo, point);
+}
+
+void pointers_follow_spaces(struct scene *scene)
+{
+	struct pointers *pointers = pointers_of(scene);
+
+	if (pointers->spaces_revision != spaces_of(scene)->table.revision)
+		FOR_EACH_OBJECT(struct pointer, pointer, &pointers->table)
+			follow_space(scene, pointer);
+	pointers->spaces_revision = spaces_of(scene)->table.revision;
 }
 
 static void screen_changed(struct scene *scene)
@@ -221,9 +247,8 @@ static void advance(struct scene *scene, int64_t from_ns)
 	struct pointers *pointers = pointers_of(scene);
 	int64_t ticks = goo_ticks_until(scene->now_ns) - goo_ticks_until(from_ns);
 
+	pointers_follow_spaces(scene);
 	FOR_EACH_OBJECT(struct pointer, pointer, &pointers->table) {
-		if (pointers->spaces_revision != spaces_of(scene)->table.revision)
-			follow_space(scene, pointer);
 		if (pointer_hides_at_ns(pointer) <= scene->now_ns) {
 			object_table_edit(&pointers->table, pointer);
 			pointer_set_present(pointer, false);
@@ -232,7 +257,6 @@ static void advance(struct scene *scene, int64_t from_ns)
 		for (int finger = 0; finger < pointer->finger_count; finger++)
 			goo_tick(&pointer->fingers[finger].goo, &pointer->look.shape, ticks);
 	}
-	pointers->spaces_revision = spaces_of(scene)->table.revision;
 }
 
 static int64_t next_wake_ns(const struct scene *scene)
@@ -299,6 +323,8 @@ int pointers_move(struct scene *scene, const char *name, struct point point,
 		return error;
 
 	struct pointer *pointer = pointers_edit(scene, name, problem);
+	follow_space(scene, pointer);
+	pointer->transform = spaces_transform_on(scene, pointer->look.space, pointer->look.screen);
 	pointer->by_client = true;
 	pointer->wanted = point;
 	pointer->by_draw_client = scene->undo_log.by_draw_client;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "daemon/scene/pointer/look.h"
-#include "daemon/scene/scene.h"
+#include "daemon/scene/space.h"
 
 #define POINTER_FINGERS_MAX 16
 
@@ -23,7 +23,8 @@ struct pointer {
 	bool by_client;      /* `wanted` is what placed it */
 	bool by_draw_client; /* and that client was of the draw socket */
 	struct point wanted;
-	int64_t active_ns; /* its last motion or press */
+	struct space_transform transform; /* that led from there to the screen */
+	int64_t active_ns;                /* its last motion or press */
 	bool pressed;
 	int64_t press_changed_ns;
 	double squash_then;    /* at `press_changed_ns` */
@@ -43,6 +44,9 @@ const struct pointer *pointers_find(const struct scene *scene, const char *name)
 
 /* Rises whenever a pointer may have moved, appeared or gone. */
 uint64_t pointers_revision(const struct scene *scene);
+
+/* Call after a space has changed. */
+void pointers_follow_spaces(struct scene *scene);
 
 /* Where it is, in the coordinates of its own space. */
 struct goo_point pointer_position_in_space(const struct scene *scene,

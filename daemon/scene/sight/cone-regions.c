@@ -4,6 +4,7 @@
 #include "daemon/memory.h"
 
 #define FINEST_PIXELS 0.25
+#define RIM_OF_SCREEN 0.01 /* more than a glowing cone draws beyond its range */
 #define SMALL_PIECES 16
 
 void cone_regions_forget(struct cone_regions *regions, const struct cone_state *cone)
@@ -15,6 +16,23 @@ void cone_regions_forget(struct cone_regions *regions, const struct cone_state *
 	sight_view_release(regions->view);
 	regions->view = NULL;
 	regions->cone = NULL;
+}
+
+bool cone_region_is_wanted(const struct cone_state *cone)
+{
+	if (!cone->show)
+		return false;
+
+	const struct screen *screen = &cone->screen;
+	const struct space_transform *space = &cone->transform;
+	struct space_point eye =
+		space_to_screen(space, (struct space_point){cone->shape.eye.x, cone->shape.eye.y});
+	double rim = 4 + screen->height * RIM_OF_SCREEN;
+
+	return fabs(eye.x - screen->width / 2.0) <
+		       screen->width / 2.0 + cone->shape.range * space->scale_x + rim &&
+	       fabs(eye.y - screen->height / 2.0) <
+		       screen->height / 2.0 + cone->shape.range * space->scale_y + rim;
 }
 
 static bool region_is_behind(const struct cone_regions *regions, const struct cone_state *cone)
@@ -44,7 +62,7 @@ static void begin_drawing(struct cone_regions *regions, struct cone_state *cone)
 	regions->view = sight_view_hold(cone->walls->index.view);
 	sight_survey_init(&regions->survey, &regions->region, regions->view,
 			  cone_state_shape(regions->states, cone),
-			  finest_radians(&regions->states->scene->screen, cone));
+			  finest_radians(&cone->screen, cone));
 }
 
 /* Returns whether no region is left unfinished. */
@@ -89,7 +107,7 @@ bool cone_regions_work(struct cone_regions *regions, int64_t *budget)
 		struct cone_state *cone =
 			regions->next ? regions->next : TAILQ_FIRST(&regions->states->all);
 		regions->next = TAILQ_NEXT(cone, link);
-		if (!cone->show || !region_is_behind(regions, cone))
+		if (!cone_region_is_wanted(cone) || !region_is_behind(regions, cone))
 			continue;
 		if (cone->walls->behind)
 			waiting = true;

@@ -21,5 +21,8 @@ void cone_regions_forget(struct cone_regions *regions, const struct cone_state *
 /* Returns whether every region is up to date. */
 bool cone_regions_work(struct cone_regions *regions, int64_t *budget);
 
+/* Whether it is shown, and can reach the screen. Only then is its region kept up to date. */
+bool cone_region_is_wanted(const struct cone_state *cone);
+
 /* Whether its region is behind, or visibly turns. */
 bool cone_region_is_changing(const struct cone_regions *regions, const struct cone_state *cone);

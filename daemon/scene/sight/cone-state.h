@@ -22,6 +22,7 @@ struct cone_state {
 	bool show;
 	struct wall_index *walls;
 	struct space_transform transform;
+	struct screen screen; /* that it is drawn on */
 	struct turning turning;
 	uint64_t aimings;
 	struct sight_cone shape; /* as of its last use */

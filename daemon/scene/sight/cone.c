@@ -8,6 +8,7 @@
 #include "common/text.h"
 #include "daemon/memory.h"
 #include "daemon/scene/option-slots.h"
+#include "daemon/scene/sight/camera.h"
 #include "sight/slice.h"
 
 #define FRAME_SLICE_MS 3
@@ -62,6 +63,7 @@ static void cone_resolve(struct cone *cone)
 	state->show = cone->show;
 	state->aimings = cone->aimings;
 	state->transform = spaces_transform_on(scene, space, cone->placement.screen);
+	state->screen = *spaces_screen(scene, space, cone->placement.screen);
 	state->shape = sight_cone_make((struct sight_point){eye.x, eye.y},
 				       turning_heading(&state->turning, states->time_ns), cone->fov,
 				       placement_distance(scene, &cone->placement, cone->range));
@@ -165,11 +167,26 @@ static void destroy(void *state)
 
 static void screen_changed(struct scene *scene)
 {
-	cones_of(scene)->spaces_revision = spaces_of(scene)->table.revision;
+	cones_of(scene)->shapes_revision = spaces_of(scene)->shapes_revision;
 	walls_resolve(scene);
 	targets_resolve(scene);
 	FOR_EACH_OBJECT(struct cone, cone, &cones_of(scene)->table)
 		cone_resolve(cone);
+}
+
+/* The world is as it was, but for the pointers that are at a spot of the screen. */
+static void cameras_moved(struct scene *scene)
+{
+	struct cones *cones = cones_of(scene);
+
+	cones->spaces_revision = spaces_of(scene)->table.revision;
+	pointers_follow_spaces(scene);
+	target_states_outdate_pointers(cones->states.targets);
+	FOR_EACH_OBJECT(struct cone, cone, &cones->table) {
+		cone->state->transform =
+			spaces_transform_on(scene, cone->placement.space, cone->placement.screen);
+		cone->state->revision++;
+	}
 }
 
 static void work_for_a_slice(struct cone_states *states)
@@ -191,8 +208,11 @@ static void settle(struct scene *scene)
 {
 	struct cones *cones = cones_of(scene);
 
-	if (cones->spaces_revision != spaces_of(scene)->table.revision)
+	cameras_follow(scene);
+	if (cones->shapes_revision != spaces_of(scene)->shapes_revision)
 		screen_changed(scene);
+	if (cones->spaces_revision != spaces_of(scene)->table.revision)
+		cameras_moved(scene);
 	if (cones->table.count > 0)
 		target_states_follow_pointers(cones->states.targets, scene,
 					      &targets_of(scene)->table);
@@ -275,7 +295,7 @@ const struct shown_cone *sight_shown_cones(const struct scene *scene, size_t *co
 
 	*count = 0;
 	FOR_EACH_OBJECT(const struct cone, cone, &cones->table) {
-		if (!cone->show || cone->state->region.count == 0)
+		if (!cone_region_is_wanted(cone->state) || cone->state->region.count == 0)
 			continue;
 		cones->shown = memory_reserve(cones->shown, &cones->shown_capacity, *count + 1,
 					      sizeof(*cones->shown));
@@ -289,7 +309,8 @@ int64_t sight_next_change_ns(const struct scene *scene)
 	const struct cones *cones = cones_of(scene);
 
 	FOR_EACH_OBJECT(const struct cone, cone, &cones->table)
-		if (cone->show && cone_region_is_changing(&cones->regions, cone->state))
+		if (cone_region_is_wanted(cone->state) &&
+		    cone_region_is_changing(&cones->regions, cone->state))
 			return scene->now_ns;
 	return NEVER;
 }

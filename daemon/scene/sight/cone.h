@@ -31,6 +31,7 @@ struct cones {
 	struct cone_states states;
 	struct cone_regions regions;
 	uint64_t spaces_revision;
+	uint64_t shapes_revision;
 	struct shown_cone *shown;
 	size_t shown_capacity;
 };

@@ -95,6 +95,13 @@ void target_state_update(struct target_states *states, struct target_state *targ
 	TAILQ_INSERT_TAIL(&states->list, target, link);
 }
 
+void target_states_outdate_pointers(struct target_states *states)
+{
+	for (size_t i = 0; i < LIMIT_POINTERS && states->of_pointers[i]; i++)
+		states->of_pointers[i]->stamp = 0;
+	doubt_pointers(states);
+}
+
 static bool counts_as_target(const struct object_table *declared, const struct pointer *pointer)
 {
 	return pointer && pointer->visible && !object_table_find(declared, pointer->object.name);

@@ -66,6 +66,9 @@ void target_state_release(struct target_states *states, struct target_state *tar
 void target_state_update(struct target_states *states, struct target_state *target,
 			 const struct subject *subject);
 
+/* Makes the next call below take each pointer as moved. */
+void target_states_outdate_pointers(struct target_states *states);
+
 /* Takes in the visible pointers, but for those that are hidden by one of the `declared` targets. */
 void target_states_follow_pointers(struct target_states *states, const struct scene *scene,
 				   const struct object_table *declared);

@@ -37,13 +37,14 @@ struct wall_part {
 	size_t first_number;
 	struct sight_run *run;
 	struct wall_index *index; /* from the commit on */
+	bool blocks;              /* its run is in that index */
 	struct wall_outline outline;
 };
 
 static size_t part_bytes(const struct wall_part *part)
 {
 	return sizeof(*part) + sizeof(*part->run) + LIMIT_NAME_BYTES +
-	       part->run->count * SEGMENT_BYTES +
+	       part->run->count * (SEGMENT_BYTES + sizeof(struct sight_segment)) +
 	       (part->outline.points ? part->outline.count * sizeof(struct point) : 0);
 }
 
@@ -52,10 +53,10 @@ static void part_destroy(struct wall_part *part)
 	memory_refund(part_bytes(part));
 	if (part->draw_client_tally)
 		--*part->draw_client_tally;
-	if (part->index) {
+	if (part->blocks)
 		wall_index_remove(part->index, part->run);
+	if (part->index)
 		wall_index_release(part->index);
-	}
 	sight_run_release(part->run);
 	free(part->outline.points);
 	free(part);
@@ -90,6 +91,25 @@ static struct sight_run *make_run(const struct wall *wall, struct wall_outline *
 					     outline->count, outline->joining));
 }
 
+/* An index takes a run only once, so an open wall is left with a copy for when it closes. */
+static void part_set_blocking(struct wall_part *part, bool blocks)
+{
+	struct sight_run *run = part->run;
+
+	if (blocks == part->blocks)
+		return;
+	part->blocks = blocks;
+	if (blocks) {
+		run->first_number = part->first_number;
+		run->keeps_segments = true;
+		wall_index_add(part->index, run);
+		return;
+	}
+	part->run = memory_check(sight_run_copy(run));
+	wall_index_remove(part->index, run);
+	sight_run_release(run);
+}
+
 static void wall_resolve(struct wall *wall)
 {
 	for (struct wall_part *part = wall->parts; part; part = part->older) {
@@ -100,12 +120,10 @@ static void wall_resolve(struct wall *wall)
 		if (space.width == part->outline.width && space.height == part->outline.height)
 			continue;
 
-		struct sight_run *old = part->run;
+		part_set_blocking(part, false);
+		sight_run_release(part->run);
 		part->run = make_run(wall, &part->outline);
-		part->run->first_number = old->first_number;
-		wall_index_add(part->index, part->run);
-		wall_index_remove(part->index, old);
-		sight_run_release(old);
+		part_set_blocking(part, !wall->open);
 	}
 }
 
@@ -169,9 +187,8 @@ static void keep_part(void *target, void *saved)
 
 	if (wall->held_back)
 		return;
-	part->run->first_number = part->first_number;
 	part->index = wall_index_obtain(&wall->walls->indexes, wall->space);
-	wall_index_add(part->index, part->run);
+	part_set_blocking(part, !wall->open);
 }
 
 /* The count of segments that this wall's go towards. */
@@ -230,6 +247,37 @@ int walls_remove(struct scene *scene, const char *pattern, struct problem *probl
 					 problem);
 	object_table_each_backwards(&walls_of(scene)->table, pattern, remove_visited, NULL);
 	return 0;
+}
+
+/* The parts that have no index yet come later in the same commit. */
+static void keep_open(void *target, void *unused)
+{
+	struct wall *wall = target;
+
+	if (wall->was_open == wall->open)
+		return;
+	wall->was_open = wall->open;
+	for (struct wall_part *part = wall->parts; part; part = part->older)
+		if (part->index)
+			part_set_blocking(part, !wall->open);
+}
+
+static int set_open(void *object, void *open)
+{
+	static const struct undo_action action = {NULL, keep_open};
+	struct wall *wall = object;
+
+	if (wall->open == *(bool *)open)
+		return 0;
+	object_table_edit(&wall->walls->table, wall);
+	wall->open = *(bool *)open;
+	undo_log_record(&wall->walls->scene->undo_log, &action, wall, NULL);
+	return 0;
+}
+
+int walls_set_open(struct scene *scene, const char *pattern, bool open, struct problem *problem)
+{
+	return object_table_each(&walls_of(scene)->table, pattern, set_open, &open, problem);
 }
 
 /* Named for its connection. */
@@ -306,7 +354,8 @@ static int check_room(const struct wall *wall, size_t count, struct problem *pro
 				     "there is no room for '%s': the draw socket's share is the "
 				     "walls of %d requests",
 				     wall->object.name, DRAW_CLIENT_PARTS_MAX);
-	if (!memory_fits(memory_use_by(MEMORY_OBJECTS, is_draw_client), count * SEGMENT_BYTES))
+	if (!memory_fits(memory_use_by(MEMORY_OBJECTS, is_draw_client),
+			 count * (SEGMENT_BYTES + sizeof(struct sight_segment))))
 		return memory_refuse(problem);
 	return memory_require(memory_use_by(MEMORY_CHANGE, is_draw_client), rebuilt * SEGMENT_BYTES,
 			      problem);
@@ -352,7 +401,7 @@ static void inherit(struct wall *wall, const struct wall *from)
 }
 
 /* The wall to append to, ready for editing. */
-static struct wall *open_wall(struct walls *walls, const char *name, bool replace,
+static struct wall *edit_wall(struct walls *walls, const char *name, bool replace,
 			      struct problem *problem)
 {
 	struct wall *wall = object_table_find(&walls->table, name);
@@ -388,7 +437,7 @@ static struct held_wall *start_holding(struct walls *walls, const struct wall_re
 
 static int release_held(struct walls *walls, const struct held_wall *held, struct problem *problem)
 {
-	struct wall *wall = open_wall(walls, held->wall.object.name, held->replaces, problem);
+	struct wall *wall = edit_wall(walls, held->wall.object.name, held->replaces, problem);
 	if (!wall)
 		return -E2BIG;
 
@@ -446,7 +495,7 @@ int walls_put(struct scene *scene, const struct wall_request *request, struct pr
 	if (more && !held)
 		held = start_holding(walls, request);
 	if (!more && !(held && same_name)) {
-		struct wall *wall = open_wall(walls, request->name, request->replace, problem);
+		struct wall *wall = edit_wall(walls, request->name, request->replace, problem);
 		return wall ? append_request(wall, request, problem) : -E2BIG;
 	}
 

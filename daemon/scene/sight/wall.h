@@ -10,6 +10,8 @@ struct wall {
 	size_t segment_count;
 	struct wall_part *parts; /* one for each request, the newest first */
 	bool held_back;          /* by `more`: it is in no index */
+	bool open;
+	bool was_open; /* at the last commit */
 	struct walls *walls;
 };
 
@@ -42,6 +44,7 @@ struct wall_request {
 
 int walls_put(struct scene *scene, const struct wall_request *request, struct problem *problem);
 int walls_remove(struct scene *scene, const char *pattern, struct problem *problem);
+int walls_set_open(struct scene *scene, const char *pattern, bool open, struct problem *problem);
 
 /* Places each anew, after a change to the screen or to a space. */
 void walls_resolve(struct scene *scene);
