@@ -98,10 +98,18 @@ int ooze_sight_explain(struct ooze_sight *sight, const struct ooze_cone *cone,
  * The outline of all that a cone sees, anticlockwise on screen, beginning with the eye unless the
  * field of view is 360; arcs are cut into steps of a degree at most. Returns the number of
  * vertices, which is 0 if the region has no area. They belong to `sight`, and are valid until its
- * next call to this function. `area`, which counts true arcs, may be NULL.
+ * next call to this function or the next. `area`, which counts true arcs, may be NULL.
  */
 int ooze_sight_region(struct ooze_sight *sight, const struct ooze_cone *cone,
 		      const struct ooze_point **vertices, double *area);
+
+/*
+ * The same for several cones, in one list of vertices, whose length it returns. The outline of cone
+ * i ends before the vertex `ends[i]`, where the next begins. `areas` may be NULL. Both arrays have
+ * `count` entries, and after -ENOMEM or -E2BIG some of those may have been set.
+ */
+int ooze_sight_regions(struct ooze_sight *sight, const struct ooze_cone *cones, size_t count,
+		       const struct ooze_point **vertices, size_t *ends, double *areas);
 
 #ifdef __GNUC__
 #pragma GCC visibility pop

@@ -6,21 +6,22 @@ ooze-walls - print the walls of a Tiled or Universal VTT map
 
 # SYNOPSIS
 
-*ooze-walls* _FILE_ [*--layer* _NAME_]... [*--solid* _NAME_]...
+*ooze-walls* _FILE_ [*--layer* _NAME_]... [*--solid* _NAME_]... [*--split*]
 
 # DESCRIPTION
 
-*ooze-walls* prints a row of _x1 y1 x2 y2_ for each wall of a map, in the pixels
-of the map's picture. *oozectl wall load* reads such rows, and runs *ooze-walls*
+*ooze-walls* prints a row of _x1 y1 x2 y2_ for each wall of a map, in the
+map's own pixels. A note says where the map's picture begins, if not at 0,0.
+*oozectl wall load* reads such rows, and runs *ooze-walls*
 by itself when it is given a map.
 
-From an orthogonal Tiled map, in XML or JSON, it takes the outlines of objects
+From a Tiled map of any orientation, it takes the outlines of objects
 and the collision shapes of tiles. From a Universal VTT map it takes the walls,
 the objects that block sight, and the closed doors.
 
 # OPTIONS
 
-With neither option, every visible layer is taken. With either, only those that
+Every visible layer is taken, unless some are named. Then only those that
 are named are, hidden or not. A name matches in any letter case.
 
 *--layer* _NAME_
@@ -29,6 +30,10 @@ are named are, hidden or not. A name matches in any letter case.
 
 *--solid* _NAME_
 	Take this tile layer, with each cell that has a tile as a block.
+
+*--split*
+	Print a table for *oozectl wall load --split*, which also has the names of
+	objects and doors, the open doors, and the named points.
 
 # EXIT STATUS
 

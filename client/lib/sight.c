@@ -233,14 +233,19 @@ static inline int update_index(struct ooze_sight *sight)
 						     : sight_index_update(&sight->index, &budget);
 }
 
-static int prepare(struct ooze_sight *sight, const struct ooze_cone *cone, struct sight_cone *shape)
+static int check_cone(const struct ooze_cone *cone)
 {
 	if (!cone || !isfinite(cone->facing) || !(cone->fov >= 0 && cone->fov <= 360))
 		return -EINVAL;
 
 	int error = check_point(cone->eye);
-	if (!error)
-		error = check_number(cone->range, 0);
+	return error ? error : check_number(cone->range, 0);
+}
+
+static int prepare(struct ooze_sight *sight, const struct ooze_cone *cone, struct sight_cone *shape)
+{
+	int error = check_cone(cone);
+
 	if (error)
 		return error;
 	*shape = sight_cone_make(point_at(&cone->eye, 0), cone->facing, cone->fov, cone->range);
@@ -317,13 +322,15 @@ int ooze_sight_sees_many(struct ooze_sight *sight, const struct ooze_cone *cone,
 	return total;
 }
 
-static int trace_outline(struct ooze_sight *sight)
+/* Appends to the `count` vertices that there are, and returns how many that makes. */
+static int trace_outline(struct ooze_sight *sight, size_t count)
 {
-	size_t count = 0;
-
 	for (size_t i = 0; i < sight->region.count; i++) {
 		if (count + SIGHT_PIECE_VERTICES_MAX > sight->vertex_capacity) {
 			size_t capacity = 2 * (count + SIGHT_PIECE_VERTICES_MAX);
+			if (capacity > INT_MAX)
+				return -E2BIG;
+
 			void *grown =
 				reallocarray(sight->vertices, capacity, sizeof(*sight->vertices));
 			if (!grown)
@@ -340,22 +347,40 @@ static int trace_outline(struct ooze_sight *sight)
 	return (int)count;
 }
 
-int ooze_sight_region(struct ooze_sight *sight, const struct ooze_cone *cone,
-		      const struct ooze_point **vertices, double *area)
+static int append_region(struct ooze_sight *sight, const struct ooze_cone *cone, size_t count)
 {
 	int64_t budget = SIGHT_BUDGET_UNLIMITED;
 	struct sight_cone shape;
-	int error = vertices ? prepare(sight, cone, &shape) : -EINVAL;
+	int error = prepare(sight, cone, &shape);
 	if (error)
 		return error;
 
 	sight_survey_init(&sight->survey, &sight->region, sight->index.view, &shape, 0);
 	error = sight_survey_run(&sight->survey, &budget);
-	int count = error ? error : trace_outline(sight);
-	if (count < 0)
-		return count;
-	*vertices = sight->vertices;
-	if (area)
-		*area = sight->region.area;
-	return count;
+	return error ? error : trace_outline(sight, count);
+}
+
+int ooze_sight_regions(struct ooze_sight *sight, const struct ooze_cone *cones, size_t count,
+		       const struct ooze_point **vertices, size_t *ends, double *areas)
+{
+	int result = sight && vertices && (count == 0 || (cones && ends)) ? 0 : -EINVAL;
+
+	for (size_t i = 0; i < count && result == 0; i++)
+		result = check_cone(&cones[i]);
+	for (size_t i = 0; i < count && result >= 0; i++) {
+		result = append_region(sight, &cones[i], (size_t)result);
+		if (result >= 0)
+			ends[i] = (size_t)result;
+		if (result >= 0 && areas)
+			areas[i] = sight->region.area;
+	}
+	if (result >= 0)
+		*vertices = sight->vertices;
+	return result;
+}
+
+int ooze_sight_region(struct ooze_sight *sight, const struct ooze_cone *cone,
+		      const struct ooze_point **vertices, double *area)
+{
+	return ooze_sight_regions(sight, cone, 1, vertices, &(size_t){0}, area);
 }

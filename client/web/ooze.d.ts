@@ -61,8 +61,10 @@ export type TimerOptions = {
   space?: string | null;
   /** Show it on this screen: see screen list (default: its space's, or main). */
   screen?: string | null;
-  /** Stay on this pointer as it moves. */
+  /** Stay on the pointer of this name as it moves; or else the target; or else the cone. */
   follow?: string | null;
+  /** How far to stay from what it follows. */
+  offset?: Pair | null;
   /** Higher is drawn above lower (default 0). */
   z?: number | null;
   /** Never draw it. */
@@ -257,8 +259,10 @@ export type TextOptions = {
   space?: string | null;
   /** Show it on this screen: see screen list (default: its space's, or main). */
   screen?: string | null;
-  /** Stay on this pointer as it moves. */
+  /** Stay on the pointer of this name as it moves; or else the target; or else the cone. */
   follow?: string | null;
+  /** How far to stay from what it follows. */
+  offset?: Pair | null;
   /** Higher is drawn above lower (default 0). */
   z?: number | null;
   /** Never draw it. */
@@ -321,8 +325,10 @@ export type PictureOptions = {
   space?: string | null;
   /** Show it on this screen: see screen list (default: its space's, or main). */
   screen?: string | null;
-  /** Stay on this pointer as it moves. */
+  /** Stay on the pointer of this name as it moves; or else the target; or else the cone. */
   follow?: string | null;
+  /** How far to stay from what it follows. */
+  offset?: Pair | null;
   /** Higher is drawn above lower (default 0). */
   z?: number | null;
   /** Never draw it. */
@@ -377,8 +383,10 @@ export type BoxOptions = {
   space?: string | null;
   /** Show it on this screen: see screen list (default: its space's, or main). */
   screen?: string | null;
-  /** Stay on this pointer as it moves. */
+  /** Stay on the pointer of this name as it moves; or else the target; or else the cone. */
   follow?: string | null;
+  /** How far to stay from what it follows. */
+  offset?: Pair | null;
   /** Higher is drawn above lower (default 0). */
   z?: number | null;
   /** Never draw it. */
@@ -439,8 +447,10 @@ export type GaugeOptions = {
   space?: string | null;
   /** Show it on this screen: see screen list (default: its space's, or main). */
   screen?: string | null;
-  /** Stay on this pointer as it moves. */
+  /** Stay on the pointer of this name as it moves; or else the target; or else the cone. */
   follow?: string | null;
+  /** How far to stay from what it follows. */
+  offset?: Pair | null;
   /** Higher is drawn above lower (default 0). */
   z?: number | null;
   /** Never draw it. */
@@ -597,6 +607,12 @@ export type SpaceOptions = {
   fit?: "contain" | "stretch" | null;
   /** The screen that it is fitted to (default main). */
   screen?: string | null;
+  /** The point of a larger world that is shown at its top left. */
+  origin?: Pair | null;
+  /** Keep this target, or this pointer that a client moves, in its middle. */
+  follow?: string | null;
+  /** The size of the world, beyond which nothing is shown. */
+  bounds?: Pair | null;
 };
 export type SnapshotOptions = {
   /** Of this screen (default main). */
@@ -755,8 +771,12 @@ export interface Ooze {
   wallSet(name: string, points: (Pair)[], options?: WallOptions): Promise<Fields>;
   /** Add a line through the points to a name's walls. */
   wallAdd(name: string, points: (Pair)[], options?: WallOptions): Promise<Fields>;
+  /** Let sight pass through a name's walls, which keep their points. */
+  wallOpen(pattern: string): Promise<Fields>;
+  /** Make open walls block sight again. */
+  wallClose(pattern: string): Promise<Fields>;
   /** List the walls' names. */
-  wallList(pattern?: string): Promise<{ fields: Fields; items: (Fields & { "name": string; "segments": string; "space"?: string })[] }>;
+  wallList(pattern?: string): Promise<{ fields: Fields; items: (Fields & { "name": string; "segments": string; "space"?: string; "open"?: string })[] }>;
   /** Remove a name's walls. */
   wallRemove(name: string): Promise<Fields>;
   /** Create or move something for cones to see. */
@@ -770,7 +790,7 @@ export interface Ooze {
   /** Define a game's own coordinates. */
   spaceSet(name: string, size: Pair, options?: SpaceOptions): Promise<Fields>;
   /** List the spaces. */
-  spaceList(pattern?: string): Promise<{ fields: Fields; items: (Fields & { "name": string; "width": string; "height": string; "fit": string; "screen"?: string })[] }>;
+  spaceList(pattern?: string): Promise<{ fields: Fields; items: (Fields & { "name": string; "width": string; "height": string; "fit": string; "screen"?: string; "x"?: string; "y"?: string; "follow"?: string; "bounds"?: string })[] }>;
   /** Remove a space. */
   spaceRemove(name: string): Promise<Fields>;
   /** Say whether a [schedule] is active, and when that changes. */

@@ -1,6 +1,7 @@
 """`ooze-walls` and `oozectl wall load`, checked against Tiled's own converter and renderer."""
 
 import base64
+import ctypes
 import gzip
 import json
 import os
@@ -283,7 +284,7 @@ FAULTS = {
     "not well-formed JSON: .* line": '{"layers": [',
     "not a Tiled or Universal VTT map": "{}",
     "a tileset, not a map": TILESET.format(""),
-    "orientation is isometric": GOOD.replace("orthogonal", "isometric"),
+    "orientation, spherical": GOOD.replace("orthogonal", "spherical"),
     "tileset 'gone.tsx' is missing": GOOD.replace("rocks.tsx", "gone.tsx"),
     "object 6: the template 'gone.tx' is missing": GOOD.replace("hut.tx", "gone.tx"),
     "object 1: 'x' is 'NaN'": GOOD.replace('x="20" y="20"', 'x="NaN" y="20"'),
@@ -291,7 +292,8 @@ FAULTS = {
     "entity 'a'": LAUGHS,
     "layer 'Ground': its data expands": re.sub(r'(?<="zlib">)[^<]*', BOMB, GOOD),
     "its data is damaged": re.sub(r'(?<="zlib">)[^<]*', "AAAA", GOOD),
-    "compression, zstd": GOOD.replace("zlib", "zstd"),
+    "compression, lzma": GOOD.replace("zlib", "lzma"),
+    "damaged: Unknown frame": GOOD.replace("zlib", "zstd"),
     "96 cells, and its size says 108": GOOD.replace('height="8" offsetx', 'height="9" offsetx'),
     "over 16,777,216 cells": GOOD.replace('height="8" offsetx', 'height="1e9" offsetx'),
     "nested too deeply": '{"a":' * 100000,
@@ -347,3 +349,182 @@ def test_wall_load_takes_a_map_or_changes_nothing(daemon, save, tmp_path):
     ):
         assert (result.returncode, cause in result.stderr) == (status, True), result.stderr
     assert daemon.ok("wall list").rows[0]["segments"] == "8"
+
+
+STAGGERS = [f'staggeraxis="{a}" staggerindex="{i}"' for a in "xy" for i in ("odd", "even")]
+ORIENTATIONS = [
+    '"isometric"',
+    *(f'"staggered" {stagger}' for stagger in STAGGERS[::3]),
+    *(f'"hexagonal" hexsidelength="20" {stagger}' for stagger in STAGGERS),
+]
+
+
+def oriented(orientation, layers):
+    return tmx(layers).replace('"orthogonal"', orientation).replace('th="40" t', 'th="64" t')
+
+
+def edge_of(mask):
+    return mask & grow(~mask, 1)
+
+
+@pytest.mark.parametrize("orientation", ORIENTATIONS)
+def test_tiles_of_each_orientation_lie_where_tiled_draws_them(save, orientation):
+    turns = 16 if "hex" in orientation else 8
+    gids = [0] * 96
+    spots = [row * 12 + column for row in (1, 4, 6) for column in (1, 3, 6, 8, 10)]
+    for index, spot in enumerate(spots):
+        gids[spot] = 1 | (index + 1) % turns << (28 if turns == 16 else 29)
+    rock = '<objectgroup><object id="1" gid="1" x="190" y="130" width="40" height="30"/>'
+    is_isometric = "iso" in orientation
+    path = save(oriented(orientation, layer(gids) + (rock + "</objectgroup>") * is_isometric))
+    picture = render(path) > 128
+    assert_same_lines(trace(read(path), picture.shape), edge_of(picture), 2)
+
+
+@pytest.mark.parametrize("orientation", ORIENTATIONS[:4])
+def test_objects_of_each_orientation_lie_where_tiled_draws_them(save, orientation):
+    objects = """<objectgroup offsetx="3">
+     <object id="1" x="30" y="30" width="80" height="40"/>
+     <object id="2" x="150" y="50" width="80" height="40" rotation="30"/>
+     <object id="3" x="280" y="90" rotation="-10"><polyline points="0,0 50,30 100,0"/></object>
+    </objectgroup>"""
+    path = save(oriented(orientation, objects))
+    alpha = render(path)
+    assert_same_lines(trace(read(path), alpha.shape), alpha > 128, 6)
+
+
+def cell_picture(orientation):
+    corners = [(32, 0), (64, 20), (32, 40), (0, 20)]
+    if "hex" in orientation and 'axis="x"' in orientation:
+        corners = [(22, 0), (42, 0), (64, 20), (42, 40), (22, 40), (0, 20)]
+    elif "hex" in orientation:
+        corners = [(32, 0), (64, 10), (64, 30), (32, 40), (0, 30), (0, 10)]
+    image = Image.new("RGBA", (64, 40))
+    ImageDraw.Draw(image).polygon(corners, fill="white", outline="white")
+    return image
+
+
+@pytest.mark.parametrize("orientation", ORIENTATIONS)
+def test_solid_cells_of_an_infinite_map_are_outlined_from_the_noted_origin(save, orientation):
+    chance = random.Random(5)
+    cells = [int(0 < n % 16 < 15 and 15 < n < 240 and chance.random() < 0.7) for n in range(256)]
+    # Tiled 1.8 cuts the picture of an isometric map elsewhere, unless its rows are 0 to `height`.
+    top = 0 if "iso" in orientation else -16
+    chunks = "".join(
+        f'<chunk x="{x}" y="{y}" width="16" height="16">{",".join(map(str, cells))}</chunk>'
+        for x, y in ((-16, top), (0, 0))
+    )
+    ground = f'<layer name="G" width="9" height="9"><data encoding="csv">{chunks}</data></layer>'
+    path = save(oriented(orientation, ground).replace('height="8"', 'height="16" infinite="1"'))
+    cell_picture(orientation).save(path.with_name("cell.png"))
+    image = '<image source="cell.png" width="64" height="40"/>'
+    save(f'<tileset name="c" tilewidth="64" tileheight="40">{image}</tileset>', "rocks.tsx")
+    notes = []
+    walls = read(path, solid=["G"], warn=notes.append)
+    left, top = map(int, re.search(r"begins at (-?\d+),(-?\d+)", notes[0]).groups())
+    picture = render(path) > 128
+    moved = [tuple((x - left, y - top) for x, y in wall) for wall in walls]
+    assert_same_lines(trace(moved, picture.shape), edge_of(picture), 3)
+
+
+def test_a_solid_isometric_map_has_four_walls(save):
+    path = save(oriented('"isometric"', layer([1] * 96)))
+    assert sorted(read(path, solid=["Ground"])) == [
+        ((7, 160), (263, 0)),
+        ((7, 160), (391, 400)),
+        ((263, 0), (647, 240)),
+        ((391, 400), (647, 240)),
+    ]
+
+
+def test_an_isometric_tilesets_shapes_lie_on_the_ground(save):
+    save(
+        '<tileset name="t" tilewidth="64" tileheight="100">'
+        '<grid orientation="isometric" width="64" height="40"/><tile id="0"><objectgroup>'
+        '<object width="40" height="40"/></objectgroup></tile></tileset>',
+        "rocks.tsx",
+    )
+    path = save(oriented('"isometric"', layer([0, 1] * 48)))
+    assert sorted(read(path)) == sorted(read(path, solid=["Ground"]))
+
+
+def test_a_layer_that_tiled_compresses_with_zstandard_loads(save):
+    path = save(tmx(layer(ROCKS, "zlib")))
+    zstd = ctypes.CDLL("libzstd.so.1")
+    cells, packed = struct.pack("<96I", *ROCKS), ctypes.create_string_buffer(1000)
+    size = zstd.ZSTD_compress(packed, 1000, cells, len(cells), 3)
+    text = re.sub(r'zlib">[^<]*', f'zstd">{base64.b64encode(packed[:size]).decode()}', GOOD)
+    assert read(save(text, "zstd.tmx"), ["Ground"]) == read(path)
+
+
+def test_a_missing_tileset_that_is_not_used_does_not_matter(save):
+    path = save(GOOD.replace("rocks.tsx", "gone.tsx"), "gone.tmx")
+    assert read(path, ["Plain"], ["Ground"]) == read(save(GOOD), ["Plain"], ["Ground"])
+
+
+@pytest.mark.parametrize(("gap", "count"), [(0, 4), (0.01, 5), (0.5, 4)])
+def test_a_pillar_that_ends_a_pixel_short_is_closed(save, gap, count):
+    ring = [{"x": x, "y": y} for x, y in ((3, 3), (4, 3), (4, 4), (3, 4), (3, 3 + gap))]
+    path = save(json.dumps({**VTT, "objects_line_of_sight": [ring]}), "a.dd2vtt")
+    assert len(read(path, ["objects"])) == count
+
+
+def test_a_million_round_tiles_are_refused_in_little_memory(save):
+    tiles = "".join(
+        f'<tile id="{n}"><objectgroup><object x="{n / 500}" width="30" height="30"><ellipse/>'
+        "</object></objectgroup></tile>"
+        for n in range(1000)
+    )
+    save(f'<tileset name="t" tilewidth="40" tileheight="40">{tiles}</tileset>', "rocks.tsx")
+    text = tmx(layer(list(range(1, 1001)) * 1000, "zlib", 1000))
+    path = save(text.replace('firstgid="2"', 'firstgid="2000"'))
+    script = 'ulimit -v 400000; exec "$0" -m ooze.walls "$1"'
+    result = subprocess.run(
+        ["sh", "-c", script, sys.executable, path], cwd=PACKAGE, capture_output=True, text=True
+    )
+    assert result.returncode == 2 and "more than 1,000,000 walls" in result.stderr
+
+
+def load(daemon, *arguments, **options):
+    paths = {"PATH": f"{PACKAGE}:{os.environ['PATH']}", "PYTHONPATH": str(PACKAGE)}
+    environment = daemon.environment | paths
+    return daemon.ctl("wall", "load", "m", *arguments, env=environment, **options)
+
+
+def listed(daemon):
+    rows = daemon.ok("wall list").rows
+    return {row["name"]: row["segments"] + " open" * ("open" in row) for row in rows}
+
+
+def test_split_names_objects_doors_and_points_and_replaces_the_last_map(save, daemon):
+    objects = """<objectgroup name="Things" offsetx="1">
+     <object id="1" x="1" y="1" width="8" height="4"/>
+     <object id="2" name="Große Tür; #1" x="20" y="1" width="8"/>
+     <object id="3" name="Große Tür; #1" x="30" y="1" width="8"/>
+     <object id="4" type="Door" x="40" y="1" height="8"/>
+     <object id="5" name="total" x="5" y="6"><point/></object>
+     <object id="6" name="total" x="7" y="8"><point/></object>
+    </objectgroup>"""
+    daemon.ok("space set s 100x100")
+    result = load(daemon, save(tmx(objects)), "--split", "--space", "s")
+    assert result.stdout == "segments=7\n", result.stderr
+    assert listed(daemon) == {"m": "4", "m/Gro-e-Tur-1": "2", "m/door1": "1"}
+    targets = [(t["name"], t["x"], t["y"], t["space"]) for t in daemon.ok("target list").rows]
+    assert targets == [("m/total", "6", "6", "s"), ("m/total-2", "8", "8", "s")]
+
+    crypt = save(json.dumps(VTT), "a.dd2vtt")
+    assert load(daemon, crypt, "--split", "--space", "none").returncode != 0
+    assert "m/Gro-e-Tur-1" in listed(daemon)
+    assert load(daemon, crypt, "--split", "--layer", "doors").returncode == 0
+    assert listed(daemon) == {"m/door1": "1", "m/door2": "1 open"}
+    assert daemon.ok("target list").rows == []
+
+
+@pytest.mark.parametrize("gap", ["\t", ",", ";"])
+def test_a_spreadsheet_may_have_names_with_spaces_and_a_total(daemon, gap):
+    rows = "Name|x1|y1|x2|y2\nnorth wall|0|0|9|0\n" + "|1|1|2|2\n" * 600 + "Total|1|1|11|2\n"
+    rows = rows.replace("|", gap)
+    assert load(daemon, "-", input=rows).stdout == "segments=601\n"
+    assert load(daemon, "-", "--split", input=rows).stdout == "segments=601\n"
+    assert listed(daemon) == {"m": "600", "m/north-wall": "1"}
+    assert "total on line 603" in load(daemon, "-", input=rows + gap.join("a1234")).stderr

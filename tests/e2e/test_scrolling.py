@@ -27,7 +27,7 @@ def test_a_scrolled_world_looks_like_one_that_was_moved(world):
     def picture(x, y):
         world.ok(
             f"wall set crate {x + 150},{y + 80} {x + 160},{y + 120} space=world",
-            f"cone set guard at={x + 50},{y + 103} range=200 space=world show",
+            f"cone set guard at={x + 50},{y + 100} range=200 space=world show",
             f"box set b at={x + 30},{y + 200} size=20 color=red space=world",
             "box set hud at=top-right size=20 color=blue space=world",
             "box set share at=50%,90% size=20 color=green space=world",

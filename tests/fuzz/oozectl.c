@@ -13,15 +13,15 @@ static void check_walls(const uint8_t *data, size_t size)
 {
 	struct wall_file file = {0};
 	struct problem problem = {0};
-	int result = wall_file_parse((const char *)data, size, &file, &problem);
+	int result = wall_file_parse((const char *)data, size, size % 2, &file, &problem);
 
 	if (result < 0)
 		fuzz_check_refusal(result, &problem);
-	assert(file.point_count % 2 == 0 && (result == 0 || file.point_count == 0));
-	for (size_t i = 0; i < file.point_count; i++)
-		assert(fabs(file.points[i].x) <= LIMIT_COORDINATE &&
-		       fabs(file.points[i].y) <= LIMIT_COORDINATE);
-	free(file.points);
+	assert(file.plain.count % 2 == 0 && (result == 0 || file.plain.count == 0));
+	for (size_t i = 0; i < file.plain.count; i++)
+		assert(fabs(file.plain.points[i].x) <= LIMIT_COORDINATE &&
+		       fabs(file.plain.points[i].y) <= LIMIT_COORDINATE);
+	wall_file_finish(&file);
 }
 
 /* There is no daemon, so the best that a file can do is to fail to reach one. */

@@ -34,9 +34,11 @@ static void write_command(const char *path, const struct arguments *arguments, s
 		struct argument argument;
 
 		argument_read(&cursor, arguments->table, &argument, NULL);
-		if (argument.option && !text_equal(argument.option->name, "space"))
+		if (argument.option && argument.option->type == VALUE_TEXT)
 			buffer_printf(text, "--%s=%s%c", argument.option->name, argument.text, 0);
 	}
+	if (arguments_flag(arguments, "split"))
+		buffer_printf(text, "--split%c", 0);
 	buffer_printf(text, "--%c%s%c", 0, strcmp(path, "-") == 0 ? "/dev/stdin" : path, 0);
 }
 

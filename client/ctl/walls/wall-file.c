@@ -6,18 +6,21 @@
 #include "client/ctl/walls/wall-row.h"
 #include "common/number.h"
 #include "common/text.h"
-#include "protocol/limit.h"
 
 #define DIGITS "0123456789"
 
 struct wall_reader {
 	struct wall_file file;
-	size_t capacity;
+	bool split;
 	struct problem *problem;
 	size_t line;
 	struct wall_row row;
 	size_t columns[4]; /* of x1, y1, x2 and y2 */
 	size_t column_count;
+	size_t name_column; /* these two are SIZE_MAX if there is none */
+	size_t role_column;
+	bool by_tabs;      /* as the header is */
+	size_t total_line; /* or 0 */
 
 	/* The first lines with a decimal point, a decimal comma, and a comma as in 1,234; or 0. */
 	size_t point_line;
@@ -28,6 +31,35 @@ struct wall_reader {
 static size_t kept_cells(const struct wall_row *row)
 {
 	return row->count < WALL_ROW_CELLS_MAX ? row->count : WALL_ROW_CELLS_MAX;
+}
+
+static const char *cell_at(const struct wall_row *row, size_t column)
+{
+	return column < kept_cells(row) ? row->cells[column] : "";
+}
+
+static size_t find_cell(const struct wall_row *row, const char *text)
+{
+	for (size_t i = 0; i < kept_cells(row); i++)
+		if (text_equal(row->cells[i], text))
+			return i;
+	return SIZE_MAX;
+}
+
+static size_t row_count(const struct wall_file *file)
+{
+	return (file->plain.count + file->named.count) / 2;
+}
+
+/* The sums that a spreadsheet puts beneath its columns. */
+static bool is_total(const struct wall_row *row)
+{
+	static const char *const labels[] = {"total", "total:", "totals", "grand total", "sum"};
+
+	for (size_t i = 0; i < ARRAY_LENGTH(labels); i++)
+		if (find_cell(row, labels[i]) != SIZE_MAX)
+			return true;
+	return false;
 }
 
 /* Whether a word is a number, a damaged one, or what programs write for a missing one. */
@@ -93,6 +125,8 @@ static bool take_header(struct wall_reader *reader)
 		return false;
 	memcpy(reader->columns, columns, sizeof(columns));
 	reader->column_count = reader->row.count;
+	reader->name_column = find_cell(&reader->row, "name");
+	reader->role_column = find_cell(&reader->row, "split-as");
 	return true;
 }
 
@@ -126,7 +160,7 @@ static void note_decimal_mark(struct wall_reader *reader, const char *cell)
 
 static int read_number(struct wall_reader *reader, size_t column, double *number)
 {
-	const char *cell = column < reader->row.count ? reader->row.cells[column] : "";
+	const char *cell = cell_at(&reader->row, column);
 	const char *end = number_scan(cell, true, number);
 
 	if (*cell == '\0')
@@ -140,22 +174,61 @@ static int read_number(struct wall_reader *reader, size_t column, double *number
 	return 0;
 }
 
-static int make_room(struct wall_reader *reader)
+static int append_wall(struct wall_reader *reader, struct point_list *list, const double *numbers)
 {
-	struct wall_file *file = &reader->file;
-
-	if (file->point_count / 2 == LIMIT_WALLS)
+	if (row_count(&reader->file) == LIMIT_WALLS)
 		return problem_set(reader->problem, -E2BIG, "the limit is %d walls", LIMIT_WALLS);
-	if (file->point_count < reader->capacity)
-		return 0;
-
-	size_t capacity = reader->capacity * 2 + 256;
-	struct ooze_point *points = reallocarray(file->points, capacity, sizeof(*points));
-	if (!points)
-		return problem_set(reader->problem, -ENOMEM, "out of memory");
-	file->points = points;
-	reader->capacity = capacity;
+	if (list->count == list->capacity) {
+		size_t capacity = list->capacity * 2 + 256;
+		struct ooze_point *points = reallocarray(list->points, capacity, sizeof(*points));
+		if (!points)
+			return problem_set(reader->problem, -ENOMEM, "out of memory");
+		list->points = points;
+		list->capacity = capacity;
+	}
+	list->points[list->count++] = (struct ooze_point){numbers[0], numbers[1]};
+	list->points[list->count++] = (struct ooze_point){numbers[2], numbers[3]};
 	return 0;
+}
+
+static int append_named(struct wall_reader *reader, const char *name, enum wall_role role,
+			const double *numbers)
+{
+	struct buffer *objects = &reader->file.objects;
+	struct wall_object object = {.role = role, .first = reader->file.named.count, .count = 2};
+	struct wall_object *last =
+		objects->length
+			? (struct wall_object *)(void *)(objects->data + objects->length) - 1
+			: NULL;
+
+	if (strlen(name) > LIMIT_NAME_BYTES)
+		return problem_set(reader->problem, -E2BIG, "the name '%.64s...' is too long",
+				   name);
+	for (size_t i = 0; name[i]; i++)
+		object.name[i] = (char)(name[i] == ' ' ? '-' : name[i]);
+	if (last && last->role == role && strcmp(last->name, object.name) == 0)
+		last->count += 2;
+	else
+		buffer_append(objects, &object, sizeof(object));
+	if (objects->failed)
+		return problem_set(reader->problem, -ENOMEM, "out of memory");
+	return append_wall(reader, &reader->file.named, numbers);
+}
+
+static int file_wall(struct wall_reader *reader, const double *numbers)
+{
+	const char *name = cell_at(&reader->row, reader->name_column);
+	const char *word = cell_at(&reader->row, reader->role_column);
+	enum wall_role role = text_equal(word, "open")     ? WALL_ROLE_OPEN
+			      : text_equal(word, "target") ? WALL_ROLE_TARGET
+							   : WALL_ROLE_WALL;
+
+	if (role == WALL_ROLE_WALL && *word && !text_equal(word, "wall"))
+		return problem_set(reader->problem, -EINVAL, "'%.64s' is not wall, open or target",
+				   word);
+	if (reader->split && *name)
+		return append_named(reader, name, role, numbers);
+	return role == WALL_ROLE_WALL ? append_wall(reader, &reader->file.plain, numbers) : 0;
 }
 
 static int take_wall(struct wall_reader *reader)
@@ -163,6 +236,11 @@ static int take_wall(struct wall_reader *reader)
 	size_t count = reader->row.count;
 	double numbers[4];
 	int error = 0;
+
+	if (reader->total_line)
+		return problem_set(reader->problem, -EINVAL,
+				   "more follows the total on line %zu, which must come last",
+				   reader->total_line);
 
 	/* Where the header has other columns, the last of them may be left empty. */
 	if (count > reader->column_count || (count < 4 && reader->column_count == 4))
@@ -172,27 +250,56 @@ static int take_wall(struct wall_reader *reader)
 				   count, count == 1 ? "" : "s", reader->column_count);
 	for (size_t i = 0; i < 4 && !error; i++)
 		error = read_number(reader, reader->columns[i], &numbers[i]);
-	if (!error)
-		error = make_room(reader);
-	for (size_t i = 0; i < 4 && !error; i += 2)
-		reader->file.points[reader->file.point_count++] =
-			(struct ooze_point){numbers[i], numbers[i + 1]};
-	return error;
+	return error ? error : file_wall(reader, numbers);
+}
+
+/* Under a header with tabs, a cell may be empty or hold spaces, if the row then fits the header. */
+static bool split_line(struct wall_reader *reader, const char *line, size_t length)
+{
+	struct wall_row *row = &reader->row;
+
+	if (reader->by_tabs && wall_row_split(row, line, length, true) && row->count >= 4 &&
+	    row->count <= reader->column_count)
+		return true;
+	return wall_row_split(row, line, length, false);
+}
+
+/* Tabs that only line the columns up leave empty cells. */
+static bool take_header_with_tabs(struct wall_reader *reader, const char *line, size_t length)
+{
+	struct wall_row *row = &reader->row;
+
+	if (!memchr(line, '\t', length) || !wall_row_split(row, line, length, true) ||
+	    row->count <= 4)
+		return false;
+	for (size_t i = 1; i < kept_cells(row); i++)
+		if (*row->cells[i] == '\0')
+			return false;
+	return take_header(reader);
 }
 
 static int take_line(struct wall_reader *reader, const char *line, size_t length)
 {
-	if (!wall_row_split(&reader->row, line, length))
+	if (row_count(&reader->file) == 0 && take_header_with_tabs(reader, line, length)) {
+		reader->by_tabs = true;
+		return 0;
+	}
+	if (!split_line(reader, line, length))
 		return problem_set(reader->problem, -ENOMEM, "out of memory");
 	if (reader->row.count == 0)
 		return 0;
+	if (row_count(&reader->file) > 0 && reader->role_column == SIZE_MAX &&
+	    is_total(&reader->row)) {
+		reader->total_line = reader->line;
+		return 0;
+	}
 	if (!is_heading(&reader->row))
 		return take_wall(reader);
 	if (take_header(reader))
 		return 0;
 
 	/* Words among the walls may be a damaged wall, so titles come only before them. */
-	bool before_walls = reader->file.point_count == 0 && reader->column_count == 4;
+	bool before_walls = row_count(&reader->file) == 0 && reader->column_count == 4;
 	return before_walls ? check_title(reader) : take_wall(reader);
 }
 
@@ -231,20 +338,34 @@ static int take_lines(struct wall_reader *reader, const char *bytes, size_t size
 	return check_decimal_marks(reader);
 }
 
-int wall_file_parse(const char *bytes, size_t size, struct wall_file *file, struct problem *problem)
+int wall_file_parse(const char *bytes, size_t size, bool split, struct wall_file *file,
+		    struct problem *problem)
 {
 	struct wall_reader reader = {
-		.problem = problem, .columns = {0, 1, 2, 3}, .column_count = 4};
+		.split = split,
+		.problem = problem,
+		.columns = {0, 1, 2, 3},
+		.column_count = 4,
+		.name_column = SIZE_MAX,
+		.role_column = SIZE_MAX,
+	};
 	int error = take_lines(&reader, bytes, size);
 
 	buffer_finish(&reader.row.text);
 	if (error) {
-		free(reader.file.points);
+		wall_file_finish(&reader.file);
 		return problem_set(problem, error, "line %zu: %s", reader.line,
 				   problem ? problem->message : "");
 	}
-	if (reader.file.point_count == 0)
+	if (row_count(&reader.file) == 0)
 		return problem_set(problem, -EINVAL, "there is no row of x1 y1 x2 y2 in it");
 	*file = reader.file;
 	return 0;
+}
+
+void wall_file_finish(struct wall_file *file)
+{
+	free(file->plain.points);
+	free(file->named.points);
+	buffer_finish(&file->objects);
 }

@@ -141,10 +141,11 @@ static void cut_comment(char *text)
 		*hash = '\0';
 }
 
-static void split_cells(struct wall_row *row, char *text)
+static void split_cells(struct wall_row *row, char *text, bool by_tabs)
 {
-	char *at = trim(text, BLANKS);
-	const char *separators = choose_separators(at);
+	const char *padding = by_tabs ? " " : BLANKS;
+	char *at = trim(text, padding);
+	const char *separators = by_tabs ? "\t" : choose_separators(at);
 
 	row->count = 0;
 	for (size_t index = 0; *at; index++) {
@@ -157,20 +158,20 @@ static void split_cells(struct wall_row *row, char *text)
 			row->cells[index] = cell;
 		if (*cell)
 			row->count = index + 1;
-		at = next + strspn(next, BLANKS);
+		at = next + strspn(next, padding);
 	}
 }
 
-bool wall_row_split(struct wall_row *row, const char *line, size_t length)
+bool wall_row_split(struct wall_row *row, const char *line, size_t length, bool by_tabs)
 {
 	copy_plainly(&row->text, line, length);
 	if (row->text.failed)
 		return false;
 	cut_comment(row->text.data);
-	split_cells(row, row->text.data);
+	split_cells(row, row->text.data, by_tabs);
 
 	/* A spreadsheet that did not know the separator has put the whole row in one cell. */
 	if (row->count == 1)
-		split_cells(row, row->cells[0]);
+		split_cells(row, row->cells[0], false);
 	return true;
 }

@@ -13,5 +13,5 @@ struct wall_row {
 	size_t count;                    /* may pass the number that are kept */
 };
 
-/* Returns false if memory ran out. */
-bool wall_row_split(struct wall_row *row, const char *line, size_t length);
+/* With `by_tabs`, each tab ends a cell and nothing else does. Returns false if memory ran out. */
+bool wall_row_split(struct wall_row *row, const char *line, size_t length, bool by_tabs);

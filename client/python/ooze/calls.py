@@ -14,11 +14,12 @@ class Calls(Requester[Result]):
     def timer_start(self, name: str, duration: Duration, /, **options: Value) -> Result:
         """Start or restart a timer.
 
-        Options: at, size, space, screen, follow, z, hidden, align, opacity, fade, blink, timer,
-        when, during, style, owned, in_, order, glide, pressable, modal, shape, fill, direction,
-        start_angle, color, background, edge, icon, digits, format, label, font, expired_label,
-        warn, finish, keep, show_last, if_ready, if_missing, paused, charges, rate, repeat, max,
-        persist, protected, metered, free, force, progress, reset_on_input, arm_on_input, log.
+        Options: at, size, space, screen, follow, offset, z, hidden, align, opacity, fade, blink,
+        timer, when, during, style, owned, in_, order, glide, pressable, modal, shape, fill,
+        direction, start_angle, color, background, edge, icon, digits, format, label, font,
+        expired_label, warn, finish, keep, show_last, if_ready, if_missing, paused, charges, rate,
+        repeat, max, persist, protected, metered, free, force, progress, reset_on_input,
+        arm_on_input, log.
         Fields: wiped, stored, warning.
         """
         return self._call("timer start", [name, duration], options)
@@ -34,11 +35,12 @@ class Calls(Requester[Result]):
     def timer_set(self, name: str, /, **options: Value) -> Result:
         """Change a timer's options without restarting it.
 
-        Options: at, size, space, screen, follow, z, hidden, align, opacity, fade, blink, timer,
-        when, during, style, owned, in_, order, glide, pressable, modal, shape, fill, direction,
-        start_angle, color, background, edge, icon, digits, format, label, font, expired_label,
-        warn, finish, keep, show_last, if_ready, if_missing, paused, charges, rate, repeat, max,
-        persist, protected, metered, free, force, progress, reset_on_input, arm_on_input, log.
+        Options: at, size, space, screen, follow, offset, z, hidden, align, opacity, fade, blink,
+        timer, when, during, style, owned, in_, order, glide, pressable, modal, shape, fill,
+        direction, start_angle, color, background, edge, icon, digits, format, label, font,
+        expired_label, warn, finish, keep, show_last, if_ready, if_missing, paused, charges, rate,
+        repeat, max, persist, protected, metered, free, force, progress, reset_on_input,
+        arm_on_input, log.
         Fields: wiped, stored, warning.
         """
         return self._call("timer set", [name], options)
@@ -193,8 +195,8 @@ class Calls(Requester[Result]):
     def text_set(self, name: str, /, **options: Value) -> Result:
         """Show words, or change the options given.
 
-        Options: at, size, space, screen, follow, z, hidden, align, opacity, fade, blink, timer,
-        when, during, style, owned, in_, order, glide, pressable, modal, text, font, color,
+        Options: at, size, space, screen, follow, offset, z, hidden, align, opacity, fade, blink,
+        timer, when, during, style, owned, in_, order, glide, pressable, modal, text, font, color,
         outline_color, background, width, justify, scroll, clock, for_.
         Fields: warning.
         """
@@ -221,9 +223,9 @@ class Calls(Requester[Result]):
     def picture_set(self, name: str, /, **options: Value) -> Result:
         """Show an image, or change the options given.
 
-        Options: at, size, space, screen, follow, z, hidden, align, opacity, fade, blink, timer,
-        when, during, style, owned, in_, order, glide, pressable, modal, image, each, loop, fit,
-        smooth, for_.
+        Options: at, size, space, screen, follow, offset, z, hidden, align, opacity, fade, blink,
+        timer, when, during, style, owned, in_, order, glide, pressable, modal, image, each, loop,
+        fit, smooth, for_.
         """
         return self._call("picture set", [name], options)
 
@@ -250,9 +252,9 @@ class Calls(Requester[Result]):
     def box_set(self, name: str, /, **options: Value) -> Result:
         """Show a rectangle, or change the options given.
 
-        Options: at, size, space, screen, follow, z, hidden, align, opacity, fade, blink, timer,
-        when, during, style, owned, in_, order, glide, pressable, modal, color, radius, border,
-        border_color, layout, gap, padding, justify, for_.
+        Options: at, size, space, screen, follow, offset, z, hidden, align, opacity, fade, blink,
+        timer, when, during, style, owned, in_, order, glide, pressable, modal, color, radius,
+        border, border_color, layout, gap, padding, justify, for_.
         """
         return self._call("box set", [name], options)
 
@@ -277,10 +279,10 @@ class Calls(Requester[Result]):
     def gauge_set(self, name: str, /, **options: Value) -> Result:
         """Show a value as a bar, or change the options given.
 
-        Options: at, size, space, screen, follow, z, hidden, align, opacity, fade, blink, timer,
-        when, during, style, owned, in_, order, glide, pressable, modal, shape, fill, direction,
-        start_angle, color, background, edge, icon, digits, format, label, font, value, max,
-        overflow_color, for_.
+        Options: at, size, space, screen, follow, offset, z, hidden, align, opacity, fade, blink,
+        timer, when, during, style, owned, in_, order, glide, pressable, modal, shape, fill,
+        direction, start_angle, color, background, edge, icon, digits, format, label, font, value,
+        max, overflow_color, for_.
         Fields: warning.
         """
         return self._call("gauge set", [name], options)
@@ -405,10 +407,18 @@ class Calls(Requester[Result]):
         """
         return self._call("cone region", [name], options)
 
+    def wall_open(self, pattern: str, /, **options: Value) -> Result:
+        """Let sight pass through a name's walls, which keep their points."""
+        return self._call("wall open", [pattern], options)
+
+    def wall_close(self, pattern: str, /, **options: Value) -> Result:
+        """Make open walls block sight again."""
+        return self._call("wall close", [pattern], options)
+
     def wall_list(self, pattern: str | None = None, /, **options: Value) -> Result:
         """List the walls' names.
 
-        Rows: name, segments, space.
+        Rows: name, segments, space, open.
         """
         return self._call("wall list", [*_given(pattern)], options)
 
@@ -446,14 +456,14 @@ class Calls(Requester[Result]):
     def space_set(self, name: str, size: Pair, /, **options: Value) -> Result:
         """Define a game's own coordinates.
 
-        Options: fit, screen.
+        Options: fit, screen, origin, follow, bounds.
         """
         return self._call("space set", [name, spell(size, "x")], options)
 
     def space_list(self, pattern: str | None = None, /, **options: Value) -> Result:
         """List the spaces.
 
-        Rows: name, width, height, fit, screen.
+        Rows: name, width, height, fit, screen, x, y, follow, bounds.
         """
         return self._call("space list", [*_given(pattern)], options)
 

@@ -335,11 +335,14 @@ static void polygon_paint(struct canvas *canvas, const void *figure)
 	free(raster.links);
 }
 
-/* What lies off the screen is pressed flat against its border, which covers the same pixels. */
+/*
+ * What lies off the screen is pressed flat against its border, which covers the same pixels. So is
+ * a crossing of the border that rounding has left just inside, or the border would be lit.
+ */
 static void add_point(const struct polygon_pen *pen, double x, double y)
 {
-	struct spot point = {between((float)x, 0, (float)pen->width),
-			     between((float)y, 0, (float)pen->height)};
+	struct spot point = {x < 1e-6 ? 0 : lesser((float)x, (float)pen->width),
+			     y < 1e-6 ? 0 : lesser((float)y, (float)pen->height)};
 	struct polygon *polygon = figures_grow(pen->figures, 0);
 	struct box box = box_around(point, 0, 0);
 

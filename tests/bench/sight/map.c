@@ -94,17 +94,17 @@ struct map map_load(const char *path)
 	ssize_t size = stream ? getdelim(&text, &capacity, '\0', stream) : -1;
 	struct wall_file file = {0};
 
-	if (size < 0 || wall_file_parse(text, (size_t)size, &file, NULL) < 0) {
+	if (size < 0 || wall_file_parse(text, (size_t)size, false, &file, NULL) < 0) {
 		fprintf(stderr, "sight: %s is not a wall file that can be read\n", path);
 		exit(EXIT_FAILURE);
 	}
 	fclose(stream);
 	free(text);
 
-	struct map map = {basename(path), file.points, file.point_count / 2, file.points[0],
-			  file.points[0]};
-	for (size_t i = 0; i < file.point_count; i++) {
-		struct ooze_point point = file.points[i];
+	struct map map = {basename(path), file.plain.points, file.plain.count / 2,
+			  file.plain.points[0], file.plain.points[0]};
+	for (size_t i = 0; i < file.plain.count; i++) {
+		struct ooze_point point = file.plain.points[i];
 		map.low = (struct ooze_point){fmin(map.low.x, point.x), fmin(map.low.y, point.y)};
 		map.high =
 			(struct ooze_point){fmax(map.high.x, point.x), fmax(map.high.y, point.y)};

@@ -6,18 +6,15 @@ overlay.wall_set("level", [point for wall in walls for point in wall], segments=
 
 import os
 from collections.abc import Callable, Iterable
-from itertools import islice
 from pathlib import Path
 
 from . import tiled, vtt
 from .document import MapError, blaming, load
+from .level import Builder, Level
 from .selection import Selection
 from .shapes import Wall
 
-__all__ = ["MapError", "Wall", "read"]
-
-WALLS_MAX = 1_000_000
-COORDINATE_MAX = 1e7
+__all__ = ["Level", "MapError", "Wall", "read", "read_split"]
 
 
 def read(
@@ -30,20 +27,35 @@ def read(
 
     In a tile layer named in `solid`, each cell that has a tile is a block.
     """
-    selection = Selection(layers, solid)
-    with blaming(Path(path)):
-        document = load(Path(path))
-        is_vtt = "resolution" in document or "line_of_sight" in document
-        found = vtt.walls(document, selection) if is_vtt else tiled.walls(document, selection)
-        walls = list(islice((wall for wall in found if wall[0] != wall[1]), WALLS_MAX + 1))
-        if len(walls) > WALLS_MAX:
-            raise MapError(f"it has more than {WALLS_MAX:,} walls; choose layers with --layer")
-        selection.check(bool(walls))
-        if not all(abs(a) + abs(b) + abs(c) + abs(d) <= COORDINATE_MAX for (a, b), (c, d) in walls):
-            raise MapError("it has a wall that is millions of pixels away")
+    return _read(Path(path), Selection(layers, solid), Builder(split=False), warn).walls
+
+
+def read_split(
+    path: str | os.PathLike[str],
+    layers: Iterable[str] = (),
+    solid: Iterable[str] = (),
+    warn: Callable[[str], object] = lambda _: None,
+) -> Level:
+    """The same, but named objects and doors are kept apart, and named points are given too."""
+    return _read(Path(path), Selection(layers, solid), Builder(split=True), warn)
+
+
+def _read(
+    path: Path, selection: Selection, builder: Builder, warn: Callable[[str], object]
+) -> Level:
+    left = top = 0.0
+    with blaming(path):
+        document = load(path)
+        if "resolution" in document or "line_of_sight" in document:
+            vtt.read(document, selection, builder)
+        else:
+            left, top = tiled.read(document, selection, builder)
+        selection.check(bool(builder.wall_count or builder.level.points))
+    if left or top:
+        warn(f"{path}: its picture begins at {left:.9g},{top:.9g}; give the space that --origin")
     for name in selection.hidden:
         warn(f"{path}: the layer '{name}' is hidden, and is left out unless --layer names it")
     if selection.bare and not selection.has_solid:
         names = ", ".join(f"'{name}'" for name in selection.bare)
         warn(f"{path}: no tile of {names} has a collision shape; --solid NAME makes blocks of them")
-    return walls
+    return builder.level

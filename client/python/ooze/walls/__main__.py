@@ -3,8 +3,9 @@
 import argparse
 import signal
 import sys
+from collections.abc import Iterator
 
-from . import MapError, read
+from . import Level, MapError, Wall, read, read_split
 
 DESCRIPTION = """\
 Print a map's walls as rows for 'oozectl wall load'.
@@ -14,6 +15,21 @@ Example:
   $ oozectl wall load level level.walls
   segments=...
 """
+
+
+def _row(wall: Wall, gap: str) -> str:
+    (a, b), (c, d) = wall
+    return f"{a:.12g}{gap}{b:.12g}{gap}{c:.12g}{gap}{d:.12g}"
+
+
+def _table(level: Level) -> Iterator[str]:
+    yield "x1,y1,x2,y2,split-as,name"
+    yield from (f"{_row(wall, ',')},wall" for wall in level.walls)
+    for name, walls in level.named.items():
+        kind = "open" if name in level.open else "wall"
+        yield from (f"{_row(wall, ',')},{kind},{name}" for wall in walls)
+    for name, point in level.points.items():
+        yield f"{_row((point, point), ',')},target,{name}"
 
 
 def main() -> None:
@@ -31,6 +47,9 @@ def main() -> None:
         parser.add_argument(
             option, metavar="NAME", action="append", default=[], help=f"{what}; may be repeated"
         )
+    parser.add_argument(
+        "--split", action="store_true", help="add the names of objects and doors, and named points"
+    )
     arguments = parser.parse_args()
 
     def say(message: object) -> None:
@@ -38,14 +57,17 @@ def main() -> None:
         print(f"ooze-walls: {text}", file=sys.stderr)
 
     try:
-        walls = read(arguments.file, arguments.layer, arguments.solid, say)
+        choice = arguments.file, arguments.layer, arguments.solid, say
+        if arguments.split:
+            rows = _table(read_split(*choice))
+        else:
+            rows = (_row(wall, " ") for wall in read(*choice))
     except MapError as error:
         say(error)
         print("Try: ooze-walls --help", file=sys.stderr)
         sys.exit(2)
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
-    rows = (f"{a:.12g} {b:.12g} {c:.12g} {d:.12g}\n" for (a, b), (c, d) in walls)
-    sys.stdout.write("".join(rows))
+    sys.stdout.write("\n".join(rows) + "\n")
 
 
 if __name__ == "__main__":

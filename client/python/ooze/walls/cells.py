@@ -6,22 +6,41 @@ that two neighbours share is there once in each direction, and an exclusive-or r
 """
 
 import base64
+import ctypes
 import math
 import re
 import struct
 import zlib
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain
+from typing import NamedTuple
 
 from .document import MapError, Node
+from .grid import Grid, Line
+from .level import TOO_MANY, WALLS_MAX
 from .shapes import Outline, Point, Wall, tidy
 
 CELLS_MAX = 4096 * 4096
 SPAN_MAX = 16384
 
 
+def _unzstd(data: bytes, size: int) -> bytes:
+    try:
+        zstd = ctypes.CDLL("libzstd.so.1")
+    except OSError:
+        raise MapError("its compression, zstd, needs the library libzstd1") from None
+    zstd.ZSTD_decompress.restype = ctypes.c_size_t
+    zstd.ZSTD_getErrorName.restype = ctypes.c_char_p
+    cells = ctypes.create_string_buffer(size)
+    length = zstd.ZSTD_decompress(cells, ctypes.c_size_t(size), data, ctypes.c_size_t(len(data)))
+    if length > size:
+        raise ValueError(zstd.ZSTD_getErrorName(ctypes.c_size_t(length)).decode())
+    return cells.raw[:length]
+
+
 def _unpack(text: str, compression: str, count: int) -> Sequence[int]:
-    if compression not in ("", "zlib", "gzip"):
+    if compression not in ("", "zlib", "gzip", "zstd"):
         raise MapError(
             f"its compression, {compression:.20}, is not supported; in Tiled's Map Properties, "
             "choose another Tile Layer Format"
@@ -29,13 +48,15 @@ def _unpack(text: str, compression: str, count: int) -> Sequence[int]:
     try:
         data = base64.b64decode("".join(text.split()), validate=True)
         inflater = zlib.decompressobj(zlib.MAX_WBITS | 32)
-        if compression:
+        if compression == "zstd":
+            data = _unzstd(data, 4 * count + 4)
+        elif compression:
             data = inflater.decompress(data, 4 * count + 4)
     except (ValueError, zlib.error) as error:
         raise MapError(f"its data is damaged: {error}") from None
     if len(data) > 4 * count:
         raise MapError(f"its data expands to more than its {count:,} cells")
-    if compression and not inflater.eof:
+    if compression in ("zlib", "gzip") and not inflater.eof:
         raise MapError("its data is damaged: it stops short")
     return struct.unpack_from(f"<{len(data) // 4}I", data)
 
@@ -78,80 +99,117 @@ def _bits(mask: int) -> Iterator[int]:
     return (bit.start() for bit in re.finditer("1", f"{mask:b}"[::-1]))
 
 
-class Edges:
-    """The walls of one layer, whose cells are `size` and whose cell 0,0 is at `offset`."""
+class _Slot(NamedTuple):
+    """One edge of a tile, in the square of the lattice where it begins."""
 
-    def __init__(self, layer: Node, size: Point, offset: Point) -> None:
-        self._layer, self._size, self._offset = layer, size, offset
-        # For each edge, in a cell's own coordinates: backward, forward and unjoined masks by row.
-        self._masks: dict[Wall, tuple[dict[int, int], ...]] = {}
+    edge: Wall
+    direction: int  # backward, forward, or part of no polygon
+    right: int
+    down: int
 
-    def _slots(self, outlines: Iterable[Outline]) -> list[tuple[dict[int, int], int, int]]:
-        """Each edge is put in the cell where it begins, which may be a neighbour."""
-        width, height = self._size
-        slots = []
-        for outline in outlines:
-            for start, end in outline.walls():
-                first, last = sorted((start, end))
-                if not all(abs(x / width) < 1024 > abs(y / height) for x, y in (first, last)):
-                    raise MapError("a collision shape lies over 1,024 cells from its tile")
-                column, row = math.floor(first[0] / width), math.floor(first[1] / height)
-                left, top = column * width, row * height
-                edge = tidy(first[0] - left, first[1] - top), tidy(last[0] - left, last[1] - top)
-                masks = self._masks.setdefault(edge, tuple(defaultdict(int) for _ in range(3)))
-                joins = outline.closed and len(outline.points) > 2
-                slots.append((masks[start < end if joins else 2], column + 1024, row))
-        return slots
 
-    def _gather(self, outlines_of: Callable[[int], Iterable[Outline]]) -> int:
-        """Returns the column that bit 0 stands for."""
-        chunks = chunks_of(self._layer)
-        lefts = [int(chunk.number("x", 0)) for chunk in chunks]
-        leftmost = min(lefts, default=0)
-        slots: dict[int, list[tuple[dict[int, int], int, int]]] = {0: []}
-        for chunk, left in zip(chunks, lefts, strict=True):
-            width, height = int(chunk.positive("width")), int(chunk.positive("height"))
-            if left + width - leftmost > SPAN_MAX:
-                raise MapError(f"it is over {SPAN_MAX:,} tiles wide")
-            gids = _read_gids(self._layer, chunk, width * height)
-            for gid in set(gids) - slots.keys():
-                slots[gid] = self._slots(outlines_of(gid))
-            for row, start in enumerate(range(0, len(gids), width or 1), int(chunk.number("y", 0))):
-                columns: dict[int, int] = defaultdict(int)
-                for column, gid in enumerate(gids[start : start + width]):
-                    if slots[gid]:
-                        columns[gid] |= 1 << column
-                for gid, mask in columns.items():
-                    for masks, right, down in slots[gid]:
-                        masks[row + down] |= mask << (left - leftmost + right)
-        return leftmost - 1024
+def _slots(outlines: Iterable[Outline], step: Point) -> Iterator[_Slot]:
+    width, height = step
+    for outline in outlines:
+        joins = outline.closed and len(outline.points) > 2
+        for start, end in outline.walls():
+            first, last = sorted((start, end))
+            if not all(abs(x / width) < 1024 > abs(y / height) for x, y in (first, last)):
+                raise MapError("a collision shape lies hundreds of cells from its tile")
+            column, row = math.floor(first[0] / width), math.floor(first[1] / height)
+            left, top = column * width, row * height
+            edge = tidy(first[0] - left, first[1] - top), tidy(last[0] - left, last[1] - top)
+            if start != end:
+                yield _Slot(edge, start < end if joins else 2, column, row)
 
-    def _spans(self, edge: Wall, rows: dict[int, int]) -> Iterator[tuple[int, int, int, int]]:
-        """The column and row of a wall's first cell, and of its last."""
-        (x1, y1), (x2, y2) = edge
-        if (x2 - x1, y2 - y1) == (self._size[0], 0):
-            for row, mask in rows.items():
-                yield from ((start, row, end - 1, row) for start, end in _runs(mask))
-        elif (x2 - x1, y2 - y1) == (0, self._size[1]):
-            tops: dict[int, int] = {}
-            for row, mask in rows.items():
-                tops.update(dict.fromkeys(_bits(mask & ~rows.get(row - 1, 0)), row))
-                ends = _bits(mask & ~rows.get(row + 1, 0))
-                yield from ((column, tops[column], column, row) for column in ends)
-        else:
-            for row, mask in rows.items():
-                yield from ((column, row, column, row) for column in _bits(mask))
 
-    def walls(self, outlines_of: Callable[[int], Iterable[Outline]]) -> Iterator[Wall]:
-        """`outlines_of` gives a tile's shapes, from the top left of its cell."""
-        width, height = self._size
-        left, top = self._offset[0] + self._gather(outlines_of) * width, self._offset[1]
-        for edge, (backward, forward, unjoined) in sorted(self._masks.items()):
-            numbers = sorted({*backward, *forward, *unjoined})
-            rows = {row: backward[row] ^ forward[row] | unjoined[row] for row in numbers}
-            (x1, y1), (x2, y2) = (tidy(x + left, y + top) for x, y in edge)
-            for column, row, last_column, last_row in self._spans(edge, rows):
-                yield (
-                    (x1 + column * width, y1 + row * height),
-                    (x2 + last_column * width, y2 + last_row * height),
-                )
+def _stride(edge: Wall, step: Point) -> tuple[int, int] | None:
+    """The columns and rows to the same edge in line with it, if that would touch it."""
+    (x1, y1), (x2, y2) = edge
+    for columns, rows in (1, 0), (0, 1), (1, 1), (1, -1):
+        if (x2 - x1, y2 - y1) == (columns * step[0], rows * step[1]):
+            return columns, rows
+    return None
+
+
+def _spans(edge: Wall, step: Point, rows: dict[int, int]) -> Iterator[tuple[int, int, int, int]]:
+    """The column and row of a wall's first cell, and of its last."""
+    stride = _stride(edge, step)
+    if stride is None:
+        for row, mask in rows.items():
+            yield from ((column, row, column, row) for column in _bits(mask))
+    elif stride == (1, 0):
+        for row, mask in rows.items():
+            yield from ((start, row, end - 1, row) for start, end in _runs(mask))
+    else:
+        slant = stride[0] * stride[1]
+        tops: dict[int, tuple[int, int]] = {}
+        for row, mask in rows.items():
+            for column in _bits(mask & ~(rows.get(row - 1, 0) << 1 + slant >> 1)):
+                tops[column - slant * row] = column, row
+            for column in _bits(mask & ~(rows.get(row + 1, 0) << 1 - slant >> 1)):
+                top = tops[column - slant * row]
+                yield (*top, column, row) if slant >= 0 else (column, row, *top)
+
+
+def _check_count(slots: dict[int, set[_Slot]], uses: Counter[int], step: Point) -> None:
+    """An edge that can be neither joined nor cancelled is a wall wherever its tile is."""
+    ways = {(slot.edge, slot.direction) for tile in slots.values() for slot in tile}
+    certain = (
+        uses[gid]
+        for gid, tile in slots.items()
+        for edge, direction, _, _ in tile
+        if (edge, 1 - direction) not in ways and not _stride(edge, step)
+    )
+    if sum(certain) > WALLS_MAX:
+        raise MapError(TOO_MANY)
+
+
+def _read_lines(layer: Node, grid: Grid) -> list[Line]:
+    lines: list[Line] = []
+    for chunk in chunks_of(layer):
+        width, height = int(chunk.positive("width")), int(chunk.positive("height"))
+        left, top = int(chunk.number("x", 0)), int(chunk.number("y", 0))
+        if gids := _read_gids(layer, chunk, width * height):
+            lines += (line for line in grid.lines(gids, width, left, top) if any(line.gids))
+    return lines
+
+
+def layer_walls(
+    layer: Node, grid: Grid, offset: Point, outlines_of: Callable[[int], Iterable[Outline]]
+) -> Iterator[Wall]:
+    """`outlines_of` gives a tile's shapes, from the top left of its cell."""
+    width, height = grid.step
+    lines = _read_lines(layer, grid)
+    leftmost = min((line.columns[0] for line in lines), default=0)
+    if any((line.columns[-1] - leftmost) * width >= SPAN_MAX * grid.cell[0] for line in lines):
+        raise MapError(f"it is over {SPAN_MAX:,} tiles wide")
+    uses = Counter(chain.from_iterable(line.gids for line in lines))
+    slots = {gid: set(_slots(outlines_of(gid), grid.step)) if gid else set() for gid in uses}
+    _check_count(slots, uses, grid.step)
+
+    # For each edge, a mask for each direction and row. Bit 0 stands for the column `first`.
+    masks: dict[Wall, list[dict[int, int]]] = defaultdict(lambda: [{}, {}, {}])
+    first = leftmost + min((slot.right for tile in slots.values() for slot in tile), default=0)
+    for row, columns, gids in lines:
+        places: dict[int, int] = defaultdict(int)
+        for bit, gid in zip(range(0, 2 * len(gids), columns.step), gids, strict=False):
+            if slots[gid]:
+                places[gid] |= 1 << bit
+        for gid, mask in places.items():
+            for edge, direction, right, down in slots[gid]:
+                rows = masks[edge][direction]
+                rows[row + down] = rows.get(row + down, 0) | mask << columns[0] + right - first
+
+    left, top = offset[0] + grid.origin[0] + first * width, offset[1] + grid.origin[1]
+    for edge, (backward, forward, unjoined) in sorted(masks.items()):
+        rows = {
+            row: backward.get(row, 0) ^ forward.get(row, 0) | unjoined.get(row, 0)
+            for row in sorted({*backward, *forward, *unjoined})
+        }
+        (x1, y1), (x2, y2) = (tidy(x + left, y + top) for x, y in edge)
+        for column, row, last_column, last_row in _spans(edge, grid.step, rows):
+            yield (
+                (x1 + column * width, y1 + row * height),
+                (x2 + last_column * width, y2 + last_row * height),
+            )

@@ -81,9 +81,14 @@ def outline_of(thing: Node) -> Outline | None:
     return rectangle(width, height)
 
 
-def placing(thing: Node, offset: Point = (0, 0)) -> Callable[[float, float], Point]:
-    """From an object's own coordinates to those around it."""
-    left, top = thing.number("x", 0) + offset[0], thing.number("y", 0) + offset[1]
+def is_point(thing: Node) -> bool:
+    """Rather than a shape."""
+    return _has(thing, "point")
+
+
+def placing(thing: Node, position: Point) -> Callable[[float, float], Point]:
+    """From steps in the picture, before the object is turned, to points there."""
+    left, top = position
     angle = math.radians(thing.number("rotation", 0))
     cos, sin = math.cos(angle), math.sin(angle)
     return lambda x, y: (left + x * cos - y * sin, top + x * sin + y * cos)
