@@ -10,7 +10,7 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/config/kinds.c daemon/config/kinds.h \
 	daemon/config/load.c daemon/config/load.h \
 	daemon/config/mistakes.c daemon/config/mistakes.h \
-	daemon/config/reader.c daemon/config/reader.h \
+	daemon/config/reader.h protocol/config-reader.c protocol/config-reader.h \
 	daemon/config/screens.c daemon/config/screens.h \
 	daemon/config/settings.c daemon/config/settings.h \
 	daemon/config/trigger.c daemon/config/trigger.h

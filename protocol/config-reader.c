@@ -2,14 +2,14 @@
  * The syntax is read here, and not by a library such as inih, which cuts long lines and headings
  * short, ends a value at " ;" even in quotes, and reports neither bare keys nor empty sections.
  */
-#include "daemon/config/reader.h"
+#include "protocol/config-reader.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/array.h"
 #include "common/text.h"
-#include "daemon/memory.h"
 #include "protocol/limit.h"
 #include "protocol/words.h"
 
@@ -155,7 +155,10 @@ static int take_line(struct reader *reader)
 int reader_read_text(const char *file_name, const char *text, size_t length,
 		     const struct reader_sink *sink, struct problem *problem)
 {
-	char *copy = memory_new(length + 1);
+	char *copy = calloc(1, length + 1);
+	if (!copy)
+		return problem_set(problem, -E2BIG, "%s: out of memory", file_name);
+
 	struct problem cause = {0};
 	struct reader reader = {
 		.file_name = file_name,
