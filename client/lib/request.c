@@ -41,7 +41,7 @@ static int send_parsed(struct ooze *ooze, const struct request *request)
 		return ooze_begin(ooze);
 	if (request->id == REQUEST_COMMIT)
 		return ooze_commit(ooze);
-	if (request->id == REQUEST_WATCH)
+	if (request->id == REQUEST_WATCH || request->id == REQUEST_RESTRICT)
 		remember_watch(ooze);
 	if (request->id == REQUEST_TIMER_WAIT) {
 		const struct value *timeout = options_get(&request->options, WAIT_OPTION_TIMEOUT);
@@ -85,7 +85,7 @@ int line_send(struct ooze *ooze, const struct ooze_option *options)
 	if (ooze->batch.open && id != REQUEST_COMMIT)
 		return gather(ooze, id);
 	if (id == REQUEST_BEGIN || id == REQUEST_COMMIT || id == REQUEST_WATCH ||
-	    id == REQUEST_TIMER_WAIT)
+	    id == REQUEST_RESTRICT || id == REQUEST_TIMER_WAIT)
 		return parse_and_send(ooze);
 
 	enum reply_form form = id == REQUEST_SNAPSHOT ? REPLY_BYTES : REPLY_PLAIN;

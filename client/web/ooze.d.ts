@@ -630,7 +630,7 @@ export type WindowAttachOptions = {
   /** The screen that it shows (default main). */
   screen?: string | null;
 };
-export type TimerFields = Fields & { "name": string; "state": string; "remaining": string; "duration": string; "progress": string; "text": string; "charges": string; "shown": string; "persist": string; "holds": string; "protected": string; "metered": string; "free": string; "runs": string; "halted": string; "failing": string; "label"?: string; "reason"?: string };
+export type TimerFields = Fields & { "name": string; "state": string; "remaining": string; "duration": string; "progress": string; "text": string; "charges": string; "shown": string; "persist": string; "holds": string; "protected": string; "metered": string; "free": string; "runs": string; "halted": string; "failing": string; "configured"?: string; "tag"?: string; "label"?: string; "reason"?: string };
 export type TimerChangeFields = Fields & { "wiped"?: string; "stored"?: string; "warning"?: string };
 export type TakingFields = Fields & { "id": string; "time": string; "timer": string; "kind": string; "seconds": string; "source": string; "value"?: string; "once"?: string };
 export type TotalFields = Fields & { "count": string; "seconds": string; "value": string; "paid": string; "unpaid": string };
@@ -799,6 +799,8 @@ export interface Ooze {
   scheduleList(pattern?: string): Promise<{ fields: Fields; items: (ScheduleFields)[] }>;
   /** Emit the event signal, for rules and watchers. */
   signal(name: string): Promise<Fields>;
+  /** Drop this connection to the draw socket's rights, for good. */
+  restrict(): Promise<Fields>;
   /** Identify the last error on this connection. */
   errorGet(): Promise<Fields & { "cause"?: string; "subject"?: string }>;
   /** Remove all that matches, except spaces and persistent or protected timers. */

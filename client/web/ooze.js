@@ -87,6 +87,7 @@ const METHODS = {
   scheduleGet: ["schedule get", 1, false, false],
   scheduleList: ["schedule list", 1, false, true],
   signal: ["signal", 1, false, false],
+  restrict: ["restrict", 0, false, false],
   errorGet: ["error get", 0, false, false],
   clear: ["clear", 1, false, false],
   reload: ["reload", 0, false, false],

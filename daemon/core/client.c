@@ -25,6 +25,13 @@ void client_init(struct client *client)
 	client->services->client_count++;
 }
 
+void client_restrict(struct client *client)
+{
+	client->caller.is_draw_client = client->watcher.is_draw_client = true;
+	worker_cancel(&client->worker);
+	client->worker.lane = &client->services->queue.draw;
+}
+
 static void end_request(struct client *client)
 {
 	if (client->call.finish)

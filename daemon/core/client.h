@@ -47,6 +47,9 @@ void client_init(struct client *client);
 /* Removes what it owns. Not while it is CLIENT_DURABLE. */
 void client_finish(struct client *client);
 
+/* Leaves it a client of the draw socket. What it holds or owns already, it keeps. */
+void client_restrict(struct client *client);
+
 /* Takes over its next request, or its next batch. It must be idle. */
 void client_submit(struct client *client, struct batch *batch);
 

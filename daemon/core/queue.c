@@ -29,7 +29,8 @@ static void take_turn(struct worker *worker)
 	worker_cancel(worker);
 	bool has_more = worker->work(worker->data, start_ns + TURN_NS);
 	worker->last_ns = clock_now_ns() - start_ns;
-	worker->used_ns = start_used_ns + worker->last_ns;
+	/* If its work has moved it to another lane, it begins afresh on that one's scale. */
+	worker->used_ns = worker->lane == lane ? start_used_ns + worker->last_ns : 0;
 	lane->virtual_ns += worker->last_ns / (lane->count + 1);
 	lane->queue->round_ns += worker->last_ns;
 	lane->queue->last = lane;

@@ -7,6 +7,12 @@ int handle_watch(struct call *call)
 			    &call->problem);
 }
 
+int handle_restrict(struct call *call)
+{
+	client_restrict(call->client);
+	return 0;
+}
+
 int handle_error_get(struct call *call)
 {
 	const struct problem *problem = &call->client->last_error;

@@ -51,6 +51,10 @@ static void describe(struct buffer *fields, const struct scene *scene, const voi
 	field_integer(fields, "runs", timer->runs);
 	field_boolean(fields, "halted", timer->paused);
 	field_boolean(fields, "failing", timers_is_failing(scene, timer->object.name));
+	if (styles_find(&timers_of(scene)->sections, timer->object.name))
+		field_boolean(fields, "configured", true);
+	if (timer->usage.kind == USAGE_RUN && timer->usage.tag[0])
+		field_text(fields, "tag", timer->usage.tag);
 	if (view.label[0])
 		field_text(fields, "label", view.label);
 	if (advice)

@@ -16,7 +16,7 @@ from .calls import Calls
 from .errors import ConnectionLost, Error, Unreachable
 from .link import READ_BYTES, RETRY_SECONDS, Path, open_socket, send
 from .replies import Decoder, Event, Reply, make_event
-from .requests import Request, compose
+from .requests import RESTRICT, Request, compose
 
 __all__ = ["Connection", "Watch", "connect"]
 
@@ -166,6 +166,7 @@ class Connection(Calls[Coroutine[Any, Any, Reply]], _Opening):
     def __init__(self, path: Path, timeout: float | None, reconnect: bool) -> None:
         self._path, self._timeout, self._reconnect = path, timeout, reconnect
         self._lock = asyncio.Lock()
+        self._is_restricted = False
         self._helpers: weakref.WeakSet[Watch | _Link] = weakref.WeakSet()
         self._link: _Link | None = None
 
@@ -181,6 +182,10 @@ class Connection(Calls[Coroutine[Any, Any, Reply]], _Opening):
             if not self._reconnect:
                 raise Unreachable("the connection is not open")
             self._link = _Link(self._path)
+            if self._is_restricted and isinstance(answer := await self._exchange(RESTRICT), Error):
+                self._link = None
+                return answer
+        self._is_restricted |= request.data.strip().lower() == b"restrict"
         try:
             return await self._link.exchange(request, self._timeout)
         except BaseException:

@@ -14,7 +14,7 @@ from .calls import Calls
 from .errors import ConnectionLost, Error, Unreachable
 from .link import READ_BYTES, RETRY_SECONDS, Path, open_socket, send
 from .replies import Decoder, Event, Reply, make_event
-from .requests import Request, compose
+from .requests import RESTRICT, Request, compose
 
 _Self = TypeVar("_Self", bound="_Closing")
 
@@ -170,6 +170,7 @@ class Connection(Calls[Reply], _Closing):
     def __init__(self, path: Path, timeout: float | None, reconnect: bool) -> None:
         self._path, self._timeout, self._reconnect = path, timeout, reconnect
         self._lock = threading.Lock()
+        self._is_restricted = False
         self._watches: weakref.WeakSet[Watch] = weakref.WeakSet()
         self._link: _Link | None = None
         try:
@@ -183,6 +184,10 @@ class Connection(Calls[Reply], _Closing):
             if not self._reconnect:
                 raise Unreachable("the connection has ended")
             self._link = _Link(self._path, self._timeout)
+            if self._is_restricted and isinstance(answer := self._exchange(RESTRICT), Error):
+                self._link = None
+                return answer
+        self._is_restricted |= request.data.strip().lower() == b"restrict"
         link = self._link
         try:
             return link.exchange(request, self._timeout)

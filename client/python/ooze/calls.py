@@ -68,7 +68,7 @@ class Calls(Requester[Result]):
         """Read a timer.
 
         Fields: name, state, remaining, duration, progress, text, charges, shown, persist, holds,
-        protected, metered, free, runs, halted, failing, label, reason.
+        protected, metered, free, runs, halted, failing, configured, tag, label, reason.
         """
         return self._call("timer get", [name], options)
 
@@ -76,7 +76,7 @@ class Calls(Requester[Result]):
         """List the timers.
 
         Rows: name, state, remaining, duration, progress, text, charges, shown, persist, holds,
-        protected, metered, free, runs, halted, failing, label, reason.
+        protected, metered, free, runs, halted, failing, configured, tag, label, reason.
         """
         return self._call("timer list", [*_given(pattern)], options)
 
@@ -93,7 +93,7 @@ class Calls(Requester[Result]):
 
         Options: until, timeout.
         Fields: name, state, remaining, duration, progress, text, charges, shown, persist, holds,
-        protected, metered, free, runs, halted, failing, label, reason.
+        protected, metered, free, runs, halted, failing, configured, tag, label, reason.
         """
         return self._call("timer wait", [name], options)
 
@@ -488,6 +488,10 @@ class Calls(Requester[Result]):
     def signal(self, name: str, /, **options: Value) -> Result:
         """Emit the event signal, for rules and watchers."""
         return self._call("signal", [name], options)
+
+    def restrict(self, **options: Value) -> Result:
+        """Drop this connection to the draw socket's rights, for good."""
+        return self._call("restrict", [], options)
 
     def error_get(self, **options: Value) -> Result:
         """Identify the last error on this connection.

@@ -97,6 +97,10 @@ def as_batch(requests: Sequence[Request]) -> Request:
     return Request(data, sum(request.lines for request in requests) + 2)
 
 
+# A connection that has made it makes it again whenever it reconnects.
+RESTRICT = Request(b"restrict\n")
+
+
 class Requester(ABC, Generic[Result]):
     """The calls that take more than a row of the request table says."""
 
