@@ -6,7 +6,7 @@ AM_CPPFLAGS = -include config.h -I$(top_srcdir) -I$(top_srcdir)/client \
 	-DPKGLIBEXECDIR='"$(pkglibexecdir)"' \
 	$(patsubst -I%,-isystem %,$(DRM_CFLAGS) $(INPUT_CFLAGS) $(EVDEV_CFLAGS) $(UV_CFLAGS) \
 		$(PIXMAN_CFLAGS) $(SQLITE_CFLAGS) $(PNG_CFLAGS) $(LZ4_CFLAGS) $(DECODER_CFLAGS) \
-		$(PANGO_CFLAGS) $(SYSTEMD_CFLAGS))
+		$(PANGO_CFLAGS) $(SYSTEMD_CFLAGS) $(MQTT_CFLAGS))
 
 # Sight's exact predicates need every product rounded as written, hence no contraction.
 AM_CFLAGS = -std=gnu11 -ffp-contract=off $(WARNING_CFLAGS) $(CODE_CFLAGS)

@@ -55,6 +55,8 @@ OOZE_OPTIONAL([window], [WINDOW],
 PKG_CHECK_VAR([WAYLAND_PROTOCOLS], [wayland-protocols], [pkgdatadir])
 AC_PATH_PROG([WAYLAND_SCANNER], [wayland-scanner], [wayland-scanner])
 
+OOZE_OPTIONAL([mqtt], [MQTT], [libmosquitto >= 2.0 libcjson >= 1.7.13], [ooze-mqtt, for a fleet])
+
 AC_PATH_PROG([SCDOC], [scdoc])
 AM_CONDITIONAL([HAVE_SCDOC], [test -n "$SCDOC"])
 
@@ -100,6 +102,7 @@ AC_MSG_NOTICE([
 	fonts (Pango)     $with_pango
 	libsystemd        $with_systemd
 	ooze-window       $with_window
+	ooze-mqtt         $with_mqtt
 	unit tests        $with_check
 	manual pages      ${SCDOC:-no}
 	sanitizers        $enable_sanitizers

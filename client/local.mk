@@ -60,3 +60,4 @@ include client/pngview/local.mk
 include client/python/local.mk
 include client/examples/heist/local.mk
 include client/window/local.mk
+include client/mqtt/local.mk

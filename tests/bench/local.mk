@@ -39,3 +39,6 @@ BENCH_PYTHON_FILES += tests/bench/marquee.py
 if HAVE_WINDOW
 BENCH_PYTHON_FILES += tests/bench/window.py
 endif
+if HAVE_MQTT
+BENCH_PYTHON_FILES += tests/bench/mqtt.py
+endif

@@ -52,7 +52,7 @@ def test_it_draws_a_labelled_timer_as_the_host_does(top, emulator, tmp_path):
 def test_every_program_finds_its_libraries(top, emulator):
     loader = emulator[-1] / "lib/ld-linux-aarch64.so.1"
     programs = [*top.glob("bin/*"), *top.glob("libexec/*/*")]
-    assert {"oozed", "oozectl", "ooze-lease"} <= {program.name for program in programs}
+    assert {"oozed", "oozectl", "ooze-lease", "ooze-mqtt"} <= {program.name for program in programs}
     for program in programs:
         if program.read_bytes().startswith(b"\x7fELF"):
             subprocess.run([*emulator, loader, "--list", program], check=True)

@@ -1,6 +1,6 @@
 # libFuzzer targets. They need clang: test_fuzz.py configures a tree for them.
-fuzzers = tests/fuzz/config tests/fuzz/image-file tests/fuzz/oozectl tests/fuzz/reply \
-	tests/fuzz/request tests/fuzz/state tests/fuzz/window
+fuzzers = tests/fuzz/config tests/fuzz/image-file tests/fuzz/mqtt tests/fuzz/oozectl \
+	tests/fuzz/reply tests/fuzz/request tests/fuzz/state tests/fuzz/window
 EXTRA_PROGRAMS += $(fuzzers)
 CLEANFILES += $(fuzzers)
 EXTRA_DIST += tests/fuzz/seeds tests/fuzz/binary_seeds.py tests/fuzz/python_fuzzer.py \
@@ -26,6 +26,10 @@ tests_fuzz_image_file_LDADD = common/libimage-file.a protocol/libprotocol.la $(P
 tests_fuzz_window_SOURCES = tests/fuzz/window.c $(fuzz_common) client/window/arguments.c \
 	client/window/backdrop.c client/window/channel.c client/window/picture.c
 tests_fuzz_window_LDADD = client/libclient.la $(DAEMON_LIBS)
+
+tests_fuzz_mqtt_SOURCES = tests/fuzz/mqtt.c $(fuzz_common) client/mqtt/log.c client/mqtt/remote.c \
+	client/mqtt/settings.c client/mqtt/table.c protocol/config-reader.c
+tests_fuzz_mqtt_LDADD = client/libclient.la protocol/libprotocol.la $(MQTT_LIBS) -lm
 
 tests_fuzz_reply_SOURCES = tests/fuzz/reply.c $(fuzz_common) client/ctl/output/json.c
 tests_fuzz_reply_LDADD = client/libclient.la protocol/libprotocol.la -lm

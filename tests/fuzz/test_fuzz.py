@@ -22,6 +22,7 @@ SECONDS = int(os.environ.get("OOZE_FUZZ_SECONDS", 0))
 TARGETS = {
     "config": (5000, ["protocol/ooze.toml", "daemon/config/*.c", "daemon/output/settings.c"]),
     "image-file": (1000, ["common/image-file/*.c"]),
+    "mqtt": (5000, ["protocol/ooze.toml", "client/mqtt/*.c"]),
     "oozectl": (3000, ["protocol/ooze.toml", "client/ctl/commands.toml", "client/ctl/walls/*.c"]),
     "reply": (2000, ["client/lib/*.c", "protocol/ooze.toml"]),
     "request": (10000, ["protocol/ooze.toml", "daemon/store/date.c"]),

@@ -71,6 +71,6 @@ def test_the_package_asks_for_the_libraries_that_are_loaded_only_when_needed():
     assert all(name in recommended for name in ("libpangocairo", "libgif", "libwebp", "librsvg"))
 
 
-def test_systemd_rates_the_daemons_exposure_at_most_one_and_a_half():
-    unit = BUILD / "systemd/oozed.service"
-    run("systemd-analyze", "security", "--offline=true", "--threshold=15", unit)
+@pytest.mark.parametrize("unit", ["systemd/oozed.service", "client/mqtt/ooze-mqtt.service"])
+def test_systemd_rates_a_units_exposure_at_most_one_and_a_half(unit):
+    run("systemd-analyze", "security", "--offline=true", "--threshold=15", BUILD / unit)

@@ -194,3 +194,17 @@ def test_recalboxs_steps_need_no_links_or_execute_bits_and_draw_above_a_game(tar
     hook = "sh /recalbox/share/userscripts/pay-to-play* -action rungame"
     launcher = f"{hook}; python3 /run/emulatorlauncher.py; true"
     sell_a_game(machine, launcher, "/recalbox/share/system/custom.sh")
+
+
+def test_the_script_runs_the_bridge_once_it_is_configured(bare):
+    config = f"'{HOME}/etc/ooze/mqtt.conf'"
+    assert not bare.machine.succeeds("pgrep -x ooze-mqtt")
+    bare.run(f"cat >{config}", input="[mqtt]\nhost = 127.0.0.1\nname = cab\n")
+    try:
+        bare.service("restart")
+        log = "cat /run/ooze/log"
+        bare.machine.wait_for(lambda: "reach the broker" in bare.run(log).stdout, "the bridge")
+    finally:
+        bare.run(f"rm {config}")
+    bare.service("stop")
+    assert not bare.machine.succeeds("pgrep -x ooze-mqtt")
