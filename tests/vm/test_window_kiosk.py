@@ -1,6 +1,7 @@
 """The kiosk's recipe with a touch panel, through ooze-window. No device is grabbed."""
 
 import io
+import os
 import re
 import subprocess
 import tarfile
@@ -93,7 +94,11 @@ def start_xorg(machine):
     return "/tmp/.X11-unix/X0", {"DISPLAY": ":0"}, "python3 /run/page.py"
 
 
-@pytest.mark.parametrize("start", [start_sway, start_labwc, start_xorg])
+# Copying labwc into the guest is slow. tests/window always runs it, with a mouse.
+SESSIONS = [start_sway, start_xorg] + ([start_labwc] if os.environ.get("OOZE_VM_LABWC") else [])
+
+
+@pytest.mark.parametrize("start", SESSIONS)
 def test_the_page_gets_only_the_touches_that_are_meant_for_it(staged_build, boot, ooze_on, start):
     machine = boot()
     machine.run("install -d -m 700 -o game /run/home")
