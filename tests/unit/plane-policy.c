@@ -208,6 +208,18 @@ START_TEST(a_driver_that_must_be_told_of_pixels_gets_a_new_lease_after_a_handove
 }
 END_TEST
 
+START_TEST(beside_a_lit_marquee_the_console_waits_for_a_slow_launch_and_still_returns)
+{
+	world.card.spare_is_lit = true;
+	show_above_program();
+	end_program();
+	pass(SECONDS(9));
+	ck_assert_uint_eq(world.done[ACTION_RESTORE_CONSOLE], 0);
+	pass(SECONDS(2));
+	ck_assert_uint_eq(world.done[ACTION_RESTORE_CONSOLE], 1);
+}
+END_TEST
+
 START_TEST(the_console_returns_after_a_crash_whether_or_not_something_is_shown)
 {
 	world.card.shown = _i;
@@ -432,6 +444,8 @@ void unit_register(TCase *tests)
 	tcase_add_test(tests, a_quick_handover_keeps_the_plane_with_no_new_lease);
 	tcase_add_test(tests,
 		       a_driver_that_must_be_told_of_pixels_gets_a_new_lease_after_a_handover);
+	tcase_add_test(tests,
+		       beside_a_lit_marquee_the_console_waits_for_a_slow_launch_and_still_returns);
 	tcase_add_loop_test(
 		tests, the_console_returns_after_a_crash_whether_or_not_something_is_shown, 0, 2);
 	tcase_add_test(tests, a_program_that_has_not_set_its_mode_is_left_alone);
