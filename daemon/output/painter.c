@@ -5,6 +5,7 @@
 
 #define QUICK_SHARE_OF_PERIOD 4
 #define RECHECK_MS 100
+#define RARE_RECHECK_MS 2000 /* a marquee is covered all over, so each check reads it all */
 #define BUSY_RECHECK_MS 16
 #define BUSY_RECHECKS 60
 
@@ -66,12 +67,14 @@ static void on_recheck_timer(uv_timer_t *timer)
 /* Nothing tells us when the other user of a framebuffer paints over the overlay. */
 static void plan_recheck(struct painter *painter)
 {
+	uint64_t quiet_ms = painter->surface->is_rarely_repainted ? RARE_RECHECK_MS : RECHECK_MS;
+
 	if (!pixman_region32_not_empty(&painter->covered))
 		uv_timer_stop(painter->recheck_timer);
 	else if (!uv_is_active((uv_handle_t *)painter->recheck_timer))
 		uv_timer_start(
 			painter->recheck_timer, on_recheck_timer,
-			painter->quiet_rechecks < BUSY_RECHECKS ? BUSY_RECHECK_MS : RECHECK_MS, 0);
+			painter->quiet_rechecks < BUSY_RECHECKS ? BUSY_RECHECK_MS : quiet_ms, 0);
 }
 
 static void paint(struct painter *painter)

@@ -77,7 +77,7 @@ def read_recalbox(folder: str, words: list[str]) -> tuple[str, Choice]:
     action = given["-action"].lower()
     if action == "systembrowsing":
         return "select", Choice(state.get("SystemId", ""), None, state.get("System", ""))
-    rom = given.get("-param") or state.get("GamePath", "")
+    rom = given.get("-param", "") or str(state.get("GamePath", ""))
     if state.get("GamePath") != rom:  # it tells of a later event already
         state = {}
     verbs = {"gamelistbrowsing": "select", "rungame": "start", "endgame": "end"}
@@ -124,7 +124,9 @@ def parse_list(path: Path, top: Path) -> dict[str, Listed]:
     with path.open("rb") as file:
         # ES-DE writes a second element beside <gameList>, so they need one around them.
         start = file.read(4096)
-        wrapped, count = re.subn(rb"<(?=alternativeEmulator\b|gameList\b)", b"<all><", start, count=1)
+        wrapped, count = re.subn(
+            rb"<(?=alternativeEmulator\b|gameList\b)", b"<all><", start, count=1
+        )
         while wrapped:
             parser.feed(wrapped)
             for _, game in parser.read_events():
@@ -183,7 +185,9 @@ class Game:
             for path in (list_paths(self.top, self.systems) if self.rom else [])
         )
         self.listed = next(filter(None, found), Listed("", ""))
-        self.name = choice.name or self.listed.name or (self.rom.stem if self.rom else choice.system)
+        self.name = (
+            choice.name or self.listed.name or (self.rom.stem if self.rom else choice.system)
+        )
 
     def own_stems(self, folder: Path) -> list[Path]:
         if not self.rom:
@@ -225,7 +229,9 @@ def oozectl(*words: str | Path) -> tuple[int, str]:
 
 def show_first(name: str, paths: Iterable[Path], *options: str) -> bool:
     for path in filter(os.path.isfile, paths):
-        status, complaint = oozectl("picture", "set", name, path.absolute(), "--size=full", *options)
+        status, complaint = oozectl(
+            "picture", "set", name, path.absolute(), "--size=full", *options
+        )
         if status == 0:
             return True
         say_once(f"{path} is not shown: {complaint}")
@@ -285,64 +291,63 @@ def newest(notes: list[Note], *verbs: str) -> Note | None:
     return next((note for note in reversed(notes) if note.verb in verbs), None)
 
 
-class Follower:
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
-        self.bell = os.open(folder / "bell", os.O_RDWR)
-        self.shown: dict[str, Note | None] = {}
+def sort_out(folder: Path) -> dict[str, Note | None] | None:
+    """The notes that count, which are kept for a later follower too; None if it is to stop."""
+    notes = read_notes(folder)
+    stopping = bool(notes) and notes[-1].verb == "stop"
+    wanted = {"marquee": newest(notes, "select", "start"), "bezel": newest(notes, "start", "end")}
+    for note in notes:
+        if stopping or note not in wanted.values():
+            note.path.unlink()
+    if stopping:
+        oozectl("clear", "marquee/*")
+    return None if stopping else wanted
 
-    def catch_up(self) -> bool:
-        """Returns whether to go on. The notes that count are kept, for a later follower too."""
-        notes = read_notes(self.folder)
-        stopping = notes and notes[-1].verb == "stop"
-        selected, played = newest(notes, "select", "start"), newest(notes, "start", "end")
-        for note in notes:
-            if stopping or note not in (selected, played):
-                note.path.unlink()
-        if stopping:
-            oozectl("clear", "marquee/*")
-            return False
-        if selected and selected != self.shown.get("marquee"):
+
+def serve(folder: Path, bell: int, daemon: int) -> bool:
+    """Shows each new note until the daemon has gone. Returns whether to go on."""
+    shown: dict[str, Note | None] = {}
+    while wanted := sort_out(folder):
+        selected, played = wanted["marquee"], wanted["bezel"]
+        if selected and selected != shown.get("marquee"):
             show_marquee(selected.choice)
-            if selected.choice.system and not selected.choice.rom:
-                prepare(selected.choice)
-        if played and played != self.shown.get("bezel"):
+        if played and played != shown.get("bezel"):
             show_bezel(played.choice if played.verb == "start" else None)
-        self.shown = {"marquee": selected, "bezel": played}
-        return True
+        if selected and selected.choice.system and not selected.choice.rom:
+            prepare(selected.choice)
+        shown = wanted
+        ready, _, _ = select.select([bell, daemon], [], [])
+        if daemon in ready and not os.read(daemon, 4096):
+            return True
+        if bell in ready:
+            os.read(bell, 65536)
+    return False
 
-    def follow(self) -> None:
-        """`oozectl relay` does nothing here but end when the daemon does."""
-        deadline = time.monotonic() + DAEMON_PATIENCE_SECONDS
-        pipe, nowhere = subprocess.PIPE, subprocess.DEVNULL
-        while time.monotonic() < deadline and self.folder.exists():
-            command = ["oozectl", "relay"]
-            with subprocess.Popen(command, 0, stdin=pipe, stdout=pipe, stderr=nowhere) as relay:
-                assert relay.stdin and relay.stdout
-                with suppress(BrokenPipeError):
-                    relay.stdin.write(b"space list marquee\n")
-                if relay.stdout.readline():
-                    self.shown = {}
-                    while self.catch_up():
-                        if self.wait(relay.stdout.fileno()):
-                            break
-                    else:
-                        return
-                    deadline = time.monotonic() + DAEMON_PATIENCE_SECONDS
-            if newest(read_notes(self.folder)[-1:], "stop") and not self.catch_up():
-                return
-            time.sleep(RETRY_SECONDS)
 
-    def wait(self, daemon: int) -> bool:
-        """Until there is a new note, or the daemon has gone, which it returns."""
-        ready, _, _ = select.select([self.bell, daemon], [], [])
-        if self.bell in ready:
-            os.read(self.bell, 65536)
-        return daemon in ready and not os.read(daemon, 4096)
+def follow(folder: Path) -> None:
+    """`oozectl relay` does nothing here but answer once, and end when the daemon does."""
+    bell = os.open(folder / "bell", os.O_RDWR)
+    deadline = time.monotonic() + DAEMON_PATIENCE_SECONDS
+    pipe, nowhere = subprocess.PIPE, subprocess.DEVNULL
+    while time.monotonic() < deadline and folder.exists():
+        command = ["oozectl", "relay"]
+        with subprocess.Popen(command, 0, stdin=pipe, stdout=pipe, stderr=nowhere) as relay:
+            assert relay.stdin
+            assert relay.stdout
+            with suppress(BrokenPipeError):
+                relay.stdin.write(b"space list marquee\n")
+            if relay.stdout.readline():
+                if not serve(folder, bell, relay.stdout.fileno()):
+                    return
+                deadline = time.monotonic() + DAEMON_PATIENCE_SECONDS
+        if not sort_out(folder):
+            return
+        time.sleep(RETRY_SECONDS)
+    say_once("the daemon cannot be reached; see 'oozectl doctor'")
 
 
 if __name__ == "__main__":
     # The meter never takes a process of this name for a part of the game.
     Path("/proc/self/comm").write_text("ooze-hook")
     os.chdir("/")
-    Follower(Path(sys.argv[1])).follow()
+    follow(Path(sys.argv[1]))

@@ -51,7 +51,9 @@ def selection(home):
         environment = daemon.environment | {"HOME": str(home), "TMPDIR": str(home), "PATH": path}
 
         def call(*words):
-            subprocess.run([SOURCE / "recipes/marquee/marquee", *words], env=environment, check=True)
+            subprocess.run(
+                [SOURCE / "recipes/marquee/marquee", *words], env=environment, check=True
+            )
 
         returned, shown = [], []
         for number in chosen:

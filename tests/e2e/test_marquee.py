@@ -13,7 +13,7 @@ from test_several_screens import MARQUEE, snapshot
 
 RECIPE = SOURCE / "recipes/marquee/marquee"
 RED, GREEN, BLUE = (255, 0, 0), (0, 255, 0), (0, 0, 255)
-AWKWARD = "Tom & Jerry's \"Café\" 東京 $(id) `id` {time} 100% (USA) [!]"
+AWKWARD = 'Tom & Jerry\'s "Café" 東京 $(id) `id` {time} 100% (USA) [!]'
 
 
 class Cabinet:
@@ -126,7 +126,9 @@ def test_es_de(cabinet):
     cabinet.picture(f"ES-DE/downloaded_media/nes/marquees/action/{AWKWARD}.jpg", RED)
     cabinet.picture(".local/share/ooze/bezels/systems/nes.png", BLUE)
     beside = "<alternativeEmulator><label>FCEUmm</label></alternativeEmulator>"
-    cabinet.gamelist("ES-DE/gamelists/nes/gamelist.xml", ("./plain.nes", "Listed", ""), before=beside)
+    cabinet.gamelist(
+        "ES-DE/gamelists/nes/gamelist.xml", ("./plain.nes", "Listed", ""), before=beside
+    )
 
     cabinet.hook("ES-DE/scripts", "game-select", rom, "A name", "nes", "Nintendo")
     cabinet.shows(RED)
@@ -163,7 +165,11 @@ def test_recalbox(cabinet):
 
 
 def test_the_art_falls_back_to_the_system_the_default_and_the_name(cabinet):
-    names = "roms/nes/images/a-marquee.PNG", "art/marquees/systems/nes.png", "art/marquees/default.png"
+    names = (
+        "roms/nes/images/a-marquee.PNG",
+        "art/marquees/systems/nes.png",
+        "art/marquees/default.png",
+    )
     paths = list(map(cabinet.picture, names, (RED, GREEN, BLUE)))
     cabinet.environment["MARQUEE_ART"] = str(cabinet.home / "art")
     for path, color in zip(paths, (RED, GREEN, BLUE), strict=True):
@@ -222,3 +228,15 @@ def test_an_unknown_screen_is_logged_with_the_right_ones(cabinet):
     cabinet.environment["MARQUEE_SCREEN"] = "topper"
     cabinet.call("select", "nes")
     wait_for(lambda: "main, marquee" in cabinet.log())
+
+
+def test_what_stays_in_the_background_holds_none_of_the_front_ends_files(cabinet):
+    reader, writer = os.pipe()
+    subprocess.run(
+        [RECIPE, "select", "nes"], env=cabinet.environment, pass_fds=[writer], check=True
+    )
+    os.close(writer)
+    cabinet.says("nes")
+    os.set_blocking(reader, False)
+    assert os.read(reader, 1) == b""
+    os.close(reader)

@@ -270,6 +270,7 @@ static enum reason draw_in_fbdev(struct display_loop *display)
 		log_warning("kernel: cannot draw in %s: %s", fbdev->path, strerror(-error));
 		return REASON_NO_FBDEV;
 	}
+	surface->is_rarely_repainted = display->settings.secondary;
 	give_surface(display, surface);
 	display->mapped_revision = fbdev->revision;
 	display->mapped_layout = *layout;
