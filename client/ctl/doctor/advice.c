@@ -99,7 +99,7 @@ const char *doctor_advise_screen(const char *reason, bool first, const struct fi
 		return "ooze-window --screen NAME --connector MONITOR &   # in the session";
 	if (strcmp(reason, "no-picture") == 0)
 		return "oozectl run -- PROGRAM   # or, on a card that no program uses, set "
-		       "take-master=yes in its [screen]";
+		       "output=primary in its [screen]";
 	if (strcmp(reason, "no-plane") == 0 || strcmp(reason, "contested") == 0)
 		return "tell the program to leave that monitor alone, or use ooze-window --screen";
 	return doctor_advise(reason, findings);

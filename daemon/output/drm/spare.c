@@ -27,7 +27,7 @@ bool spare_is_wanted(const struct spare *spare, const struct devices *devices,
 	if (is_lit(spare, &devices->head))
 		return true;
 	return devices->content != CONTENT_PROGRAM &&
-	       (devices->others.connected || !devices->fbdev || settings->take_master);
+	       (devices->others.connected || !devices->fbdev);
 }
 
 /* Its own CRTC, or else the last free one: SDL gives its screen the first, free or not. */
