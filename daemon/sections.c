@@ -4,6 +4,7 @@
 
 #include "common/text.h"
 #include "daemon/config/kinds.h"
+#include "daemon/config/timer-length.h"
 #include "daemon/log.h"
 #include "daemon/memory.h"
 #include "daemon/scene/pointer/pointer.h"
@@ -111,8 +112,8 @@ void sections_start_timers(struct scene *scene, const struct settings *settings,
 		timers_cancel(scene, section->name, true, NULL);
 		if (persists && no_storage) {
 			problem = *no_storage;
-		} else if (timers_start(scene, section->name, section->duration_ns,
-					&section->options, 0, &problem) == 0) {
+		} else if (timers_start_for(scene, section->name, &section->duration,
+					    &section->options, 0, &problem) == 0) {
 			scene_commit(scene);
 			continue;
 		}

@@ -239,7 +239,8 @@ static int parse_dimensions(const struct field *field, const char *text,
 static int parse_duration(const struct field *field, const char *text, int64_t *duration_ns,
 			  struct problem *problem)
 {
-	int error = duration_parse(text, duration_ns, problem);
+	bool is_time = field->or_time && *text == '@';
+	int error = duration_parse(is_time ? "0" : text, duration_ns, problem);
 
 	if (!error && *duration_ns < 0 && field->min >= 0)
 		return refuse(problem, text, "a duration of 0 or more");

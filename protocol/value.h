@@ -111,6 +111,7 @@ struct field {
 	const char *refers;         /* the noun of the object that it names, or NULL */
 	enum right rights;
 	bool look;     /* it only changes how, where or when its object is drawn */
+	bool or_time;  /* a duration may be @ and a time instead, which is left as text */
 	bool optional; /* a reply or an event may leave it out */
 	bool list;     /* it has a value for each subject, with commas between, and - for none */
 };

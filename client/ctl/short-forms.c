@@ -1,7 +1,6 @@
 #include "client/ctl/short-forms.h"
 
 #include <stdio.h>
-#include <time.h>
 
 #include "client/ctl/arguments.h"
 #include "client/ctl/upload.h"
@@ -106,52 +105,6 @@ static int take_picture_files(struct short_forms *forms, char **argv)
 	return STATUS_DONE;
 }
 
-/* 17:30, 17:30:15, 17.30, 5:30pm or 5pm. */
-static bool parse_time_of_day(const char *text, struct tm *local)
-{
-	static const char *const patterns[] = {"%H:%M",    "%H:%M:%S",    "%H.%M",
-					       "%I:%M %p", "%I:%M:%S %p", "%I %p"};
-
-	for (size_t i = 0; i < ARRAY_LENGTH(patterns); i++) {
-		local->tm_min = 0;
-		local->tm_sec = 0;
-
-		const char *end = strptime(text, patterns[i], local);
-		if (end && *end == '\0')
-			return true;
-	}
-	return false;
-}
-
-/* The date decides, not a count of hours: a day on which the clocks change has 23 or 25. */
-static int take_time_of_day(struct short_forms *forms, char **argv)
-{
-	char **word = find_second(&timer_option_table, NULL, false, argv);
-	struct timespec now;
-	struct tm today;
-
-	if (!word || **word != '@')
-		return STATUS_DONE;
-	clock_gettime(CLOCK_REALTIME, &now);
-	localtime_r(&now.tv_sec, &today);
-	if (!parse_time_of_day(*word + 1, &today))
-		return complain(STATUS_INVALID,
-				"'%.64s' is not a time of day, such as @17:30 or @5:30pm", *word);
-
-	time_t end = now.tv_sec;
-	for (int days = 0; days < 3 && end <= now.tv_sec; days++) {
-		struct tm day = today;
-
-		day.tm_mday += days;
-		day.tm_isdst = -1;
-		end = mktime(&day);
-	}
-	snprintf(forms->duration, sizeof(forms->duration), "%lldms",
-		 (long long)(end - now.tv_sec) * 1000 - now.tv_nsec / NS_PER_MS);
-	*word = forms->duration;
-	return STATUS_DONE;
-}
-
 int short_forms_take(struct short_forms *forms, const struct request_spec *command, char **argv)
 {
 	const struct option_table *table = command->options;
@@ -165,8 +118,7 @@ int short_forms_take(struct short_forms *forms, const struct request_spec *comma
 	}
 	if (table == &picture_option_table)
 		return take_picture_files(forms, argv);
-	return strcmp(command->name, "timer start") == 0 ? take_time_of_day(forms, argv)
-							 : STATUS_DONE;
+	return STATUS_DONE;
 }
 
 int short_forms_apply(struct short_forms *forms, struct context *context, struct request *request)

@@ -11,7 +11,6 @@ struct short_forms {
 	const char *files[LIMIT_SLIDES];
 	int file_count;
 
-	char duration[32];
 	char image[LIMIT_NAME_BYTES + 1];
 };
 

@@ -94,12 +94,15 @@ static int stop_run(struct credit *credit)
 	struct credit_connection *connection = &credit->connection;
 	char ago[32] = "";
 
-	if (connection->refund_ns)
+	if (connection->refund_ns && !credit->history->pays_in_full)
 		snprintf(ago, sizeof(ago), "ago=%lldms",
 			 (long long)((clock_now_ns() - connection->refund_ns) / NS_PER_MS));
 	connection->running = connection->charging = false;
 	connection->refund_ns = 0;
-	return request(credit, "stop", ago);
+
+	int error = request(credit, "stop", ago);
+	credit->history->pays_in_full |= error == -EACCES;
+	return error == -EACCES ? request(credit, "stop", "") : error;
 }
 
 /* A timer that is not metered would run on after the game, and after a power cut. */
@@ -269,16 +272,16 @@ void credit_waive(struct credit *credit, int64_t since_ns)
 {
 	struct credit_connection *connection = &credit->connection;
 
-	if (connection->holding)
+	if (connection->holding || credit->history->pays_in_full)
 		return;
 	if (since_ns) {
 		connection->refund_ns = since_ns;
 		stop_run(credit);
 		connection->running = start_run(credit) == 0;
 	}
-	connection->charging = false;
-	connection->holding = true;
-	request(credit, "hold", "");
+	credit->history->pays_in_full = request(credit, "hold", "") == -EACCES;
+	connection->holding = !credit->history->pays_in_full;
+	connection->charging &= !connection->holding;
 }
 
 void credit_keep_input(struct credit *credit, bool keep)

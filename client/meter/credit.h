@@ -27,7 +27,8 @@ enum verdict {
 
 /* What a standby must know of the timer. */
 struct credit_history {
-	bool admitted; /* the daemon has let this meter run it */
+	bool admitted;     /* the daemon has let this meter run it */
+	bool pays_in_full; /* the draw socket allows neither holds nor refunds */
 	bool free;
 };
 

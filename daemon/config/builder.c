@@ -43,7 +43,6 @@ static int open_named(struct builder *builder, const char *name, struct problem 
 		.name = settings_keep(builder->settings, name),
 		.origin = builder->origin,
 		.number = ++builder->settings->section_count,
-		.duration_ns = NO_DURATION,
 	};
 	return 0;
 }

@@ -30,7 +30,7 @@ static const char *missing_key(const struct section *section)
 		return section->trigger ? "request" : "on";
 	if (is(section, "picture") && section->file_count == 0)
 		return "file";
-	return is(section, "timer") && section->duration_ns == NO_DURATION ? "duration" : NULL;
+	return is(section, "timer") && !section->duration.text ? "duration" : NULL;
 }
 
 int settings_check_style(const struct settings *settings, const char *name, struct problem *problem)

@@ -104,13 +104,9 @@ static int set_protected(const struct assignment *assignment, struct problem *pr
 
 static int set_duration(const struct assignment *assignment, struct problem *problem)
 {
-	static const struct field field = {.name = "duration", .type = VALUE_DURATION};
-	struct value value;
-	int error = value_parse(&field, assignment->text ? assignment->text : "", &value, problem);
-
-	if (!error)
-		assignment->section->duration_ns = value.duration_ns;
-	return error;
+	return value_parse(&request_table[REQUEST_TIMER_START].arguments[1],
+			   assignment->text ? assignment->text : "", &assignment->section->duration,
+			   problem);
 }
 
 static int decode_files(struct settings *settings, struct section *section, const char *key,

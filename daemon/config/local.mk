@@ -13,6 +13,7 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/config/reader.h protocol/config-reader.c protocol/config-reader.h \
 	daemon/config/screens.c daemon/config/screens.h \
 	daemon/config/settings.c daemon/config/settings.h \
+	daemon/config/timer-length.c daemon/config/timer-length.h \
 	daemon/config/trigger.c daemon/config/trigger.h
 
 EXAMPLE_CONFIG = $(srcdir)/daemon/config/ooze.conf

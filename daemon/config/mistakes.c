@@ -10,6 +10,7 @@
 #include "daemon/config/completion.h"
 #include "daemon/config/kinds.h"
 #include "daemon/config/screens.h"
+#include "daemon/config/timer-length.h"
 #include "daemon/log.h"
 #include "daemon/render/text/fonts.h"
 #include "daemon/scene/kinds.h"
@@ -22,6 +23,7 @@ static struct scene *create_scratch_scene(const struct settings *settings)
 	static const uint8_t pixel[4];
 	struct scene *scene = scene_create(&(struct screen){1, 1, 1, 1, 0}, scene_kinds);
 
+	scene_set_date(scene, time(NULL) * NS_PER_SECOND);
 	for (const struct configured_image *image = settings->images; image; image = image->next)
 		if (*image->name)
 			images_set(scene, image->name, (struct dimensions){1, 1}, pixel, NULL);
@@ -46,8 +48,8 @@ static int try_to_show(struct scene *scene, const struct section *section, struc
 		if (section->kind->table == widget_types[kind]->options)
 			return widgets_set(scene, kind, section->name, &section->options, 0,
 					   problem);
-	return timers_start(scene, section->name, section->duration_ns, &section->options, 0,
-			    problem);
+	return timers_start_for(scene, section->name, &section->duration, &section->options, 0,
+				problem);
 }
 
 static const struct value *request_value(const struct request *request, const char *key)
@@ -88,8 +90,8 @@ static int try_on_timers(struct scene *scene, const struct request *request,
 
 	switch (request->id) {
 	case REQUEST_TIMER_START:
-		return timers_start(scene, arguments[0].text, arguments[1].duration_ns, options, 0,
-				    problem);
+		return timers_start_for(scene, arguments[0].text, &arguments[1], options, 0,
+					problem);
 	case REQUEST_TIMER_SET:
 		return timers_set(scene, arguments[0].text, options, 0, problem);
 	case REQUEST_TIMER_CANCEL:

@@ -8,8 +8,6 @@
 
 #define SETTINGS_DEFAULT_PATH SYSCONFDIR "/ooze/ooze.conf"
 
-#define NO_DURATION (-1)
-
 /* All that was said under one heading, in any file. Its texts live as long as the settings. */
 struct section {
 	const struct section_kind *kind;
@@ -17,7 +15,7 @@ struct section {
 	const char *origin;             /* where it first appeared, as FILE:LINE */
 	unsigned number;                /* counts from 1 through the sections of all kinds */
 	struct options options;         /* by its kind's table */
-	int64_t duration_ns;            /* a timer's */
+	struct value duration;          /* a timer's */
 	struct configured_image *files; /* a picture's, in the settings' list */
 	int file_count;
 

@@ -1,7 +1,9 @@
 #include "daemon/core/rights.h"
 
+#include "common/text.h"
 #include "daemon/scene/image.h"
 #include "daemon/scene/sight/wall.h"
+#include "daemon/scene/timer/holds.h"
 #include "daemon/scene/timer/pins.h"
 
 static int deny(struct call *call, const char *what, const char *name)
@@ -26,6 +28,32 @@ static int check_timer(void *object, void *data)
 	return 0;
 }
 
+static bool runs_an_open_timer(const struct call *call)
+{
+	FOR_EACH_OBJECT(const struct timer, timer, timers_table(call->scene))
+		if (timer_is_open_run_of(timer, call->caller->connection))
+			return true;
+	return false;
+}
+
+/* What a meter needs: to run a timer that has `open-to-run`, and then to have its countdown. */
+static bool is_metering(const struct call *call)
+{
+	enum request_id id = call->request->id;
+	const char *name = call_name(call);
+	bool is_countdown = (id == REQUEST_TIMER_START || id == REQUEST_TIMER_CANCEL) &&
+			    text_match("*/continue", name);
+	const struct timer *timer = object_table_find(timers_table(call->scene), name);
+
+	if (!is_countdown)
+		return id == REQUEST_TIMER_RUN && timer && timer->options.open_to_run;
+	if (timer && (timer->options.persist || timers_are_pinned(call->scene, name)))
+		return false;
+	timer = object_table_find(timers_table(call->scene),
+				  strndupa(name, strlen(name) - strlen("/continue")));
+	return timer && timer_is_open_run_of(timer, call->caller->connection);
+}
+
 static int check_timers(struct call *call)
 {
 	const struct request *request = call->request;
@@ -35,6 +63,8 @@ static int check_timers(struct call *call)
 		return 0;
 	if (timers_would_persist(call->scene, request))
 		return deny(call, "the persistent timer", name);
+	if (is_metering(call))
+		return 0;
 	if (request->id == REQUEST_TIMER_START && timers_reserve(call->scene, name))
 		return deny(call, "the cabinet's own timer", name);
 
@@ -50,6 +80,10 @@ static int check_before(struct call *call)
 	if (request->spec->noun == NOUN_TIMER && !(request->spec->flags & FLAG_QUESTION) &&
 	    check_timers(call))
 		return -EACCES;
+	if (request->id == REQUEST_INPUT_KEEP && !runs_an_open_timer(call))
+		return problem_raise(&call->problem, ERROR_DRAW_SOCKET, "",
+				     "on the draw socket, only a connection that runs a timer with "
+				     "'open-to-run' can keep input");
 	if (request_rights(request) != RIGHT_DRAW)
 		return problem_raise(
 			&call->problem, ERROR_DRAW_SOCKET, "",

@@ -270,7 +270,8 @@ static void decide_and_write(struct credit *credit)
 		memory_check(NULL);
 
 	if (write.rows.length > 0) {
-		/* A coin stores the time that has been spent, and the usage must agree with that. */
+		/* A coin stores the time that has been spent, and the usage must agree with that.
+		 */
 		if (!write.mirror_soon)
 			records_of_open_usage(scene, &write.rows);
 		TAILQ_FOREACH(batch, &credit->group, link)
@@ -327,6 +328,7 @@ static void on_restored(void *data, const struct problem *failure, const struct 
 		records_load(credit->scene, rows);
 		timers_reconfigure(credit->scene);
 		sections_protect(credit->scene, credit->services->settings);
+		scene_set_date(credit->scene, scene_date_ns(credit->scene));
 		scene_settle(credit->scene);
 		frame_loop_invalidate(credit->services->frame_loop);
 		pin_all(credit);

@@ -5,6 +5,7 @@
 
 #include "common/text.h"
 #include "daemon/config/settings.h"
+#include "daemon/config/timer-length.h"
 #include "daemon/memory.h"
 #include "daemon/requests/handlers.h"
 #include "daemon/scene/timer/commands.h"
@@ -55,6 +56,10 @@ static void describe(struct buffer *fields, const struct scene *scene, const voi
 		field_boolean(fields, "configured", true);
 	if (timer->usage.kind == USAGE_RUN && timer->usage.tag[0])
 		field_text(fields, "tag", timer->usage.tag);
+	if (timer->options.up)
+		field_duration(fields, "elapsed", view.elapsed_ns);
+	if (timer->options.overtime)
+		field_duration(fields, "over", view.over_ns);
 	if (view.label[0])
 		field_text(fields, "label", view.label);
 	if (advice)
@@ -81,10 +86,10 @@ int handle_timer_start(struct call *call)
 	if (panels_check(call->scene, NULL, &call->request->options, &call->problem))
 		return call->problem.error;
 	watch_for_wipe(call);
-	return report_wipe(call, timers_start(call->scene, call_name(call),
-					      call->request->arguments[1].duration_ns,
-					      &call->request->options, call->caller->connection,
-					      &call->problem));
+	return report_wipe(call,
+			   timers_start_for(call->scene, call_name(call),
+					    &call->request->arguments[1], &call->request->options,
+					    call->caller->connection, &call->problem));
 }
 
 int handle_timer_use(struct call *call)

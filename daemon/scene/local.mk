@@ -32,6 +32,7 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/scene/timer/options.c daemon/scene/timer/options.h \
 	daemon/scene/timer/pins.c daemon/scene/timer/pins.h \
 	daemon/scene/timer/deadlines.c daemon/scene/timer/deadlines.h \
+	daemon/scene/timer/until.c daemon/scene/timer/until.h \
 	daemon/scene/timer/usage.c daemon/scene/timer/usage.h \
 	daemon/scene/timer/timer.c daemon/scene/timer/timer.h \
 	daemon/scene/timer/timers.c daemon/scene/timer/timers.h \

@@ -93,6 +93,7 @@ def _field(field: Field) -> str:
         "refers": field.refers and string(field.refers),
         "rights": constant("right", field.rights),
         "look": int(field.look),
+        "or_time": int(field.or_time),
         "optional": int(field.optional),
         "list": int(field.list),
     }

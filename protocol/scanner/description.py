@@ -47,6 +47,7 @@ class Field:
     prefix: str = ""
     group: str = "general"
     look: bool = False
+    or_time: bool = False
     rights: str = "draw"
     slot: str = ""
     optional: bool = False

@@ -2,6 +2,7 @@
 
 import json
 import subprocess
+import os
 import time
 
 import pytest
@@ -87,9 +88,10 @@ def zone_where_it_is_noon(rule=""):
         ("@17:30", 4.5, "BBB,{day}/14,{day}/22"),  # the clocks go forward at 14:00
     ],
 )
-def test_a_timer_can_run_until_a_local_time(daemon, word, hours, rule):
+def test_a_timer_can_run_until_a_local_time(start_daemon, word, hours, rule):
     zone, before = zone_where_it_is_noon(rule)
-    done = daemon.ctl("timer", "start", "@t", word, env=daemon.environment | {"TZ": zone})
+    daemon = start_daemon(env=os.environ | {"TZ": zone})
+    done = daemon.ctl("timer", "start", "@t", word)
     assert done.returncode == 0, done.stderr
     passed = hours * 3600 - float(daemon.ok("timer get @t")["remaining"])
     assert 0 <= passed <= time.time() - before

@@ -54,7 +54,7 @@ START_TEST(a_file_means_the_same_however_it_was_saved)
 
 	ck_assert_int_eq(settings->display.rotate, 90);
 	ck_assert_uint_eq(settings->timers.count, 1);
-	ck_assert_int_eq(tea->duration_ns, 180 * NS_PER_SECOND);
+	ck_assert_int_eq(tea->duration.duration_ns, 180 * NS_PER_SECOND);
 	ck_assert_uint_eq(options_get(&tea->options, TIMER_OPTION_COLOR)->color, 0x102030ff);
 	ck_assert(options_flag(&tea->options, TIMER_OPTION_KEEP));
 	settings_destroy(settings);

@@ -27,7 +27,8 @@ static int act(struct scene *scene, const struct request *request, struct proble
 
 	switch (request->id) {
 	case REQUEST_TIMER_START:
-		return timers_start(scene, name, values[1].duration_ns, options, 1, problem);
+		return timers_start(scene, name, values[1].duration_ns, (struct until){0}, options,
+				    1, problem);
 	case REQUEST_TIMER_SET:
 		return timers_set(scene, name, options, 1, problem);
 	case REQUEST_POINTER_MOVE:

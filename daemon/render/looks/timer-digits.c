@@ -22,7 +22,10 @@
 /* Keeps the first number, and its unit. */
 static void shorten(char *out, size_t size, const char *text)
 {
-	int length = (int)strspn(text, "0123456789");
+	if (strncmp(text, "00:", 3) == 0)
+		text += 3;
+
+	int length = (int)strspn(text, "+0123456789");
 	const char *unit = "";
 
 	if (text[length] == 'd')

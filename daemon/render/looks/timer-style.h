@@ -47,6 +47,6 @@ static inline bool timer_shows_digits(const struct placed *placed)
 	bool labelled = options->expired_label[0] && !options->persist &&
 			!timer_given(placed, TIMER_OPTION_DIGITS);
 
-	return options->digits &&
-	       (placed->view.remaining_ns > 0 || !(options->icon[0] || labelled));
+	return options->digits && (placed->view.remaining_ns > 0 || placed->view.counts_up ||
+				   !(options->icon[0] || labelled));
 }

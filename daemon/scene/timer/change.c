@@ -32,6 +32,8 @@ static void set_options(struct timers *timers, struct timer *timer,
 	timer_refer(timers, timer, 1);
 	timer->object.owner = scene_note_owner(timers->scene, change->owner);
 	timer->charges = MAX(timer->charges + timer->options.charges - most, 0);
+	if (!timer->options.overtime && !timer_is_stopwatch(timer))
+		timer->over_ns = 0;
 	if (timer->options.persist) {
 		timer_drop_draw_clients(timer);
 		object_table_adopt(&timers->table, timer);
@@ -57,6 +59,9 @@ static void start(struct timers *timers, struct timer *timer, const struct timer
 		most = 1;
 	}
 	set_options(timers, timer, change, most);
+	timer->until = change->until;
+	if (timer->until.date_ns)
+		timer_follow_until(timers, timer);
 	timer->armed = timer->options.arm_on_input && !change->recharging;
 	timer_emit(timers, timer, EVENT_TIMER_STARTED);
 }
@@ -96,12 +101,19 @@ static void add(struct timers *timers, struct timer *timer, const struct timer_c
 {
 	const char *source = timers->scene->undo_log.cause.source;
 	struct buffer fields = {0};
+	int64_t balance_ns = timer->remaining_ns - timer->over_ns + change->added_ns;
 
 	/* An empty timer's sweep is full again, and what it restarts from stays, if it has that. */
-	if (timer->remaining_ns == 0 && change->added_ns > 0 && timer->duration_ns > 0 &&
-	    !timer->gauge)
-		timer->refilled_ns = change->added_ns;
-	timer->remaining_ns = MAX(timer->remaining_ns + change->added_ns, 0);
+	if (timer->remaining_ns == 0 && balance_ns > 0 && timer->duration_ns > 0 && !timer->gauge)
+		timer->refilled_ns = balance_ns;
+	if (timer_is_stopwatch(timer)) {
+		timer->over_ns = MAX(timer->over_ns + change->added_ns, 0);
+	} else {
+		timer->remaining_ns = MAX(balance_ns, 0);
+		timer->over_ns = timer->options.overtime ? MAX(-balance_ns, 0) : 0;
+	}
+	if (change->added_ns)
+		timer->until.date_ns = 0;
 	timer_fit_remaining(timer);
 	if (timer->gauge)
 		timer->gauge_progress =
@@ -115,8 +127,7 @@ static void add(struct timers *timers, struct timer *timer, const struct timer_c
 	if (change->is_paid && change->once.value && *change->once.value)
 		field_text(&fields, "value", change->once.value);
 	field_text(&fields, "source", source ? source : "config");
-	scene_emit_about(timers->scene, EVENT_TIMER_ADDED, &timer->object,
-			 memory_check(fields.data));
+	timer_emit_fields(timers, timer, EVENT_TIMER_ADDED, memory_check(fields.data));
 	buffer_finish(&fields);
 }
 
@@ -137,12 +148,10 @@ static bool changes_references(const struct timer *timer, const struct timer_cha
 	       strcmp(old->placement.in, new->placement.in) != 0;
 }
 
-/* A start leaves nothing of earlier changes. No tainted request reaches a persistent timer. */
+/* A start leaves nothing of earlier changes. */
 static void note_taint(struct timer *timer, const struct timer_change *change, bool is_tainted)
 {
-	if (change->options && change->options->persist)
-		timer->object.is_tainted = timer->has_tainted_change = false;
-	else if (change->kind == TIMER_CHANGE_START)
+	if (change->kind == TIMER_CHANGE_START)
 		timer->object.is_tainted = timer->has_tainted_change =
 			is_tainted || timer->object.by_draw_client;
 	else

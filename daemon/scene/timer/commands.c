@@ -82,7 +82,7 @@ static int change_options(const struct timer_request *request, const struct time
 	if (options->persist && change->owner)
 		return problem_set(request->problem, -EINVAL,
 				   "'%s' cannot be both 'persist' and 'owned'", change->name);
-	if (options->repeat && change->duration_ns == 0 && !progress)
+	if (options->repeat && change->duration_ns == 0 && !change->until.is_daily && !progress)
 		return problem_set(request->problem, -EINVAL, "'repeat' needs a duration above 0");
 	timer_change_apply(request->timers->scene, change);
 	return 0;
@@ -131,7 +131,7 @@ static int refuse_not_ready(const struct scene *scene, const struct timer *timer
 	return -EBUSY;
 }
 
-int timers_start(struct scene *scene, const char *name, int64_t duration_ns,
+int timers_start(struct scene *scene, const char *name, int64_t duration_ns, struct until until,
 		 const struct options *options, uint64_t owner, struct problem *problem)
 {
 	struct timers *timers = timers_of(scene);
@@ -164,7 +164,8 @@ int timers_start(struct scene *scene, const char *name, int64_t duration_ns,
 		return refuse_not_ready(scene, timer, problem);
 
 	struct timer_options fresh;
-	struct timer_change change = {TIMER_CHANGE_START, name, .duration_ns = duration_ns};
+	struct timer_change change = {TIMER_CHANGE_START, name, .duration_ns = duration_ns,
+				      .until = until};
 	change.recharging = spends_charge && timer->remaining_ns > 0 && !timer->gauge;
 	if (timer && timer->options.persist)
 		timer_options_restart(&fresh, &timer->options, &timers->styles,
@@ -241,21 +242,21 @@ int timers_set(struct scene *scene, const char *pattern, const struct options *o
 static void reconfigure(struct timers *timers, const struct timer *timer)
 {
 	const struct timer_options *old = &timer->options;
-	struct timer_options new = *old;
-	struct timer_change change = {TIMER_CHANGE_SET, timer->object.name, .options = &new};
+	struct timer_options fresh = *old;
+	struct timer_change change = {TIMER_CHANGE_SET, timer->object.name, .options = &fresh};
 	struct problem problem;
 
 	int changed = timer_options_reconfigure(
-		&new, &timers->styles, styles_find(&timers->sections, change.name), &problem);
+		&fresh, &timers->styles, styles_find(&timers->sections, change.name), &problem);
 	if (changed < 0)
 		log_warning("configuration: the timer '%s' stays as it was stored: %s", change.name,
 			    problem.message);
 	if (changed <= 0)
 		return;
-	change.sets_paused = new.metered && !old->metered && timer->paused;
-	change.only_looks = new.max_ns == old->max_ns &&new.protected ==
-			    old->protected &&new.metered == old->metered &&new.free_play ==
-			    old->free_play;
+	change.sets_paused = fresh.metered && !old->metered && timer->paused;
+	change.only_looks = fresh.max_ns == old->max_ns && fresh.protected == old->protected &&
+			    fresh.metered == old->metered && fresh.free_play == old->free_play &&
+			    fresh.open_to_run == old->open_to_run;
 	timer_change_apply(timers->scene, &change);
 }
 
@@ -284,12 +285,17 @@ int timers_pause(struct scene *scene, const char *pattern, bool paused, struct p
 }
 
 /* A timer that stands above its maximum gains nothing, but a coin never takes time away. */
-static int64_t clamp_amount(const struct timer *timer, int64_t remaining_ns, int64_t amount_ns)
+static int64_t clamp_amount(const struct timer *timer, int64_t at_ns, int64_t amount_ns)
 {
-	int64_t room_ns = timer->options.max_ns - remaining_ns;
+	int64_t over_ns = timer_over_ns(timer, at_ns);
+	int64_t balance_ns =
+		timer_is_stopwatch(timer) ? over_ns : timer_remaining_ns(timer, at_ns) - over_ns;
+	int64_t least_ns =
+		timer->options.overtime && !timer_is_stopwatch(timer) ? -LIMIT_DURATION_NS : 0;
+	int64_t room_ns = timer->options.max_ns - balance_ns;
 
-	if (amount_ns < -remaining_ns)
-		return -remaining_ns;
+	if (amount_ns < least_ns - balance_ns)
+		return least_ns - balance_ns;
 	if (amount_ns > 0 && timer_options_given(&timer->options, TIMER_OPTION_MAX) &&
 	    amount_ns > room_ns)
 		return room_ns > 0 ? room_ns : 0;
@@ -342,7 +348,8 @@ static int add_one(void *object, void *data)
 	struct timer_change change = {
 		TIMER_CHANGE_ADD,
 		timer->object.name,
-		.added_ns = clamp_amount(timer, remaining_ns, addition->amount_ns),
+		.added_ns =
+			clamp_amount(timer, timer_request_ns(timers, timer), addition->amount_ns),
 		.once = once_of(addition, timer),
 		.is_paid = timer->options.persist && !request->is_paid,
 	};

@@ -6,7 +6,7 @@
 
 #include "daemon/scene/timer/timers.h"
 
-int timers_start(struct scene *scene, const char *name, int64_t duration_ns,
+int timers_start(struct scene *scene, const char *name, int64_t duration_ns, struct until until,
 		 const struct options *options, uint64_t owner, struct problem *problem);
 int timers_set(struct scene *scene, const char *pattern, const struct options *options,
 	       uint64_t owner, struct problem *problem);

@@ -63,6 +63,17 @@ void timer_note_unsaved(struct timers *timers, const struct timer *timer,
 		timers->unsaved = unsaved;
 }
 
+/* All that a draw client can do to a persistent timer is to run it, and so to spend its time. */
+void timer_emit_fields(struct timers *timers, const struct timer *timer, enum event_type type,
+		       const char *fields)
+{
+	struct object about = timer->object;
+
+	if (timer->options.persist)
+		about.is_tainted = type != EVENT_TIMER_ADDED && timer_is_run_by_draw_client(timer);
+	scene_emit_about(timers->scene, type, &about, fields);
+}
+
 void timer_emit(struct timers *timers, const struct timer *timer, enum event_type type)
 {
 	struct buffer fields = {0};
@@ -70,7 +81,7 @@ void timer_emit(struct timers *timers, const struct timer *timer, enum event_typ
 	field_text(&fields, "name", timer->object.name);
 	if (type == EVENT_TIMER_CHARGED)
 		field_integer(&fields, "charges", timer->charges);
-	scene_emit_about(timers->scene, type, &timer->object, memory_check(fields.data));
+	timer_emit_fields(timers, timer, type, memory_check(fields.data));
 	buffer_finish(&fields);
 }
 
@@ -90,6 +101,7 @@ enum timer_state timer_open(struct timers *timers, struct timer *timer, int64_t 
 
 	undo_log_record(&timers->scene->undo_log, &action, timers, timer);
 	object_table_edit(&timers->table, timer);
+	timer->over_ns = timer_over_ns(timer, at_ns);
 	timer->remaining_ns = timer_remaining_ns(timer, at_ns);
 	timer->since_ns = at_ns;
 	return timer_state(timer);
@@ -98,7 +110,7 @@ enum timer_state timer_open(struct timers *timers, struct timer *timer, int64_t 
 void timer_rewind(struct timer *timer)
 {
 	timer->remaining_ns = timer->duration_ns;
-	timer->refilled_ns = 0;
+	timer->refilled_ns = timer->over_ns = timer->until.date_ns = 0;
 	timer->charges = timer->options.charges - 1;
 	timer->expired = false;
 	timer->warned = false;
@@ -109,6 +121,25 @@ void timer_fit_remaining(struct timer *timer)
 	int64_t *full_ns = timer->refilled_ns > 0 ? &timer->refilled_ns : &timer->duration_ns;
 
 	*full_ns = MAX(*full_ns, timer->remaining_ns);
+}
+
+void timer_follow_until(struct timers *timers, struct timer *timer)
+{
+	int64_t ahead_ns = timer->until.date_ns - timers->scene->date_offset_ns - timer->since_ns;
+
+	timer->remaining_ns = MIN(MAX(ahead_ns, 0), LIMIT_DURATION_NS);
+	timer->over_ns = timer->options.overtime ? MIN(MAX(-ahead_ns, 0), LIMIT_DURATION_NS) : 0;
+	timer_fit_remaining(timer);
+}
+
+static void repeat(struct timers *timers, struct timer *timer)
+{
+	timer_rewind(timer);
+	if (!timer->until.is_daily)
+		return;
+	until_aim(&timer->until, timer->since_ns + timers->scene->date_offset_ns);
+	timer->duration_ns = 0;
+	timer_follow_until(timers, timer);
 }
 
 static void reach_zero(struct timers *timers, struct timer *timer)
@@ -134,8 +165,8 @@ static void reach_zero(struct timers *timers, struct timer *timer)
 	if (timer->finished_ns == NEVER || timer->since_ns - timer->finished_ns >= FINISH_GAP_NS)
 		timer->finished_ns = timer->since_ns;
 	timer_emit(timers, timer, EVENT_TIMER_EXPIRED);
-	if (timer->options.repeat && recharges)
-		timer_rewind(timer);
+	if (timer->options.repeat && (recharges || timer->until.is_daily))
+		repeat(timers, timer);
 	else
 		timer_note_unsaved(timers, timer, UNSAVED_STOP);
 }
@@ -174,7 +205,9 @@ void timer_close(struct timers *timers, struct timer *timer, enum timer_state be
 	}
 	note_ticking(timer);
 	usage_follow(timers, timer);
-	if (timer_is_ticking(timer))
+	if ((!timer_is_ticking(timer) && !timer_counts_over(timer)) || timer->options.rate != 1)
+		timer->until.date_ns = 0;
+	if (timer_is_ticking(timer) || timer_counts_over(timer))
 		timer_note_unsaved(timers, timer, UNSAVED_TIME);
 	timers_reschedule(timers, timer);
 }

@@ -26,6 +26,9 @@ void timer_close(struct timers *timers, struct timer *timer, enum timer_state be
 /* Back to its whole duration, with one charge spent. */
 void timer_rewind(struct timer *timer);
 
+/* Gives it the time from `since_ns` to its `until`. */
+void timer_follow_until(struct timers *timers, struct timer *timer);
+
 /* Lengthens its sweep, if more remains than that stands for. */
 void timer_fit_remaining(struct timer *timer);
 
@@ -34,6 +37,8 @@ void timer_refer(struct timers *timers, const struct timer *timer, int change);
 
 void timer_note_unsaved(struct timers *timers, const struct timer *timer,
 			enum timers_unsaved unsaved);
+void timer_emit_fields(struct timers *timers, const struct timer *timer, enum event_type type,
+		       const char *fields);
 void timer_emit(struct timers *timers, const struct timer *timer, enum event_type type);
 
 /* For a change that stops or frees a timer, and leaves its pause flag alone. */

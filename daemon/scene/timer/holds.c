@@ -6,15 +6,6 @@
 #include "daemon/scene/timer/edit.h"
 #include "daemon/scene/timer/usage.h"
 
-/* A connection's hold on a timer, or its run of one. */
-struct hold {
-	uint64_t holder;
-	unsigned count;
-	bool by_draw_client;
-	bool is_exclusive; /* of a run */
-	int64_t since_ns;
-};
-
 /* What these do to a persistent timer is written later, with its running time. */
 static enum timer_state open_now(struct timers *timers, struct timer *timer)
 {
@@ -24,7 +15,7 @@ static enum timer_state open_now(struct timers *timers, struct timer *timer)
 
 static bool has_stopped(const struct timer *timer)
 {
-	return timer->armed || timer->remaining_ns == 0;
+	return timer->armed || (timer->remaining_ns == 0 && !timer_is_stopwatch(timer));
 }
 
 static void restart(struct timers *timers, struct timer *timer)
@@ -191,7 +182,8 @@ static int64_t spent_since(const struct timer *timer, const struct hold *run, in
 	int64_t ticked_ns = MIN(timer->ticked_until_ns, timer->since_ns) -
 			    MAX(from_ns, MAX(timer->ticked_from_ns, run->since_ns));
 
-	if (!timer->options.metered || timer->runs > 1 || ticked_ns <= 0)
+	if (!timer->options.metered || timer->runs > 1 || timer_is_stopwatch(timer) ||
+	    timer->over_ns > 0 || ticked_ns <= 0)
 		return 0;
 	return (int64_t)MIN((double)ticked_ns * timer->options.rate, (double)LIMIT_DURATION_NS);
 }
@@ -257,5 +249,11 @@ static void drop_draw_clients(struct hold *holds, unsigned *count)
 void timer_drop_draw_clients(struct timer *timer)
 {
 	drop_draw_clients(timer->holders, &timer->holds);
-	drop_draw_clients(timer->runners, &timer->runs);
+	if (!timer->options.open_to_run)
+		drop_draw_clients(timer->runners, &timer->runs);
+}
+
+bool timer_is_open_run_of(const struct timer *timer, uint64_t runner)
+{
+	return timer->options.open_to_run && find_hold(timer->runners, timer->runs, runner);
 }

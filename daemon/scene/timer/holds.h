@@ -25,5 +25,8 @@ int timers_stop(struct scene *scene, const char *name, uint64_t runner, int64_t 
 /* Ends all of a connection's holds and runs. */
 void timers_drop_holder(struct scene *scene, uint64_t holder);
 
-/* Ends those that came through the draw socket. */
+/* Ends those that came through the draw socket, but for the runs of one that is open to them. */
 void timer_drop_draw_clients(struct timer *timer);
+
+/* Whether it has `open-to-run`, and this connection runs it. */
+bool timer_is_open_run_of(const struct timer *timer, uint64_t runner);

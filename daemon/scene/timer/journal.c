@@ -44,5 +44,7 @@ const char *journal_entry_taking(const struct journal_entry *entry)
 
 int64_t journal_entry_change_ns(const struct journal_entry *entry)
 {
+	if (entry->change.kind == TIMER_CHANGE_ADD)
+		return entry->change.added_ns;
 	return MAX(entry->after_ns, 0) - MAX(entry->before_ns, 0);
 }

@@ -29,8 +29,9 @@ struct timer_change {
 	uint64_t owner;
 
 	int64_t duration_ns; /* of a start */
-	bool recharging;     /* it spends a charge, and the timer goes on from where it is */
-	bool only_looks;     /* of a set, which then makes no row in the takings */
+	struct until until;
+	bool recharging; /* it spends a charge, and the timer goes on from where it is */
+	bool only_looks; /* of a set, which then makes no row in the takings */
 	bool sets_paused;
 	bool paused;
 	bool sets_progress;

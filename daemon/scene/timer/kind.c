@@ -60,7 +60,7 @@ static void destroy(void *state)
 
 static void skip_unannounced_rounds(struct timers *timers, struct timer *timer, int64_t announced)
 {
-	if (!timer->options.repeat || timer->refilled_ns > 0 ||
+	if (!timer->options.repeat || timer->until.is_daily || timer->refilled_ns > 0 ||
 	    timer->remaining_ns != timer->duration_ns ||
 	    timer->charges != timer->options.charges - 1)
 		return;
@@ -109,6 +109,23 @@ static void advance(struct scene *scene, int64_t from_ns)
 	}
 }
 
+static void date_changed(struct scene *scene)
+{
+	struct timers *timers = timers_of(scene);
+
+	FOR_EACH_OBJECT(struct timer, timer, &timers->table) {
+		if (!timer->until.date_ns)
+			continue;
+
+		enum timer_state before = timer_open(timers, timer, scene->now_ns);
+		if (timer->remaining_ns > 0)
+			until_follow(&timer->until, scene_date_ns(scene),
+				     timer->finished_ns != NEVER);
+		timer_follow_until(timers, timer);
+		timer_close(timers, timer, before);
+	}
+}
+
 static void drop_owner(struct scene *scene, uint64_t owner)
 {
 	timers_cancel_owned(scene, owner);
@@ -122,4 +139,5 @@ const struct scene_kind timer_kind = {
 	.next_wake_ns = next_wake_ns,
 	.clear = timers_clear,
 	.drop_owner = drop_owner,
+	.date_changed = date_changed,
 };

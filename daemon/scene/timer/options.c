@@ -38,6 +38,8 @@ void timer_options_apply_face(struct timer_options *kept, const struct options *
 		kept->classic = text_equal(style->text, "classic");
 	}
 	placement_apply(&kept->placement, options);
+	if (kept->up && !timer_options_given(kept, TIMER_OPTION_FILL))
+		kept->fill = FILL_GROW;
 	kept->given = option_set_union(kept->given, kept->placement.given);
 	keep(kept, face_slots, options);
 }
@@ -185,7 +187,8 @@ void timer_options_restart(struct timer_options *fresh, const struct timer_optio
 			   const struct styles *styles, const struct options *section)
 {
 	static const size_t kept[] = {TIMER_OPTION_PERSIST, TIMER_OPTION_PROTECTED,
-				      TIMER_OPTION_METERED, TIMER_OPTION_MAX};
+				      TIMER_OPTION_METERED, TIMER_OPTION_MAX,
+				      TIMER_OPTION_OPEN_TO_RUN};
 	struct options looks;
 
 	timer_options_init(fresh);
@@ -200,13 +203,15 @@ void timer_options_restart(struct timer_options *fresh, const struct timer_optio
 	fresh->protected = old->protected;
 	fresh->metered = old->metered;
 	fresh->max_ns = old->max_ns;
+	fresh->open_to_run = old->open_to_run;
 }
 
 int timer_options_reconfigure(struct timer_options *kept, const struct styles *styles,
 			      const struct options *section, struct problem *problem)
 {
-	static const size_t money[] = {TIMER_OPTION_MAX, TIMER_OPTION_PROTECTED,
-				       TIMER_OPTION_METERED, TIMER_OPTION_FREE};
+	static const size_t money[] = {TIMER_OPTION_MAX,         TIMER_OPTION_PROTECTED,
+				       TIMER_OPTION_METERED,     TIMER_OPTION_FREE,
+				       TIMER_OPTION_OPEN_TO_RUN, TIMER_OPTION_OVERTIME};
 	bool has_style = *kept->style && !(section && options_get(section, TIMER_OPTION_STYLE));
 	struct options named = {0};
 	struct options styled = {0};

@@ -19,6 +19,10 @@ enum {
 	WARNED,
 	GAUGE,
 	REFILLED,
+	OVER,
+	UNTIL,
+	DAILY,
+	HAS_DAY,
 	STYLE,
 	INHERITED
 };
@@ -31,13 +35,17 @@ static const struct field state_fields[] = {
 	[WARNED] = {.name = "warned", .type = VALUE_BOOLEAN},
 	[GAUGE] = {.name = "gauge", .type = VALUE_NUMBER, .max = 1},
 	[REFILLED] = {.name = "refilled", .type = VALUE_DURATION},
+	[OVER] = {.name = "over", .type = VALUE_DURATION},
+	[UNTIL] = {.name = "until", .type = VALUE_NUMBER, .max = 9e9},
+	[DAILY] = {.name = "daily", .type = VALUE_INTEGER, .max = 86399},
+	[HAS_DAY] = {.name = "has-day", .type = VALUE_BOOLEAN},
 	[STYLE] = {.name = "style", .type = VALUE_NAME},
 	[INHERITED] = {.name = "inherited", .type = VALUE_TEXT, .max = LIMIT_LINE_BYTES},
 };
 
 static const struct option_table state_table = {state_fields, ARRAY_LENGTH(state_fields)};
 
-static void format_state(const struct timer *timer, struct buffer *fields)
+static void format_state(const struct timer *timer, int64_t at_ns, struct buffer *fields)
 {
 	const char *separator = " inherited=";
 
@@ -52,6 +60,13 @@ static void format_state(const struct timer *timer, struct buffer *fields)
 		field_key(fields, "refilled");
 		value_format(&state_fields[REFILLED],
 			     &(struct value){.duration_ns = timer->refilled_ns}, fields);
+	}
+	if (timer_over_ns(timer, at_ns) > 0)
+		field_duration(fields, "over", timer_over_ns(timer, at_ns));
+	if (timer->until.is_daily) {
+		field_integer(fields, "until", timer->until.date_ns / NS_PER_SECOND);
+		field_integer(fields, "daily", timer->until.time_of_day);
+		field_boolean(fields, "has-day", timer->until.has_day);
 	}
 	if (*timer->options.style)
 		field_text(fields, "style", timer->options.style);
@@ -68,7 +83,7 @@ static void format_state(const struct timer *timer, struct buffer *fields)
 struct saved_timer timer_save(const struct timer *timer, int64_t at_ns, struct buffer *texts)
 {
 	buffer_truncate(texts, 0);
-	format_state(timer, texts);
+	format_state(timer, at_ns, texts);
 	buffer_append(texts, "", 1);
 
 	size_t options_at = texts->length;
@@ -100,6 +115,9 @@ static int load_state(struct timer *timer, const char *fields, struct problem *p
 	const struct value *ready = options_get(&state, READY);
 	const struct value *gauge = options_get(&state, GAUGE);
 	const struct value *refilled = options_get(&state, REFILLED);
+	const struct value *over = options_get(&state, OVER);
+	const struct value *until = options_get(&state, UNTIL);
+	const struct value *daily = options_get(&state, DAILY);
 	const struct value *style = options_get(&state, STYLE);
 	const struct value *inherited = options_get(&state, INHERITED);
 
@@ -111,6 +129,10 @@ static int load_state(struct timer *timer, const char *fields, struct problem *p
 	timer->gauge = gauge != NULL;
 	timer->gauge_progress = gauge ? gauge->number : 0;
 	timer->refilled_ns = refilled && !gauge ? refilled->duration_ns : 0;
+	timer->over_ns = over ? over->duration_ns : 0;
+	timer->until = (struct until){until ? (int64_t)until->number * NS_PER_SECOND : 0,
+				      daily ? daily->integer : 0, daily != NULL,
+				      options_flag(&state, HAS_DAY)};
 	if (style)
 		snprintf(timer->options.style, sizeof(timer->options.style), "%s", style->text);
 	for (const char *key = inherited ? inherited->text : ""; *key; key += *key == ',') {
@@ -167,6 +189,8 @@ void timers_mark_saved(struct scene *scene)
 {
 	timers_of(scene)->unsaved = UNSAVED_NOTHING;
 	FOR_EACH_OBJECT(const struct timer, timer, timers_table(scene))
-		if ((timer->options.persist && timer_is_ticking(timer)) || timer->usage.is_counting)
+		if ((timer->options.persist &&
+		     (timer_is_ticking(timer) || timer_counts_over(timer))) ||
+		    timer->usage.is_counting)
 			timers_of(scene)->unsaved = UNSAVED_TIME;
 }

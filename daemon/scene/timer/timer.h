@@ -3,6 +3,7 @@
 
 #include "daemon/scene/placement.h"
 #include "daemon/scene/timer/deadlines.h"
+#include "daemon/scene/timer/until.h"
 #include "protocol/options.h"
 
 #define TIMER_TEXT_SIZE 16
@@ -19,6 +20,9 @@ struct timer_options {
 	int charges;
 	double rate;
 	bool repeat;
+	bool up;
+	bool overtime;
+	bool open_to_run;
 	int64_t max_ns;
 	bool persist;
 	bool protected;
@@ -81,6 +85,15 @@ struct usage {
 	char tag[LIMIT_TAG_BYTES + 1];
 };
 
+/* A connection's hold on a timer, or its run of one. */
+struct hold {
+	uint64_t holder;
+	unsigned count;
+	bool by_draw_client;
+	bool is_exclusive; /* of a run */
+	int64_t since_ns;
+};
+
 /* Only the timers' own code changes these. Others read `object` and `options`, and a view. */
 struct timer {
 	struct object object;
@@ -89,7 +102,9 @@ struct timer {
 	int64_t duration_ns;  /* what it restarts from */
 	int64_t refilled_ns;  /* if not 0, the most that it has held since `add` found it empty */
 	int64_t remaining_ns; /* as it stood at `since_ns` */
+	int64_t over_ns;      /* the same, of what it has counted since it reached zero */
 	int64_t since_ns;
+	struct until until;
 	int64_t ticked_from_ns;  /* the latest stretch in which its time passed */
 	int64_t ticked_until_ns; /* NEVER while that lasts */
 	int charges;             /* ready to be spent */
@@ -123,6 +138,9 @@ struct timer_view {
 	double whole_progress;
 	int64_t remaining_ns;
 	int64_t duration_ns;
+	int64_t over_ns;
+	int64_t elapsed_ns;
+	bool counts_up; /* its digits are of one of those two */
 	int charges;
 	const char *label; /* the one that applies now; may be empty */
 	char text[TIMER_TEXT_SIZE];
@@ -143,6 +161,18 @@ enum timer_state timer_state(const struct timer *timer);
 /* Whether its time is passing. */
 bool timer_is_ticking(const struct timer *timer);
 
+/* A stopwatch runs at zero, and never expires. */
+static inline bool timer_is_stopwatch(const struct timer *timer)
+{
+	return timer->options.up && timer->duration_ns == 0;
+}
+
+/* Whether it counts past zero now, as a stopwatch or in overtime, and how far it has got. */
+bool timer_counts_over(const struct timer *timer);
+int64_t timer_over_ns(const struct timer *timer, int64_t now_ns);
+
+bool timer_is_run_by_draw_client(const struct timer *timer);
+
 /* Whether input restarts it. */
 static inline bool timer_is_idle(const struct timer *timer)
 {
@@ -154,7 +184,7 @@ int64_t timer_remaining_ns(const struct timer *timer, int64_t now_ns);
 
 static inline bool timer_warning_is_ahead(const struct timer *timer)
 {
-	return timer->options.warn_ns > 0 && !timer->warned;
+	return timer->options.warn_ns > 0 && !timer->warned && !timer_is_stopwatch(timer);
 }
 
 /* When it will be down to `remaining_ns`, or NEVER. */

@@ -79,7 +79,7 @@ unsigned timers_conditions(const struct scene *scene, const char *name, const st
 	if (timer->options.free_play)
 		return met | WHEN_FREE;
 	return met | failing | (timer->paused ? WHEN_HALTED : 0) |
-	       (view->remaining_ns == 0 && !failing ? WHEN_EMPTY : 0);
+	       (view->remaining_ns == 0 && !timer_is_stopwatch(timer) && !failing ? WHEN_EMPTY : 0);
 }
 
 const struct pin *timers_find_pin(const struct timers *timers, const struct timer *timer)
@@ -107,7 +107,7 @@ void timers_reschedule(struct timers *timers, struct timer *timer)
 	if (is_drawn != (timer->drawn.deadlines != NULL))
 		deadlines_set(&timers->drawn, &timer->drawn, &timer->object, is_drawn ? 0 : NEVER);
 	if (timer_state(timer) != TIMER_EXPIRED || timer->options.persist ||
-	    timer->options.protected || timer_is_idle(timer))
+	    timer->options.protected || timer->options.overtime || timer_is_idle(timer))
 		deadlines_set(&timers->due, &timer->deadline, &timer->object,
 			      due_ns(timers, timer));
 	else
