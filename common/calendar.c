@@ -24,7 +24,7 @@ int64_t calendar_local(int64_t instant)
 int64_t calendar_instant(int64_t local)
 {
 	int64_t early = local - offset_at(local - SECONDS_PER_DAY);
-	int64_t late = local - offset_at(local + SECONDS_PER_DAY);
+	int64_t late = local - offset_at(early);
 
 	return calendar_local(early) != local && calendar_local(late) == local ? late : early;
 }

@@ -304,10 +304,11 @@ here and among those installed.
 A timer that the daemon starts with, unless a persistent one of that name has
 come back from disk. A reload starts the timers of new sections. At a start or a
 reload, a persistent timer keeps its time, and takes the section's looks, *max*,
-*protected*, *metered* and *free*. The section takes the keys of a style, and:
+*protected*, *metered*, *free*, *open-to-run* and *overtime*. The section takes the keys of a style, and:
 
 *duration* = _DURATION_
-	Required. It may be 0, for credit that a button adds to.
+	Required. It may be 0, for credit that a button adds to, or a time such as
+	*@17:30*.
 
 It cannot have a *space*, or an *icon* that is not a file, even from its style,
 since clients make those after the daemon has started. Give them with *oozectl

@@ -2,9 +2,12 @@ nobase_dist_pkgdata_SCRIPTS = \
 	recipes/cabinet/cabinet \
 	recipes/kiosk/kiosk \
 	recipes/marquee/marquee \
-	recipes/pay-to-play/pay-to-play
+	recipes/pay-to-play/pay-to-play \
+	recipes/sounds/sounds
 
 nobase_dist_pkgdata_DATA = \
+	recipes/allowance/allowance.conf \
+	recipes/escape-room/escape-room.conf \
 	recipes/kiosk/attract.conf \
 	recipes/kiosk/attract/1-mountains.svg \
 	recipes/kiosk/attract/2-sea.svg \
@@ -12,9 +15,13 @@ nobase_dist_pkgdata_DATA = \
 	recipes/kiosk/attract/hand.png \
 	recipes/kiosk/kiosk.conf \
 	recipes/kiosk/logo.png \
+	recipes/kiosk/opening-hours.conf \
 	recipes/marquee/marquee.conf \
 	recipes/marquee/marquee.py \
 	recipes/pay-to-play/mame/ooze/init.lua \
 	recipes/pay-to-play/mame/ooze/plugin.json \
 	recipes/pay-to-play/pay-to-play-batocera.conf \
-	recipes/pay-to-play/pay-to-play.conf
+	recipes/pay-to-play/pay-to-play.conf \
+	recipes/price-list/price-list.conf \
+	recipes/sounds/ooze-sounds.service \
+	recipes/sounds/sounds.conf

@@ -116,7 +116,7 @@ export type TimerOptions = {
   /** Show its digits (default yes). */
   digits?: boolean | null;
   /** How the digits are written. */
-  format?: "auto" | "whole" | "seconds" | "days" | "percent" | null;
+  format?: "auto" | "whole" | "seconds" | "days" | "percent" | "clock" | null;
   /** A caption. */
   label?: number | string | null;
   /** A font's family and style, such as DejaVu Sans Bold. */
@@ -143,6 +143,10 @@ export type TimerOptions = {
   rate?: number | null;
   /** Start again each time it expires. */
   repeat?: boolean | null;
+  /** Show the time that has passed; with a duration of 0 it is a stopwatch, and never expires. */
+  up?: boolean | null;
+  /** Count on after it has expired, as +0:05. */
+  overtime?: boolean | null;
   /** The most that timer add can bring it to. */
   max?: number | string | null;
   /** Keep it on disk, through restarts and power cuts. */
@@ -153,6 +157,8 @@ export type TimerOptions = {
   metered?: boolean | null;
   /** Free play: meter lets games run, and spends nothing. */
   free?: boolean | null;
+  /** Let oozectl meter run it through the draw socket too. */
+  openToRun?: boolean | null;
   /** Do it even to a protected timer. */
   force?: boolean | null;
   /** Make it stand still at this progress, from 0 to 1. */
@@ -502,7 +508,7 @@ export type GaugeOptions = {
   /** Show its digits (default yes). */
   digits?: boolean | null;
   /** How the digits are written. */
-  format?: "auto" | "whole" | "seconds" | "days" | "percent" | null;
+  format?: "auto" | "whole" | "seconds" | "days" | "percent" | "clock" | null;
   /** A caption. */
   label?: number | string | null;
   /** A font's family and style, such as DejaVu Sans Bold. */
@@ -630,7 +636,7 @@ export type WindowAttachOptions = {
   /** The screen that it shows (default main). */
   screen?: string | null;
 };
-export type TimerFields = Fields & { "name": string; "state": string; "remaining": string; "duration": string; "progress": string; "text": string; "charges": string; "shown": string; "persist": string; "holds": string; "protected": string; "metered": string; "free": string; "runs": string; "halted": string; "failing": string; "configured"?: string; "tag"?: string; "label"?: string; "reason"?: string };
+export type TimerFields = Fields & { "name": string; "state": string; "remaining": string; "duration": string; "progress": string; "text": string; "charges": string; "shown": string; "persist": string; "holds": string; "protected": string; "metered": string; "free": string; "runs": string; "halted": string; "failing": string; "configured"?: string; "tag"?: string; "elapsed"?: string; "over"?: string; "label"?: string; "reason"?: string };
 export type TimerChangeFields = Fields & { "wiped"?: string; "stored"?: string; "warning"?: string };
 export type TakingFields = Fields & { "id": string; "time": string; "timer": string; "kind": string; "seconds": string; "source": string; "value"?: string; "once"?: string };
 export type TotalFields = Fields & { "count": string; "seconds": string; "value": string; "paid": string; "unpaid": string };

@@ -34,6 +34,7 @@ tests_bench_layout_LDADD = $(DAEMON_LIBS)
 
 BENCH_PYTHON_FILES += tests/bench/display.py tests/bench/touch.py
 BENCH_PYTHON_FILES += tests/bench/credit.py tests/bench/coins.py tests/bench/draw_clients.py tests/bench/cabinet.py
+BENCH_PYTHON_FILES += tests/bench/rules.py
 BENCH_PYTHON_FILES += tests/bench/pictures.py
 BENCH_PYTHON_FILES += tests/bench/marquee.py
 if HAVE_WINDOW

@@ -41,6 +41,12 @@ def test_a_stopwatch_counts_up_and_never_expires(daemon):
     assert daemon.ok("clock advance 1", "timer start t 0 up", "timer get t")["elapsed"] == "0.000"
 
 
+def test_a_stopwatchs_sweep_grows_once_a_minute(daemon):
+    daemon.ok("timer start t 0 up style=plain shape=circle size=200", "clock advance 75")
+    picture = daemon.snapshot()
+    assert (picture[80, 200, 3] > 0, picture[80, 120, 3], picture[160, 200, 3]) == (True, 0, 0)
+
+
 def test_up_with_a_duration_counts_up_to_it(daemon):
     daemon.ok("timer start t 10m up format=clock keep", "clock advance 52.5")
     assert read(daemon, "text", "elapsed", "remaining") == "00:52 52.500 547.500"

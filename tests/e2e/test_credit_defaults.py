@@ -218,7 +218,7 @@ def unseen_requests(image):
     yield from ("activity", "button press coin", "reload", "clear")
 
 
-@pytest.mark.parametrize("state", ["timer get credit", COIN])
+@pytest.mark.parametrize("state", ["timer get credit", COIN, "timer start credit/continue 9 paused"])
 def test_nothing_on_the_draw_socket_changes_what_the_configuration_shows(make_cabinet, state):
     cabinet = make_cabinet(MORE)
     image = cabinet.ok("picture get logo")["image"]

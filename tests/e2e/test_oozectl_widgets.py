@@ -108,7 +108,7 @@ def test_a_timer_can_run_until_a_local_time(start_daemon, word, hours, rule):
         (["box", "set", "b", "--frobnicate"], "unknown option '--frobnicate'"),
         (["box", "set", "b", "frobnicate=1"], "unknown option 'frobnicate'"),
         (["box", "set", "b", "--style", "frobnicate"], "unknown style 'frobnicate'"),
-        (["box", "set", "b", "--when", "frobnicate"], "|shown|empty"),
+        (["box", "set", "b", "--when", "frobnicate"], "|halted|failing"),
         (["watch", "--event", "frobnicate"], "unknown event 'frobnicate'"),
     ],
 )

@@ -262,6 +262,18 @@ def test_fired_periods_survive_a_damaged_file(start, name):
     assert daemon.ok("status")["storage"] == "recovered"
 
 
+def test_a_restore_brings_back_no_period_that_has_fired(start):
+    daemon = start(OPEN + ALLOWANCE + rule("tip", "schedule.ended open", "timer add credit 1"))
+    backup = daemon.config.with_name("backup.db")
+    assert read(daemon) == 3600
+    assert daemon.ctl("storage", "backup", backup).returncode == 0
+    daemon.ok("clock advance 20h")
+    assert read(daemon) == 7201
+    assert daemon.ctl("storage", "restore", backup).returncode == 0
+    daemon.stop()
+    assert read(start_at(daemon, "2027-01-05 06:00")) == 3600
+
+
 def test_a_periods_credit_waits_for_a_failing_disk_and_its_other_rules_do_not(disk):
     daemon = disk.daemon
     with disk.failing():

@@ -18,8 +18,8 @@ class Calls(Requester[Result]):
         timer, when, during, style, owned, in_, order, glide, pressable, modal, shape, fill,
         direction, start_angle, color, background, edge, icon, digits, format, label, font,
         expired_label, warn, finish, keep, show_last, if_ready, if_missing, paused, charges, rate,
-        repeat, max, persist, protected, metered, free, force, progress, reset_on_input,
-        arm_on_input, log.
+        repeat, up, overtime, max, persist, protected, metered, free, open_to_run, force, progress,
+        reset_on_input, arm_on_input, log.
         Fields: wiped, stored, warning.
         """
         return self._call("timer start", [name, duration], options)
@@ -39,8 +39,8 @@ class Calls(Requester[Result]):
         timer, when, during, style, owned, in_, order, glide, pressable, modal, shape, fill,
         direction, start_angle, color, background, edge, icon, digits, format, label, font,
         expired_label, warn, finish, keep, show_last, if_ready, if_missing, paused, charges, rate,
-        repeat, max, persist, protected, metered, free, force, progress, reset_on_input,
-        arm_on_input, log.
+        repeat, up, overtime, max, persist, protected, metered, free, open_to_run, force, progress,
+        reset_on_input, arm_on_input, log.
         Fields: wiped, stored, warning.
         """
         return self._call("timer set", [name], options)
@@ -68,7 +68,8 @@ class Calls(Requester[Result]):
         """Read a timer.
 
         Fields: name, state, remaining, duration, progress, text, charges, shown, persist, holds,
-        protected, metered, free, runs, halted, failing, configured, tag, label, reason.
+        protected, metered, free, runs, halted, failing, configured, tag, elapsed, over, label,
+        reason.
         """
         return self._call("timer get", [name], options)
 
@@ -76,7 +77,8 @@ class Calls(Requester[Result]):
         """List the timers.
 
         Rows: name, state, remaining, duration, progress, text, charges, shown, persist, holds,
-        protected, metered, free, runs, halted, failing, configured, tag, label, reason.
+        protected, metered, free, runs, halted, failing, configured, tag, elapsed, over, label,
+        reason.
         """
         return self._call("timer list", [*_given(pattern)], options)
 
@@ -93,7 +95,8 @@ class Calls(Requester[Result]):
 
         Options: until, timeout.
         Fields: name, state, remaining, duration, progress, text, charges, shown, persist, holds,
-        protected, metered, free, runs, halted, failing, configured, tag, label, reason.
+        protected, metered, free, runs, halted, failing, configured, tag, elapsed, over, label,
+        reason.
         """
         return self._call("timer wait", [name], options)
 

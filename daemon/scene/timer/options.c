@@ -38,8 +38,6 @@ void timer_options_apply_face(struct timer_options *kept, const struct options *
 		kept->classic = text_equal(style->text, "classic");
 	}
 	placement_apply(&kept->placement, options);
-	if (kept->up && !timer_options_given(kept, TIMER_OPTION_FILL))
-		kept->fill = FILL_GROW;
 	kept->given = option_set_union(kept->given, kept->placement.given);
 	keep(kept, face_slots, options);
 }
@@ -48,6 +46,8 @@ void timer_options_apply(struct timer_options *kept, const struct options *optio
 {
 	timer_options_apply_face(kept, options);
 	keep(kept, slots, options);
+	if (kept->up && !timer_options_given(kept, TIMER_OPTION_FILL))
+		kept->fill = FILL_GROW;
 }
 
 void timer_options_format(const struct timer_options *kept, struct buffer *buffer)
