@@ -22,8 +22,8 @@ static bool is_within(struct sight_point a, struct sight_point b, double distanc
 }
 
 /* Rounding is kept out of the coordinates that a person would expect to find unchanged. */
-static struct sight_point on_wall(struct sight_point eye, struct sight_point step,
-				  const struct sight_segment *wall)
+static inline struct sight_point on_wall(struct sight_point eye, struct sight_point step,
+					 const struct sight_segment *wall)
 {
 	struct sight_point point = sight_along(eye, step, 1);
 	double snap = (fabs(step.x) + fabs(step.y)) * SNAP;
@@ -90,8 +90,8 @@ static int deliver_cut(const struct sight_scan *scan, const struct sight_receive
 	return status;
 }
 
-static struct sight_point step_to_wall(const struct sight_scan *scan,
-				       const struct sight_stretch *stretch, double slant)
+static inline struct sight_point step_to_wall(const struct sight_scan *scan,
+					      const struct sight_stretch *stretch, double slant)
 {
 	return sight_along((struct sight_point){0, 0}, step_at(&scan->quadrant, slant),
 			   1 / sight_stretch_nearness(stretch, slant));

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "sight/index/lanes.h"
+
 /* Walls nearer to each other than this share of their distance are taken to coincide. */
 #define COINCIDENT 0x1p-42
 
@@ -57,9 +59,36 @@ bool sight_horizon_hides(const struct sight_horizon *horizon, double start, doub
 	return true;
 }
 
+/* Each span is tried against all the children at once, which needs no search and no branch. */
+unsigned sight_horizon_may_show(const struct sight_horizon *horizon, double start, double end,
+				const struct sight_outlook *outlook)
+{
+	struct interval whole = within_wedge(horizon, start, end);
+	truth_lanes shows[SIGHT_FANOUT / LANE_COUNT] = {0};
+	unsigned bits = 0;
+
+	for (size_t i = span_at(horizon, whole.start); horizon->edges[i] < whole.end; i++) {
+		struct interval part = within_span(horizon, i, whole);
+		double nearness = sight_min(sight_stretch_nearness(&horizon->spans[i], part.start),
+					    sight_stretch_nearness(&horizon->spans[i], part.end));
+		float farthest = (float)((1 + SIGHT_MARGIN) / sight_max(nearness, 0x1p-100));
+
+#pragma GCC unroll 4
+		for (int j = 0; j < SIGHT_FANOUT; j += LANE_COUNT)
+			shows[j / LANE_COUNT] |=
+				(lanes_load(&outlook->start[j]) < (float)part.end) &
+				(lanes_load(&outlook->end[j]) > (float)part.start) &
+				(lanes_load(&outlook->depth[j]) <= farthest);
+	}
+#pragma GCC unroll 4
+	for (int j = 0; j < SIGHT_FANOUT; j += LANE_COUNT)
+		bits |= lanes_bits(shows[j / LANE_COUNT]) << j;
+	return bits;
+}
+
 /* Narrows `part` to where the challenger is the nearer, and returns whether any is left. */
-static bool wins(const struct sight_stretch *challenger, const struct sight_stretch *holder,
-		 struct interval *part)
+static inline bool wins(const struct sight_stretch *challenger, const struct sight_stretch *holder,
+			struct interval *part)
 {
 	double held_start = sight_stretch_nearness(holder, part->start);
 	double held_end = sight_stretch_nearness(holder, part->end);

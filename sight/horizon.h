@@ -50,3 +50,14 @@ void sight_horizon_insert(struct sight_horizon *horizon, const struct sight_stre
 /* Whether all between two slants that is no nearer than `nearness` is hidden, or off the wedge. */
 bool sight_horizon_hides(const struct sight_horizon *horizon, double start, double end,
 			 double nearness);
+
+/* How a node's children look from the eye, with room for rounding. */
+struct sight_outlook {
+	float start[SIGHT_FANOUT]; /* the slants of each one's box */
+	float end[SIGHT_FANOUT];
+	float depth[SIGHT_FANOUT]; /* the least x + y in it */
+};
+
+/* A bit for each child of which something may show between two slants. */
+unsigned sight_horizon_may_show(const struct sight_horizon *horizon, double start, double end,
+				const struct sight_outlook *outlook);

@@ -82,7 +82,9 @@ static bool too_fine(const struct sight_survey *survey, const struct sight_piece
 	       radians_between(region->cone.eye, last->from, piece->to) < survey->finest_radians;
 }
 
-static int append(struct sight_region *region, const struct sight_piece *piece)
+/* Copied whole, a piece that was just written in parts would stall the processor. */
+static int append(struct sight_region *region, struct sight_point from, struct sight_point to,
+		  bool arc)
 {
 	if (region->count == region->capacity) {
 		size_t capacity = region->capacity * 2 + 16;
@@ -93,7 +95,7 @@ static int append(struct sight_region *region, const struct sight_piece *piece)
 		region->pieces = pieces;
 		region->capacity = capacity;
 	}
-	region->pieces[region->count++] = *piece;
+	region->pieces[region->count++] = (struct sight_piece){{from.x, from.y}, {to.x, to.y}, arc};
 	return 0;
 }
 
@@ -101,14 +103,14 @@ static int take_piece(void *data, const struct sight_piece *piece, const struct 
 {
 	struct sight_survey *survey = data;
 	struct sight_region *region = survey->region;
-	struct sight_piece next = *piece;
+	struct sight_point from = {piece->from.x, piece->from.y};
 
 	region->area += area_of(&region->cone, piece);
 	if (region->count > 0) {
 		struct sight_piece *last = &region->pieces[region->count - 1];
-		weld(region->cone.eye, last->to, &next.from);
+		weld(region->cone.eye, last->to, &from);
 
-		bool straight = continues(survey->last_wall, last->to, wall, next.from);
+		bool straight = continues(survey->last_wall, last->to, wall, from);
 		if (straight || too_fine(survey, last, piece)) {
 			last->to = piece->to;
 			last->arc &= piece->arc;
@@ -119,7 +121,7 @@ static int take_piece(void *data, const struct sight_piece *piece, const struct 
 		survey->first_wall = wall;
 	}
 	survey->last_wall = wall;
-	return append(region, &next);
+	return append(region, from, (struct sight_point){piece->to.x, piece->to.y}, piece->arc);
 }
 
 /* A full turn starts and ends at an arbitrary ray, which should leave no mark. */

@@ -49,7 +49,7 @@ void sight_scan_init(struct sight_scan *scan, const struct sight_view *view, str
 	scan->wedge_width = 1;
 	scan->quadrant.eye = eye;
 	scan->horizon.count = 0;
-	scan->agenda.heap_count = 0;
+	scan->agenda.list_count = 0;
 	scan->agenda.stack_count = 0;
 }
 
@@ -83,7 +83,8 @@ static bool make_stretch(struct sight_point from, struct sight_point to, double 
 }
 
 /* A wall in line with the eye hides a ray at most, which has no area. */
-static void add_wall(struct sight_scan *scan, const struct sight_wall *wall)
+static bool project_wall(const struct sight_scan *scan, const struct sight_wall *wall,
+			 struct sight_stretch *stretch)
 {
 	const struct sight_segment *segment = &wall->segment;
 	const struct sight_point ends[2] = {into_quadrant(&scan->quadrant, segment->from),
@@ -91,29 +92,21 @@ static void add_wall(struct sight_scan *scan, const struct sight_wall *wall)
 	double left = ends[0].x * ends[1].y;
 	double right = ends[0].y * ends[1].x;
 	bool clockwise = left < right;
-	struct sight_stretch stretch = {.wall = wall};
 
 	if (!sight_sign_is_sure(left - right, fabs(left) + fabs(right))) {
 		int turn = sight_turn_in_doubt(scan->quadrant.eye, segment->from, segment->to);
 		if (turn == 0)
-			return;
+			return false;
 		clockwise = turn < 0;
 	}
-	if (sight_view_has(scan->view, wall) &&
-	    make_stretch(ends[clockwise], ends[!clockwise], fabs(left - right), &stretch))
-		sight_horizon_insert(&scan->horizon, &stretch);
+	stretch->wall = wall;
+	return sight_view_has(scan->view, wall) &&
+	       make_stretch(ends[clockwise], ends[!clockwise], fabs(left - right), stretch);
 }
-
-/* How a node's children look from the eye. */
-struct outlook {
-	float start[SIGHT_FANOUT];
-	float end[SIGHT_FANOUT];
-	float depth[SIGHT_FANOUT];
-};
 
 /* Returns a bit for each child whose box is in range and in the wedge. */
 static unsigned look_at(const struct sight_scan *scan, const struct sight_node *node,
-			struct outlook *outlook)
+			struct sight_outlook *outlook)
 {
 	const struct sight_quadrant *quadrant = &scan->quadrant;
 	const float eye[2] = {(float)quadrant->eye.x, (float)quadrant->eye.y};
@@ -123,7 +116,8 @@ static unsigned look_at(const struct sight_scan *scan, const struct sight_node *
 	const float range = (float)scan->range + margin;
 	unsigned bits = 0;
 
-	for (uint32_t i = 0; i < node->count; i += LANE_COUNT) {
+#pragma GCC unroll 4
+	for (uint32_t i = 0; i < SIGHT_FANOUT; i += LANE_COUNT) {
 		float_lanes x = (lanes_load(&node->center[x_axis][i]) - eye[x_axis]) *
 				(float)quadrant->sign_x;
 		float_lanes y = (lanes_load(&node->center[y_axis][i]) - eye[y_axis]) *
@@ -149,27 +143,43 @@ static unsigned look_at(const struct sight_scan *scan, const struct sight_node *
 	return bits & ((1U << node->count) - 1);
 }
 
+/* All are worked out before any is inserted, so that no branch has to wait for a division. */
+static void add_walls(struct sight_scan *scan, const struct sight_wall *walls, unsigned bits)
+{
+	struct sight_stretch stretches[SIGHT_FANOUT];
+	size_t count = 0;
+
+	for (; bits; bits &= bits - 1)
+		count += project_wall(scan, &walls[__builtin_ctz(bits)], &stretches[count]);
+	for (size_t i = 0; i < count; i++)
+		sight_horizon_insert(&scan->horizon, &stretches[i]);
+}
+
 static void visit_next(struct sight_scan *scan, int64_t *budget)
 {
 	struct sight_visit visit = sight_agenda_take(&scan->agenda);
 	const struct sight_tree *tree = scan->view->trees[visit.tree];
 	const struct sight_node *node = &tree->nodes[visit.node];
-	struct outlook outlook;
+	struct sight_outlook outlook;
 
 	*budget -= 2;
 	if (sight_horizon_hides(&scan->horizon, visit.start, visit.end,
 				1 / sight_max(visit.depth, DEPTH_MIN / 2)))
 		return;
-	for (unsigned bits = look_at(scan, node, &outlook); bits; bits &= bits - 1) {
+
+	unsigned bits = look_at(scan, node, &outlook);
+	bits &= sight_horizon_may_show(&scan->horizon, visit.start, visit.end, &outlook);
+	*budget -= 2 + 2 * __builtin_popcount(bits);
+	if (node->leaf) {
+		add_walls(scan, &tree->walls[node->first], bits);
+		return;
+	}
+	for (; bits; bits &= bits - 1) {
 		uint32_t i = (uint32_t)__builtin_ctz(bits);
-		*budget -= 2;
-		if (node->leaf)
-			add_wall(scan, &tree->walls[node->first + i]);
-		else
-			sight_agenda_add(&scan->agenda,
-					 (struct sight_visit){
-						 outlook.depth[i], outlook.start[i], outlook.end[i],
-						 (node->first + i) & 0xffffff, visit.tree});
+		sight_agenda_add(&scan->agenda,
+				 (struct sight_visit){outlook.depth[i], outlook.start[i],
+						      outlook.end[i], (node->first + i) & 0xffffff,
+						      visit.tree});
 	}
 }
 

@@ -18,6 +18,8 @@
 
 static const struct workload goo = {1, .goos = 1};
 static const struct workload busy = {1, .goos = 4, .timers = 16, .cones = 4, .walls = 200};
+static const struct workload cones = {1, .cones = 4, .walls = 200};
+static const struct workload glowing_cones = {1, .cones = 4, .walls = 200, .new_looks = true};
 
 struct run {
 	const struct workload *workload;
@@ -294,9 +296,11 @@ __attribute__((noinline)) static void counted_draw(struct run *run)
 static int draw_for_counting(const char *name, long frames)
 {
 	static const struct workload credit = {1, .credit = true};
-	struct run run = run_start(strcmp(name, "goo") == 0    ? &goo
-				   : strcmp(name, "busy") == 0 ? &busy
-							       : &credit,
+	struct run run = run_start(strcmp(name, "goo") == 0     ? &goo
+				   : strcmp(name, "busy") == 0  ? &busy
+				   : strcmp(name, "cones") == 0 ? &cones
+				   : strcmp(name, "glow") == 0  ? &glowing_cones
+								: &credit,
 				   false);
 
 	run_round(&run, 1);
@@ -328,6 +332,8 @@ int main(int argc, char **argv)
 	beside_cairo("A 128 px round sweep, redrawn whole",
 		     &(struct workload){1, .sweep = "circle"}, 4);
 	beside_cairo("A busy 1080p frame", &busy, 10);
+	beside_cairo("Four moving cones", &cones, 10);
+	beside_usual("The same cones, glowing", glowing_cones, "flat", cones, 4);
 	beside_cairo("One goo frame, over a full-screen picture",
 		     &(struct workload){1, .goos = 1, .bezel = true}, 10);
 	changing_text();

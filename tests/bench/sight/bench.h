@@ -80,6 +80,7 @@ void require(bool condition, const char *what);
 
 void bench_lines(const struct map *map);
 void bench_regions(const struct map *map);
+void bench_release(const struct map *map);
 void bench_scaling(void);
 
 #ifdef __cplusplus

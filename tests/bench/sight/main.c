@@ -68,13 +68,15 @@ static void bench_map(struct map map)
 {
 	bench_lines(&map);
 	bench_regions(&map);
+	bench_release(&map);
 	free(map.points);
 }
 
 int main(int argc, char **argv)
 {
 	bench_scaling();
-	bench_map(map_generate(112));
+	bench_map(map_generate(100));
+	bench_map(map_generate(1000));
 	bench_map(map_generate(34804));
 	for (int i = 1; i < argc; i++)
 		bench_map(map_load(argv[i]));
