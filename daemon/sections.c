@@ -85,12 +85,32 @@ void sections_apply_looks(struct scene *scene, struct settings *settings)
 	}
 }
 
-/* Anyone may have made a timer that is not persistent, so that gives way to one that is. */
+/* The section as it was before this reload, if its duration has changed. */
+static const struct section *had_other_duration(const struct section *section,
+						const struct settings *old)
+{
+	const struct section *before = old ? sections_find(&old->timers, section->name) : NULL;
+
+	return before && strcmp(before->duration.text, section->duration.text) != 0 ? before : NULL;
+}
+
+static bool runs_to_a_time(const struct section *section)
+{
+	return *section->duration.text == '@';
+}
+
+/*
+ * Anyone may have made a timer that is not persistent, so that gives way to one that is. A timer
+ * that runs to a time of day has no next start to wait for.
+ */
 static bool needs_start(const struct scene *scene, const struct section *section, bool persists,
 			const struct settings *old)
 {
 	const struct timer *timer = object_table_find(timers_table(scene), section->name);
+	const struct section *changed = had_other_duration(section, old);
 
+	if (changed && (runs_to_a_time(changed) || runs_to_a_time(section)))
+		return !timer || !timer->options.persist;
 	if (old && sections_find(&old->timers, section->name))
 		return false;
 	return !timer || timer->object.by_draw_client || (persists && !timer->options.persist);
@@ -106,6 +126,9 @@ void sections_start_timers(struct scene *scene, const struct settings *settings,
 						 TIMER_OPTION_PERSIST);
 		struct problem problem = {0};
 
+		if (had_other_duration(section, old) && !runs_to_a_time(section))
+			timers_set_next_duration(scene, section->name,
+						 section->duration.duration_ns);
 		if (!needs_start(scene, section, persists, old))
 			continue;
 		scene_begin(scene);

@@ -302,8 +302,10 @@ here and among those installed.
 # [timer NAME]
 
 A timer that the daemon starts with, unless a persistent one of that name has
-come back from disk. A reload starts the timers of new sections. At a start or a
-reload, a persistent timer keeps its time, and takes the section's looks, *max*,
+come back from disk. A reload starts the timers of new sections. A timer that exists
+keeps its time, and has a changed *duration* from when input, *use* or *repeat* next
+restarts it; one that runs to a time of day starts again at once. At a start or a
+reload, it takes the section's looks, *max*,
 *protected*, *metered*, *free*, *open-to-run* and *overtime*. The section takes the keys of a style, and:
 
 *duration* = _DURATION_

@@ -48,6 +48,7 @@ static void start(struct timers *timers, struct timer *timer, const struct timer
 
 	timer->duration_ns = change->recharging ? MAX(timer->remaining_ns, change->duration_ns)
 						: change->duration_ns;
+	timer->next_duration_ns = 0;
 	timer->paused = change->paused;
 	timer->gauge = false;
 	if (change->recharging) {

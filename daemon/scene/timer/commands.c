@@ -243,7 +243,8 @@ static void reconfigure(struct timers *timers, const struct timer *timer)
 {
 	const struct timer_options *old = &timer->options;
 	struct timer_options fresh = *old;
-	struct timer_change change = {TIMER_CHANGE_SET, timer->object.name, .options = &fresh};
+	struct timer_change change = {TIMER_CHANGE_SET, timer->object.name, .options = &fresh,
+				      .owner = timer->object.owner};
 	struct problem problem;
 
 	int changed = timer_options_reconfigure(
@@ -263,8 +264,25 @@ static void reconfigure(struct timers *timers, const struct timer *timer)
 void timers_reconfigure(struct scene *scene)
 {
 	FOR_EACH_OBJECT(const struct timer, timer, timers_table(scene))
-		if (timer->options.persist)
+		if (timer->options.persist ||
+		    styles_find(&timers_of(scene)->sections, timer->object.name))
 			reconfigure(timers_of(scene), timer);
+}
+
+/* An armed timer has not begun, so it can show its new duration at once, unless that is credit. */
+void timers_set_next_duration(struct scene *scene, const char *name, int64_t duration_ns)
+{
+	struct timers *timers = timers_of(scene);
+	struct timer *timer = object_table_find(&timers->table, name);
+
+	if (!timer)
+		return;
+
+	enum timer_state before = timer_open(timers, timer, scene->now_ns);
+	timer->next_duration_ns = duration_ns;
+	if (timer->armed && !timer->options.persist)
+		timer_rewind(timer);
+	timer_close(timers, timer, before);
 }
 
 static int pause_one(void *timer, void *data)

@@ -19,6 +19,9 @@ int timers_use(struct scene *scene, const char *name, struct problem *problem);
 /* Gives each persistent timer what its style, and its section if it has one, say now. */
 void timers_reconfigure(struct scene *scene);
 
+/* What input, `use` or `repeat` will restart it from. The timer may be missing. */
+void timers_set_next_duration(struct scene *scene, const char *name, int64_t duration_ns);
+
 struct addition {
 	int64_t amount_ns;
 	const char *once;  /* these two may be NULL */

@@ -109,6 +109,8 @@ enum timer_state timer_open(struct timers *timers, struct timer *timer, int64_t 
 
 void timer_rewind(struct timer *timer)
 {
+	timer->duration_ns = timer->next_duration_ns ?: timer->duration_ns;
+	timer->next_duration_ns = 0;
 	timer->remaining_ns = timer->duration_ns;
 	timer->refilled_ns = timer->over_ns = timer->until.date_ns = 0;
 	timer->charges = timer->options.charges - 1;

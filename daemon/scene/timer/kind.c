@@ -61,7 +61,7 @@ static void destroy(void *state)
 static void skip_unannounced_rounds(struct timers *timers, struct timer *timer, int64_t announced)
 {
 	if (!timer->options.repeat || timer->until.is_daily || timer->refilled_ns > 0 ||
-	    timer->remaining_ns != timer->duration_ns ||
+	    timer->next_duration_ns > 0 || timer->remaining_ns != timer->duration_ns ||
 	    timer->charges != timer->options.charges - 1)
 		return;
 

@@ -229,6 +229,9 @@ int timer_options_reconfigure(struct timer_options *kept, const struct styles *s
 	struct buffer after = {0};
 	struct timer_options fresh;
 
+	/* A timer may have no option at all. */
+	buffer_append_text(&before, "");
+	buffer_append_text(&after, "");
 	timer_options_format(kept, &before);
 	char *text = memory_copy_text(memory_check(before.failed ? NULL : before.data));
 	timer_options_parse(text, &timer_option_table, &own, NULL);

@@ -99,7 +99,8 @@ struct timer {
 	struct object object;
 	struct timer_options options;
 
-	int64_t duration_ns;  /* what it restarts from */
+	int64_t duration_ns;      /* what it restarts from */
+	int64_t next_duration_ns; /* if not 0, takes its place at the next restart */
 	int64_t refilled_ns;  /* if not 0, the most that it has held since `add` found it empty */
 	int64_t remaining_ns; /* as it stood at `since_ns` */
 	int64_t over_ns;      /* the same, of what it has counted since it reached zero */
