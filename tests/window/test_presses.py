@@ -4,7 +4,7 @@ import signal
 
 import pytest
 from checks import MAGENTA, wait_for_status
-from harness import OOZECTL, wait_for
+from harness import OOZECTL, PATIENCE, wait_for
 
 HOME = "box set home at=100,100 size=80x40 color=ff00ff pressable"
 WARNING = "box set warning size=full color=00000080 modal timer=idle when=armed"
@@ -118,6 +118,9 @@ def test_a_trackball_that_spins_during_continue_does_not_end_the_game(compositor
     meter = (OOZECTL, "--socket", daemon.socket, "meter", "credit", "--continue", "1h", "--")
     compositor.game_launcher = meter
     kiosk = Kiosk(compositor, daemon)
+    # A meter that is killed leaves its guard to carry on, so this one is asked to end first.
+    compositor.callback(compositor.game.wait, PATIENCE)
+    compositor.callback(compositor.game.terminate)
     daemon.ok("timer add credit -1h")
     wait_for(lambda: daemon.ask("timer get credit/continue").code == "ok", "the countdown")
     kiosk.show()
