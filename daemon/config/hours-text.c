@@ -138,9 +138,11 @@ static int take_times(const char **text, struct hours_span *span, struct problem
 		return refuse(*text, "a day or a time", problem);
 	if (!take_dash(&end))
 		return refuse(end, "a dash and the time that it ends", problem);
-	*text = calendar_scan_time(end, &to);
-	if (!*text)
+
+	const char *rest = calendar_scan_time(end, &to);
+	if (!rest)
 		return refuse(end, "a time", problem);
+	*text = rest;
 	if (!settle_times(&from, &to))
 		return problem_set(problem, -EINVAL,
 				   "a time is ambiguous, as it could be before or after noon; "

@@ -273,7 +273,7 @@ static void hear(void *data, const struct scene_event *event)
 
 	cause.is_tainted |= (rules->services->tainted_nouns & nouns_behind(event->type)) != 0;
 	words_split(&words, fields, strlen(fields), NULL);
-	qsort((void *)rules->matches, found, sizeof(*rules->matches), by_place);
+	qsort((void *)rules->matches, found, sizeof(void *), by_place);
 	for (size_t i = 0; i < found; i++)
 		if (trigger_matches_fields(rules->matches[i]->section->trigger, &words))
 			fire(rules, rules->matches[i], cause);
@@ -297,9 +297,8 @@ void rules_configure(struct rules *rules, const struct sections *sections)
 
 	rules->count = sections->count;
 	rules->items = memory_new((rules->count + 1) * sizeof(*rules->items));
-	rules->matches = (struct rule **)memory_new((rules->count + 1) * sizeof(*rules->matches));
-	rules->buckets =
-		(struct rule **)memory_new((rules->count ? BUCKETS : 1) * sizeof(*rules->buckets));
+	rules->matches = (struct rule **)memory_new((rules->count + 1) * sizeof(void *));
+	rules->buckets = (struct rule **)memory_new((rules->count ? BUCKETS : 1) * sizeof(void *));
 	for (size_t i = 0; i < rules->count; i++) {
 		struct rule *rule = &rules->items[i];
 

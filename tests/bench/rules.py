@@ -7,7 +7,12 @@ from measure import cpu_us, row, running
 from harness import pipeline  # isort: skip (measure has put its folder on the path)
 
 EVENTS = 20_000
-TRIGGERS = ["signal door/{}", "signal room/{}/*", "timer.expired t{}", "timer.added credit value={}"]
+TRIGGERS = [
+    "signal door/{}",
+    "signal room/{}/*",
+    "timer.expired t{}",
+    "timer.added credit value={}",
+]
 RULES = "".join(
     f"[rule r{n}]\non={TRIGGERS[n % len(TRIGGERS)].format(n)}\nrequest=activity\n"
     for n in range(1000)

@@ -48,7 +48,11 @@ def test_following_a_refusals_advice_keeps_the_credit_persistent(cabinet):
     cabinet.ok(*["button press coin"] * 3)
     wait_for(lambda: len(payments(cabinet)) == 3)
     timer = cabinet.restart().ok("timer get credit")
-    assert [timer[key] for key in ("remaining", "protected", "metered")] == ["540.000", "yes", "yes"]
+    assert [timer[key] for key in ("remaining", "protected", "metered")] == [
+        "540.000",
+        "yes",
+        "yes",
+    ]
     assert payments(cabinet) == [("credit", "180.000", "0.50")] * 3
 
 
@@ -197,7 +201,7 @@ def unseen_requests(image):
     """What would draw something of its own is transparent, so any change is to the cabinet's."""
     names = [*CONFIGURED, "bonus", "credit/continue", "*", "*e", "c*"]
     anchors = ["top-right", "top-left", "bottom-left", "bottom-right", "center"]
-    for kind, name in itertools.product(["text", "picture", "box", "gauge"], CONFIGURED + ["*"]):
+    for kind, name in itertools.product(["text", "picture", "box", "gauge"], [*CONFIGURED, "*"]):
         for change in "opacity=0", "hidden owned", "opacity=0 for=1ms":
             yield f"{kind} set {name} {change}"
         yield f"{kind} remove {name}"
@@ -218,7 +222,9 @@ def unseen_requests(image):
     yield from ("activity", "button press coin", "reload", "clear")
 
 
-@pytest.mark.parametrize("state", ["timer get credit", COIN, "timer start credit/continue 9 paused"])
+@pytest.mark.parametrize(
+    "state", ["timer get credit", COIN, "timer start credit/continue 9 paused"]
+)
 def test_nothing_on_the_draw_socket_changes_what_the_configuration_shows(make_cabinet, state):
     cabinet = make_cabinet(MORE)
     image = cabinet.ok("picture get logo")["image"]

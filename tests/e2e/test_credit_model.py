@@ -237,9 +237,9 @@ class Model:
     def clear(self, request, who):
         for name, timer in list(self.timers.items()):
             spared = timer.has("persist") or timer.has("protected")
+            spared |= who == "draw" and name in SECTIONS
             if fnmatchcase(name, request.name) and not spared:
-                if not (who == "draw" and name in SECTIONS):
-                    del self.timers[name]
+                del self.timers[name]
 
     def activity(self, _, who):
         for timer in self.timers.values():

@@ -206,7 +206,8 @@ def test_replies_and_events_have_the_fields_that_are_described(daemon):
 
     daemon.ok("clock advance 1m", "timer cancel x", "target set x at=-9,0")
     events = {event.name: event for event in DESCRIPTION.events if not event.internal}
-    heard = watcher.events()
+    watcher.ok("space list")
+    heard = [line.removeprefix("event ") for line in watcher.pending]
     assert len({line.split()[0] for line in heard}) >= 8
     assert all(as_described(events[line.split()[0]].fields, fields(line)) for line in heard)
 

@@ -36,7 +36,13 @@ during = open
 request = timer add credit 1m
 request = text set toast text="Bonus minute!" for=3s
 """
-ALLOWANCE = "[schedule day]\nhours=daily\n[rule gift]\non=schedule.began day\nrequest=timer add credit 1h\n"
+ALLOWANCE = """
+[schedule day]
+hours = daily
+[rule gift]
+on = schedule.began day
+request = timer add credit 1h
+"""
 HAPPY = """
 [rule on]
 on = schedule.began open
@@ -118,7 +124,9 @@ def test_a_rule_matches_a_type_a_pattern_and_fields_by_their_values(start, on, f
 
 def test_rules_fire_in_the_order_of_their_sections_and_each_is_one_batch(start):
     patterns = ["g*", "*", "go", "*o"]
-    config = "".join(rule(f"r{i}", f"signal {p}", f"timer add tally {i}") for i, p in enumerate(patterns))
+    config = "".join(
+        rule(f"r{i}", f"signal {p}", f"timer add tally {i}") for i, p in enumerate(patterns)
+    )
     daemon = start(config + rule("half", "signal go", "timer add tally 100", "timer use nobody"))
     watcher = daemon.watch("tally")
     daemon.ok("signal go")
@@ -129,7 +137,10 @@ def test_rules_fire_in_the_order_of_their_sections_and_each_is_one_batch(start):
 
 def test_a_later_section_replaces_all_the_lines_of_a_key_that_repeats(start):
     config = OPEN + rule("r", "signal", "timer add tally 1", "timer add tally 2")
-    daemon = start(config + "[rule r]\nrequest=timer add tally 8\n[schedule open]\nhours=Sat 9-12\n", "2027-12-20")
+    daemon = start(
+        config + "[rule r]\nrequest=timer add tally 8\n[schedule open]\nhours=Sat 9-12\n",
+        "2027-12-20",
+    )
     daemon.ok("signal go")
     assert read(daemon, "tally") == 8
     assert daemon.ok("schedule get open")["next"] == "2028-01-01T09:00:00+01:00"
@@ -169,14 +180,22 @@ def test_any_endless_chain_of_rules_ends_and_coins_are_taken_meanwhile(start, co
 def test_a_schedule_says_whether_it_is_active_and_when_that_changes(start):
     daemon = start(OPEN, "2027-12-24 17:29")
     watcher = daemon.watch()
-    assert daemon.ok("schedule get open") == {"name": "open", "active": "yes", "next": "2027-12-24T17:30:00+01:00"}
+    assert daemon.ok("schedule get open") == {
+        "name": "open",
+        "active": "yes",
+        "next": "2027-12-24T17:30:00+01:00",
+    }
     daemon.ok("clock advance 1m")
     assert watcher.line() == "event schedule.ended name=open time=2027-12-24T17:30:00+01:00"
     assert daemon.ok("schedule list").rows[0]["next"] == "2027-12-26T10:00:00+01:00"
     daemon.ok('clock date "2027-12-27 01:59"')
     assert daemon.ok("schedule get open")["active"] == "yes"
     daemon.ok("reload", "clock advance 8h")
-    assert [event.split()[0] for event in watcher.events()] == ["schedule.began", "schedule.ended", "schedule.began"]
+    assert [event.split()[0] for event in watcher.events()] == [
+        "schedule.began",
+        "schedule.ended",
+        "schedule.began",
+    ]
     assert daemon.ask("schedule get shut").code == "not-found"
 
 
@@ -233,7 +252,12 @@ def test_what_a_period_switched_on_is_switched_off_however_it_ends(start):
 
 @pytest.fixture
 def disk(make):
-    disk = Disk(make(OPEN + HAPPY + ALLOWANCE + rule("chime", "schedule.began day", "timer add tally 1"), f"{MONDAY} 08:00"))
+    disk = Disk(
+        make(
+            OPEN + HAPPY + ALLOWANCE + rule("chime", "schedule.began day", "timer add tally 1"),
+            f"{MONDAY} 08:00",
+        )
+    )
     disk.daemon.start().ok("clock advance 0")
     yield disk
     disk.daemon.stop()
@@ -300,8 +324,12 @@ def test_a_real_clock_wakes_for_a_schedule_and_for_nothing_before_it(start_daemo
 
     daemon = start_daemon(clock="real", env={**os.environ, "TZ": "UTC"})
     watcher = daemon.watch("bell")
-    hours = "-".join(time.strftime("%I:%M:%S%p", time.strptime(clock(s), "%H:%M:%S")) for s in (2, 7200))
-    daemon.config.write_text(f"[schedule s]\nhours={hours}\n" + rule("r", "schedule.began s", "signal bell"))
+    hours = "-".join(
+        time.strftime("%I:%M:%S%p", time.strptime(clock(s), "%H:%M:%S")) for s in (2, 7200)
+    )
+    daemon.config.write_text(
+        f"[schedule s]\nhours={hours}\n" + rule("r", "schedule.began s", "signal bell")
+    )
     daemon.ok("reload")
     assert watcher.event() == "signal name=bell"
     wait_for(is_asleep)
@@ -313,7 +341,8 @@ def test_only_the_owners_socket_hears_what_was_paid_and_by_whom(start):
         guest.ok("watch")
         owner = daemon.watch()
         daemon.ok("button press coin")
-        public = f"event timer.added name=credit added=180.000 remaining=180.000 time={MONDAY}T10:00:00+01:00"
+        public = "event timer.added name=credit added=180.000 remaining=180.000"
+        public += f" time={MONDAY}T10:00:00+01:00"
         assert (guest.line(), owner.line()) == (public, f"{public} value=0.50 source=button:coin")
 
 
@@ -327,19 +356,37 @@ def test_a_draw_clients_flood_of_signals_costs_the_owner_no_rule(start):
 
 
 FAULTS = [
-    ("[rule r]\non=timer.expird t", ":2: on: unknown event 'timer.expird'; did you mean 'timer.expired'"),
+    (
+        "[rule r]\non=timer.expird t",
+        ":2: on: unknown event 'timer.expird'; did you mean 'timer.expired'",
+    ),
     ("[rule r]\non=timer.running", ":2: on: unknown event"),
-    ("[rule r]\non=timer.added t sorce=x", ":2: on: timer.added has no field 'sorce' to match; did"),
+    (
+        "[rule r]\non=timer.added t sorce=x",
+        ":2: on: timer.added has no field 'sorce' to match; did",
+    ),
     ("[rule r]\non=timer.added t added=lots", ":2: on: 'lots' is not a duration"),
     ("[rule r]\non=signal a b", ":2: on: 'b' is not FIELD=VALUE"),
     ("[rule r]\non=signal a\non=signal b", ":3: 'on' is already"),
     ("[rule r]\non=signal\nrequest=signal a\nrequest=timer ad t 1", ":4: request: unknown request"),
-    ("[rule r]\nrequest=takings total", ":2: request: a rule cannot make the request 'takings total'"),
+    (
+        "[rule r]\nrequest=takings total",
+        ":2: request: a rule cannot make the request 'takings total'",
+    ),
     ("[rule r]\nrequest=signal a", ":1: [rule r] needs on="),
     ("[rule r]\non=signal", ":1: [rule r] needs request="),
-    (rule("r", "signal", "signal a", more="within=3s"), ":1: [rule r]: it has within=, so it needs"),
-    (rule("r", "schedule.began opn", "signal a"), ":1: [rule r]: there is no [schedule opn]; did you"),
-    (rule("r", "signal", "signal a", more="during=!opn"), ":1: [rule r]: there is no [schedule opn]"),
+    (
+        rule("r", "signal", "signal a", more="within=3s"),
+        ":1: [rule r]: it has within=, so it needs",
+    ),
+    (
+        rule("r", "schedule.began opn", "signal a"),
+        ":1: [rule r]: there is no [schedule opn]; did you",
+    ),
+    (
+        rule("r", "signal", "signal a", more="during=!opn"),
+        ":1: [rule r]: there is no [schedule opn]",
+    ),
     (rule("r", "signal", "box set b during=shut"), ":1: [rule r]: there is no [schedule shut]"),
     (rule("r", "signal", "timer add credt 1 value=1"), ":1: [rule r]: a request with value= needs"),
     ("[text t]\nduring=opn", ":1: [text t]: there is no [schedule opn]"),

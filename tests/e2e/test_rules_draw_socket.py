@@ -68,13 +68,20 @@ WAYS = {
     "timer.expired": [["timer start t 9 repeat", "hang up", LATER], ["activity", LATER]],
     "timer.cancelled": [["timer start t 1", "clear t"], ["timer start t 1 owned", "hang up"]],
     "picture.ended": [[play_a_picture, LATER]],
-    "sight.enter": [[CONE, "target set t at=9,9"], [f"{CONE} sweep=0:90 period=9", "target set t at=9,0", "clock step 600"]],
+    "sight.enter": [
+        [CONE, "target set t at=9,9"],
+        [f"{CONE} sweep=0:90 period=9", "target set t at=9,0", "clock step 600"],
+    ],
     "sight.leave": [[CONE, "target set t at=9,9", "wall set w 5,0 5,50"]],
-    "press": [["pointer tap main 9,9"], ["box set mine size=full z=1 pressable", tap_as_a_visitor], ["pointer move main 9,9", LATER]],
+    "press": [
+        ["pointer tap main 9,9"],
+        ["box set mine size=full z=1 pressable", tap_as_a_visitor],
+        ["pointer move main 9,9", LATER],
+    ],
     "signal": [["signal s"]],
     "output.changed": [[attach_a_window]],
     "screen.changed": [[attach_a_marquee]],
-}  # fmt: skip
+}
 
 
 def rule(name, on, request, more=""):
@@ -119,9 +126,13 @@ def test_every_event_is_tried_but_those_that_only_the_date_causes(start):
 
 
 @pytest.mark.parametrize(
-    ("event", "steps"), [(event, steps) for event in WAYS for steps in WAYS[event]], ids=lambda value: value if isinstance(value, str) else ""
+    ("event", "steps"),
+    [(event, steps) for event in WAYS for steps in WAYS[event]],
+    ids=lambda value: value if isinstance(value, str) else "",
 )
-def test_the_owner_can_set_off_a_rule_that_gives_credit_and_a_draw_client_cannot(start, event, steps):
+def test_the_owner_can_set_off_a_rule_that_gives_credit_and_a_draw_client_cannot(
+    start, event, steps
+):
     """Directly, through a second rule, and through a timer that a rule starts."""
     on = f"{event} {'t' if event == 'timer.added' else '*'}"
     config = rule("direct", on, "timer add credit 1")

@@ -111,7 +111,9 @@ class Year:
 
     def advance(self):
         boundary = self.model.boundary(self.rng.choice(list(SCHEDULES)), self.now) - self.now
-        seconds = self.rng.choice([self.rng.randint(1, 2 * DAY), boundary + self.rng.randint(-1, 1)])
+        seconds = self.rng.choice(
+            [self.rng.randint(1, 2 * DAY), boundary + self.rng.randint(-1, 1)]
+        )
         seconds = min(seconds, 3 * DAY)
         self.daemon.ok(f"clock advance {seconds}")
         self.model.run(self.now, self.now + seconds)

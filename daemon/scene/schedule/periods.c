@@ -30,13 +30,19 @@ static void *create(struct scene *scene)
 	return memory_new(sizeof(struct periods));
 }
 
+static void free_tree(struct entry *entry)
+{
+	if (!entry)
+		return;
+	free_tree(RB_LEFT(entry, link));
+	free_tree(RB_RIGHT(entry, link));
+	free(entry);
+}
+
 static void destroy(void *state)
 {
-	struct periods *periods = state;
-
-	while (!RB_EMPTY(&periods->entries))
-		free(RB_REMOVE(entries, &periods->entries, RB_ROOT(&periods->entries)));
-	free(periods);
+	free_tree(RB_ROOT(&((struct periods *)state)->entries));
+	free(state);
 }
 
 const struct scene_kind periods_kind = {create, .destroy = destroy};
