@@ -455,7 +455,7 @@ def test_grace_is_free_and_needs_credit(open_arcade):
     ("command", "patience", "status"),
     [
         ("echo 6 >game.quit", "1h", 6),
-        ('kill -HUP "$OOZE_GAME_PID"', "1h", 128 + signal.SIGHUP),
+        ('kill -USR2 "$OOZE_GAME_PID"', "1h", 128 + signal.SIGUSR2),
         ("false", "1h", 128 + signal.SIGTERM),
         ("sleep 1000", "0.5s", 128 + signal.SIGTERM),
     ],

@@ -237,7 +237,7 @@ def test_a_draw_client_cannot_push_a_persistent_timer_about_in_a_panel(daemon):
         assert red(daemon) == before
         daemon.ok("box remove p")
         assert red(daemon) == (0, 0, 60, 60)
-        page.ok("box set p size=2 hidden")
+        assert page.ask("box set p size=2 hidden").code == "denied"
         assert red(daemon) == (0, 0, 60, 60)
 
 
