@@ -114,8 +114,8 @@ class Model:
             if at_start and name not in self.timers:
                 self.timers[name] = Timer(options=dict(section))
             timer = self.timers.get(name)
-            if timer and timer.has("persist"):
-                timer.take(section, timer.has("metered"))
+            if timer:
+                timer.take(section | {"persist": timer.has("persist")}, timer.has("metered"))
 
     def stored(self):
         """What must be on disk before an ok."""
