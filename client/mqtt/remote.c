@@ -43,9 +43,11 @@ static bool needs_own_connection(const struct request *request)
 
 static int judge_words(const struct words *words, bool allows_credit, struct problem *problem)
 {
+	if (words->count == 0)
+		return problem_set(problem, -EINVAL, "the request is empty");
+
 	struct request request = {0};
-	int result = words->count ? request_parse(&request, words->items, words->count, problem)
-				  : problem_set(problem, -EINVAL, "the request is empty");
+	int result = request_parse(&request, words->items, words->count, problem);
 
 	if (result >= 0 && needs_own_connection(&request))
 		result = problem_set(problem, -EINVAL,

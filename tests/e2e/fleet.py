@@ -63,7 +63,7 @@ class Broker(Process):
     def __init__(self, folder, settings="", *, users=(), acl=None, certificate=None):
         self.folder, self.log_path = folder, folder / "broker.log"
         self.port, self.tls_port = free_port(), free_port()
-        lines = [f"user {getpass.getuser()}", "set_tcp_nodelay true", settings]
+        lines = [f"user {getpass.getuser()}", "set_tcp_nodelay true"]
         if users:
             (folder / "passwords").write_text("".join(f"{u}:{u[::-1]}\n" for u in users))
             subprocess.run(["mosquitto_passwd", "-U", folder / "passwords"], check=True)
@@ -74,7 +74,7 @@ class Broker(Process):
         if certificate:
             lines += [f"listener {self.tls_port} 127.0.0.1", f"certfile {certificate}"]
             lines.append(f"keyfile {certificate.with_suffix('.key')}")
-        lines.append(f"listener {self.port} 127.0.0.1")
+        lines += [f"listener {self.port} 127.0.0.1", settings]
         (folder / "broker.conf").write_text("\n".join(lines) + "\n")
         self.command = ["/usr/sbin/mosquitto", "-c", folder / "broker.conf"]
 

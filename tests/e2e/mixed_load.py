@@ -140,7 +140,8 @@ class MixedLoad:
             guest = stack.enter_context(Client(self.draw_socket))
             stack.enter_context(self.window(owner))
             self.converse(owner, [*paying(self.days), *drawing(ours, 110)])
-            self.converse(guest, ["watch", "timer add credit 1h", *drawing(theirs, 45)])
+            self.converse(guest, ["watch", "restrict", "timer add credit 1h"])
+            self.converse(guest, drawing(theirs, 45))
             assert owner.snapshot().any()
             self.granted.add(("snapshot",))
             yield

@@ -209,7 +209,9 @@ def test_a_payment_that_is_sent_twice_is_credited_once(room):
     payment = "timer add credit 3m value=2.00 once=card-1"
     correlation = CORRELATION_DATA + sized("card-1")
     assert peer.request(payment + "\r\n", properties=correlation) == "ok added=180.000"
-    assert peer.properties[peer.messages.index(("ooze/cab/reply", "ok added=180.000"))] == correlation
+    assert (
+        peer.properties[peer.messages.index(("ooze/cab/reply", "ok added=180.000"))] == correlation
+    )
     for program, state in (daemon, "offline"), (bridge, "offline"):
         program.kill()
         peer.sees("ooze/cab/availability", state)
@@ -390,10 +392,14 @@ def test_a_row_that_the_broker_refuses_is_sent_once_it_is_allowed(room):
 
 
 def test_under_the_guides_access_list_no_cabinet_speaks_for_another(room):
-    room.open(users=["one", "two", "operator"], acl=ACCESS_LIST)
+    own_ids = re.search("(?m)^use_username_as_clientid .*", GUIDE)[0]
+    room.open(own_ids, users=["one", "two", "operator", "homeassistant"], acl=ACCESS_LIST)
     daemon, bridge = room.cabinet("one", password="eno", credit="yes")
-    operator, two = room.peer(user="operator"), room.peer(user="two")
-    operator.sees("homeassistant/device/one/config")
+    operator, two = (
+        room.peer(user="operator"),
+        room.peer(user="two", session="ooze/one/availability"),
+    )
+    room.peer(user="homeassistant").sees("homeassistant/device/one/config")
     for topic in "ooze/one/request", "ooze/one/takings", "homeassistant/device/one/config":
         assert not two.publish(topic, "timer add credit 1h once=a")
     assert operator.request("timer add credit 1m once=b", "one") == "ok added=60.000"

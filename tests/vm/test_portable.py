@@ -207,4 +207,4 @@ def test_the_script_runs_the_bridge_once_it_is_configured(bare):
     finally:
         bare.run(f"rm {config}")
     bare.service("stop")
-    assert not bare.machine.succeeds("pgrep -x ooze-mqtt")
+    bare.machine.wait_for(lambda: not bare.machine.succeeds("pgrep -x ooze-mqtt"), "its end")
