@@ -115,6 +115,20 @@ static uint32_t blend(const struct save_under *save_under, uint32_t source, uint
 	return color | (background & ~save_under->color_mask);
 }
 
+/*
+ * DRM's fbdev finds no damage in a write that lies in one row and ends with it. So there the last
+ * byte goes first, and the rest, which ends inside the same pixel, gets it all shown.
+ */
+static bool write_line(const struct save_under *save_under, size_t size, off_t offset)
+{
+	off_t end = offset + (off_t)size;
+
+	if (end % (off_t)save_under->stride == 0 &&
+	    pwrite(save_under->fd, save_under->line + --size, 1, end - 1) < 0)
+		return false;
+	return pwrite(save_under->fd, save_under->line, size, offset) >= 0;
+}
+
 /* Blends a run in which every pixel is, or was, the overlay's. A device that has gone is let be. */
 static bool blend_run(struct save_under *save_under, int x, int y, const uint32_t *source,
 		      ptrdiff_t step, int count)
@@ -141,7 +155,7 @@ static bool blend_run(struct save_under *save_under, int x, int y, const uint32_
 		changed |= cell->written != found;
 		store(at, bytes, cell->written);
 	}
-	if (changed && pwrite(save_under->fd, save_under->line, size, offset) < 0)
+	if (changed && !write_line(save_under, size, offset))
 		return false;
 	return repainted;
 }

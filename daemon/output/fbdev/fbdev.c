@@ -9,6 +9,7 @@
 #include <sys/sysmacros.h>
 #include <unistd.h>
 
+#include "daemon/log.h"
 #include "daemon/memory.h"
 
 int fbdev_open(const char *path, struct fbdev **opened)
@@ -125,10 +126,10 @@ void fbdev_clear_console(const struct fbdev *fbdev)
 	    map.framebuffer != minor(status.st_rdev))
 		return;
 
-	size_t length = fbdev->variable.xres * fbdev->variable.bits_per_pixel / 8;
+	size_t length = (size_t)fbdev->fixed.line_length * fbdev->variable.yres;
 	void *black = memory_new(length);
-	for (uint32_t y = 0; y < fbdev->variable.yres; y++)
-		if (pwrite(fbdev->fd, black, length, (off_t)offset_of(fbdev, 0, y)) < 0)
-			break;
+
+	if (pwrite(fbdev->fd, black, length, (off_t)offset_of(fbdev, 0, 0)) < 0)
+		log_warning("kernel: cannot clear %s: %s", fbdev->path, strerror(errno));
 	free(black);
 }
