@@ -5,6 +5,7 @@ import random
 import re
 import socket
 import threading
+import tomllib
 from collections import namedtuple
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
@@ -18,6 +19,14 @@ color=ffcc00
 [text banner]
 text=Insert coin
 at=top
+[button start]
+code=KEY_1
+request=timer add credit 1
+[schedule open]
+hours=daily 9:00-17:00
+[rule echo]
+on=signal day
+request=text set banner text=Again
 """
 WIDGETS = ("text", "picture", "box", "gauge")
 KINDS = ("timer", "pointer", "cone", "wall", "target", "image", "space", *WIDGETS)
@@ -80,7 +89,24 @@ def paying(day):
         "timer hold credit",
         "timer release credit",
         "timer hold credit",
+        "timer run credit tag=game",
+        "timer stop credit",
         "timer run credit",
+        "button press start",
+        "input keep",
+        "input release",
+        "pointer tap finger 1,1",
+        "signal day",
+        "wall open *",
+        "wall close *",
+        "schedule get open",
+        "schedule list",
+        "screen list",
+        "error get",
+        "books get",
+        "usage list limit=20",
+        "usage total",
+        "takings collect",
         "takings list limit=20",
         "takings total by=source",
         "storage acknowledge",
@@ -150,8 +176,7 @@ class MixedLoad:
                 self.converse(client, tidying)
 
     def never_granted(self):
-        handlers = (SOURCE / "daemon/server/requests/handlers.h").read_text()
-        names = {row.lower().replace("_", " ") for row in re.findall(r"\tROW\((\w+),", handlers)}
+        names = set(tomllib.loads((SOURCE / "protocol/ooze.toml").read_text())["request"])
         return names - {" ".join(words[:length]) for words in self.granted for length in (1, 2)}
 
     def footprint(self):

@@ -168,9 +168,12 @@ def test_the_mixed_load_makes_every_request_that_a_headless_daemon_takes(make_da
             pass
     assert load.never_granted() == {
         "clock advance",
+        "clock date",
         "clock step",
         "display lend",
         "display objects",
+        "storage backup",
+        "storage restore",
     }
 
 
