@@ -50,6 +50,7 @@ def one_round(name, space, chance):
         f"timer cancel {name}",
     ]
     rare += [f"wall add {name} {point()} {point()}", *(f"{kind} list" for kind in KINDS)]
+    rare += [f"wall open {name}", f"wall close {name}"]
     rare += [f"{kind} get {name}" for kind in ("pointer", "cone", *WIDGETS)]
     rare += [f"{kind} remove {name}" for kind in ("pointer", "cone", "wall", "target", *WIDGETS)]
     return [

@@ -241,6 +241,8 @@ static bool paint_lit(const struct raster *raster, const struct polygon *polygon
 	/* The last twentieth of the glow is too faint to change a pixel. */
 	if (!link && x * x + y * y > 0.95F * 0.95F)
 		return false;
+	if (x * x + y * y >= 1)
+		glow = (struct gradient){look->pixel, .to = look->lit_pixel};
 	if (link)
 		find_rim(raster, polygon, link, &grid, &rim, &edge);
 	canvas->kernels->paint_gradient(canvas_open(canvas, &tile), &glow, &grid, mask,

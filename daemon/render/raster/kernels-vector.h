@@ -317,6 +317,13 @@ KERNEL void vector_edge(const struct edge *shape, bool from_above, const struct 
 	const struct edge edge = *shape;
 
 	for (int column = 0; column < TILE_WIDTH; column += LANES) {
+		/* A steep or short edge is in few of the columns. */
+		if (edge.end_x <= (float)column || edge.from.x >= (float)(column + LANES)) {
+			for (int row = 0; in != out && row <= TILE_HEIGHT; row++)
+				FLOATS_AT(out->at, row, column) = FLOATS_AT(in->at, row, column);
+			continue;
+		}
+
 		floats x = FLOATS_AT(counting, 0, column);
 		floats left = vector_between(x, splat(edge.from.x), splat(edge.end_x));
 		floats right = vector_between(x + 1, splat(edge.from.x), splat(edge.end_x));
@@ -539,7 +546,12 @@ KERNEL void vector_paint_coat(struct paint_target target, const struct coat *lay
 {
 	const struct coat coat = *layers;
 
-	PAINT(target, coat_pixels(coat, row, column));
+	if (coat.outer_pixel == 0)
+		PAINT(target,
+		      shade(coat.inner_pixel, vector_min(FLOATS_AT(coat.inner->at, row, column),
+							 FLOATS_AT(coat.outer->at, row, column))));
+	else
+		PAINT(target, coat_pixels(coat, row, column));
 }
 
 KERNEL void vector_paint_image(struct paint_target target, const uint32_t *image,
