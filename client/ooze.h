@@ -318,8 +318,8 @@ int ooze_fields_visible(const struct ooze_fields *fields, bool *visible, size_t 
 /*
  * Lets the daemon show its overlay above the caller, which is DRM master on `card_fd` and has set
  * its mode. The daemon gets a lease on one overlay plane, never `card_fd`, which stays the
- * caller's. It also gets any [screen] of that card which the caller does not use. This waits for the
- * daemon, on any connection, as long as ooze_set_timeout() allows.
+ * caller's. It also gets any [screen] of that card which the caller does not use. This waits for
+ * the daemon, on any connection, as long as ooze_set_timeout() allows.
  */
 int ooze_lend_display(struct ooze *ooze, int card_fd);
 

@@ -60,8 +60,8 @@ class Explanation(NamedTuple):
 class Region(NamedTuple):
     """All that a cone sees."""
 
-    coordinates: "memoryview[float]"
-    """Of its outline: x, y, x, y..."""
+    coordinates: Sequence[float]
+    """Of its outline: a memoryview of x, y, x, y..."""
     area: float
 
     @property

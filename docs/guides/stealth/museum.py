@@ -14,7 +14,7 @@ Point = tuple[float, float]
 VIEW, WORLD = (960, 540), (1920, 1080)
 STEP = 3  # pixels a frame
 REACH = 70  # a door opens when the thief is this near
-HERE = {"space": "museum", "owned": True}
+HERE: dict[str, str | bool] = {"space": "museum", "owned": True}
 
 
 def middle(wall: ooze.walls.Wall) -> Point:

@@ -18,7 +18,7 @@ from typing import NamedTuple
 
 from .document import MapError, Node
 from .grid import Grid, Line
-from .level import TOO_MANY, WALLS_MAX
+from .level import COORDINATE_MAX, TOO_MANY, WALLS_MAX
 from .shapes import Outline, Point, Wall, tidy
 
 CELLS_MAX = 4096 * 4096
@@ -170,6 +170,8 @@ def _read_lines(layer: Node, grid: Grid) -> list[Line]:
     for chunk in chunks_of(layer):
         width, height = int(chunk.positive("width")), int(chunk.positive("height"))
         left, top = int(chunk.number("x", 0)), int(chunk.number("y", 0))
+        if max(abs(left), abs(top)) > COORDINATE_MAX:
+            raise MapError("it has a chunk that is millions of pixels away")
         if gids := _read_gids(layer, chunk, width * height):
             lines += (line for line in grid.lines(gids, width, left, top) if any(line.gids))
     return lines
