@@ -1,8 +1,8 @@
-/* The object table and the schedule, each against a plain array, under random changes. */
+/* The object table and the deadlines, each against a plain array, under random changes. */
 #include <stdio.h>
 #include <string.h>
 
-#include "daemon/scene/timer/schedule.h"
+#include "daemon/scene/timer/deadlines.h"
 #include "tests/unit/unit.h"
 
 #define COUNT 200
@@ -92,12 +92,12 @@ START_TEST(an_object_table_keeps_its_order_through_commits_and_rollbacks)
 }
 END_TEST
 
-START_TEST(the_schedule_knows_who_is_first_and_how_many_are_due)
+START_TEST(the_deadlines_know_who_is_first_and_how_many_are_due)
 {
 	static struct object objects[COUNT];
-	static struct appointment appointments[COUNT];
+	static struct deadline each[COUNT];
 	int64_t times_ns[COUNT];
-	struct schedule schedule = {0};
+	struct deadlines deadlines = {0};
 	uint64_t seed = 2;
 
 	for (size_t i = 0; i < COUNT; i++) {
@@ -112,16 +112,15 @@ START_TEST(the_schedule_knows_who_is_first_and_how_many_are_due)
 		times_ns[changed] = unit_random_below(&seed, 5)
 					    ? (int64_t)unit_random_below(&seed, 100)
 					    : NEVER;
-		schedule_set(&schedule, &appointments[changed], &objects[changed],
-			     times_ns[changed]);
+		deadlines_set(&deadlines, &each[changed], &objects[changed], times_ns[changed]);
 		first = 0;
 		for (size_t i = 0; i < COUNT; i++) {
 			first = times_ns[i] < times_ns[first] ? i : first;
 			due += times_ns[i] <= now_ns;
 		}
-		ck_assert_ptr_eq(schedule_first(&schedule),
-				 times_ns[first] == NEVER ? NULL : &appointments[first]);
-		ck_assert_uint_eq(schedule_count_due(&schedule, now_ns), due);
+		ck_assert_ptr_eq(deadlines_first(&deadlines),
+				 times_ns[first] == NEVER ? NULL : &each[first]);
+		ck_assert_uint_eq(deadlines_count_due(&deadlines, now_ns), due);
 	}
 }
 END_TEST
@@ -129,5 +128,5 @@ END_TEST
 void unit_register(TCase *tests)
 {
 	tcase_add_test(tests, an_object_table_keeps_its_order_through_commits_and_rollbacks);
-	tcase_add_test(tests, the_schedule_knows_who_is_first_and_how_many_are_due);
+	tcase_add_test(tests, the_deadlines_know_who_is_first_and_how_many_are_due);
 }
