@@ -41,11 +41,8 @@ static void tear_down(void)
 static void set_animation(const char *name, uint64_t seed)
 {
 	static uint8_t rgba[HEIGHT][WIDTH * 4];
-	struct image_part part = {{WIDTH, HEIGHT},
-				  (uint8_t *)rgba,
-				  .frames = FRAMES,
-				  .delay_ns = 100 * NS_PER_MS,
-				  .sender = 1};
+	struct image_part part = {
+		{WIDTH, HEIGHT}, .frames = FRAMES, .delay_ns = 100 * NS_PER_MS, .sender = 1};
 	struct image *image;
 
 	for (size_t i = 0; i < sizeof(rgba); i++)
@@ -56,8 +53,10 @@ static void set_animation(const char *name, uint64_t seed)
 
 		for (int y = top; y < top + SPOT; y++)
 			memset(&rgba[y][4 * left], 255, 4 * SPOT);
+		part.rgba = memcpy(image_create_rgba(sizeof(rgba)), rgba, sizeof(rgba));
 		ck_assert_int_eq(images_set_frame(scene, name, &part, &image, &(struct problem){0}),
 				 0);
+		image_release_rgba(part.rgba);
 	}
 }
 
