@@ -254,8 +254,8 @@ void sections_protect(struct scene *scene, const struct settings *settings)
 	for (enum widget_kind kind = 0; kind < WIDGET_KIND_COUNT; kind++) {
 		const struct sections *list = widget_sections(settings, kind);
 
-		for (const struct section *section = list->items;
-		     section < list->items + list->count; section++) {
+		for (size_t i = 0; i < list->count; i++) {
+			const struct section *section = &list->items[i];
 			const struct widget *widget =
 				object_table_find(widgets_table(scene, kind), section->name);
 
