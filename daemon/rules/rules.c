@@ -196,14 +196,12 @@ static void begin_periods(struct rules *rules, struct rule *rule)
 /* Ends come first. What is to be switched off is then stored no later than what switches it on. */
 static void follow_schedules(struct rules *rules)
 {
-	struct rule *end = rules->items + rules->count;
-
-	for (struct rule *rule = rules->items; rule < end; rule++)
-		if (rule->section->trigger->type == EVENT_SCHEDULE_ENDED)
-			end_periods(rules, rule);
-	for (struct rule *rule = rules->items; rule < end; rule++)
-		if (trigger_is_on_schedule(rule->section->trigger))
-			begin_periods(rules, rule);
+	for (size_t i = 0; i < rules->count; i++)
+		if (rules->items[i].section->trigger->type == EVENT_SCHEDULE_ENDED)
+			end_periods(rules, &rules->items[i]);
+	for (size_t i = 0; i < rules->count; i++)
+		if (trigger_is_on_schedule(rules->items[i].section->trigger))
+			begin_periods(rules, &rules->items[i]);
 }
 
 static uint64_t key_of_type(enum event_type type)
