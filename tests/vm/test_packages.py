@@ -32,7 +32,7 @@ RETROARCH = "retroarch -c ~/retroarch.cfg -L /opt/test/bin/core.so"
 
 def install_packages(machine):
     for package in (BUILD / "debs").glob("*.deb"):
-        # The guest has no libmosquitto.
+        # The guest has no libmosquitto; test_mqtt_unit.py brings it.
         if "dbgsym" not in package.name and "mqtt" not in package.name:
             machine.put(f"/run/debs/{package.name}", package)
     machine.run("dpkg --no-triggers -i /run/debs/*.deb", timeout=300)
