@@ -47,7 +47,7 @@ static int open_vkms(unsigned *minor)
 {
 	glob_t found;
 
-	if (glob("/sys/devices/*/vkms/drm/card*", 0, NULL, &found))
+	if (glob("/sys/devices/*/vkms*/drm/card*", 0, NULL, &found))
 		errx(1, "vkms is not loaded");
 	*minor = (unsigned)strtoul(last_part(found.gl_pathv[0], "/card"), NULL, 10);
 	globfree(&found);
