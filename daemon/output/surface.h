@@ -19,7 +19,7 @@ struct surface {
 		*save_under; /* NULL for ARGB8888 memory of our own, which is never read */
 	bool needs_flush;
 	bool is_rarely_repainted; /* it has a `save_under`, but was set aside for the daemon */
-	int card; /* a descriptor of its own to ask for vblanks on, or -1 */
+	int card;                 /* a descriptor of its own to ask for vblanks on, or -1 */
 	uint32_t crtc_id;
 };
 
