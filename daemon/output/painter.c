@@ -72,9 +72,9 @@ static void plan_recheck(struct painter *painter)
 	if (!pixman_region32_not_empty(&painter->covered))
 		uv_timer_stop(painter->recheck_timer);
 	else if (!uv_is_active((uv_handle_t *)painter->recheck_timer))
-		uv_timer_start(
-			painter->recheck_timer, on_recheck_timer,
-			painter->quiet_rechecks < BUSY_RECHECKS ? BUSY_RECHECK_MS : quiet_ms, 0);
+		uv_timer_start(painter->recheck_timer, on_recheck_timer,
+			       painter->quiet_rechecks < BUSY_RECHECKS ? BUSY_RECHECK_MS : quiet_ms,
+			       0);
 }
 
 static void paint(struct painter *painter)
