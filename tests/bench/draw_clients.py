@@ -31,7 +31,8 @@ WORDS = ["%c", "W", "日本語", "{time}", "مرحبا ", "🙂"]
 
 
 def options_of(name):
-    table = DESCRIPTION["options"].get(name, {})
+    """Of a named table, or of one that a request has in place."""
+    table = name if isinstance(name, dict) else DESCRIPTION["options"].get(name, {})
     options = options_of(table["extends"]) if "extends" in table else {}
     for key, field in table.items():
         if isinstance(field, dict):
