@@ -16,6 +16,7 @@
 #define CHECKPOINT_NS (10 * NS_PER_SECOND)
 
 enum {
+	PATIENCE_MS = 3,
 	GROUP_MAX = 64, /* of the batches in one write */
 
 	/* A connection waits for its answer, so only buttons can queue this many behind a bad disk.
@@ -103,10 +104,15 @@ static void pin_all(struct credit *credit)
 		batch_pin(credit->scene, batch);
 }
 
+/* A quick disk is waited for, so that no frame and no client's turn comes before the answer. */
 static void on_check(uv_check_t *check)
 {
+	struct credit *credit = check->data;
+
 	uv_check_stop(check);
-	credit_tend(check->data);
+	credit_tend(credit);
+	while (!TAILQ_EMPTY(&credit->group) && store_wait(credit->store, PATIENCE_MS))
+		continue;
 }
 
 static void enqueue(struct credit *credit, struct batch *batch)

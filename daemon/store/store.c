@@ -109,6 +109,11 @@ void store_destroy(struct store *store)
 	free(store);
 }
 
+bool store_wait(struct store *store, int timeout_ms)
+{
+	return writer_wait(store->writer, timeout_ms);
+}
+
 bool store_is_writing(const struct store *store)
 {
 	return store->job != JOB_NONE;

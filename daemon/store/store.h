@@ -27,6 +27,9 @@ void store_destroy(struct store *store);
 bool store_is_writing(const struct store *store);
 bool store_is_idle(const struct store *store);
 
+/* While it is writing: blocks for so long at most, and returns whether that has ended. */
+bool store_wait(struct store *store, int timeout_ms);
+
 /* Called from the loop. `failure` is NULL, or says why nothing was done. `rows` are only lent. */
 typedef void (*store_callback)(void *data, const struct problem *failure,
 			       const struct buffer *rows);

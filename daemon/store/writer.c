@@ -1,5 +1,6 @@
 #include "daemon/store/writer.h"
 
+#include <poll.h>
 #include <stdatomic.h>
 #include <sys/eventfd.h>
 #include <unistd.h>
@@ -43,7 +44,8 @@ struct writer *writer_create(uv_loop_t *loop, void (*work)(void *data), void (*d
 {
 	struct writer *writer = memory_new(sizeof(*writer));
 
-	*writer = (struct writer){.work = work, done, data, .done_fd = eventfd(0, EFD_CLOEXEC)};
+	*writer = (struct writer){
+		.work = work, done, data, .done_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)};
 	if (uv_sem_init(&writer->started, 0) || uv_poll_init(loop, &writer->poll, writer->done_fd))
 		memory_check(NULL);
 	uv_poll_start(&writer->poll, UV_READABLE, on_done);
@@ -56,6 +58,14 @@ void writer_start(struct writer *writer)
 		memory_check(NULL);
 	writer->has_thread = true;
 	uv_sem_post(&writer->started);
+}
+
+bool writer_wait(struct writer *writer, int timeout_ms)
+{
+	if (poll(&(struct pollfd){writer->done_fd, POLLIN, 0}, 1, timeout_ms) <= 0)
+		return false;
+	on_done(&writer->poll, 0, UV_READABLE);
+	return true;
 }
 
 void writer_destroy(struct writer *writer)
