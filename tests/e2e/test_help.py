@@ -152,3 +152,7 @@ def test_a_wrong_option_leads_to_the_help(program):
 
 def test_the_help_of_a_noun_opens_with_its_first_example():
     assert example_of("oozectl timer") == example_of("oozectl timer start")
+
+
+def test_the_report_offers_only_the_options_that_it_takes():
+    assert re.findall(r"^  (--\S+)", help_of("oozectl report"), re.M) == ["--since", "--until"]
