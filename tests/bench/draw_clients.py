@@ -153,6 +153,8 @@ def time_requests(daemon):
 
 
 def settled_kib(daemon, at_most):
+    """A heavy frame that is still being painted holds what it shows."""
+    wait_for(lambda: time.sleep(0.2) or daemon.ok("status")["drawing"] == "ok")
     deadline = time.monotonic() + 15
     while memory_kib(daemon, "Anonymous") > at_most and time.monotonic() < deadline:
         time.sleep(0.2)
