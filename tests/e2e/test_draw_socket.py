@@ -213,3 +213,12 @@ def test_a_guest_cannot_move_a_box_that_holds_a_persistent_timer(cabinet, name):
         assert guest.ask(line).code == "denied"
     guest.ok("clear *")
     cabinet.ok(f"box get {name}")
+
+
+def test_a_guest_cannot_hide_credit_by_a_box_that_was_put_around_it_later(cabinet):
+    cabinet.ok("box set inner", "box set outer", "timer set credit in=inner")
+    cabinet.ok("box set inner in=outer")
+    guest = guest_of(cabinet)
+    assert guest.ask("box set outer hidden").code == "denied"
+    assert guest.ask("box remove outer").code == "denied"
+    assert cabinet.ok("timer get credit")["shown"] == "yes"

@@ -5,6 +5,7 @@
 #include "common/text.h"
 #include "daemon/memory.h"
 #include "daemon/scene/timer/timers.h"
+#include "daemon/scene/widget/panels.h"
 
 const struct widget_type *const widget_types[WIDGET_KIND_COUNT] = {
 	[WIDGET_BOX] = &box_type,
@@ -172,6 +173,8 @@ static int set_one(void *object, void *data)
 	release_image(scene, widget->kind, old_image);
 	if (widget->object.protected)
 		widget_protect(scene, widget);
+	if (widget->object.protected && widget->kind == WIDGET_BOX)
+		panels_protect_credit(scene); /* it may have been put in another */
 	return error ? error : check(change, widget);
 }
 
