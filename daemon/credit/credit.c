@@ -167,9 +167,12 @@ static void apply_group(struct credit *credit, const struct problem *failure)
 	struct records_mark now = records_mark(credit->scene);
 	bool references_moved = memcmp(&now, &credit->references, sizeof(now)) != 0;
 	bool references_changed = false;
+	struct journal *journal = &timers_of(credit->scene)->journal;
+	struct journal configured = STAILQ_HEAD_INITIALIZER(configured);
 	struct batch *batch;
 
-	take_configured(credit);
+	/* A reload's rows are written after the group's, so they are made after it is applied. */
+	STAILQ_CONCAT(&configured, journal);
 	TAILQ_FOREACH(batch, &credit->group, link) {
 		/* Credit must stop when the game does, whatever the disk says. */
 		bool goes_ahead =
@@ -186,8 +189,10 @@ static void apply_group(struct credit *credit, const struct problem *failure)
 		mark_unstored(batch);
 		buffer_append(&credit->pending, batch->rows.data, batch->rows.length);
 	}
+	STAILQ_CONCAT(journal, &configured);
 	if (credit->reload_count != services->reload_count)
 		timers_reconfigure(credit->scene);
+	take_configured(credit);
 	if (references_changed)
 		sections_protect(credit->scene, services->settings);
 	if (references_changed && references_moved) {
@@ -382,7 +387,8 @@ int64_t credit_tend(struct credit *credit)
 {
 	enum timers_unsaved unsaved = timers_of(credit->scene)->unsaved;
 
-	take_configured(credit);
+	if (TAILQ_EMPTY(&credit->group))
+		take_configured(credit);
 	take_ended_usage(credit);
 	if (unsaved != UNSAVED_NOTHING && !credit->is_stopping)
 		checkpoint_within(credit, unsaved == UNSAVED_STOP ? 0 : CHECKPOINT_NS);

@@ -1,0 +1,59 @@
+"""What else happens while a write waits for the disk: reloads, expiries and stops."""
+
+import signal
+
+import pytest
+from disk import Disk
+from harness import PATIENCE, wait_for
+
+CREDIT = "[timer credit]\nduration = 10s\npersist = yes\n"
+
+
+@pytest.fixture
+def start_on_disk(make_daemon):
+    disks = []
+
+    def start(*arguments, config=CREDIT):
+        daemon = make_daemon(*arguments, config=config)
+        disks.append(Disk(daemon))
+        daemon.start()
+        settle(daemon)
+        return daemon, disks[-1]
+
+    yield start
+    for disk in disks:
+        disk.daemon.stop()
+        disk.close()
+
+
+def settle(daemon):
+    """This question comes after all that is due to be written."""
+    daemon.ok("usage list")
+
+
+def send(daemon, request):
+    """Returns the client, once the daemon has read the request."""
+    client = daemon.connect()
+    client.ok("space list")
+    client.send(request)
+    daemon.ok("space list", "space list")
+    return client
+
+
+def begin_to_stop(daemon):
+    daemon.process.send_signal(signal.SIGTERM)
+    daemon.client.socket.settimeout(0.2)
+    with pytest.raises(TimeoutError):
+        wait_for(lambda: not daemon.ok("space list") and False, "the end of its answers")
+
+
+def test_a_timer_cancelled_during_a_reload_stays_cancelled(start_on_disk):
+    daemon, disk = start_on_disk()
+    with disk.hung() as wait_for_write:
+        client = send(daemon, "timer cancel credit")
+        wait_for_write()
+        daemon.config.write_text(CREDIT + "label = Credit\n")
+        daemon.ok("reload")
+    assert client.reply()["wiped"] == "10.000"
+    daemon.config.write_text("")
+    assert daemon.restart().ok("timer list").rows == []
