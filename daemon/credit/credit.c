@@ -425,9 +425,10 @@ struct credit *credit_create(struct services *services, uv_loop_t *loop)
 
 static void drain(struct credit *credit)
 {
-	for (credit_tend(credit); has_work(credit) || !store_is_idle(credit->store);
-	     credit_tend(credit))
-		if (!store_is_idle(credit->store))
+	/* If more is due at once, no thread may be at work, and nothing would wake the loop. */
+	for (int64_t wake_ns = credit_tend(credit);
+	     has_work(credit) || !store_is_idle(credit->store); wake_ns = credit_tend(credit))
+		if (wake_ns > credit->scene->now_ns && !store_is_idle(credit->store))
 			uv_run(credit->check->loop, UV_RUN_ONCE);
 }
 

@@ -57,3 +57,14 @@ def test_a_timer_cancelled_during_a_reload_stays_cancelled(start_on_disk):
     assert client.reply()["wiped"] == "10.000"
     daemon.config.write_text("")
     assert daemon.restart().ok("timer list").rows == []
+
+
+def test_a_stop_ends_though_a_request_to_the_books_waits(start_on_disk):
+    daemon, disk = start_on_disk(config=CREDIT + "paused = yes\nhidden = yes\n")
+    with disk.hung() as wait_for_write:
+        coin = send(daemon, "timer add credit 1m value=1")
+        wait_for_write()
+        send(daemon, "takings collect")
+        begin_to_stop(daemon)
+    assert coin.reply().code == "ok"
+    assert daemon.process.wait(PATIENCE) == 0
