@@ -170,10 +170,11 @@ static void on_signal(uv_signal_t *handle, int number)
 {
 	struct daemon *daemon = handle->data;
 
-	if (number == SIGHUP)
-		reload(&daemon->services, &(struct problem){0});
-	else
+	/* The loop also runs during a stop, when much of what a reload needs is gone. */
+	if (number != SIGHUP)
 		uv_stop(&daemon->loop);
+	else if (!daemon->services.queue.stopped)
+		reload(&daemon->services, &(struct problem){0});
 }
 
 static int64_t before_sleep(void *data)

@@ -68,3 +68,14 @@ def test_a_stop_ends_though_a_request_to_the_books_waits(start_on_disk):
         begin_to_stop(daemon)
     assert coin.reply().code == "ok"
     assert daemon.process.wait(PATIENCE) == 0
+
+
+def test_a_sighup_during_a_stop_loses_no_coin(start_on_disk):
+    daemon, disk = start_on_disk()
+    with disk.hung() as wait_for_write:
+        coin = send(daemon, "timer add credit 1m value=1")
+        wait_for_write()
+        begin_to_stop(daemon)
+        daemon.process.send_signal(signal.SIGHUP)
+    assert coin.reply().code == "ok"
+    assert daemon.process.wait(PATIENCE) == 0
