@@ -79,3 +79,21 @@ def test_a_sighup_during_a_stop_loses_no_coin(start_on_disk):
         daemon.process.send_signal(signal.SIGHUP)
     assert coin.reply().code == "ok"
     assert daemon.process.wait(PATIENCE) == 0
+
+
+def test_requests_that_overlap_do_not_put_off_an_expiry_for_ever(start_on_disk):
+    daemon, disk = start_on_disk(config=CREDIT.replace("10s", "1s"))
+    states = []
+
+    def ask_again():
+        if len(states) < 20:
+            daemon.ok("clock advance 0.25")
+            send(daemon, f"timer set credit label={len(states)}")
+            states.append(daemon.ok("timer get credit")["state"])
+
+    first = daemon.connect()
+    disk.before_sync = ask_again
+    first.ok("timer set credit label=first")
+    wait_for(lambda: len(states) == 20)
+    assert states[:3] == ["running"] * 3
+    assert states[12:] == ["expired"] * 8

@@ -87,13 +87,16 @@ const struct pin *timers_find_pin(const struct timers *timers, const struct time
 	return object_table_find(&timers->pins, timer->object.name);
 }
 
-/* When its next event may be announced. Once its pin has lapsed, that is when it happens. */
+/*
+ * When its next event may be announced. Once its pin has lapsed, that is when it happens. An event
+ * from before the pin does not wait, or requests that overlap would put it off for ever.
+ */
 static int64_t due_ns(const struct timers *timers, const struct timer *timer)
 {
 	const struct pin *pin = timers_find_pin(timers, timer);
 	int64_t at_ns = timer_event_ns(timer);
 
-	if (pin && at_ns < pin->asked_ns + PIN_LIMIT_NS &&
+	if (pin && at_ns >= pin->asked_ns && at_ns < pin->asked_ns + PIN_LIMIT_NS &&
 	    timers->scene->now_ns < pin->asked_ns + PIN_LIMIT_NS)
 		return pin->asked_ns + PIN_LIMIT_NS;
 	return at_ns;
