@@ -294,6 +294,23 @@ static void decide_and_write(struct credit *credit)
 	}
 }
 
+/* They wait again, first and in their order, since a pause must not fail for another's ID. */
+static void return_batches_without_ids(struct credit *credit)
+{
+	for (struct batch *batch = TAILQ_LAST(&credit->group, batches), *before; batch;
+	     batch = before) {
+		struct buffer keys = {0};
+
+		before = TAILQ_PREV(batch, batches, link);
+		batch_list_once_ids(credit->scene, batch, &keys);
+		if (keys.length == 0) {
+			TAILQ_REMOVE(&credit->group, batch, link);
+			TAILQ_INSERT_HEAD(&credit->waiting, batch, link);
+		}
+		buffer_finish(&keys);
+	}
+}
+
 static void on_ids_found(void *data, const struct problem *failure, const struct buffer *rows)
 {
 	struct credit *credit = data;
@@ -301,6 +318,7 @@ static void on_ids_found(void *data, const struct problem *failure, const struct
 	frame_loop_sync(credit->services->frame_loop);
 	note_storage(credit);
 	if (failure) {
+		return_batches_without_ids(credit);
 		finish_group(credit, failure);
 		return;
 	}

@@ -1,5 +1,6 @@
 """What else happens while a write waits for the disk: reloads, expiries and stops."""
 
+import shutil
 import signal
 
 import pytest
@@ -97,3 +98,19 @@ def test_requests_that_overlap_do_not_put_off_an_expiry_for_ever(start_on_disk):
     wait_for(lambda: len(states) == 20)
     assert states[:3] == ["running"] * 3
     assert states[12:] == ["expired"] * 8
+
+
+def test_a_pause_goes_ahead_beside_a_coin_whose_id_cannot_be_looked_up(start_on_disk):
+    daemon, _ = start_on_disk()
+    shutil.rmtree(daemon.state)
+    assert daemon.ask("timer add credit 1m").code == "storage"
+    payer, game = daemon.connect(), daemon.connect()
+    payer.ok("space list")
+    game.ok("space list")
+    daemon.process.send_signal(signal.SIGSTOP)
+    payer.send("timer add credit 1m once=card")
+    game.send("timer pause credit")
+    daemon.process.send_signal(signal.SIGCONT)
+    assert payer.reply().code == "storage"
+    assert game.reply().code == "ok"
+    assert daemon.ok("timer get credit")["state"] == "paused"
