@@ -198,7 +198,9 @@ def test_a_guest_loses_its_grip_on_a_timer_that_becomes_persistent(cabinet, verb
 def test_a_guests_batch_takes_a_large_image_but_not_a_large_frame(cabinet):
     guest = guest_of(cabinet)
     pixels = PIXEL * 2000 * 2000
-    assert guest.batch(b"image set big 2000x2000\n" + pixels, "picture set p image=big").code == "ok"
+    assert (
+        guest.batch(b"image set big 2000x2000\n" + pixels, "picture set p image=big").code == "ok"
+    )
     guest.send(b"image set film 2000x2000 frames=2\n" + pixels)
     assert "1920x1200" in guest.reply().message
 
