@@ -58,8 +58,11 @@ void batch_pin(struct scene *scene, const struct batch *batch)
 		if (!changes_timers(command))
 			continue;
 		timers_pin(scene, name_of(command), batch->asked_ns);
-		STAILQ_FOREACH(entry, &command->changes, link)
+		STAILQ_FOREACH(entry, &command->changes, link) {
 			timers_pin(scene, entry->change.name, batch->asked_ns);
+			if (entry->after_ns >= 0 && !batch->problem.error)
+				timers_note_being_stored(scene, entry->change.name);
+		}
 	}
 }
 

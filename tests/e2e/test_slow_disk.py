@@ -1,4 +1,4 @@
-"""What else happens while a write waits for the disk: reloads, expiries and stops."""
+"""What else happens while a write waits for the disk: reloads, hang-ups, expiries and stops."""
 
 import shutil
 import signal
@@ -114,3 +114,15 @@ def test_a_pause_goes_ahead_beside_a_coin_whose_id_cannot_be_looked_up(start_on_
     assert payer.reply().code == "storage"
     assert game.reply().code == "ok"
     assert daemon.ok("timer get credit")["state"] == "paused"
+
+
+def test_a_timer_that_is_made_persistent_outlives_its_owners_hang_up(start_on_disk):
+    daemon, disk = start_on_disk(config="")
+    owner = daemon.connect()
+    owner.ok("timer start credit 1m owned")
+    with disk.hung() as wait_for_write:
+        client = send(daemon, "timer set credit owned=no persist")
+        wait_for_write()
+        daemon.hang_up(owner)
+    assert client.reply().code == "ok"
+    assert daemon.ok("timer get credit")["remaining"] == "60.000"

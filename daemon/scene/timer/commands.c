@@ -442,7 +442,15 @@ void timers_clear(struct scene *scene, const char *pattern)
 	object_table_each(timers_table(scene), pattern, clear_one, timers_of(scene), NULL);
 }
 
+static int cancel_unless_being_stored(void *timer, void *timers)
+{
+	const struct pin *pin = timers_find_pin(timers, timer);
+
+	return pin && pin->is_being_stored ? 0 : cancel(timer, timers);
+}
+
 void timers_cancel_owned(struct scene *scene, uint64_t owner)
 {
-	object_table_each_owned(timers_table(scene), owner, cancel, timers_of(scene));
+	object_table_each_owned(timers_table(scene), owner, cancel_unless_being_stored,
+				timers_of(scene));
 }

@@ -37,6 +37,13 @@ void timers_pin(struct scene *scene, const char *pattern, int64_t asked_ns)
 		pin_name(&pinning, pattern);
 }
 
+void timers_note_being_stored(struct scene *scene, const char *name)
+{
+	struct pin *pin = object_table_find(&timers_of(scene)->pins, name);
+
+	pin->is_being_stored = true;
+}
+
 void timers_unpin_all(struct scene *scene)
 {
 	struct object_table released = timers_of(scene)->pins;

@@ -10,6 +10,10 @@
 
 /* Pins a name, whether or not a timer has it; or the persistent timers that match a pattern. */
 void timers_pin(struct scene *scene, const char *pattern, int64_t asked_ns);
+
+/* Notes that the timer of a pinned name is being written, so its owner's end must leave it. */
+void timers_note_being_stored(struct scene *scene, const char *name);
+
 void timers_unpin_all(struct scene *scene);
 bool timers_are_pinned(const struct scene *scene, const char *pattern);
 

@@ -28,6 +28,7 @@ struct timers_storage {
 struct pin {
 	struct object object;
 	int64_t asked_ns;
+	bool is_being_stored;
 };
 
 struct timers {
