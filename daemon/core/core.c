@@ -134,12 +134,13 @@ static bool make_posted(void *data, int64_t until_ns)
 {
 	struct services *services = data;
 
-	for (struct batch *batch;
-	     (batch = TAILQ_FIRST(&services->posted)) && clock_now_ns() < until_ns;) {
+	for (struct batch *batch; (batch = TAILQ_FIRST(&services->posted));) {
 		TAILQ_REMOVE(&services->posted, batch, link);
 		frame_loop_sync(services->frame_loop);
 		if (!core_submit(services, batch))
 			core_make(services, batch);
+		if (clock_now_ns() >= until_ns)
+			break;
 	}
 	return !TAILQ_EMPTY(&services->posted);
 }

@@ -24,6 +24,9 @@ static void on_answered(void *data, struct batch *batch)
 
 	press->is_answered = true;
 	press->problem = batch->problem;
+	if (batch->is_kept)
+		problem_prefix(&press->problem,
+			       "the coin is kept for later, so do not press again: ");
 	call_wake(press->call);
 }
 

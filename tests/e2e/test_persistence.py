@@ -543,8 +543,9 @@ def test_a_buttons_coin_that_the_disk_refuses_is_kept_until_it_can_be_stored(sta
     daemon = start_daemon(config=BUTTONS)
     daemon.ok("button press coin")
     with full_disk(daemon):
-        codes = [daemon.ask(f"button press {name}").code for name in ("coin", "wipe", "coin")]
-        assert codes == ["storage"] * 3
+        replies = [daemon.ask(f"button press {name}") for name in ("coin", "wipe", "coin")]
+        assert [reply.code for reply in replies] == ["storage"] * 3
+        assert ["is kept" in reply.message for reply in replies] == [True, False, True]
         daemon.ok("clock advance 1m")
         assert remaining(daemon) == 60
     if then == "time passes":
