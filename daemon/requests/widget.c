@@ -1,4 +1,5 @@
 /* The requests on text, pictures, boxes and gauges, which differ only in what they report. */
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -84,6 +85,7 @@ static int describe_match(void *object, void *data)
 		if (!placed || !placed->is_here)
 			placed = view_find(renderer_view(screen->renderer),
 					   (enum placed_kind)widget->kind, widget->object.name);
+	assert(placed); /* there is always a screen, and its layout has placed every match */
 	if (placed->late || call->reply->length > description->end_bytes ||
 	    (description->end_ns && clock_now_ns() > description->end_ns)) {
 		memcpy(description->next_name, widget->object.name, sizeof(description->next_name));

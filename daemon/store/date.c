@@ -228,7 +228,7 @@ int date_parse(const char *text, enum date_edge edge, time_t now, int day_starts
 
 int date_parse_moment(const char *text, time_t now, int64_t *date_ns, struct problem *problem)
 {
-	struct date_bound bound;
+	struct date_bound bound = {0};
 
 	if (date_parse(text, DATE_SINCE, now, 0, &bound, problem))
 		return -EINVAL;

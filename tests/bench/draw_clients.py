@@ -48,7 +48,9 @@ def bound(field, key, default):
 
 def random_value(field, dice):
     def point():
-        return dice.choice([f"{dice.randrange(1920)},{dice.randrange(1080)}", "1e7,-1e7", "50%,50%"])
+        return dice.choice(
+            [f"{dice.randrange(1920)},{dice.randrange(1080)}", "1e7,-1e7", "50%,50%"]
+        )
 
     def text():
         word = dice.choice(WORDS)

@@ -146,7 +146,9 @@ def test_a_coin_gets_in_when_every_connection_is_taken(daemon, idle):
 def test_a_watcher_that_reads_hears_all_of_clearing_a_full_scene(daemon):
     crowd(daemon)
     daemon.batch(*(f"target set {long_name(n)} at=9,9" for n in range(10)))
-    pipeline(daemon.client, [f"cone set {long_name(n)} at=5,5 fov=360 range=99" for n in range(4096)])
+    pipeline(
+        daemon.client, [f"cone set {long_name(n)} at=5,5 fov=360 range=99" for n in range(4096)]
+    )
     daemon.ok("clock step")
     watcher = daemon.watch()
     daemon.client.send("clear *")

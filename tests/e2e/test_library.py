@@ -90,6 +90,7 @@ def test_the_library_cannot_print_exit_or_take_signals():
 
 
 @pytest.mark.skipif(sys.maxsize < 2**32, reason="the stored ABI is that of 64-bit machines")
+@pytest.mark.skipif(is_sanitized(), reason="that build describes no types; the usual one does")
 def test_the_abi_keeps_all_of_the_stored_one(tmp_path):
     built, broken = tmp_path / "built.abi", tmp_path / "broken.abi"
     output("make", "-C", BUILD, "update-abi", f"ABI_FILE={built}")

@@ -1,8 +1,8 @@
 """oozectl's short forms, `gauge feed`, and its suggestions."""
 
 import json
-import subprocess
 import os
+import subprocess
 import time
 
 import pytest

@@ -1,13 +1,11 @@
 """Timers that are protected, metered or free, and the configuration that reaches stored ones."""
 
 import re
-import signal
-import time
 
 import pytest
 from disk import full_disk
-from stored import query
 from harness import SOURCE, wait_for
+from stored import query
 
 
 def get(daemon, *keys, name="credit"):

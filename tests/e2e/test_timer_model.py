@@ -213,7 +213,9 @@ class Game:
         assert rows.keys() == self.models.keys()
         for name, model in self.models.items():
             assert {key: rows[name][key] for key in model.fields()} == model.fields(), model
-            done = 1 - model.remaining / (model.refilled or model.duration) if model.remaining else 1
+            done = (
+                1 - model.remaining / (model.refilled or model.duration) if model.remaining else 1
+            )
             assert float(rows[name]["progress"]) == pytest.approx(done, abs=2e-6)
         expiries = [event for event in self.client.events() if "expired" in event]
         assert sorted(expiries) == sorted(self.events)
