@@ -41,6 +41,10 @@ BASES = {
     "target set": {},
 }
 SETTING = [b"image set x 1x1\n\xff\x00\x00\xff", "space set x 320x240", "timer start x 1m hidden"]
+SETTING += ["box set x layout=row at=bottom"]
+
+# These must name something that exists.
+EXISTING = {"screen": "main", "font": "DejaVu Sans", "style": "classic"}
 
 
 def text_sample(text):
@@ -48,6 +52,8 @@ def text_sample(text):
 
 
 def sample(option):
+    if option.name in EXISTING:
+        return text_sample(EXISTING[option.name])
     if option.type == "choice":
         return text_sample(option.choices[-1])
     if option.type in ("integer", "number"):
