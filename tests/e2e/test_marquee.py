@@ -1,13 +1,12 @@
 """The marquee recipe, called with each front end's own words, on folders laid out as theirs are."""
 
-import fcntl
 import os
 import re
 import subprocess
 from xml.sax.saxutils import escape
 
 import pytest
-from harness import OOZECTL, SOURCE, wait_for
+from harness import OOZECTL, PATIENCE, SOURCE, wait_for
 from PIL import Image
 from test_several_screens import MARQUEE, snapshot
 
@@ -63,8 +62,8 @@ class Cabinet:
 
     def stop(self):
         self.call("stop")
-        with (self.folder / "lock").open() as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
+        locking = ["flock", "-w", str(PATIENCE), self.folder / "lock", "true"]
+        assert subprocess.run(locking, check=False).returncode == 0, "the follower has not ended"
 
 
 @pytest.fixture
