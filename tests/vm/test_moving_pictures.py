@@ -52,7 +52,11 @@ def test_a_slideshow_and_a_moving_gif_cost_the_game_no_frame(vm, ooze):
         return len(slides) == 2 and len(places - {None}) >= 3
 
     vm.wait_for_picture(has_shown_all, "both slides, and the ball in three places")
-    assert places - {None} <= {(280 + x, 280, 320 + x, 320) for x in range(0, 240, 40)}
+
+    # A capture can fall in the middle of a frame, and have the ball in two places.
+    edges = range(280, 521, 40)
+    for left, top, right, bottom in places - {None}:
+        assert left in edges and right in edges and (top, bottom) == (280, 320)
     assert ooze.json("image list file/*")[0]["width"] == 800
 
     # The emulator loses a frame now and then, so this waits for one stretch with no loss.
