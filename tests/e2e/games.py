@@ -129,8 +129,14 @@ class Arcade:
 
     def run_out(self):
         """Spends the credit on the manual clock, and waits for the countdown."""
-        self.wait_for_timer("running")
-        self.daemon.ok(f"clock advance {self.timer()['remaining']}")
+
+        # No time is spent in the moment when one process of the meter takes over from the other.
+        def spend():
+            self.wait_for_timer("running")
+            self.daemon.ok(f"clock advance {self.timer()['remaining']}")
+            return float(self.timer()["remaining"]) == 0
+
+        wait_for(spend, "the credit to be spent")
         self.wait_for_timer("running", "credit/continue")
 
     def give_up(self):
