@@ -43,9 +43,7 @@ static void end_request(struct client *client)
 	client->timed_out = false;
 	frame_loop_stop_waiting(&client->fonts_waiter);
 	batch_destroy(client->batch);
-	free(client->request);
 	client->batch = NULL;
-	client->request = NULL;
 }
 
 void client_finish(struct client *client)
@@ -53,6 +51,7 @@ void client_finish(struct client *client)
 	struct services *services = client->services;
 
 	end_request(client);
+	free(client->request);
 	handle_destroy(client->timeout);
 	buffer_finish(&client->reply);
 	memory_recharge(&client->charged, 0);
@@ -147,7 +146,8 @@ static void ask(struct client *client, const struct command *command)
 {
 	struct call *call = &client->call;
 
-	client->request = memory_resize(NULL, 1, sizeof(*client->request));
+	if (!client->request)
+		client->request = memory_resize(NULL, 1, sizeof(*client->request));
 	command_unpack(command, client->request);
 	call_init(call, client->services, &client->caller, &client->reply);
 	call->client = client;

@@ -33,7 +33,7 @@ struct client {
 
 	/* The rest is private. */
 	struct batch *batch;
-	struct request *request; /* of a question */
+	struct request *request; /* room for its questions, from the first on */
 	struct call call;
 	struct buffer reply;
 	size_t charged;
