@@ -219,10 +219,10 @@ int main(void)
 	require(ooze_timer_start(typed.ooze, "tea", 3600, NULL) == 0, "start a timer");
 	require(sched_getaffinity(0, sizeof(all_cores), &all_cores) == 0, "count the cores");
 	place_servers(0);
-	print_row("One request and its reply, on one core", raw, echo, "echo server", 1.3);
+	print_row("One request and its reply, on one core", raw, echo, "echo server", 1.2);
 	if (CPU_COUNT(&all_cores) > 1) {
 		place_servers(1);
-		print_row("One request and its reply, across cores", raw, echo, "echo server", 1.3);
+		print_row("One request and its reply, across cores", raw, echo, "echo server", 1.2);
 	}
 	print_row("The same through `ooze_timer_get()`", typed, echo, "echo server", 0);
 	sched_setaffinity(0, sizeof(all_cores), &all_cores);
