@@ -64,3 +64,26 @@ def test_asyncio_renews_it_when_it_reconnects(daemon):
                 await connection.timer_add("credit", 60)
 
     asyncio.run(main())
+
+
+def test_a_python_watch_has_the_rights_of_its_connection(daemon):
+    with ooze.connect(str(daemon.socket)) as connection:
+        full = connection.watch("credit")
+        connection.restrict()
+        restricted = connection.watch("credit")
+        daemon.client.ok("timer add credit 1m value=0.50")
+        assert "value" in next(e for e in full if e.type == "timer.added")
+        assert "value" not in next(e for e in restricted if e.type == "timer.added")
+
+
+def test_an_asyncio_watch_has_the_rights_of_its_connection(daemon):
+    async def main():
+        async with ooze.aio.connect(str(daemon.socket)) as connection:
+            await connection.restrict()
+            async with connection.watch("credit") as events:
+                daemon.client.ok("timer add credit 1m value=0.50")
+                async for event in events:
+                    if event.type == "timer.added":
+                        return event
+
+    assert "value" not in asyncio.run(main())

@@ -110,17 +110,19 @@ class _Link:
 class Watch(_Opening):
     """Events, on a connection of its own, from when it is opened or first read."""
 
-    def __init__(self, path: Path, pattern: str, timeout: float | None, reconnect: bool) -> None:
+    def __init__(
+        self, path: Path, requests: list[Request], timeout: float | None, reconnect: bool
+    ) -> None:
         self._path, self._timeout, self._reconnect = path, timeout, reconnect
-        self._request = compose("watch", (pattern,), {})
+        self._requests = requests
         self._link: _Link | None = None
         self._opened = self._closed = False
 
     async def _subscribe(self) -> None:
         link = _Link(self._path)
-        answer = await link.exchange(self._request, self._timeout)
-        if isinstance(answer, Error):
-            raise answer
+        for request in self._requests:
+            if isinstance(answer := await link.exchange(request, self._timeout), Error):
+                raise answer
         self._link = link
 
     async def _open(self) -> None:
@@ -211,6 +213,10 @@ class Connection(Calls[Coroutine[Any, Any, Reply]], _Opening):
             # On a connection of its own it holds up no other task, and can be cancelled.
             link = _Link(self._path)
             self._helpers.add(link)
+            if self._is_restricted:
+                answer = await link.exchange(RESTRICT, self._timeout)
+                if isinstance(answer, Error):
+                    raise answer
             answer = await link.exchange(request, self._timeout)
         else:
             # Once it is sent, its reply must be read, even if the caller is cancelled.
@@ -229,7 +235,9 @@ class Connection(Calls[Coroutine[Any, Any, Reply]], _Opening):
 
     def watch(self, pattern: str = "*") -> Watch:
         """The events of the timers and cones whose names match."""
-        watch = Watch(self._path, pattern, self._timeout, self._reconnect)
+        requests = [RESTRICT] if self._is_restricted else []
+        requests.append(compose("watch", (pattern,), {}))
+        watch = Watch(self._path, requests, self._timeout, self._reconnect)
         self._helpers.add(watch)
         return watch
 

@@ -102,9 +102,11 @@ class _Link:
 class Watch(_Closing):
     """Events from now on, on a connection of its own. Iterate over it, or call get()."""
 
-    def __init__(self, path: Path, pattern: str, timeout: float | None, reconnect: bool) -> None:
+    def __init__(
+        self, path: Path, requests: list[Request], timeout: float | None, reconnect: bool
+    ) -> None:
         self._path, self._timeout, self._reconnect = path, timeout, reconnect
-        self._request = compose("watch", (pattern,), {})
+        self._requests = requests
         self._link: _Link | None = None
         self._closed = False
         try:
@@ -115,9 +117,9 @@ class Watch(_Closing):
 
     def _subscribe(self) -> None:
         link = _Link(self._path, self._timeout)
-        answer = link.exchange(self._request, self._timeout)
-        if isinstance(answer, Error):
-            raise answer
+        for request in self._requests:
+            if isinstance(answer := link.exchange(request, self._timeout), Error):
+                raise answer
         self._link = link
 
     def _try_to_get(self, patience: float | None) -> Event | None:
@@ -219,7 +221,9 @@ class Connection(Calls[Reply], _Closing):
 
     def watch(self, pattern: str = "*") -> Watch:
         """The events of the timers and cones whose names match."""
-        watch = Watch(self._path, pattern, self._timeout, self._reconnect)
+        requests = [RESTRICT] if self._is_restricted else []
+        requests.append(compose("watch", (pattern,), {}))
+        watch = Watch(self._path, requests, self._timeout, self._reconnect)
         self._watches.add(watch)
         return watch
 
