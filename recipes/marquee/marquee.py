@@ -73,8 +73,8 @@ def choose(folder: str, system: str, rom: str, name: str = "") -> Choice:
 
 def read_recalbox(folder: str, words: list[str]) -> tuple[str, Choice]:
     given = dict(zip(words[::2], words[1::2]))  # noqa: B905 (strict is Python 3.10's)
-    state = dict(line.partition("=")[::2] for line in re.split("\r?\n", given["-state"]))
-    action = given["-action"].lower()
+    state = dict(line.partition("=")[::2] for line in re.split("\r?\n", given.get("-state", "")))
+    action = given.get("-action", "").lower()
     if action == "systembrowsing":
         return "select", Choice(state.get("SystemId", ""), None, state.get("System", ""))
     rom = given.get("-param", "") or str(state.get("GamePath", ""))

@@ -4,7 +4,8 @@ fuzzers = tests/fuzz/config tests/fuzz/image-file tests/fuzz/mqtt tests/fuzz/ooz
 EXTRA_PROGRAMS += $(fuzzers)
 CLEANFILES += $(fuzzers)
 EXTRA_DIST += tests/fuzz/seeds tests/fuzz/binary_seeds.py tests/fuzz/python_fuzzer.py \
-	tests/fuzz/python_package.py tests/fuzz/test_fuzz.py tests/fuzz/unwatched
+	tests/fuzz/marquee_recipe.py tests/fuzz/python_package.py tests/fuzz/test_fuzz.py \
+	tests/fuzz/unwatched
 
 fuzz_common = tests/fuzz/fuzz.c tests/fuzz/fuzz.h
 $(fuzzers): AM_LDFLAGS += -fsanitize=fuzzer

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import binary_seeds
+import marquee_recipe
 import pytest
 import python_fuzzer
 import python_package
@@ -28,6 +29,10 @@ TARGETS = {
     "request": (10000, ["protocol/ooze.toml", "daemon/store/date.c"]),
     "state": (1000, ["protocol/ooze.toml", "daemon/store/*.c"]),
     "window": (2000, ["client/window/arguments.c"]),
+}
+PYTHON_TARGETS = {
+    "marquee": (marquee_recipe.make_target, marquee_recipe.RECIPE),
+    "python": (python_package.make_target, python_package.PACKAGE),
 }
 PYTHON_RUNS = 500
 
@@ -89,16 +94,18 @@ def test_no_input_breaks_the_parsers(target, tree, tmp_path):
         print(target, re.search(r"#\d+\s+DONE.*", result.stderr)[0], end=" ")
 
 
-def test_no_input_breaks_the_python_package(tmp_path):
+@pytest.mark.parametrize("target", PYTHON_TARGETS)
+def test_no_input_breaks_the_python_parsers(target, tmp_path):
+    make_target, folder = PYTHON_TARGETS[target]
     end = time.monotonic() + SECONDS
     TREE.mkdir(exist_ok=True)
     with printing_processor_time():
         runs = python_fuzzer.fuzz(
-            python_package.make_target(tmp_path),
-            seeds_of("python"),
-            python_package.PACKAGE,
+            make_target(tmp_path),
+            seeds_of(target),
+            folder,
             goes_on=lambda runs: time.monotonic() < end if SECONDS else runs < PYTHON_RUNS,
             seed=None if SECONDS else 1,
-            finding=TREE / "python-crash",
+            finding=TREE / f"{target}-crash",
         )
-        print(f"python #{runs}", end=" ")
+        print(f"{target} #{runs}", end=" ")
