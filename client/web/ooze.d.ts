@@ -37,7 +37,7 @@ export class Ooze extends EventTarget {
   request(name: string, operands?: Value[], options?: Options): Promise<Reply>;
   /** Makes the requests in one frame, all or none. Each result is `ok` or `not-ready`. */
   batch(requests: Request[]): Promise<string[]>;
-  /** Calls the handler for the events of matching timers and cones, until the result is called. */
+  /** Calls the handler for the events whose names match, until the result is called. */
   watch(pattern: string, handler: (event: OozeEvent) => void): Promise<() => void>;
   /** Stops matching timers until the result is called, or the page goes. */
   hold(pattern: string): Promise<() => Promise<void>>;

@@ -332,7 +332,7 @@ export class Ooze extends EventTarget {
   }
 
   /**
-   * Calls the handler for the events of matching timers and cones, until the result is called.
+   * Calls the handler for the events whose names match, until the result is called.
    * @param {string} pattern
    * @param {(event: OozeEvent) => void} handler
    * @returns {Promise<() => void>}

@@ -234,7 +234,7 @@ class Connection(Calls[Coroutine[Any, Any, Reply]], _Opening):
         batch.results = (await self._submit(batch.seal())).rows
 
     def watch(self, pattern: str = "*") -> Watch:
-        """The events of the timers and cones whose names match."""
+        """The events whose names match."""
         requests = [RESTRICT] if self._is_restricted else []
         requests.append(compose("watch", (pattern,), {}))
         watch = Watch(self._path, requests, self._timeout, self._reconnect)

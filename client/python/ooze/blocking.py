@@ -220,7 +220,7 @@ class Connection(Calls[Reply], _Closing):
         batch.results = self._submit(batch.seal()).rows
 
     def watch(self, pattern: str = "*") -> Watch:
-        """The events of the timers and cones whose names match."""
+        """The events whose names match."""
         requests = [RESTRICT] if self._is_restricted else []
         requests.append(compose("watch", (pattern,), {}))
         watch = Watch(self._path, requests, self._timeout, self._reconnect)
