@@ -10,7 +10,6 @@
 #include "daemon/scene/pointer/pointer.h"
 #include "daemon/scene/schedule/schedules.h"
 #include "daemon/scene/timer/commands.h"
-#include "daemon/scene/widget/panels.h"
 #include "daemon/scene/widget/widget.h"
 
 static void set_configured(struct scene *scene, const char *name, bool configured)
@@ -250,7 +249,7 @@ void sections_show_widgets(struct scene *scene, const struct settings *settings,
 
 void sections_protect(struct scene *scene, const struct settings *settings)
 {
-	panels_protect_credit(scene);
+	widgets_protect_credit(scene);
 	for (enum widget_kind kind = 0; kind < WIDGET_KIND_COUNT; kind++) {
 		const struct sections *list = widget_sections(settings, kind);
 

@@ -68,22 +68,3 @@ int panels_check(const struct scene *scene, const char *boxes, const struct opti
 			"the draw socket cannot put anything in the protected box '%s'", in->text);
 	return box ? 0 : -ENOENT;
 }
-
-void panels_protect_credit(struct scene *scene)
-{
-	struct object_table *table = widgets_table(scene, WIDGET_BOX);
-
-	FOR_EACH_OBJECT(const struct object, name, &timers_of(scene)->persistent) {
-		const struct timer *timer = object_table_find(timers_table(scene), name->name);
-		const char *outer = timer->options.placement.in;
-
-		for (size_t steps = 0; *outer && steps <= table->count; steps++) {
-			const struct widget *box = object_table_find(table, outer);
-
-			object_table_protect(table, outer);
-			if (box)
-				widget_protect(scene, box);
-			outer = box ? widget_placement(box)->in : "";
-		}
-	}
-}

@@ -10,6 +10,3 @@
  */
 int panels_check(const struct scene *scene, const char *boxes, const struct options *options,
 		 struct problem *problem);
-
-/* Protects the boxes that hold a persistent timer, since they could move it or hide it. */
-void panels_protect_credit(struct scene *scene);

@@ -5,7 +5,6 @@
 #include "common/text.h"
 #include "daemon/memory.h"
 #include "daemon/scene/timer/timers.h"
-#include "daemon/scene/widget/panels.h"
 
 const struct widget_type *const widget_types[WIDGET_KIND_COUNT] = {
 	[WIDGET_BOX] = &box_type,
@@ -126,6 +125,25 @@ void widget_protect(struct scene *scene, const struct widget *widget)
 	object_table_protect(&timers_of(scene)->followed, placement->timer);
 }
 
+void widgets_protect_credit(struct scene *scene)
+{
+	struct object_table *table = widgets_table(scene, WIDGET_BOX);
+
+	FOR_EACH_OBJECT(const struct object, name, &timers_of(scene)->persistent) {
+		const struct timer *timer = object_table_find(timers_table(scene), name->name);
+		const char *outer = timer->options.placement.in;
+
+		for (size_t steps = 0; *outer && steps <= table->count; steps++) {
+			const struct widget *box = object_table_find(table, outer);
+
+			object_table_protect(table, outer);
+			if (box)
+				widget_protect(scene, box);
+			outer = box ? widget_placement(box)->in : "";
+		}
+	}
+}
+
 static int check(const struct change *change, const struct widget *widget)
 {
 	const struct placement *placement = widget_placement(widget);
@@ -174,7 +192,7 @@ static int set_one(void *object, void *data)
 	if (widget->object.protected)
 		widget_protect(scene, widget);
 	if (widget->object.protected && widget->kind == WIDGET_BOX)
-		panels_protect_credit(scene); /* it may have been put in another */
+		widgets_protect_credit(scene); /* it may have been put in another */
 	return error ? error : check(change, widget);
 }
 

@@ -21,6 +21,9 @@ int widgets_set(struct scene *scene, enum widget_kind kind, const char *pattern,
 /* Keeps draw clients from it, and from the image, the space and the timer that it shows. */
 void widget_protect(struct scene *scene, const struct widget *widget);
 
+/* Protects the boxes that hold a persistent timer, since they could move it or hide it. */
+void widgets_protect_credit(struct scene *scene);
+
 int widgets_remove(struct scene *scene, enum widget_kind kind, const char *pattern,
 		   struct problem *problem);
 
