@@ -259,6 +259,9 @@ class Labwc(Wayland):
 
 
 class Sway(Wayland):
+    HEADER = struct.Struct("=6sII")
+    RUN_COMMAND, GET_TREE = 0, 4
+
     def start(self, debian_13=False):
         config = self.folder / "config"
         config.write_text(
@@ -275,11 +278,23 @@ class Sway(Wayland):
             config.chmod(0o644)
         program = from_debian_13("sway") if debian_13 else ["sway"]
         self.start_server(*program, "-c", config, **user)
-        self.environment["SWAYSOCK"] = self.wait_for_socket("sway-ipc.*")
+        path = self.wait_for_socket("sway-ipc.*")
+        self.ipc = self.enter_context(socket.socket(socket.AF_UNIX))
+        self.ipc.settimeout(PATIENCE)
+        # The file is there before sway listens on it.
+        wait_for(lambda: self.ipc.connect_ex(path) == 0, "sway to listen")
+        self.replies = self.enter_context(self.ipc.makefile("rb"))
         self.command("nop")
 
+    def ask(self, kind, words=""):
+        """Not through swaymsg, which gives up after three seconds."""
+        self.ipc.sendall(self.HEADER.pack(b"i3-ipc", len(words.encode()), kind) + words.encode())
+        _, length, _ = self.HEADER.unpack(self.replies.read(self.HEADER.size))
+        return json.loads(self.replies.read(length))
+
     def command(self, words):
-        self.run("swaymsg", "--", words)
+        results = self.ask(self.RUN_COMMAND, words)
+        assert all(result["success"] for result in results), results
 
     def preview_place(self):
         def find(node):
@@ -288,7 +303,7 @@ class Sway(Wayland):
             for child in node["nodes"] + node["floating_nodes"]:
                 yield from find(child)
 
-        return next(find(json.loads(self.run("swaymsg", "-t", "get_tree"))), None)
+        return next(find(self.ask(self.GET_TREE)), None)
 
     def resize_preview(self, width, height):
         self.command(f'[app_id="ooze-window"] floating enable, resize set {width} {height}')
