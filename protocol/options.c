@@ -13,6 +13,15 @@ int options_find(const struct option_table *table, const char *key, size_t lengt
 	return -1;
 }
 
+const struct value *options_named(const struct options *options, const struct option_table *table,
+				  const char *key)
+{
+	FOR_EACH_OPTION(index, options->given)
+		if (table && index < table->count && text_equal(key, table->fields[index].name))
+			return &options->values[index];
+	return NULL;
+}
+
 static int refuse_key(const struct option_table *table, const char *key, size_t length,
 		      struct problem *problem)
 {

@@ -36,6 +36,10 @@ static inline bool options_flag(const struct options *options, size_t index)
 /* The index of the option whose key is `length` bytes at `key`, in any letter case, or -1. */
 int options_find(const struct option_table *table, const char *key, size_t length);
 
+/* options_get() by the key, in any letter case. `table` may be NULL, or have no such option. */
+const struct value *options_named(const struct options *options, const struct option_table *table,
+				  const char *key);
+
 /* Parses one option; `text` is borrowed, and NULL for a bare key. The last of a repeat wins. */
 int options_set(struct options *options, const struct option_table *table, const char *key,
 		const char *text, struct problem *problem);

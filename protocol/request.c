@@ -15,6 +15,25 @@ void request_finish(struct request *request)
 	request->argument_capacity = 0;
 }
 
+const struct value *request_option(const struct request *request, const char *key)
+{
+	return options_named(&request->options, request->spec->options, key);
+}
+
+const char *request_text(const struct request *request, const char *key)
+{
+	const struct value *value = request_option(request, key);
+
+	return value ? value->text : "";
+}
+
+bool request_flag(const struct request *request, const char *key)
+{
+	const struct value *value = request_option(request, key);
+
+	return value && value->boolean;
+}
+
 size_t request_spec_argument_count(const struct request_spec *spec)
 {
 	size_t count = 0;

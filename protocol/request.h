@@ -43,6 +43,11 @@ struct request {
 
 void request_finish(struct request *request);
 
+/* An option by its key, whichever request it is. One that was not given is NULL, "" or false. */
+const struct value *request_option(const struct request *request, const char *key);
+const char *request_text(const struct request *request, const char *key);
+bool request_flag(const struct request *request, const char *key);
+
 /* What it takes to make this request with these options. To say no to a flag takes nothing. */
 enum right request_rights(const struct request *request);
 

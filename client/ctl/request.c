@@ -7,27 +7,11 @@
 #include "client/ctl/short-forms.h"
 #include "common/text.h"
 
-static bool has_timer_options(const struct request *request)
-{
-	return request->spec->options == &timer_option_table;
-}
-
 bool request_shows(const struct request *request)
 {
-	const struct option_table *table = request->spec->options;
-
-	if (!(request->spec->flags & FLAG_SHOWS))
+	if (request->spec->options == &cone_option_table && !request_flag(request, "show"))
 		return false;
-	if (table == &cone_option_table)
-		return options_flag(&request->options, CONE_OPTION_SHOW);
-
-	int hidden = options_find(table, "hidden", strlen("hidden"));
-	return hidden < 0 || !options_flag(&request->options, (size_t)hidden);
-}
-
-bool request_asks_if_ready(const struct request *request)
-{
-	return has_timer_options(request) && options_flag(&request->options, TIMER_OPTION_IF_READY);
+	return request->spec->flags & FLAG_SHOWS && !request_flag(request, "hidden");
 }
 
 /* Values go as they were typed, so that the daemon's messages quote the user's own words. */
@@ -58,22 +42,6 @@ static bool saw_something(const struct ooze_message *reply)
 			return true;
 	}
 	return false;
-}
-
-static const char *request_screen(const struct request *request)
-{
-	int index = options_find(request->spec->options, "screen", strlen("screen"));
-	const struct value *screen =
-		index < 0 ? NULL : options_get(&request->options, (size_t)index);
-
-	return screen ? screen->text : "";
-}
-
-bool request_is_owned(const struct request *request)
-{
-	int index = options_find(request->spec->options, "owned", strlen("owned"));
-
-	return index >= 0 && options_flag(&request->options, (size_t)index);
 }
 
 void warn_of_owned(void)
@@ -111,19 +79,18 @@ static int report(const struct context *context, const struct request *request)
 			"warning: a run ends with oozectl's connection, which is now: see 'meter'");
 	if (ooze_fields_text(ooze_message_fields(reply), "warning"))
 		complain(0, "warning: %s", ooze_fields_text(ooze_message_fields(reply), "warning"));
-	if (request_is_owned(request))
+	if (request_flag(request, "owned"))
 		warn_of_owned();
 	else if (request_shows(request))
-		context_warn_if_unseen(context, request_screen(request));
+		context_warn_if_unseen(context, request_text(request, "screen"));
 	return status;
 }
 
 static int make_request(struct context *context, struct request *request, struct short_forms *forms)
 {
-	if (context->best_effort && request_asks_if_ready(request))
+	if (context->best_effort && request_flag(request, "if-ready"))
 		return refuse_best_effort("--if-ready");
-	if (request->spec->options == &wall_option_table &&
-	    options_flag(&request->options, WALL_OPTION_MORE)) {
+	if (request_flag(request, "more")) {
 		next_step_suggest("oozectl relay --help", "");
 		return complain(STATUS_INVALID,
 				"'more' needs a lasting connection: see 'wall load' and 'relay'");

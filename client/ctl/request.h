@@ -6,10 +6,8 @@
 /* Makes the request that has the running command's name, and prints its reply. Reorders `argv`. */
 int request_run(struct context *context, char **argv);
 
-/* Whether a request puts something on the screen, and whether its answer can be "not ready". */
+/* Whether a request puts something on the screen. */
 bool request_shows(const struct request *request);
-bool request_asks_if_ready(const struct request *request);
 
 /* What a request makes `owned` is gone as soon as oozectl is, which deserves a word. */
-bool request_is_owned(const struct request *request);
 void warn_of_owned(void);

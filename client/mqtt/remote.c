@@ -11,34 +11,22 @@
 #define SHOW_NOTICE                                                                                \
 	"text set mqtt/notice at=top size=5% width=90% background=000c z=100 fade=200ms for=15s"
 
-static const struct value *option(const struct request *request, const char *key)
-{
-	const struct option_table *table = request->spec->options;
-	int index = table ? options_find(table, key, strlen(key)) : -1;
-
-	return index < 0 ? NULL : options_get(&request->options, (size_t)index);
-}
-
 /* A negative value would take money out of the books. */
 static bool is_payment(const struct request *request)
 {
-	const struct value *once = option(request, "once");
-	const struct value *value = option(request, "value");
-
-	return request->id == REQUEST_TIMER_ADD && request->arguments[1].duration_ns > 0 && once &&
-	       *once->text && !(value && strchr(value->text, '-'));
+	return request->id == REQUEST_TIMER_ADD && request->arguments[1].duration_ns > 0 &&
+	       *request_text(request, "once") && !strchr(request_text(request, "value"), '-');
 }
 
 /* The daemon denies the controls that need full rights, and that is the more useful answer. */
 static bool needs_own_connection(const struct request *request)
 {
 	const struct request_spec *spec = request->spec;
-	const struct value *owned = option(request, "owned");
 
 	return spec->flags & (FLAG_PAYLOAD | FLAG_DESCRIPTOR | FLAG_INTERNAL) ||
 	       (spec->flags & FLAG_CONTROL && spec->rights == RIGHT_DRAW) ||
 	       request->id == REQUEST_WATCH || request->id == REQUEST_TIMER_WAIT ||
-	       request->id == REQUEST_SNAPSHOT || (owned && owned->boolean);
+	       request->id == REQUEST_SNAPSHOT || request_flag(request, "owned");
 }
 
 static int judge_words(const struct words *words, bool allows_credit, struct problem *problem)

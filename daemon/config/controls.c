@@ -70,13 +70,11 @@ int device_option_refine(size_t index, struct value *value, struct problem *prob
 static int check_request_kind(const struct request *request, const char *kind,
 			      struct problem *problem)
 {
-	int owned = options_find(request->spec->options, "owned", strlen("owned"));
-
 	if (request->spec->flags & (FLAG_QUESTION | FLAG_CONTROL) ||
 	    request->id == REQUEST_IMAGE_SET)
 		return problem_set(problem, -EINVAL, "a %s cannot make the request '%s'", kind,
 				   request->spec->name);
-	if (owned >= 0 && options_flag(&request->options, (size_t)owned))
+	if (request_flag(request, "owned"))
 		return problem_set(problem, -EINVAL,
 				   "only a connection can make something 'owned'");
 	return 0;

@@ -286,10 +286,7 @@ const struct section_kind section_kinds[] = {
 
 const struct value *section_value(const struct section *section, const char *key)
 {
-	int index =
-		section->kind->table ? options_find(section->kind->table, key, strlen(key)) : -1;
-
-	return index < 0 ? NULL : options_get(&section->options, (size_t)index);
+	return options_named(&section->options, section->kind->table, key);
 }
 
 const struct section *section_giver(const struct settings *settings, const struct section *section,

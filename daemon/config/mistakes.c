@@ -52,22 +52,15 @@ static int try_to_show(struct scene *scene, const struct section *section, struc
 				problem);
 }
 
-static const struct value *request_value(const struct request *request, const char *key)
-{
-	int index = options_find(request->spec->options, key, strlen(key));
-
-	return index < 0 ? NULL : options_get(&request->options, (size_t)index);
-}
-
 static int check_payment(const struct settings *settings, const struct request *request,
 			 struct problem *problem)
 {
 	struct nearest nearest = {.word = request->arguments[0].text};
 
-	if (request_value(request, "once"))
+	if (request_option(request, "once"))
 		return problem_set(problem, -EINVAL,
 				   "with once=, only the first payment would count");
-	if (decimal_parse_money(request_value(request, "value")->text, settings->books.currency,
+	if (decimal_parse_money(request_option(request, "value")->text, settings->books.currency,
 				&(struct decimal){0}, problem))
 		return -EINVAL;
 	if (settings_have_persistent_timer(settings, nearest.word))
@@ -85,7 +78,7 @@ static int try_on_timers(struct scene *scene, const struct request *request,
 {
 	const struct value *arguments = request->arguments;
 	const struct options *options = &request->options;
-	const struct value *force = request_value(request, "force");
+	const struct value *force = request_option(request, "force");
 	struct addition addition = {.force = force && force->boolean};
 
 	switch (request->id) {
@@ -109,15 +102,15 @@ static int try_on_timers(struct scene *scene, const struct request *request,
 static int check_request(const struct settings *settings, struct scene *scene,
 			 const struct request *request, struct problem *problem)
 {
-	const struct value *style = request_value(request, "style");
-	const struct value *screen = request_value(request, "screen");
+	const struct value *style = request_option(request, "style");
+	const struct value *screen = request_option(request, "screen");
 
-	if (check_font(request_value(request, "font"), problem) ||
-	    settings_check_during(settings, request_value(request, "during"), problem) ||
+	if (check_font(request_option(request, "font"), problem) ||
+	    settings_check_during(settings, request_option(request, "during"), problem) ||
 	    (screen && screens_check_name(settings, screen->text, problem)) ||
 	    (style && settings_check_style(settings, style->text, problem)))
 		return -EINVAL;
-	if (request->id == REQUEST_TIMER_ADD && request_value(request, "value") &&
+	if (request->id == REQUEST_TIMER_ADD && request_option(request, "value") &&
 	    check_payment(settings, request, problem))
 		return -EINVAL;
 

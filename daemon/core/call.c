@@ -134,13 +134,8 @@ int call_again(struct call *call)
 
 struct screen_loop *call_screen(struct call *call)
 {
-	const struct request *request = call->request;
-	int option = option_set_is_empty(request->options.given)
-			     ? -1
-			     : options_find(request->spec->options, "screen", strlen("screen"));
-	const struct value *name =
-		option < 0 ? NULL : options_get(&request->options, (size_t)option);
-	int index = scene_find_screen(call->scene, name ? name->text : "", &call->problem);
+	int index = scene_find_screen(call->scene, request_text(call->request, "screen"),
+				      &call->problem);
 
 	return index < 0 ? NULL : &call->services->frame_loop->screens[index];
 }

@@ -21,15 +21,6 @@ bool batch_awaits_fonts(struct services *services, const struct batch *batch)
 	return false;
 }
 
-static const char *text_of(const struct request *request, const char *key)
-{
-	int index = options_find(request->spec->options, key, strlen(key));
-	const struct value *value =
-		index < 0 ? NULL : options_get(&request->options, (size_t)index);
-
-	return value ? value->text : "";
-}
-
 int fonts_guard(struct call *call, int (*handler)(struct call *call))
 {
 	static const char *const keys[] = {"text", "label", "expired-label"};
@@ -38,7 +29,7 @@ int fonts_guard(struct call *call, int (*handler)(struct call *call))
 	if (option_set_is_empty(request->options.given))
 		return handler(call);
 
-	const char *font = text_of(request, "font");
+	const char *font = request_text(request, "font");
 	struct problem warning;
 	int error = 0;
 
@@ -46,7 +37,7 @@ int fonts_guard(struct call *call, int (*handler)(struct call *call))
 	if (font[0])
 		error = renderer_check_words(font, "", &call->problem, &warning);
 	for (size_t i = 0; i < ARRAY_LENGTH(keys) && !error && !warning.message[0]; i++) {
-		const char *words = text_of(request, keys[i]);
+		const char *words = request_text(request, keys[i]);
 
 		if (words[0])
 			error = renderer_check_words("", words, &call->problem, &warning);

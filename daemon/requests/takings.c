@@ -56,22 +56,17 @@ static time_t now_of(const struct call *call)
 	return (time_t)(scene_date_ns(call->scene) / NS_PER_SECOND);
 }
 
-/* The requests have tables of their own, so an option goes by its name. NULL if it is not given. */
-static const struct value *option(const struct call *call, const char *key,
-				  const char *const **choices)
+static const char *const *choices_of(const struct call *call, const char *key)
 {
 	const struct option_table *table = call->request->spec->options;
-	int index = options_find(table, key, strlen(key));
 
-	if (index >= 0 && choices)
-		*choices = table->fields[index].choices;
-	return index < 0 ? NULL : options_get(&call->request->options, (size_t)index);
+	return table->fields[options_find(table, key, strlen(key))].choices;
 }
 
 static int read_dates(struct call *call, struct books_query *query)
 {
-	const struct value *since = option(call, "since", NULL);
-	const struct value *until = option(call, "until", NULL);
+	const struct value *since = request_option(call->request, "since");
+	const struct value *until = request_option(call->request, "until");
 	struct problem *problem = &call->problem;
 
 	query->since_collection = since && text_equal(since->text, "collection");
@@ -106,21 +101,19 @@ static struct books_query query_for(const struct call *call, enum table table, b
 static int ask_books(struct call *call, enum table table, bool is_total)
 {
 	struct books_query query = query_for(call, table, is_total);
-	const char *const *kinds = NULL;
-	const char *const *groupings = NULL;
-	const struct value *kind = option(call, "kind", &kinds);
-	const struct value *by = option(call, "by", &groupings);
-	const struct value *after = option(call, "after", NULL);
-	const struct value *limit = option(call, "limit", NULL);
+	const struct value *kind = request_option(call->request, "kind");
+	const struct value *by = request_option(call->request, "by");
+	const struct value *after = request_option(call->request, "after");
+	const struct value *limit = request_option(call->request, "limit");
 
 	if (read_dates(call, &query))
 		return -EINVAL;
-	for (size_t i = 0; by && groupings[i]; i++)
+	for (size_t i = 0; by && choices_of(call, "by")[i]; i++)
 		for (enum grouping grouping = 0; grouping < GROUP_COUNT; grouping++)
 			if (by->chosen >> i & 1 &&
-			    text_equal(groupings[i], grouping_names[grouping]))
+			    text_equal(choices_of(call, "by")[i], grouping_names[grouping]))
 				query.groupings |= 1U << grouping;
-	query.kind = kind ? kinds[kind->choice] : query.kind;
+	query.kind = kind ? choices_of(call, "kind")[kind->choice] : query.kind;
 	query.after = after ? after->integer : 0;
 	query.limit = limit ? limit->integer : 0;
 	query.pattern = memory_copy_text(call_name(call));

@@ -119,8 +119,8 @@ static int take_request(struct reader *reader)
 		return reader->problem.error;
 
 	reader->shows |= request_shows(request);
-	reader->owns |= request_is_owned(request);
-	reader->asks |= request_asks_if_ready(request);
+	reader->owns |= request_flag(request, "owned");
+	reader->asks |= request_flag(request, "if-ready");
 	return request->id == REQUEST_IMAGE_SET ? gather_image(reader)
 						: gather(reader, reader->line.data);
 }
