@@ -6,34 +6,20 @@
 #include <unistd.h>
 
 #include "client/ctl/output/print.h"
-
-#define READ_BYTES 65536
+#include "common/io.h"
 
 const char *file_title(const char *path)
 {
 	return strcmp(path, "-") == 0 ? "standard input" : path;
 }
 
-static int read_to_end(int fd, size_t most_bytes, struct buffer *contents)
-{
-	while (contents->length <= most_bytes) {
-		char *room = buffer_reserve(contents, READ_BYTES);
-		ssize_t length = room ? read(fd, room, READ_BYTES) : 0;
-		if (length <= 0 && (length == 0 || errno != EINTR))
-			return length < 0 ? -errno : 0;
-		buffer_grow(contents, length < 0 ? 0 : (size_t)length);
-	}
-	return -E2BIG;
-}
-
 int file_read(const char *path, size_t most_bytes, struct buffer *contents)
 {
-	bool standard = strcmp(path, "-") == 0;
-	int fd = standard ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
-	int error = fd < 0 ? -errno : read_to_end(fd, most_bytes, contents);
+	int error = strcmp(path, "-") == 0 ? io_read_all(STDIN_FILENO, most_bytes, contents)
+					   : io_read_file(path, most_bytes, contents);
 
-	if (fd >= 0 && !standard)
-		close(fd);
+	if (contents->failed)
+		return complain_of_memory();
 	if (error == -E2BIG)
 		return complain(STATUS_REFUSED, "%s is larger than %zu bytes", file_title(path),
 				most_bytes);
@@ -42,7 +28,7 @@ int file_read(const char *path, size_t most_bytes, struct buffer *contents)
 		return complain(STATUS_INVALID, "cannot read %s: %s", file_title(path),
 				strerror(-error));
 	}
-	return contents->failed ? complain_of_memory() : STATUS_DONE;
+	return STATUS_DONE;
 }
 
 static bool convert_utf16(struct buffer *contents)
@@ -84,7 +70,7 @@ int file_write(const char *path, struct buffer *contents)
 		return print_buffer(contents);
 
 	int fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-	int error = fd < 0 ? -errno : write_all(fd, contents->data, contents->length);
+	int error = fd < 0 ? -errno : io_write_all(fd, contents->data, contents->length);
 	if (fd >= 0 && close(fd) < 0 && !error)
 		error = -errno;
 	buffer_finish(contents);

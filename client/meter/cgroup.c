@@ -7,6 +7,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "common/io.h"
+
 #define PREFIX "/ooze-game-"
 #define CLOSE_TRIES 10
 
@@ -33,7 +35,8 @@ static bool find_folder(pid_t pid, struct buffer *folder)
 
 	snprintf(path, sizeof(path), "/proc/%d/cgroup", pid);
 	buffer_append_text(&lines, "\n");
-	const char *line = process_read_file(path, &lines) ? strstr(lines.data, "\n0::/") : NULL;
+	const char *line =
+		io_read_file(path, SIZE_MAX, &lines) == 0 ? strstr(lines.data, "\n0::/") : NULL;
 	if (line) {
 		line += strlen("\n0::");
 		buffer_printf(folder, "/sys/fs/cgroup%s%.*s", unified ? "" : "/unified",
@@ -101,7 +104,7 @@ void cgroup_list(const struct cgroup *cgroup, struct buffer *pids)
 	struct buffer lines = {0};
 
 	snprintf(path, sizeof(path), "%s/cgroup.procs", cgroup->path);
-	if (cgroup->path[0] && process_read_file(path, &lines))
+	if (cgroup->path[0] && io_read_file(path, SIZE_MAX, &lines) == 0)
 		for (char *line = lines.data; *line; line += *line == '\n')
 			buffer_append(pids, &(pid_t){(pid_t)strtol(line, &line, 10)},
 				      sizeof(pid_t));

@@ -9,6 +9,7 @@
 
 #include "common/array.h"
 #include "common/clock.h"
+#include "common/io.h"
 
 #define MARK "OOZE_METER_GAME"
 
@@ -26,7 +27,7 @@ static bool read_environment(pid_t pid, struct buffer *environment, uid_t *user)
 	if (stat(path, &status) < 0)
 		return false;
 	*user = status.st_uid;
-	return process_read_file(path, environment);
+	return io_read_file(path, SIZE_MAX, environment) == 0 && environment->length > 0;
 }
 
 /* The kernel does not say which processes are subreapers, so make an orphan and see who gets it. */

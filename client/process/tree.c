@@ -3,10 +3,10 @@
 
 #include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
+
+#include "common/io.h"
 
 #define PF_KTHREAD 0x00200000
 
@@ -18,31 +18,6 @@ enum column {
 	COLUMN_START = 22,
 };
 
-static bool read_line(const char *path, char *line, size_t size)
-{
-	int fd = open(path, O_RDONLY | O_CLOEXEC);
-	if (fd < 0)
-		return false;
-
-	ssize_t length = read(fd, line, size - 1);
-	close(fd);
-	line[length > 0 ? length : 0] = '\0';
-	return length > 0;
-}
-
-bool process_read_file(const char *path, struct buffer *contents)
-{
-	int fd = open(path, O_RDONLY | O_CLOEXEC);
-	char chunk[4096];
-
-	if (fd < 0)
-		return false;
-	for (ssize_t length; (length = read(fd, chunk, sizeof(chunk))) > 0;)
-		buffer_append(contents, chunk, (size_t)length);
-	close(fd);
-	return contents->length > 0 && !contents->failed;
-}
-
 bool process_read(pid_t pid, struct process *process)
 {
 	char path[32];
@@ -50,7 +25,7 @@ bool process_read(pid_t pid, struct process *process)
 	uint64_t columns[COLUMN_START + 1];
 
 	snprintf(path, sizeof(path), "/proc/%d/stat", pid);
-	if (!read_line(path, line, sizeof(line)))
+	if (io_read_text(path, line, sizeof(line)) < 0)
 		return false;
 
 	/* The name may hold anything, brackets too. */
@@ -120,7 +95,7 @@ pid_t process_newest(void)
 {
 	char line[128];
 	const char *last =
-		read_line("/proc/loadavg", line, sizeof(line)) ? strrchr(line, ' ') : NULL;
+		io_read_text("/proc/loadavg", line, sizeof(line)) > 0 ? strrchr(line, ' ') : NULL;
 
 	return last ? (pid_t)strtol(last, NULL, 10) : 0;
 }

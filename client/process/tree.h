@@ -26,9 +26,6 @@ static inline bool process_is_younger(const struct process *a, const struct proc
 	return a->start > b->start || (a->start == b->start && a->pid > b->pid);
 }
 
-/* Appends one of the kernel's files. Returns false if that gave nothing. */
-bool process_read_file(const char *path, struct buffer *contents);
-
 /* Returns false if there is no such process. */
 bool process_read(pid_t pid, struct process *process);
 

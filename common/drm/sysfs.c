@@ -1,7 +1,6 @@
 #include "common/drm/sysfs.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <glob.h>
 #include <limits.h>
 #include <linux/fb.h>
@@ -13,6 +12,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "common/io.h"
+
 #define CLASS "/sys/class/drm/card"
 
 static const char *last_part(const char *path)
@@ -22,26 +23,13 @@ static const char *last_part(const char *path)
 	return slash ? slash + 1 : path;
 }
 
-/* Returns the length. What cannot be read is empty. */
-static size_t read_text(const char *path, char *text, size_t size)
-{
-	int file = open(path, O_RDONLY | O_CLOEXEC);
-	ssize_t result = file < 0 ? 0 : read(file, text, size - 1);
-	size_t length = result < 0 ? 0 : (size_t)result;
-
-	if (file >= 0)
-		close(file);
-	text[length] = '\0';
-	return length;
-}
-
 static bool attribute_begins(const char *folder, const char *name, const char *word)
 {
 	char path[PATH_MAX];
 	char text[32];
 
 	snprintf(path, sizeof path, "%s/%s", folder, name);
-	read_text(path, text, sizeof text);
+	io_read_text(path, text, sizeof text);
 	return strncmp(text, word, strlen(word)) == 0;
 }
 
@@ -127,16 +115,18 @@ unsigned long sysfs_read_number(const char *path)
 {
 	char text[32];
 
-	read_text(path, text, sizeof text);
+	io_read_text(path, text, sizeof text);
 	return strtoul(text, NULL, 0);
 }
 
 bool sysfs_board_is(const char *compatible)
 {
 	char names[512];
-	size_t length = read_text("/sys/firmware/devicetree/base/compatible", names, sizeof names);
+	ssize_t length =
+		io_read_text("/sys/firmware/devicetree/base/compatible", names, sizeof names);
 
-	return memmem(names, length, compatible, strlen(compatible) + 1) != NULL;
+	return length > 0 &&
+	       memmem(names, (size_t)length, compatible, strlen(compatible) + 1) != NULL;
 }
 
 /*

@@ -6,11 +6,11 @@
 
 #include "common/array.h"
 #include "common/image-file/decoder.h"
+#include "common/io.h"
 #include "common/text.h"
 
 enum {
-	HEAD_BYTES = 4096, /* enough to tell the format by */
-	READ_BYTES = 65536,
+	HEAD_BYTES = 4096,  /* enough to tell the format by */
 	FILE_MIB_MAX = 160, /* the largest picture, at 16 bits and not compressed, has 128 */
 };
 
@@ -111,22 +111,12 @@ int image_file_decode(const struct buffer *contents, const char *path, struct im
 /* Stops early in a file that cannot be decoded anyway, which may have no end. */
 static int read_contents(int fd, struct buffer *contents)
 {
-	for (bool known = false; contents->length <= (size_t)FILE_MIB_MAX << 20;) {
-		char *room = buffer_reserve(contents, READ_BYTES);
-		ssize_t length = room ? read(fd, room, READ_BYTES) : -1;
+	int error = io_read_all(fd, HEAD_BYTES - 1, contents);
+	if (error != -E2BIG)
+		return error;
 
-		if (length == 0 || (length < 0 && errno != EINTR))
-			return length < 0 ? -errno : 0;
-		buffer_grow(contents, length < 0 ? 0 : (size_t)length);
-		if (known || contents->length < HEAD_BYTES)
-			continue;
-
-		const struct format *format = find_format(contents->data, contents->length);
-		known = format && format->decode;
-		if (!known)
-			return 0;
-	}
-	return -E2BIG;
+	const struct format *format = find_format(contents->data, contents->length);
+	return format && format->decode ? io_read_all(fd, (size_t)FILE_MIB_MAX << 20, contents) : 0;
 }
 
 int image_file_load(const char *path, struct buffer *contents, struct problem *problem)

@@ -7,13 +7,13 @@
 #include <fcntl.h>
 #include <librsvg/rsvg.h>
 #include <signal.h>
-#include <stdio.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "common/image-file/decoder.h"
+#include "common/io.h"
 
 /* clang-format off */
 #define FUNCTIONS(X) \
@@ -112,16 +112,10 @@ static int draw(struct decoding *decoding, struct shared *shared)
 /* What counts against RLIMIT_DATA already. */
 static rlim_t data_bytes(void)
 {
-	FILE *file = fopen("/proc/self/status", "re");
 	char line[256];
-	rlim_t kib = 0;
+	const char *kib = io_find_line("/proc/self/status", "VmData:", line, sizeof(line));
 
-	while (file && fgets(line, sizeof(line), file))
-		if (strncmp(line, "VmData:", strlen("VmData:")) == 0)
-			kib = strtoull(line + strlen("VmData:"), NULL, 10);
-	if (file)
-		fclose(file);
-	return kib << 10;
+	return kib ? (rlim_t)strtoull(kib, NULL, 10) << 10 : 0;
 }
 
 static void confine(void)

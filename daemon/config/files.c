@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/io.h"
 #include "daemon/config/reader.h"
 #include "daemon/memory.h"
 
@@ -18,22 +19,16 @@ static int refuse(const char *path, int cause, struct problem *problem)
 static int read_file(const char *path, bool required, const struct reader_sink *sink,
 		     struct problem *problem)
 {
-	FILE *file = fopen(path, "re");
-	if (!file)
-		return errno == ENOENT && !required ? 0 : refuse(path, errno, problem);
+	struct buffer text = {0};
+	int error = io_read_file(path, FILE_BYTES_MAX, &text);
 
-	char *text = memory_resize(NULL, FILE_BYTES_MAX + 1, 1);
-	size_t length = fread(text, 1, FILE_BYTES_MAX + 1, file);
-	int error;
-
-	if (ferror(file))
-		error = refuse(path, errno, problem);
-	else if (length > FILE_BYTES_MAX)
-		error = problem_set(problem, -E2BIG, "%s: the file is larger than 1 MiB", path);
+	if (error == -E2BIG)
+		problem_set(problem, error, "%s: the file is larger than 1 MiB", path);
+	else if (error)
+		error = error == -ENOENT && !required ? 0 : refuse(path, -error, problem);
 	else
-		error = reader_read_text(path, text, length, sink, problem);
-	free(text);
-	fclose(file);
+		error = reader_read_text(path, text.data, text.length, sink, problem);
+	buffer_finish(&text);
 	return error;
 }
 

@@ -6,21 +6,21 @@
 #include <string.h>
 #include <sys/param.h>
 
+#include "common/io.h"
+
 /* A group with no limit has no such file, or the word `max` in it. */
 static uint64_t read_limit(const char *mount, const char *hierarchy, const char *group,
 			   const char *name)
 {
 	char path[PATH_MAX];
-	char text[32] = "";
+	char text[32];
 	int length = snprintf(path, sizeof(path), "%s%s%s/%s", mount, hierarchy, group, name);
-	FILE *file = length < PATH_MAX ? fopen(path, "re") : NULL;
 
-	if (!file)
+	if (length >= PATH_MAX || io_read_text(path, text, sizeof(text)) < 0)
 		return UINT64_MAX;
 
 	char *end = text;
-	uint64_t limit = fgets(text, sizeof(text), file) ? strtoull(text, &end, 10) : 0;
-	fclose(file);
+	uint64_t limit = strtoull(text, &end, 10);
 	return end == text ? UINT64_MAX : limit;
 }
 

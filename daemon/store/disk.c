@@ -18,6 +18,8 @@
 #include <sys/vfs.h>
 #include <unistd.h>
 
+#include "common/io.h"
+
 int disk_sync_parent(int directory)
 {
 	int parent = openat(directory, "..", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
@@ -48,22 +50,11 @@ int disk_open(const char *path, bool create)
 
 int disk_read(int directory, const char *name, struct buffer *content)
 {
-	enum {
-		CHUNK = 65536
-	};
 	int fd = openat(directory, name, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
 	if (fd < 0)
 		return -errno;
 
-	int error = 0;
-	for (ssize_t got = 1; got != 0 && !error;) {
-		char *room = buffer_reserve(content, CHUNK);
-		got = room ? read(fd, room, CHUNK) : -1;
-		if (got >= 0)
-			buffer_grow(content, (size_t)got);
-		else if (!room || errno != EINTR)
-			error = room ? -errno : -ENOMEM;
-	}
+	int error = io_read_all(fd, SIZE_MAX, content);
 	close(fd);
 	return error;
 }
@@ -76,27 +67,13 @@ int disk_begin(int directory)
 	return fd < 0 || close(fd) < 0 ? -errno : 0;
 }
 
-static int write_all(int fd, const char *content, size_t size)
-{
-	while (size > 0) {
-		ssize_t written = write(fd, content, size);
-		if (written < 0 && errno == EINTR)
-			continue;
-		if (written < 0)
-			return -errno;
-		content += written;
-		size -= (size_t)written;
-	}
-	return 0;
-}
-
 static int append_and_install(int directory, const char *name, const void *content, size_t size)
 {
 	int fd = openat(directory, DISK_INCOMING, O_WRONLY | O_APPEND | O_CLOEXEC);
 	if (fd < 0)
 		return -errno;
 
-	int error = write_all(fd, content, size);
+	int error = io_write_all(fd, content, size);
 	if (!error && fsync(fd) < 0)
 		error = -errno;
 	if (close(fd) < 0 && !error)

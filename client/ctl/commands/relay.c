@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "client/ctl/command.h"
+#include "common/io.h"
 
 struct relay {
 	int socket_fd;
@@ -68,7 +69,7 @@ static int pass_output(const struct relay *relay)
 	if (length == 0 || (length < 0 && errno != EINTR && errno != EAGAIN))
 		return complain(STATUS_UNREACHABLE, "the daemon closed the connection");
 
-	int error = length > 0 ? write_all(STDOUT_FILENO, bytes, (size_t)length) : 0;
+	int error = length > 0 ? io_write_all(STDOUT_FILENO, bytes, (size_t)length) : 0;
 	return error ? complain(STATUS_REFUSED, "cannot write the output: %s", strerror(-error))
 		     : -1;
 }

@@ -12,6 +12,7 @@
 
 #include "client/ctl/doctor/machine.h"
 #include "common/drm/holders.h"
+#include "common/io.h"
 #include "common/text.h"
 #include "protocol/lease.h"
 
@@ -51,16 +52,12 @@ static bool list_holder(pid_t pid, int fd, void *data)
 {
 	struct holder_list *list = data;
 	char path[32];
-	char name[32] = "";
+	char name[32];
 	char printable[sizeof name * 4];
 	struct stat status;
 
 	snprintf(path, sizeof path, "/proc/%d/comm", pid);
-	int file = open(path, O_RDONLY | O_CLOEXEC);
-	if (file < 0)
-		return false;
-	bool known = read(file, name, sizeof name - 1) > 0 && fstat(file, &status) == 0;
-	close(file);
+	bool known = io_read_text(path, name, sizeof name) > 0 && stat(path, &status) == 0;
 	name[strcspn(name, "\n")] = '\0';
 	if (!known || pid == 1 || pid == list->last || strcmp(name, "oozed") == 0)
 		return false;

@@ -1,10 +1,10 @@
 #include "client/ctl/doctor/machine.h"
 
 #include <limits.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <sys/utsname.h>
 
+#include "common/io.h"
 #include "common/text.h"
 
 #define LINE_BYTES 128
@@ -12,18 +12,12 @@
 /* Finds the first line that begins with `key`, and keeps the rest of it without its quotes. */
 static bool read_value(const char *path, const char *key, char value[LINE_BYTES])
 {
-	FILE *file = fopen(path, "re");
 	char line[LINE_BYTES];
-	bool found = false;
+	char *text = io_find_line(path, key, line, sizeof(line));
 
-	while (file && !found && fgets(line, sizeof(line), file))
-		found = strncmp(line, key, strlen(key)) == 0;
-	if (file)
-		fclose(file);
-	if (!found)
+	if (!text)
 		return false;
-
-	char *text = line + strlen(key) + strspn(line + strlen(key), "\"");
+	text += strspn(text, "\"");
 	text[strcspn(text, "\"\n")] = '\0';
 	text_make_printable(value, LINE_BYTES, text);
 	return true;

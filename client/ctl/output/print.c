@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "client/ctl/output/json.h"
+#include "common/io.h"
 #include "common/text.h"
 #include "protocol/event.h"
 #include "protocol/limit.h"
@@ -65,20 +66,9 @@ static void add_record(struct printer *printer, const struct ooze_fields *fields
 	punctuate(printer, "}", ooze_fields_count(fields) ? "\n" : "");
 }
 
-int write_all(int fd, const void *bytes, size_t size)
-{
-	for (size_t done = 0; done < size;) {
-		ssize_t written = write(fd, (const char *)bytes + done, size - done);
-		if (written < 0 && errno != EINTR)
-			return -errno;
-		done += written < 0 ? 0 : (size_t)written;
-	}
-	return 0;
-}
-
 int print_buffer(struct buffer *text)
 {
-	int error = text->failed ? -ENOMEM : write_all(STDOUT_FILENO, text->data, text->length);
+	int error = text->failed ? -ENOMEM : io_write_all(STDOUT_FILENO, text->data, text->length);
 
 	buffer_finish(text);
 	if (error)

@@ -23,6 +23,3 @@ int print_buffer(struct buffer *text);
 
 /* The same for lines of text, whose control characters a terminal gets as escapes. */
 int print_text(struct buffer *text);
-
-/* Returns 0 or a negative errno. */
-int write_all(int fd, const void *bytes, size_t size);

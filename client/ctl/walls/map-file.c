@@ -9,6 +9,7 @@
 
 #include "client/ctl/process/child.h"
 #include "common/array.h"
+#include "common/io.h"
 #include "common/text.h"
 
 #define WORDS_MAX 256
@@ -67,7 +68,6 @@ static int spawn(const struct buffer *text, int output_fd, pid_t *pid)
 int map_file_read(const char *path, const struct arguments *arguments, struct buffer *rows)
 {
 	struct buffer command = {0};
-	char bytes[65536];
 	int ends[2];
 	int status = 0;
 	pid_t pid = 0;
@@ -78,8 +78,7 @@ int map_file_read(const char *path, const struct arguments *arguments, struct bu
 	int error = spawn(&command, ends[1], &pid);
 	buffer_finish(&command);
 	close(ends[1]);
-	for (ssize_t length; (length = read(ends[0], bytes, sizeof(bytes))) > 0;)
-		buffer_append(rows, bytes, (size_t)length);
+	io_read_all(ends[0], SIZE_MAX, rows);
 	close(ends[0]);
 
 	if (error == ENOENT) {
