@@ -59,7 +59,7 @@ static void warn_of_credit(const struct ooze_message *reply)
 			 "that only with --force",
 			 wiped);
 	if (ooze_fields_text(ooze_message_fields(reply), "stored"))
-		complain(0, "warning: it is done, but the disk has not taken that");
+		complain(0, "warning: that is accepted, but the disk has not taken it yet");
 }
 
 static int report(const struct context *context, const struct request *request)

@@ -758,7 +758,7 @@ export interface Ooze {
   /** Say what each input device does, or why it is ignored. */
   deviceList(): Promise<{ fields: Fields; items: (Fields & { "name": string; "id": string; "port": string; "node": string; "state": string; "kind": string; "section": string; "pointer": string; "buttons": string; "forward": string; "grabbed": string; "blocks-presses": string; "fault": string; "reason": string })[] }>;
   /** Make the request of a [button] of the configuration, as if it were pressed. */
-  buttonPress(name: string): Promise<Fields>;
+  buttonPress(name: string): Promise<Fields & { "stored"?: string }>;
   /** Keep all input from the program until this connection ends. */
   inputKeep(): Promise<Fields>;
   /** End this connection's input keep. */

@@ -64,7 +64,7 @@ struct batch {
 	int64_t asked_date_ns;
 	bool has_only_rows; /* it changes nothing else that is stored, so it needs no disk to be
 			       made */
-	bool is_kept;       /* it has a coin that the disk has refused */
+	bool is_unstored;   /* the disk has refused it, and it is made all the same, now or later */
 };
 
 TAILQ_HEAD(batches, batch);

@@ -145,6 +145,7 @@ bool credit_take_if_durable(struct credit *credit, struct batch *batch)
 
 static void mark_unstored(struct batch *batch)
 {
+	batch->is_unstored = true;
 	buffer_truncate(&batch->reply, batch->reply.length - 1);
 	buffer_append_text(&batch->reply, " stored=no\n");
 }
@@ -152,9 +153,9 @@ static void mark_unstored(struct batch *batch)
 /* The player has paid, or a period has begun, and neither a button nor a rule can ask again. */
 static void keep(struct credit *credit, struct batch *batch)
 {
-	if (!batch->is_kept)
+	if (!batch->is_unstored)
 		batch_log_failure(batch, "kept until it can be stored");
-	batch->is_kept = true;
+	batch->is_unstored = true;
 	batch_answer(batch);
 	batch_undecide(batch);
 	TAILQ_INSERT_TAIL(&credit->kept, batch, link);

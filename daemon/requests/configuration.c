@@ -15,18 +15,19 @@ int handle_reload(struct call *call)
 struct press {
 	struct call *call;
 	bool is_answered;
+	bool is_unstored;
 	struct problem problem;
 };
 
+/* A coin that is kept will be credited, so an error would make the caller pay twice. */
 static void on_answered(void *data, struct batch *batch)
 {
 	struct press *press = data;
 
 	press->is_answered = true;
-	press->problem = batch->problem;
-	if (batch->is_kept)
-		problem_prefix(&press->problem,
-			       "the coin is kept for later, so do not press again: ");
+	press->is_unstored = batch->is_unstored;
+	if (!batch->is_unstored)
+		press->problem = batch->problem;
 	call_wake(press->call);
 }
 
@@ -35,6 +36,8 @@ static int step_press(struct call *call, void *data)
 	const struct press *press = data;
 
 	call->problem = press->problem;
+	if (press->is_unstored)
+		field_boolean(call_ok(call), "stored", false);
 	return press->is_answered ? press->problem.error : CALL_WAIT;
 }
 

@@ -544,8 +544,8 @@ def test_a_buttons_coin_that_the_disk_refuses_is_kept_until_it_can_be_stored(sta
     daemon.ok("button press coin")
     with full_disk(daemon):
         replies = [daemon.ask(f"button press {name}") for name in ("coin", "wipe", "coin")]
-        assert [reply.code for reply in replies] == ["storage"] * 3
-        assert ["is kept" in reply.message for reply in replies] == [True, False, True]
+        assert [reply.code for reply in replies] == ["ok", "storage", "ok"]
+        assert [reply.get("stored") for reply in replies] == ["no", None, "no"]
         daemon.ok("clock advance 1m")
         assert remaining(daemon) == 60
     if then == "time passes":
@@ -561,7 +561,7 @@ def test_the_log_lists_the_coins_that_the_disk_never_took(start_daemon):
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
     log_size = 4096  # room for the log, and none for the database
     resource.prlimit(daemon.process.pid, resource.RLIMIT_FSIZE, (log_size, limits[1]))
-    assert daemon.ask("button press coin").code == "storage"
+    assert daemon.ok("button press coin")["stored"] == "no"
     daemon.stop()
     assert "button:coin: 'timer add credit 60 value=0.50' is lost" in daemon.log()
 

@@ -359,7 +359,10 @@ class Calls(Requester[Result]):
         return self._call("device list", [], options)
 
     def button_press(self, name: str, /, **options: Value) -> Result:
-        """Make the request of a [button] of the configuration, as if it were pressed."""
+        """Make the request of a [button] of the configuration, as if it were pressed.
+
+        Fields: stored.
+        """
         return self._call("button press", [name], options)
 
     def input_keep(self, **options: Value) -> Result:
