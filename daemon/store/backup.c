@@ -269,5 +269,11 @@ int backup_merge(sqlite3 *db, struct head *head, void *data, struct problem *pro
 				   "DELETE FROM main.spaces WHERE name NOT IN (SELECT space FROM "
 				   "main.timers WHERE space NOT NULL)");
 	head->restored = 1;
-	return error ? error : database_read(db, restore->rows, problem);
+
+	/* The scene is given what has won. The timers that the backup lacks go on undisturbed. */
+	if (!error)
+		error = schema_run(db, problem,
+				   "DROP VIEW stored_periods; "
+				   "CREATE TEMP VIEW stored_periods AS SELECT * FROM main.periods");
+	return error ? error : database_read_views(db, restore->rows, problem);
 }

@@ -18,7 +18,7 @@ struct restore {
 	int fd;
 	const char *source; /* of the rows that record it */
 	time_t time;
-	struct buffer *rows; /* gets what a start would load afterwards */
+	struct buffer *rows; /* gets the backup's timers with what they name, and all periods */
 };
 
 /* Fails with -EINVAL unless the file is a whole backup, of format 2 or 3. */

@@ -504,13 +504,20 @@ static int read_table(sqlite3 *db, enum table table, const char *order, struct b
 	return error;
 }
 
-int database_read(sqlite3 *db, struct buffer *rows, struct problem *problem)
+int database_read_views(sqlite3 *db, struct buffer *rows, struct problem *problem)
 {
-	int error = schema_make_views(db, "main", problem);
+	int error = 0;
 
 	for (enum table table = 0; !error && table < TABLE_ONCE; table++)
 		error = read_table(db, table, "ORDER BY 1, 2", rows, problem);
 	return error;
+}
+
+int database_read(sqlite3 *db, struct buffer *rows, struct problem *problem)
+{
+	int error = schema_make_views(db, "main", problem);
+
+	return error ? error : database_read_views(db, rows, problem);
 }
 
 /* A bad page ends a scan, so what lies beyond it is reached from the other end. */

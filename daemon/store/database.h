@@ -63,5 +63,8 @@ int database_copy(const char *path, sqlite3 *source, struct problem *problem);
 /* Appends the rows that a start loads, from a file that has been checked. */
 int database_read(sqlite3 *db, struct buffer *rows, struct problem *problem);
 
+/* The same from the views that schema_make_views() has made, which may be of another file. */
+int database_read_views(sqlite3 *db, struct buffer *rows, struct problem *problem);
+
 /* Appends every row that can be reached in a damaged file, and whose checksum is right. */
 void database_salvage(sqlite3 *db, struct buffer *rows);

@@ -40,7 +40,7 @@ struct store_write {
 
 	/*
 	 * With a source, the backup in this file is merged after the rows, in the same transaction.
-	 * `done` then gets all the rows that a start would load, or -EINVAL for a bad backup. The
+	 * `done` then gets the rows that the scene must load, or -EINVAL for a bad backup. The
 	 * caller keeps the descriptor and the source until then.
 	 */
 	int restore_fd;
