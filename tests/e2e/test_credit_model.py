@@ -195,7 +195,7 @@ class Model:
             timer = self.timers[name]
             ids = self.ids.setdefault(name, {}) if name in persistent else timer.passing_ids
             if once in ids:
-                if name in persistent and ids[once] != (request.seconds, value):
+                if ids[once] != (request.seconds, value):
                     raise Refused("invalid")
                 known |= name in persistent
                 continue

@@ -25,7 +25,7 @@ class Model:
     announced: bool = False
     holds: int = 0
     refilled: int = 0
-    seen: set = field(default_factory=set)
+    seen: dict = field(default_factory=dict)
     stored: dict = field(default_factory=dict)  # a persistent timer's IDs outlast it
 
     @property
@@ -73,14 +73,11 @@ class Model:
 
     def add(self, amount, once):
         """Returns what was added, or None if the ID is known with another amount."""
-        if once and self.options.get("persist"):
-            if once in self.stored:
-                return 0 if self.stored[once] == amount else None
-            self.stored[once] = amount
-        elif once:
-            if once in self.seen:
-                return 0
-            self.seen.add(once)
+        ids = self.stored if self.options.get("persist") else self.seen
+        if once in ids:
+            return 0 if ids[once] == amount else None
+        if once:
+            ids[once] = amount
         ceiling = max(self.options.get("max", 10**9), self.remaining)
         before, self.remaining = self.remaining, min(max(self.remaining + amount, 0), ceiling)
         if not before and self.remaining and self.duration:

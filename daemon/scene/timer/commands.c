@@ -345,7 +345,7 @@ static int check_repeat(void *object, void *data)
 
 	if (!known)
 		return 0;
-	if (timer->options.persist && !once_is_repeated_by(known, &once))
+	if (!once_is_repeated_by(known, &once))
 		return problem_set(request->problem, -EINVAL,
 				   "the timer '%s' has had the ID '%s' with another time or value; "
 				   "a refund or a new payment needs an ID of its own",
