@@ -16,7 +16,8 @@ ooze-window - show the ooze overlay in a Wayland or X11 session, or in a preview
 only the touches and clicks that a pressable, a modal or a frozen game asks for.
 It needs no display plane and no privilege. Start it in the session,
 as the session's user, who must be in the group *ooze-draw* or *ooze*. It waits
-for the daemon, and comes back when the daemon restarts.
+for the daemon, and comes back when the daemon restarts. If either of them stops
+or hangs, the program underneath has its input back after 3 seconds.
 
 It uses Wayland if *WAYLAND_DISPLAY* is set, and otherwise X11. A Wayland
 compositor must have layer-shell, as sway and labwc do. On X11 the overlay is

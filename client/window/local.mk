@@ -2,9 +2,10 @@ AM_CPPFLAGS += $(WINDOW_CFLAGS)
 
 # wayland-scanner writes a header and the message tables for each protocol.
 wayland_dir = client/window/wayland
-wayland_protocols = layer-shell presentation-time viewporter xdg-decoration xdg-shell
+wayland_protocols = layer-shell output-power presentation-time viewporter xdg-decoration xdg-shell
 wayland_headers = $(wayland_protocols:%=$(wayland_dir)/%-protocol.h)
-wayland_xml = $(srcdir)/$(wayland_dir)/layer-shell.xml \
+wayland_own_xml = $(wayland_dir)/layer-shell.xml $(wayland_dir)/output-power.xml
+wayland_xml = $(wayland_own_xml:%=$(srcdir)/%) \
 	$(WAYLAND_PROTOCOLS)/stable/presentation-time/presentation-time.xml \
 	$(WAYLAND_PROTOCOLS)/stable/viewporter/viewporter.xml \
 	$(WAYLAND_PROTOCOLS)/stable/xdg-shell/xdg-shell.xml \
@@ -12,9 +13,9 @@ wayland_xml = $(srcdir)/$(wayland_dir)/layer-shell.xml \
 wayland_scan = $(AM_V_GEN)$(MKDIR_P) $(@D) && \
 	$(WAYLAND_SCANNER) $1 $(filter %/$*.xml %/$*-unstable-v1.xml,$(wayland_xml)) $@
 
-client/window/wayland/%-protocol.h: client/window/wayland/layer-shell.xml
+client/window/wayland/%-protocol.h: $(wayland_own_xml)
 	$(call wayland_scan,client-header)
-client/window/wayland/%-protocol.c: client/window/wayland/layer-shell.xml
+client/window/wayland/%-protocol.c: $(wayland_own_xml)
 	$(call wayland_scan,private-code)
 
 client_window_ooze_window_SOURCES = \
@@ -27,6 +28,7 @@ client_window_ooze_window_SOURCES = \
 	client/window/picture.c client/window/picture.h \
 	client/window/session.h \
 	client/window/shm-buffer.c client/window/shm-buffer.h \
+	client/window/watchdog.c client/window/watchdog.h \
 	client/window/wayland/display.c client/window/wayland/display.h \
 	client/window/wayland/input.c client/window/wayland/input.h \
 	client/window/wayland/layer.c client/window/wayland/layer.h \
@@ -45,6 +47,7 @@ client_window_ooze_window_SOURCES = \
 	protocol/window.h
 nodist_client_window_ooze_window_SOURCES = \
 	client/window/wayland/layer-shell-protocol.c \
+	client/window/wayland/output-power-protocol.c \
 	client/window/wayland/presentation-time-protocol.c \
 	client/window/wayland/viewporter-protocol.c \
 	client/window/wayland/xdg-decoration-protocol.c \
@@ -70,5 +73,5 @@ endif
 endif
 
 CLEANFILES += $(wayland_headers) $(nodist_client_window_ooze_window_SOURCES) $(window_starters)
-EXTRA_DIST += client/window/wayland/layer-shell.xml man/ooze-window.1.scd \
+EXTRA_DIST += $(wayland_own_xml) man/ooze-window.1.scd \
 	systemd/ooze-window.service.in systemd/ooze-window.desktop.in tests/window

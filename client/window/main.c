@@ -11,6 +11,7 @@
 #include "client/ooze.h"
 #include "client/window/children.h"
 #include "client/window/config-watch.h"
+#include "client/window/watchdog.h"
 #include "client/window/wayland/overlay.h"
 #include "client/window/wayland/preview.h"
 #include "client/window/x11/overlay.h"
@@ -29,6 +30,7 @@ struct program {
 	struct picture picture;
 	struct channel channel;
 	struct session *session;
+	struct watchdog watchdog;
 	struct children children;
 	struct config_watch config_watch;
 	int signals;
@@ -62,7 +64,20 @@ static int open_session(struct program *program, struct problem *problem)
 				   "set. Start ooze-window from the session's start-up file");
 	if (wayland)
 		create = preview ? wayland_preview_create : wayland_overlay_create;
-	return create(&setup, &program->session, problem);
+
+	int error = create(&setup, &program->session, problem);
+	if (error || preview)
+		return error;
+	return watchdog_start(&program->watchdog, program->session->waits[0].fd, problem);
+}
+
+static void close_session(struct program *program)
+{
+	watchdog_finish(&program->watchdog);
+	if (program->session)
+		program->session->operations->destroy(program->session);
+	program->session = NULL;
+	channel_finish(&program->channel);
 }
 
 static bool daemon_is_out_of_reach(const char *socket)
@@ -106,9 +121,25 @@ static int take_signal(struct program *program, struct problem *problem)
 	if (read(program->signals, &signal, sizeof(signal)) < 0)
 		return 0;
 
+	watchdog_check(&program->watchdog);
+
 	int result = signal.ssi_signo == SIGCHLD ? children_reap(&program->children, problem) : 1;
 	program->ended = result > 0;
 	return MIN(result, 0);
+}
+
+/* The watchdog is armed from before the session has an input region until it has none again. */
+static int update_session(struct program *program, int64_t *wake_ns, struct problem *problem)
+{
+	struct watchdog *watchdog = &program->watchdog;
+	struct session *session = program->session;
+
+	if (!watchdog->armed)
+		watchdog_set(watchdog, channel_takes_input(&program->channel), wake_ns);
+
+	int error = session->operations->update(session, wake_ns, problem);
+	watchdog_set(watchdog, channel_takes_input(&program->channel), wake_ns);
+	return error;
 }
 
 static int run_once(struct program *program, struct problem *problem)
@@ -116,8 +147,13 @@ static int run_once(struct program *program, struct problem *problem)
 	struct session *session = program->session;
 	int64_t wake_ns = NEVER;
 	struct pollfd daemon;
-	int error = session->operations->update(session, &wake_ns, problem);
+	int error = update_session(program, &wake_ns, problem);
 
+	if (program->watchdog.fired) {
+		warnx("the watchdog has removed the window, to give the program its input back");
+		close_session(program);
+		return open_session(program, problem);
+	}
 	if (!error && !session->ended)
 		error = channel_prepare(&program->channel, &daemon, &wake_ns, problem);
 	if (error || session->ended)
@@ -172,11 +208,9 @@ static int show(struct program *program, struct problem *problem)
 	while (!error && !program->ended && !program->session->ended)
 		error = run_once(program, problem);
 
-	if (program->session)
-		program->session->operations->destroy(program->session);
+	close_session(program);
 	config_watch_finish(&program->config_watch);
 	children_finish(&program->children);
-	channel_finish(&program->channel);
 	return error;
 }
 

@@ -17,8 +17,10 @@ struct session_operations {
 
 struct session {
 	const struct session_operations *operations;
-	struct pollfd waits[2]; /* what the loop sleeps on, and what woke it; an fd may be -1 */
-	bool ended;             /* the user has closed the window, or the session is over */
+
+	/* What the loop sleeps on, and what woke it: the connection, and another fd or -1. */
+	struct pollfd waits[2];
+	bool ended; /* the user has closed the window, or the session is over */
 };
 
 /* What a session is made from. All of it outlasts the session. */

@@ -18,7 +18,7 @@ from checks import (
     wait_for_status,
 )
 from harness import PATIENCE, wait_for
-from sessions import OOZE_WINDOW, Xvfb, end
+from sessions import OOZE_WINDOW, Sway, Xvfb, end
 from Xlib import X
 
 # Hides the game, whose own picture changes with the output.
@@ -267,6 +267,29 @@ def test_a_blanked_x_screen_is_not_visible(x11, attach):
     x11.run("xset", "s", "reset")
     wait_for_status(daemon, visible="yes")
     wait_for_overlay(x11, daemon, beneath)
+
+
+def test_a_sleeping_wayland_monitor_is_not_visible_with_nothing_shown(enter, attach):
+    sway = enter(Sway(debian_13=True))  # sway 1.7 leaves a headless output on
+    daemon, window, beneath = attach(sway, env={"WAYLAND_DEBUG": "client"})
+    wait_for(lambda: daemon.ok("status") and "get_output_power" in window.log.read_text())
+    sway.command("output HEADLESS-1 power off")
+    status = daemon.ok("status")
+    assert (status["visible"], status["reason"]) == ("no", "screen-off")
+    sway.command("output HEADLESS-1 power on")
+    wait_for_status(daemon, visible="yes")
+    daemon.ok(MARK)
+    wait_for_overlay(sway, daemon, beneath)
+
+
+def test_a_stopped_session_is_not_visible_with_nothing_shown(desktop, attach):
+    daemon, _, _ = attach(desktop)
+    desktop.server.send_signal(signal.SIGSTOP)
+    try:
+        wait_for_status(daemon, visible="no", reason="window-stalled")
+    finally:
+        desktop.server.send_signal(signal.SIGCONT)
+    wait_for_status(daemon, visible="yes")
 
 
 def test_it_waits_for_the_monitor_that_it_was_given(sway, make_daemon):

@@ -1,6 +1,8 @@
 """Presses and modals through ooze-window, with a mouse. Fingers are in tests/vm."""
 
+import os
 import signal
+from pathlib import Path
 
 import pytest
 from checks import MAGENTA, wait_for_status
@@ -92,6 +94,37 @@ def test_the_program_has_its_input_back_if_the_daemon(desktop, make_daemon, endi
         kiosk.game_gets(CLICK)
     finally:
         kiosk.daemon.kill()
+
+
+def test_a_stopped_window_gives_the_input_back_and_takes_it_again_later(desktop, make_daemon):
+    kiosk = Kiosk(desktop, make_daemon(desktop).start())
+    kiosk.show("box set warning size=full color=ff00ff modal", HOME + " z=1")
+    kiosk.window.send_signal(signal.SIGSTOP)
+    wait_for(lambda: desktop.has_whole_game(desktop.capture()[:200]), "the modal to go")
+    kiosk.click(200, 200)
+    kiosk.game_gets(CLICK)
+
+    kiosk.window.send_signal(signal.SIGCONT)
+    wait_for(lambda: tuple(desktop.capture()[10, 10]) == MAGENTA, "the modal to come back")
+    kiosk.show()
+    kiosk.click(100, 100)
+    kiosk.wait_for_presses(1)
+    kiosk.game_gets(CLICK)
+
+
+def test_a_watchdog_that_dies_is_replaced_and_none_outlives_a_killed_window(desktop, make_daemon):
+    def watchdogs():
+        return Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
+
+    kiosk = Kiosk(desktop, make_daemon(desktop).start())
+    pid = kiosk.window.pid
+    (first,) = watchdogs()
+    os.kill(int(first), signal.SIGKILL)
+    wait_for(lambda: watchdogs() not in ([], [first]), "another watchdog")
+    kiosk.show("box set warning size=full color=ff00ff modal")
+    wait_for(lambda: tuple(desktop.capture()[10, 10]) == MAGENTA, "the modal")
+    kiosk.window.kill()
+    wait_for(lambda: desktop.has_whole_game(desktop.capture()[:200]), "the modal to go")
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "client/window/wayland/layer-shell-protocol.h"
+#include "client/window/wayland/output-power-protocol.h"
 #include "client/window/wayland/presentation-time-protocol.h"
 #include "client/window/wayland/viewporter-protocol.h"
 #include "client/window/wayland/xdg-decoration-protocol.h"
@@ -107,6 +108,7 @@ static void on_global(void *data, struct wl_registry *registry, uint32_t global,
 	if (BIND(compositor, wl_compositor, WL_SURFACE_DAMAGE_BUFFER_SINCE_VERSION) ||
 	    BIND(shm, wl_shm, 1) || BIND(presentation, wp_presentation, 1) ||
 	    BIND(viewporter, wp_viewporter, 1) || BIND(layer_shell, zwlr_layer_shell_v1, 2) ||
+	    BIND(power, zwlr_output_power_manager_v1, 1) ||
 	    BIND(decorations, zxdg_decoration_manager_v1, 1))
 		return;
 	if (BIND(seat, wl_seat, 1))
@@ -157,7 +159,8 @@ void wayland_display_finish(struct wayland_display *display)
 {
 	void *globals[] = {display->registry,    display->compositor, display->shm,
 			   display->seat,        display->viewporter, display->layer_shell,
-			   display->decorations, display->xdg_shell,  display->presentation};
+			   display->decorations, display->xdg_shell,  display->presentation,
+			   display->power};
 	struct wayland_output *output;
 	struct wayland_output *next;
 

@@ -26,6 +26,7 @@ struct wayland_display {
 	struct wp_presentation *presentation;
 	struct wp_viewporter *viewporter;
 	struct zwlr_layer_shell_v1 *layer_shell;
+	struct zwlr_output_power_manager_v1 *power;
 	struct xdg_wm_base *xdg_shell;
 	struct zxdg_decoration_manager_v1 *decorations;
 	struct wl_list outputs; /* the oldest first */

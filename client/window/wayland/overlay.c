@@ -5,7 +5,8 @@
  *
  * Wayland does not say whether a session is on the screen. But a compositor that is not, presents
  * nothing. So at the start, on a new output and after any VT switch, the window counts as hidden,
- * and keeps a surface up until the compositor has presented it.
+ * and keeps a surface up until the compositor has presented it. So it does too when it learns that
+ * the monitor sleeps.
  */
 #include "client/window/wayland/overlay.h"
 
@@ -18,6 +19,7 @@
 
 #include "client/window/wayland/input.h"
 #include "client/window/wayland/layer.h"
+#include "client/window/wayland/output-power-protocol.h"
 #include "client/window/wayland/surface.h"
 #include "common/clock.h"
 #include "common/text.h"
@@ -40,8 +42,10 @@ struct overlay {
 	bool was_clicking;
 	struct wayland_layer nudge; /* see update_input() */
 
-	bool proven;       /* the compositor has presented it since there was cause to doubt it */
-	int64_t settle_ns; /* no surface is made before this */
+	/* WINDOW_VISIBLE once the compositor has presented it, until there is cause for doubt. */
+	enum window_visibility visibility;
+	struct zwlr_output_power_v1 *power; /* set until the compositor has answered */
+	int64_t settle_ns;                  /* no surface is made before this */
 };
 
 static void end_nudge(struct overlay *overlay)
@@ -64,8 +68,43 @@ static void unmap(struct overlay *overlay)
 static void doubt(struct overlay *overlay, int64_t settle_ns)
 {
 	unmap(overlay);
-	overlay->proven = false;
+	overlay->visibility = WINDOW_HIDDEN;
 	overlay->settle_ns = MAX(overlay->settle_ns, settle_ns);
+}
+
+static void on_power(void *data, struct zwlr_output_power_v1 *power, uint32_t on)
+{
+	struct overlay *overlay = data;
+
+	zwlr_output_power_v1_destroy(power);
+	overlay->power = NULL;
+	if (!on && overlay->visibility == WINDOW_VISIBLE)
+		overlay->visibility = WINDOW_SCREEN_OFF;
+	channel_frame_done(overlay->setup.channel);
+}
+
+static void on_power_unknown(void *data, struct zwlr_output_power_v1 *power)
+{
+	on_power(data, power, true);
+}
+
+/*
+ * With no surface, no frame callback says whether the monitor is on, so the compositor is asked.
+ * Only one client at a time may control a monitor's power, so the same write gives that up again.
+ */
+static void answer_without_surface(struct overlay *overlay, const struct wayland_output *output)
+{
+	static const struct zwlr_output_power_v1_listener listener = {on_power, on_power_unknown};
+	struct zwlr_output_power_manager_v1 *manager = overlay->display.power;
+
+	if (!manager || !output) {
+		channel_frame_done(overlay->setup.channel);
+	} else if (overlay->setup.channel->frame_waiting && !overlay->power) {
+		overlay->power =
+			zwlr_output_power_manager_v1_get_output_power(manager, output->proxy);
+		zwlr_output_power_v1_add_listener(overlay->power, &listener, overlay);
+		zwlr_output_power_v1_release(overlay->power);
+	}
 }
 
 /* wlroots' names for outputs that are on no VT, and of which it reports no page flip. */
@@ -82,8 +121,8 @@ static int map(struct overlay *overlay, const struct wayland_output *output,
 
 	wayland_surface_init(&overlay->surface, display, &overlay->setup);
 	overlay->setup.channel->input_region_changed |= channel_takes_input(overlay->setup.channel);
-	overlay->surface.wants_proof =
-		!overlay->proven && display->presentation && !is_virtual(output);
+	overlay->surface.wants_proof = overlay->visibility != WINDOW_VISIBLE &&
+				       display->presentation && !is_virtual(output);
 	return wayland_layer_init(&overlay->layer, display, overlay->surface.proxy, output->proxy,
 				  problem);
 }
@@ -164,11 +203,12 @@ static int draw(struct overlay *overlay, const struct wayland_output *output, in
 
 	/* To unmap while a commit waits would hide from the daemon that nothing is being drawn. */
 	if (!output || settling ||
-	    (overlay->proven && !picture_needs_window(setup->picture, wake_ns) &&
+	    (overlay->visibility == WINDOW_VISIBLE &&
+	     !picture_needs_window(setup->picture, wake_ns) &&
 	     !channel_takes_input(setup->channel) && !overlay->surface.callback)) {
 		unmap(overlay);
 		pixman_region32_clear(&setup->picture->damage);
-		channel_frame_done(setup->channel);
+		answer_without_surface(overlay, output);
 		return 0;
 	}
 	if (!window_size_is_valid(overlay->state.width, overlay->state.height))
@@ -198,7 +238,8 @@ static int update(struct session *session, int64_t *wake_ns, struct problem *pro
 	if (session->ended)
 		return error;
 	wayland_input_follow_seat(&overlay->input, &overlay->display);
-	overlay->proven |= overlay->surface.presented;
+	if (overlay->surface.presented)
+		overlay->visibility = WINDOW_VISIBLE;
 	if (overlay->layer.closed)
 		doubt(overlay, clock_now_ns() + SETTLE_NS);
 	if (session->waits[1].revents) {
@@ -212,9 +253,7 @@ static int update(struct session *session, int64_t *wake_ns, struct problem *pro
 	overlay->output_global = output ? output->global : 0;
 	if (output)
 		describe_output(&overlay->state, output);
-	overlay->state.visibility = overlay->proven ? WINDOW_VISIBLE : WINDOW_HIDDEN;
-	if (!output)
-		overlay->state.visibility = WINDOW_NO_SCREEN;
+	overlay->state.visibility = output ? overlay->visibility : WINDOW_NO_SCREEN;
 	channel_set_state(overlay->setup.channel, &overlay->state);
 
 	error = draw(overlay, output, wake_ns, problem);
@@ -227,6 +266,8 @@ static void destroy(struct session *session)
 	struct overlay *overlay = (struct overlay *)session;
 
 	unmap(overlay);
+	if (overlay->power)
+		zwlr_output_power_v1_destroy(overlay->power);
 	wayland_input_follow_seat(&overlay->input, NULL);
 	wayland_display_finish(&overlay->display);
 	if (session->waits[1].fd >= 0)
@@ -262,6 +303,7 @@ int wayland_overlay_create(const struct session_setup *setup, struct session **c
 		(struct pollfd){open(ACTIVE_VT_PATH, O_RDONLY | O_CLOEXEC), POLLPRI, 0};
 	watch_vt(&overlay->session.waits[1]);
 	overlay->setup = *setup;
+	overlay->visibility = WINDOW_HIDDEN;
 	overlay->input.channel = setup->channel;
 	*created = &overlay->session;
 
@@ -276,6 +318,7 @@ int wayland_overlay_create(const struct session_setup *setup, struct session **c
 			"ooze use a display plane instead: start the compositor with 'oozectl run "
 			"-- COMMAND', or type 'sudo systemctl enable --now ooze-lease.socket'",
 			overlay->display.layer_shell ? "viewporter or xdg-shell" : "layer-shell");
+	overlay->session.waits[0].fd = wl_display_get_fd(overlay->display.connection);
 	explain_options(overlay);
 	return 0;
 }

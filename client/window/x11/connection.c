@@ -45,6 +45,13 @@ void x11_connection_finish(struct x11_connection *connection)
 	xcb_disconnect(connection->xcb);
 }
 
+void x11_round_trip(const struct x11_connection *connection)
+{
+	xcb_connection_t *xcb = connection->xcb;
+
+	free(xcb_get_input_focus_reply(xcb, xcb_get_input_focus(xcb), NULL));
+}
+
 xcb_atom_t x11_atom(const struct x11_connection *connection, const char *name)
 {
 	xcb_intern_atom_reply_t *reply = xcb_intern_atom_reply(

@@ -15,6 +15,9 @@ struct x11_connection {
 int x11_connection_init(struct x11_connection *connection, struct problem *problem);
 void x11_connection_finish(struct x11_connection *connection);
 
+/* Returns once the server has done all that it was sent. */
+void x11_round_trip(const struct x11_connection *connection);
+
 xcb_atom_t x11_atom(const struct x11_connection *connection, const char *name);
 
 /* A true-colour visual of 24 or 32 bits whose pixels are ARGB8888 words, or XCB_NONE. */

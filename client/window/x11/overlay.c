@@ -167,6 +167,8 @@ static int draw(struct session *session, int64_t *wake_ns, struct problem *probl
 	if (state->visibility != WINDOW_VISIBLE || !picture_needs_window(setup->picture, wake_ns)) {
 		x11_surface_finish(&overlay->surface);
 		pixman_region32_clear(&setup->picture->damage);
+		if (setup->channel->frame_waiting)
+			x11_round_trip(&overlay->connection);
 		channel_frame_done(setup->channel);
 		return 0;
 	}
@@ -250,6 +252,7 @@ int x11_overlay_create(const struct session_setup *setup, struct session **creat
 		error = require_extensions(overlay->connection.xcb, problem);
 	if (error)
 		return error;
+	overlay->session.waits[0].fd = xcb_get_file_descriptor(overlay->connection.xcb);
 	watch_session(overlay);
 
 	/* The server shows it again when this connection ends, however that happens. */

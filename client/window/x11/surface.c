@@ -156,7 +156,6 @@ static int reshape(struct x11_surface *surface, pixman_region32_t *damage, struc
 /* Returns once the server has read the buffer, so that it may be painted again. */
 static int draw(struct x11_surface *surface, struct problem *problem)
 {
-	xcb_connection_t *xcb = surface->connection->xcb;
 	pixman_region32_t *damage = &surface->picture->damage;
 
 	picture_paint(surface->picture, &surface->buffer, damage);
@@ -168,7 +167,7 @@ static int draw(struct x11_surface *surface, struct problem *problem)
 	put(surface, damage);
 	pixman_region32_clear(damage);
 	pixman_region32_clear(&surface->exposed);
-	free(xcb_get_input_focus_reply(xcb, xcb_get_input_focus(xcb), NULL));
+	x11_round_trip(surface->connection);
 	return error;
 }
 
