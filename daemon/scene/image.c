@@ -59,29 +59,10 @@ static void finish_image(void *object)
 	image_release_rgba(image->rgba);
 }
 
-static void *create(struct scene *scene)
-{
-	static const struct object_type type = {"image", sizeof(struct image), LIMIT_IMAGES,
-						.finish = finish_image};
-	static const struct object_type unfinished = {"animation", sizeof(struct unfinished),
-						      LIMIT_IMAGES, .finish = finish_image};
-	struct images *images = memory_new(sizeof(*images));
-
-	object_table_init(&images->table, &type, &scene->undo_log);
-	object_table_init(&images->unfinished, &unfinished, &scene->undo_log);
-	references_init(&images->references, &scene->undo_log);
-	return images;
-}
-
-static void destroy(void *state)
-{
-	struct images *images = state;
-
-	object_table_finish(&images->table);
-	object_table_finish(&images->unfinished);
-	object_table_finish(&images->references);
-	free(images);
-}
+static const struct object_type image_type = {"image", sizeof(struct image), LIMIT_IMAGES,
+					      .finish = finish_image};
+static const struct object_type unfinished_type = {"animation", sizeof(struct unfinished),
+						   LIMIT_IMAGES, .finish = finish_image};
 
 static size_t bytes_of(const struct image *image)
 {
@@ -354,4 +335,11 @@ static void drop_owner(struct scene *scene, uint64_t owner)
 				images_of(scene));
 }
 
-const struct scene_kind image_kind = {create, destroy, .clear = clear, .drop_owner = drop_owner};
+const struct scene_kind image_kind = {
+	.size = sizeof(struct images),
+	.tables = {{offsetof(struct images, table), .type = &image_type},
+		   {offsetof(struct images, unfinished), .type = &unfinished_type},
+		   {offsetof(struct images, references), .type = &reference_type}},
+	.clear = clear,
+	.drop_owner = drop_owner,
+};

@@ -2,13 +2,8 @@
 
 #include "protocol/error-code.h"
 
-void references_init(struct object_table *references, struct undo_log *undo_log)
-{
-	static const struct object_type type = {"reference", sizeof(struct reference),
-						.limit = SIZE_MAX};
-
-	object_table_init(references, &type, undo_log);
-}
+const struct object_type reference_type = {"reference", sizeof(struct reference),
+					   .limit = SIZE_MAX};
 
 void references_change(struct object_table *references, const char *name, int change, bool stored)
 {

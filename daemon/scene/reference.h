@@ -12,7 +12,7 @@ struct reference {
 	int stored_count; /* of those, from persistent objects */
 };
 
-void references_init(struct object_table *references, struct undo_log *undo_log);
+extern const struct object_type reference_type;
 
 /* Takes one with a `change` of 1, and gives it up with -1. The empty name refers to nothing. */
 void references_change(struct object_table *references, const char *name, int change, bool stored);

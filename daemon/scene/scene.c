@@ -18,6 +18,12 @@ enum {
 		if ((*kind)->function)                                                             \
 	(*kind)->function(__VA_ARGS__)
 
+static struct object_table *table_at(const struct scene *scene, size_t row,
+				     const struct kind_table *table)
+{
+	return (void *)((char *)scene->states[row] + table->offset);
+}
+
 struct scene *scene_create(const struct screen *screen, const struct scene_kind *const *kinds)
 {
 	struct scene *scene = memory_new(sizeof(*scene));
@@ -29,8 +35,14 @@ struct scene *scene_create(const struct screen *screen, const struct scene_kind 
 	while (kinds[count])
 		count++;
 	assert(count <= SCENE_KINDS_MAX);
-	while (count-- > 0)
-		scene->states[count] = kinds[count]->create(scene);
+	for (size_t row = count; row-- > 0;) {
+		scene->states[row] = memory_new(kinds[row]->size);
+		for (const struct kind_table *table = kinds[row]->tables; table->type; table++)
+			object_table_init(table_at(scene, row, table), table->type,
+					  table->no_undo ? NULL : &scene->undo_log);
+		if (kinds[row]->init)
+			kinds[row]->init(scene);
+	}
 	return scene;
 }
 
@@ -39,8 +51,15 @@ void scene_destroy(struct scene *scene)
 	if (!scene)
 		return;
 	scene->listener = NULL;
-	for (size_t row = 0; scene->kinds[row]; row++)
-		scene->kinds[row]->destroy(scene->states[row]);
+	for (size_t row = 0; scene->kinds[row]; row++) {
+		const struct scene_kind *kind = scene->kinds[row];
+
+		for (const struct kind_table *table = kind->tables; table->type; table++)
+			object_table_finish(table_at(scene, row, table));
+		if (kind->finish)
+			kind->finish(scene);
+		free(scene->states[row]);
+	}
 	undo_log_finish(&scene->undo_log);
 	buffer_finish(&scene->held_events);
 	free(scene);

@@ -23,10 +23,19 @@ struct scene_event {
 
 struct scene;
 
-/* What the core asks of a kind of object. All but the first two may be NULL. */
+/* An object table in a kind's state. The core makes it, and ends it. */
+struct kind_table {
+	size_t offset;
+	const struct object_type *type;
+	bool no_undo; /* no rollback changes it */
+};
+
+/* What the core asks of a kind of object. All but the size may be left out. */
 struct scene_kind {
-	void *(*create)(struct scene *scene); /* returns what scene_state() will */
-	void (*destroy)(void *state);
+	size_t size;                 /* of what scene_state() returns, which starts as zeroes */
+	struct kind_table tables[5]; /* ends in zeroes */
+	void (*init)(struct scene *scene);   /* after its tables are made */
+	void (*finish)(struct scene *scene); /* after they are ended */
 	void (*advance)(struct scene *scene, int64_t from_ns);
 	int64_t (*next_wake_ns)(const struct scene *scene);
 	void (*settle)(struct scene *scene);

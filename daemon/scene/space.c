@@ -8,27 +8,13 @@
 
 #include "daemon/memory.h"
 
-static void *create(struct scene *scene)
-{
-	static const struct object_type type = {"space", sizeof(struct space),
-						.limit = LIMIT_SPACES};
-	struct spaces *spaces = memory_new(sizeof(*spaces));
+static const struct object_type type = {"space", sizeof(struct space), .limit = LIMIT_SPACES};
 
-	object_table_init(&spaces->table, &type, &scene->undo_log);
-	references_init(&spaces->references, &scene->undo_log);
-	return spaces;
-}
-
-static void destroy(void *state)
-{
-	struct spaces *spaces = state;
-
-	object_table_finish(&spaces->table);
-	object_table_finish(&spaces->references);
-	free(spaces);
-}
-
-const struct scene_kind space_kind = {.create = create, .destroy = destroy};
+const struct scene_kind space_kind = {
+	.size = sizeof(struct spaces),
+	.tables = {{offsetof(struct spaces, table), .type = &type},
+		   {offsetof(struct spaces, references), .type = &reference_type}},
+};
 
 int spaces_set(struct scene *scene, const char *name, struct dimensions size, enum space_fit fit,
 	       const char *screen, struct problem *problem)

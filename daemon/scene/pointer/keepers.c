@@ -7,20 +7,7 @@
 #include "daemon/memory.h"
 
 /* The state is a table with an object for each connection, which owns it. */
-static void *create(struct scene *scene)
-{
-	static const struct object_type type = {"keeper", sizeof(struct object), .limit = SIZE_MAX};
-	struct object_table *table = memory_new(sizeof(*table));
-
-	object_table_init(table, &type, &scene->undo_log);
-	return table;
-}
-
-static void destroy(void *table)
-{
-	object_table_finish(table);
-	free(table);
-}
+static const struct object_type type = {"keeper", sizeof(struct object), .limit = SIZE_MAX};
 
 static struct object_table *keepers_of(const struct scene *scene)
 {
@@ -51,7 +38,7 @@ bool keepers_exist(const struct scene *scene)
 }
 
 const struct scene_kind keeper_kind = {
-	.create = create,
-	.destroy = destroy,
+	.size = sizeof(struct object_table),
+	.tables = {{.type = &type}},
 	.drop_owner = drop_owner,
 };

@@ -31,32 +31,19 @@ static void pointer_finish(void *object)
 	free(((struct pointer *)object)->fingers);
 }
 
-static void *create(struct scene *scene)
-{
-	static const struct object_type pointer_type = {"pointer", sizeof(struct pointer),
-							LIMIT_POINTERS, .finish = pointer_finish};
-	static const struct object_type section_type = {"section", sizeof(struct section),
-							.limit = SIZE_MAX};
-	struct pointers *pointers = memory_new(sizeof(*pointers));
-
-	object_table_init(&pointers->table, &pointer_type, &scene->undo_log);
-	object_table_init(&pointers->sections, &section_type, &scene->undo_log);
-	pointers->screen = scene->screen;
-	return pointers;
-}
-
-static void destroy(void *state)
-{
-	struct pointers *pointers = state;
-
-	object_table_finish(&pointers->table);
-	object_table_finish(&pointers->sections);
-	free(pointers);
-}
+static const struct object_type pointer_type = {"pointer", sizeof(struct pointer), LIMIT_POINTERS,
+						.finish = pointer_finish};
+static const struct object_type section_type = {"section", sizeof(struct section),
+						.limit = SIZE_MAX};
 
 static struct pointers *pointers_of(const struct scene *scene)
 {
 	return scene_state(scene, &pointer_kind);
+}
+
+static void init(struct scene *scene)
+{
+	pointers_of(scene)->screen = scene->screen;
 }
 
 struct object_table *pointers_table(const struct scene *scene)
@@ -535,8 +522,10 @@ void pointers_lift(struct scene *scene, const char *name, int finger_id)
 }
 
 const struct scene_kind pointer_kind = {
-	.create = create,
-	.destroy = destroy,
+	.size = sizeof(struct pointers),
+	.tables = {{offsetof(struct pointers, table), .type = &pointer_type},
+		   {offsetof(struct pointers, sections), .type = &section_type}},
+	.init = init,
 	.advance = advance,
 	.next_wake_ns = next_wake_ns,
 	.screen_changed = screen_changed,

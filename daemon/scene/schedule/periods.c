@@ -1,62 +1,43 @@
 #include "daemon/scene/schedule/periods.h"
 
+#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "daemon/memory.h"
 
-struct entry {
-	struct period_mark mark;
-	RB_ENTRY(entry) link;
-	char texts[];
-};
-
 struct periods {
-	RB_HEAD(entries, entry) entries;
+	void *marks; /* a tsearch() tree; each has its texts after it */
 	struct period_marks open;
 };
-
-static int compare(const struct entry *a, const struct entry *b)
-{
-	int order = strcmp(a->mark.period, b->mark.period);
-
-	return order ? order : strcmp(a->mark.rule, b->mark.rule);
-}
-
-RB_GENERATE_INTERNAL(entries, entry, link, compare, __attribute__((unused)) static)
-
-static void *create(struct scene *scene)
-{
-	return memory_new(sizeof(struct periods));
-}
-
-static void free_tree(struct entry *entry)
-{
-	if (!entry)
-		return;
-	free_tree(RB_LEFT(entry, link));
-	free_tree(RB_RIGHT(entry, link));
-	free(entry);
-}
-
-static void destroy(void *state)
-{
-	free_tree(RB_ROOT(&((struct periods *)state)->entries));
-	free(state);
-}
-
-const struct scene_kind periods_kind = {create, .destroy = destroy};
 
 static struct periods *periods_of(const struct scene *scene)
 {
 	return scene_state(scene, &periods_kind);
 }
 
-static struct entry *find(const struct scene *scene, const char *rule, const char *period)
+static void finish(struct scene *scene)
 {
-	struct entry key = {.mark = {.rule = rule, .period = period}};
+	tdestroy(periods_of(scene)->marks, free);
+}
 
-	return RB_FIND(entries, &periods_of(scene)->entries, &key);
+const struct scene_kind periods_kind = {sizeof(struct periods), .finish = finish};
+
+static int compare(const void *first, const void *second)
+{
+	const struct period_mark *a = first;
+	const struct period_mark *b = second;
+	int order = strcmp(a->period, b->period);
+
+	return order ? order : strcmp(a->rule, b->rule);
+}
+
+static struct period_mark *find(const struct scene *scene, const char *rule, const char *period)
+{
+	struct period_mark key = {.rule = rule, .period = period};
+	struct period_mark **found = tfind(&key, &periods_of(scene)->marks, compare);
+
+	return found ? *found : NULL;
 }
 
 bool periods_have(const struct scene *scene, const char *rule, const char *period)
@@ -66,20 +47,21 @@ bool periods_have(const struct scene *scene, const char *rule, const char *perio
 
 void periods_mark(struct scene *scene, const char *rule, const char *period, bool is_open)
 {
-	struct entry *entry = find(scene, rule, period);
+	struct period_mark *mark = find(scene, rule, period);
 
-	if (!entry) {
-		entry = memory_new(sizeof(*entry) + strlen(rule) + strlen(period) + 2);
+	if (!mark) {
+		mark = memory_new(sizeof(*mark) + strlen(rule) + strlen(period) + 2);
 
-		char *second = stpcpy(entry->texts, rule) + 1;
+		char *first = (char *)(mark + 1);
+		char *second = stpcpy(first, rule) + 1;
 		stpcpy(second, period);
-		entry->mark = (struct period_mark){entry->texts, second, .is_open = is_open};
-		RB_INSERT(entries, &periods_of(scene)->entries, entry);
+		*mark = (struct period_mark){first, second, .is_open = is_open};
+		memory_check(tsearch(mark, &periods_of(scene)->marks, compare));
 		if (is_open)
-			LIST_INSERT_HEAD(periods_open(scene), &entry->mark, link);
-	} else if (entry->mark.is_open && !is_open) {
-		entry->mark.is_open = false;
-		LIST_REMOVE(&entry->mark, link);
+			LIST_INSERT_HEAD(periods_open(scene), mark, link);
+	} else if (mark->is_open && !is_open) {
+		mark->is_open = false;
+		LIST_REMOVE(mark, link);
 	}
 }
 

@@ -20,21 +20,11 @@ struct object_table *schedules_table(const struct scene *scene)
 	return &schedules_of(scene)->table;
 }
 
-static void *create(struct scene *scene)
-{
-	static const struct object_type type = {"schedule", sizeof(struct schedule),
-						.limit = SIZE_MAX};
-	struct schedules *schedules = memory_new(sizeof(*schedules));
+static const struct object_type type = {"schedule", sizeof(struct schedule), .limit = SIZE_MAX};
 
-	object_table_init(&schedules->table, &type, NULL);
-	schedules->next_change = INT64_MAX;
-	return schedules;
-}
-
-static void destroy(void *state)
+static void init(struct scene *scene)
 {
-	object_table_finish(&((struct schedules *)state)->table);
-	free(state);
+	schedules_of(scene)->next_change = INT64_MAX;
 }
 
 static void move_to(struct schedule *schedule, int64_t instant)
@@ -110,7 +100,12 @@ static void advance(struct scene *scene, int64_t from_ns)
 }
 
 const struct scene_kind schedule_kind = {
-	create, destroy, advance, next_wake_ns, .date_changed = schedules_update,
+	.size = sizeof(struct schedules),
+	.tables = {{offsetof(struct schedules, table), .type = &type, .no_undo = true}},
+	.init = init,
+	.advance = advance,
+	.next_wake_ns = next_wake_ns,
+	.date_changed = schedules_update,
 };
 
 bool schedules_allow(const struct scene *scene, const char *during)

@@ -140,29 +140,25 @@ int cones_set(struct scene *scene, const char *pattern, const struct options *op
 				 &(struct change){scene, options, owner, problem}, problem);
 }
 
-static void *create(struct scene *scene)
-{
-	static const struct object_type type = {"cone", sizeof(struct cone), LIMIT_CONES,
-						.finish = finish};
-	struct cones *cones = memory_new(sizeof(*cones));
+static const struct object_type type = {"cone", sizeof(struct cone), LIMIT_CONES, .finish = finish};
 
-	object_table_init(&cones->table, &type, &scene->undo_log);
+static void init(struct scene *scene)
+{
+	struct cones *cones = cones_of(scene);
+
 	cone_states_init(&cones->states, scene, &walls_of(scene)->indexes,
 			 &targets_of(scene)->states);
 	cones->regions.states = &cones->states;
-	return cones;
 }
 
-static void destroy(void *state)
+static void finish_cones(struct scene *scene)
 {
-	struct cones *cones = state;
+	struct cones *cones = cones_of(scene);
 
-	object_table_finish(&cones->table);
 	cone_states_announce_removals(&cones->states, &(int64_t){SIGHT_BUDGET_UNLIMITED});
 	cones->states.targets->leaving = NULL;
 	sight_region_finish(&cones->regions.region);
 	free(cones->shown);
-	free(cones);
 }
 
 static void screen_changed(struct scene *scene)
@@ -247,8 +243,18 @@ static void drop_owner(struct scene *scene, uint64_t owner)
 	object_table_drop_owner(&cones_of(scene)->table, owner);
 }
 
-const struct scene_kind cone_kind = {create, destroy,        advance, next_wake_ns,
-				     settle, screen_changed, clear,   .drop_owner = drop_owner};
+const struct scene_kind cone_kind = {
+	.size = sizeof(struct cones),
+	.tables = {{offsetof(struct cones, table), .type = &type}},
+	.init = init,
+	.finish = finish_cones,
+	.advance = advance,
+	.next_wake_ns = next_wake_ns,
+	.settle = settle,
+	.screen_changed = screen_changed,
+	.clear = clear,
+	.drop_owner = drop_owner,
+};
 
 static struct shown_cone show(const struct cone *cone)
 {

@@ -14,27 +14,22 @@ static void finish(void *object)
 		target_state_destroy(&target->targets->states, target->state);
 }
 
-static void *create(struct scene *scene)
+static const struct object_type type = {"target", sizeof(struct target), LIMIT_TARGETS,
+					.finish = finish};
+
+static void init(struct scene *scene)
 {
-	static const struct object_type type = {"target", sizeof(struct target), LIMIT_TARGETS,
-						.finish = finish};
-	struct targets *targets = memory_new(sizeof(*targets));
+	struct targets *targets = targets_of(scene);
 
 	targets->scene = scene;
-	object_table_init(&targets->table, &type, &scene->undo_log);
 	TAILQ_INIT(&targets->states.list);
 	TAILQ_INIT(&targets->states.removed);
-	return targets;
 }
 
-static void destroy(void *state)
+static void finish_targets(struct scene *scene)
 {
-	struct targets *targets = state;
-
-	object_table_finish(&targets->table);
 	for (size_t i = 0; i < LIMIT_POINTERS; i++)
-		free(targets->states.of_pointers[i]);
-	free(targets);
+		free(targets_of(scene)->states.of_pointers[i]);
 }
 
 static void clear(struct scene *scene, const char *pattern)
@@ -47,7 +42,14 @@ static void drop_owner(struct scene *scene, uint64_t owner)
 	object_table_drop_owner(&targets_of(scene)->table, owner);
 }
 
-const struct scene_kind target_kind = {create, destroy, .clear = clear, .drop_owner = drop_owner};
+const struct scene_kind target_kind = {
+	.size = sizeof(struct targets),
+	.tables = {{offsetof(struct targets, table), .type = &type}},
+	.init = init,
+	.finish = finish_targets,
+	.clear = clear,
+	.drop_owner = drop_owner,
+};
 
 struct subject subject_of_target(const struct target *target)
 {

@@ -510,29 +510,20 @@ int walls_put(struct scene *scene, const struct wall_request *request, struct pr
 	return error;
 }
 
-static void *create(struct scene *scene)
-{
-	static const struct object_type type = {"wall", sizeof(struct wall), LIMIT_WALLS,
-						.finish = wall_finish};
-	static const struct object_type held_type = {"unfinished wall", sizeof(struct held_wall),
-						     SIZE_MAX, .finish = finish_held};
-	struct walls *walls = memory_new(sizeof(*walls));
+static const struct object_type wall_type = {"wall", sizeof(struct wall), LIMIT_WALLS,
+					     .finish = wall_finish};
+static const struct object_type held_type = {"unfinished wall", sizeof(struct held_wall), SIZE_MAX,
+					     .finish = finish_held};
 
-	walls->scene = scene;
-	object_table_init(&walls->table, &type, &scene->undo_log);
-	object_table_init(&walls->held, &held_type, &scene->undo_log);
-	wall_indexes_init(&walls->indexes);
-	return walls;
+static void init(struct scene *scene)
+{
+	walls_of(scene)->scene = scene;
+	wall_indexes_init(&walls_of(scene)->indexes);
 }
 
-static void destroy(void *state)
+static void finish(struct scene *scene)
 {
-	struct walls *walls = state;
-
-	object_table_finish(&walls->table);
-	object_table_finish(&walls->held);
-	object_table_finish(&walls->indexes.table);
-	free(walls);
+	object_table_finish(&walls_of(scene)->indexes.table);
 }
 
 static void clear(struct scene *scene, const char *pattern)
@@ -549,4 +540,12 @@ static void drop_owner(struct scene *scene, uint64_t owner)
 	walls_drop_held(walls, owner);
 }
 
-const struct scene_kind wall_kind = {create, destroy, .clear = clear, .drop_owner = drop_owner};
+const struct scene_kind wall_kind = {
+	.size = sizeof(struct walls),
+	.tables = {{offsetof(struct walls, table), .type = &wall_type},
+		   {offsetof(struct walls, held), .type = &held_type}},
+	.init = init,
+	.finish = finish,
+	.clear = clear,
+	.drop_owner = drop_owner,
+};

@@ -23,39 +23,30 @@ static void finish_timer(void *object)
 	free(timer->runners);
 }
 
-static void *create(struct scene *scene)
+static const struct object_type timer_type = {
+	"timer", sizeof(struct timer), LIMIT_TIMERS, finish_timer,
+	.unsaved_size = sizeof(struct timer) - offsetof(struct timer, deadline)};
+static const struct object_type pin_type = {"pin", sizeof(struct pin), .limit = SIZE_MAX};
+
+static void init(struct scene *scene)
 {
-	static const struct object_type timer_type = {
-		"timer", sizeof(struct timer), LIMIT_TIMERS, finish_timer,
-		.unsaved_size = sizeof(struct timer) - offsetof(struct timer, deadline)};
-	static const struct object_type pin_type = {"pin", sizeof(struct pin), .limit = SIZE_MAX};
-	struct timers *timers = memory_new(sizeof(*timers));
+	struct timers *timers = timers_of(scene);
 
 	timers->scene = scene;
 	timers->spent.by_name = timers->drawn.by_name = true;
-	object_table_init(&timers->table, &timer_type, &scene->undo_log);
-	object_table_init(&timers->pins, &pin_type, NULL);
-	references_init(&timers->persistent, &scene->undo_log);
-	references_init(&timers->followed, &scene->undo_log);
 	STAILQ_INIT(&timers->journal);
 	timers->asked_ns = NEVER;
-	return timers;
 }
 
-static void destroy(void *state)
+static void finish(struct scene *scene)
 {
-	struct timers *timers = state;
+	struct timers *timers = timers_of(scene);
 
-	object_table_finish(&timers->table);
-	object_table_finish(&timers->pins);
-	object_table_finish(&timers->persistent);
-	object_table_finish(&timers->followed);
 	once_set_clear(&timers->stored_ids);
 	journal_clear(&timers->journal);
 	buffer_finish(&timers->ended_usage);
 	styles_finish(&timers->sections);
 	styles_finish(&timers->styles);
-	free(timers);
 }
 
 static void skip_unannounced_rounds(struct timers *timers, struct timer *timer, int64_t announced)
@@ -133,8 +124,13 @@ static void drop_owner(struct scene *scene, uint64_t owner)
 }
 
 const struct scene_kind timer_kind = {
-	.create = create,
-	.destroy = destroy,
+	.size = sizeof(struct timers),
+	.tables = {{offsetof(struct timers, table), .type = &timer_type},
+		   {offsetof(struct timers, pins), .type = &pin_type, .no_undo = true},
+		   {offsetof(struct timers, persistent), .type = &reference_type},
+		   {offsetof(struct timers, followed), .type = &reference_type}},
+	.init = init,
+	.finish = finish,
 	.advance = advance,
 	.next_wake_ns = next_wake_ns,
 	.clear = timers_clear,

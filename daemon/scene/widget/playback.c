@@ -34,15 +34,6 @@ static bool is_on(const struct scene *scene, const struct placement *placement, 
 	return false;
 }
 
-static void emit_ended(struct scene *scene, const char *name)
-{
-	struct buffer fields = {0};
-
-	field_text(&fields, "name", name);
-	scene_emit(scene, EVENT_PICTURE_ENDED, name, memory_check(fields.data));
-	buffer_finish(&fields);
-}
-
 /* Returns when it must next be updated. */
 static int64_t update_player(struct scene *scene, struct picture_widget *picture)
 {
@@ -67,7 +58,7 @@ static int64_t update_player(struct scene *scene, struct picture_widget *picture
 	player->on = on;
 	if (end_ns <= (on ? scene->now_ns : switched_ns)) {
 		player->ended = true;
-		emit_ended(scene, picture->widget.object.name);
+		scene_emit_named(scene, EVENT_PICTURE_ENDED, picture->widget.object.name);
 	}
 	return on && !player->ended ? MIN(end_ns, player->switch_ns) : player->switch_ns;
 }
@@ -99,9 +90,10 @@ static int64_t next_wake_ns(const struct scene *scene)
 	return ((const struct players *)scene_state(scene, &playback_kind))->wake_ns;
 }
 
-static void *create(struct scene *scene)
+static void init(struct scene *scene)
 {
-	return memory_copy(&(struct players){.wake_ns = NEVER}, sizeof(struct players));
+	((struct players *)scene_state(scene, &playback_kind))->wake_ns = NEVER;
 }
 
-const struct scene_kind playback_kind = {create, free, advance, next_wake_ns, .settle = settle};
+const struct scene_kind playback_kind = {sizeof(struct players), .init = init, .advance = advance,
+					 .next_wake_ns = next_wake_ns, .settle = settle};

@@ -18,28 +18,14 @@ struct widgets {
 	int64_t wake_ns; /* no later than any `end_ns` */
 };
 
-static void *create(struct scene *scene)
-{
-	struct widgets *widgets = memory_new(sizeof(*widgets));
-
-	for (size_t i = 0; i < WIDGET_KIND_COUNT; i++)
-		object_table_init(&widgets->tables[i], &widget_types[i]->object, &scene->undo_log);
-	widgets->wake_ns = NEVER;
-	return widgets;
-}
-
-static void destroy(void *state)
-{
-	struct widgets *widgets = state;
-
-	for (size_t i = 0; i < WIDGET_KIND_COUNT; i++)
-		object_table_finish(&widgets->tables[i]);
-	free(widgets);
-}
-
 static struct widgets *widgets_of(const struct scene *scene)
 {
 	return scene_state(scene, &widgets_kind);
+}
+
+static void init(struct scene *scene)
+{
+	widgets_of(scene)->wake_ns = NEVER;
 }
 
 struct object_table *widgets_table(const struct scene *scene, enum widget_kind kind)
@@ -275,5 +261,14 @@ static void drop_owner(struct scene *scene, uint64_t owner)
 }
 
 const struct scene_kind widgets_kind = {
-	create, destroy, advance, next_wake_ns, .clear = clear, .drop_owner = drop_owner,
+	.size = sizeof(struct widgets),
+	.tables = {{offsetof(struct widgets, tables[WIDGET_BOX]), .type = &box_type.object},
+		   {offsetof(struct widgets, tables[WIDGET_PICTURE]), .type = &picture_type.object},
+		   {offsetof(struct widgets, tables[WIDGET_GAUGE]), .type = &gauge_type.object},
+		   {offsetof(struct widgets, tables[WIDGET_TEXT]), .type = &text_type.object}},
+	.init = init,
+	.advance = advance,
+	.next_wake_ns = next_wake_ns,
+	.clear = clear,
+	.drop_owner = drop_owner,
 };
