@@ -48,10 +48,10 @@ struct daemon {
 	struct server *server;
 };
 
-static void show_input_the_output(struct services *services, const struct output_status *status)
+static void show_input_the_output(struct services *services, const struct report *status)
 {
 	services->contacts.route = window_input_route(status);
-	input_screen_changed(services->input, status->rotate);
+	input_screen_changed(services->input, status->layout.rotate);
 	input_set_session_pointer(services->input, status->has_pointer);
 }
 
@@ -64,7 +64,7 @@ static void on_output_changed(void *data)
 {
 	struct screen_loop *screen = data;
 	struct daemon *daemon = daemon_of(screen);
-	const struct output_status *status = output_status(screen->output);
+	const struct report *status = output_status(screen->output);
 
 	screens_on_changed(screen);
 	sections_fit_images(daemon->services.scene, daemon->services.settings);
@@ -189,10 +189,10 @@ static int64_t before_sleep(void *data)
 static void start(struct daemon *daemon)
 {
 	static const struct input_listener listener = {before_input, after_input, on_button};
-	const struct output_status *status = output_status(daemon->frame_loop.screens[0].output);
+	const struct report *status = output_status(daemon->frame_loop.screens[0].output);
 	struct services *services = &daemon->services;
 
-	services->scene = scene_create(&status->screen, scene_kinds);
+	services->scene = scene_create(&status->layout.screen, scene_kinds);
 	frame_loop_init(&daemon->frame_loop, &daemon->loop, services->scene,
 			daemon->arguments.manual_clock);
 	if (daemon->arguments.has_date)

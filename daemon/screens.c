@@ -49,7 +49,7 @@ void screens_configure(struct frame_loop *frame_loop, uv_loop_t *loop,
 			frame_loop_add_screen(frame_loop, index);
 		}
 		scene_set_named_screen(frame_loop->scene, index, wanted->name,
-				       &output_status(screen->output)->screen);
+				       &output_status(screen->output)->layout.screen);
 	}
 	frame_loop_invalidate(frame_loop);
 }
@@ -58,23 +58,23 @@ void screens_on_changed(void *data)
 {
 	struct screen_loop *screen = data;
 	struct scene *scene = screen->scene;
-	const struct output_status *status = output_status(screen->output);
+	const struct report *status = output_status(screen->output);
 	const char *name = scene->screens[screen->index].name;
 	struct buffer fields = {0};
 
 	frame_loop_sync(screen->frame_loop);
-	scene_set_named_screen(scene, screen->index, name, &status->screen);
+	scene_set_named_screen(scene, screen->index, name, &status->layout.screen);
 	frame_loop_invalidate(screen->frame_loop);
 	if (*name == '\0')
 		return;
 
 	if (screen->index > 0)
 		field_text(&fields, "name", name);
-	field_text(&fields, "output", status->kind);
-	field_boolean(&fields, "visible", status->visible);
-	field_text(&fields, "reason", status->reason);
-	field_integer(&fields, "width", status->screen.width);
-	field_integer(&fields, "height", status->screen.height);
+	field_text(&fields, "output", route_name(status->route));
+	field_boolean(&fields, "visible", status->reason == REASON_NONE);
+	field_text(&fields, "reason", reason_name(status->reason));
+	field_integer(&fields, "width", status->layout.screen.width);
+	field_integer(&fields, "height", status->layout.screen.height);
 	scene_emit(scene, screen->index > 0 ? EVENT_SCREEN_CHANGED : EVENT_OUTPUT_CHANGED,
 		   screen->index > 0 ? name : "", memory_check(fields.data));
 	buffer_finish(&fields);

@@ -3,7 +3,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "common/text.h"
 #include "daemon/input/policy.h"
 #include "daemon/memory.h"
 #include "daemon/output/window/window.h"
@@ -12,15 +11,14 @@
 #include "daemon/scene/timer/holds.h"
 
 /* An X11 window that has left the picture to a plane still has the pointer, and takes input. */
-enum contact_route window_input_route(const struct output_status *status)
+enum contact_route window_input_route(const struct report *status)
 {
-	if (text_equal(status->kind, route_name(ROUTE_HEADLESS)))
+	if (status->route == ROUTE_HEADLESS)
 		return CONTACTS_HEADLESS;
-	if (!status->visible)
+	if (status->reason != REASON_NONE)
 		return CONTACTS_UNSEEN;
-	if (status->has_pointer || text_equal(status->kind, route_name(ROUTE_WAYLAND)) ||
-	    text_equal(status->kind, route_name(ROUTE_X11)) ||
-	    text_equal(status->kind, route_name(ROUTE_PREVIEW)))
+	if (status->has_pointer || status->route == ROUTE_WAYLAND || status->route == ROUTE_X11 ||
+	    status->route == ROUTE_PREVIEW)
 		return CONTACTS_BY_WINDOW;
 	return CONTACTS_BY_DEVICES;
 }

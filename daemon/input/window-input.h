@@ -13,7 +13,7 @@ struct window_input {
 };
 
 /* Who keeps contacts from the program, while the overlay is shown as `status` says. */
-enum contact_route window_input_route(const struct output_status *status);
+enum contact_route window_input_route(const struct report *status);
 
 /* Call it as contact.h says. */
 void window_input_take(struct window_input *input, const struct contacts *contacts,

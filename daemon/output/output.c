@@ -28,7 +28,6 @@ struct output {
 	bool plane_wanted;
 	bool has_presented; /* to the active backend */
 	struct report told; /* what the listener knows */
-	struct output_status status;
 };
 
 static struct backend *highest(const struct output *output)
@@ -138,18 +137,11 @@ static bool update_status(struct output *output)
 	bool has_pointer = (output->session ?: output->active)->report.has_pointer;
 
 	if (report->route == output->told.route && report->reason == output->told.reason &&
-	    has_pointer == output->status.has_pointer &&
+	    has_pointer == output->told.has_pointer &&
 	    layout_equal(&report->layout, &output->told.layout))
 		return false;
 	output->told = *report;
-	output->status = (struct output_status){
-		.kind = route_name(report->route),
-		.visible = report->reason == REASON_NONE,
-		.reason = reason_name(report->reason),
-		.screen = report->layout.screen,
-		.rotate = report->layout.rotate,
-		.has_pointer = has_pointer,
-	};
+	output->told.has_pointer = has_pointer;
 	log_change(output->settings.name, report);
 	return true;
 }
@@ -243,9 +235,9 @@ void output_configure(struct output *output, const struct output_settings *setti
 	uv_async_send(output->changed);
 }
 
-const struct output_status *output_status(const struct output *output)
+const struct report *output_status(const struct output *output)
 {
-	return &output->status;
+	return &output->told;
 }
 
 void output_request_frame(struct output *output)

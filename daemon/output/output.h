@@ -9,15 +9,6 @@
 
 struct output;
 
-struct output_status {
-	const char *kind; /* the route's name */
-	bool visible;
-	const char *reason; /* a word; "none" while visible */
-	struct screen screen;
-	int rotate;
-	bool has_pointer; /* the listener's pointer() will say where the session's cursor is */
-};
-
 /* Called from the loop, never from within a call below. */
 struct output_listener {
 	void (*changed)(void *data); /* output_status() has changed */
@@ -37,7 +28,8 @@ void output_destroy(struct output *output);
 
 void output_configure(struct output *output, const struct output_settings *settings);
 
-const struct output_status *output_status(const struct output *output);
+/* As of the listener's last changed(), which follows the route, reason, layout and pointer only. */
+const struct report *output_status(const struct output *output);
 
 /* Asks for one call of the listener's frame(), at the display's pace. */
 void output_request_frame(struct output *output);
