@@ -31,6 +31,13 @@ FIELD_WRITER field_text(struct buffer *buffer, const char *key, const char *text
 	words_quote(buffer, text);
 }
 
+/* Leaves the field out if the text is empty. */
+FIELD_WRITER field_optional_text(struct buffer *buffer, const char *key, const char *text)
+{
+	if (*text)
+		field_text(buffer, key, text);
+}
+
 FIELD_WRITER field_boolean(struct buffer *buffer, const char *key, bool value)
 {
 	field_key(buffer, key);

@@ -44,16 +44,6 @@ const char *call_name(const struct call *call)
 	return call->request->argument_count > 0 ? call->request->arguments[0].text : "*";
 }
 
-int call_get(struct call *call, struct object_table *table, object_describer describe)
-{
-	const void *object = object_table_require(table, call_name(call), &call->problem);
-
-	if (!object)
-		return -ENOENT;
-	describe(call_ok(call), call->scene, object);
-	return 0;
-}
-
 /* A listing of the usual size takes one step, and so is of one moment. */
 enum {
 	STEP_ITEMS = 4096,
@@ -94,11 +84,20 @@ static int step_listing(struct call *call, void *data)
 		       : 0;
 }
 
-int call_list(struct call *call, struct object_table *table, object_describer describe)
+int call_describe(struct call *call, struct object_table *table, object_describer describe)
 {
-	struct listing listing = {call, table, describe, .items_left = 0};
+	if (call->request->spec->flags & FLAG_LISTING) {
+		struct listing listing = {call, table, describe, .items_left = 0};
 
-	return call_continue(call, step_listing, free, memory_copy(&listing, sizeof(listing)));
+		return call_continue(call, step_listing, free,
+				     memory_copy(&listing, sizeof(listing)));
+	}
+
+	const void *object = object_table_require(table, call_name(call), &call->problem);
+	if (!object)
+		return -ENOENT;
+	describe(call_ok(call), call->scene, object);
+	return 0;
 }
 
 int call_conclude(struct call *call, int error)

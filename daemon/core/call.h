@@ -49,9 +49,8 @@ static inline enum memory_use call_memory_use(const struct call *call, enum memo
 typedef void (*object_describer)(struct buffer *fields, const struct scene *scene,
 				 const void *object);
 
-/* The whole of a `get`, and of a `list`. */
-int call_get(struct call *call, struct object_table *table, object_describer describe);
-int call_list(struct call *call, struct object_table *table, object_describer describe);
+/* The whole of a `get`, or of a `list`. */
+int call_describe(struct call *call, struct object_table *table, object_describer describe);
 
 enum {
 	CALL_AGAIN = 1, /* call the step again once others have had their turn */

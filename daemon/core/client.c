@@ -208,9 +208,9 @@ void client_wake(struct client *client)
 	worker_wake(&client->worker);
 }
 
-void call_wake(struct call *call)
+void call_wake(void *call)
 {
-	client_wake(call->client);
+	client_wake(((struct call *)call)->client);
 }
 
 static void on_timeout(uv_timer_t *timer)

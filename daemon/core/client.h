@@ -68,7 +68,7 @@ void client_wake(struct client *client);
 /* These are for the handler of a question or a control, and its steps. */
 
 /* Runs a waiting step soon, from the loop. */
-void call_wake(struct call *call);
+void call_wake(void *call); /* untyped, so that it can be a callback */
 
 /* Wakes a waiting step after this much real time at the latest; call_timed_out() then says so. */
 void call_set_timeout(struct call *call, int64_t timeout_ns);

@@ -34,10 +34,8 @@ static void describe(struct buffer *fields, const struct scene *scene, const voi
 		field_number(fields, "turn-rate", cone->plan.rate);
 		field_boolean(fields, "tracking", pose.tracking);
 	}
-	if (cone->placement.screen[0])
-		field_text(fields, "screen", cone->placement.screen);
-	if (cone->placement.space[0])
-		field_text(fields, "space", cone->placement.space);
+	field_optional_text(fields, "screen", cone->placement.screen);
+	field_optional_text(fields, "space", cone->placement.space);
 }
 
 int handle_cone_set(struct call *call)
@@ -48,12 +46,7 @@ int handle_cone_set(struct call *call)
 
 int handle_cone_get(struct call *call)
 {
-	return call_get(call, &cones_of(call->scene)->table, describe);
-}
-
-int handle_cone_list(struct call *call)
-{
-	return call_list(call, &cones_of(call->scene)->table, describe);
+	return call_describe(call, &cones_of(call->scene)->table, describe);
 }
 
 int handle_cone_remove(struct call *call)

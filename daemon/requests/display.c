@@ -27,15 +27,11 @@ struct question {
 	size_t count;
 };
 
-static void wake(void *call)
-{
-	call_wake(call);
-}
-
 static void inspect(struct call *call, const struct question *question, struct inquiry *inquiry,
 		    int lease)
 {
-	inquiry->inspection = (struct inspection){.finished = wake, .data = call, .lease = lease};
+	inquiry->inspection =
+		(struct inspection){.finished = call_wake, .data = call, .lease = lease};
 	inquiry->asked = output_backend(inquiry->screen->output, question->ops);
 	inspection_begin(&inquiry->inspection, inquiry->asked);
 }
@@ -110,8 +106,7 @@ static void write_device(struct buffer *fields, const struct report *report)
 	} else if (report->route == ROUTE_WAYLAND || report->route == ROUTE_X11) {
 		field_text(fields, "connector", report->connector);
 	}
-	if (*report->framebuffer)
-		field_text(fields, "framebuffer", report->framebuffer);
+	field_optional_text(fields, "framebuffer", report->framebuffer);
 }
 
 static void write_daemon(const struct call *call, struct buffer *fields)

@@ -68,5 +68,5 @@ static void describe(struct buffer *fields, const struct scene *scene, const voi
 
 int handle_image_list(struct call *call)
 {
-	return call_list(call, &images_of(call->scene)->table, describe);
+	return call_describe(call, &images_of(call->scene)->table, describe);
 }

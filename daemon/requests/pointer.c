@@ -52,18 +52,11 @@ static void describe(struct buffer *fields, const struct scene *scene, const voi
 	field_boolean(fields, "visible", pointer->visible);
 	field_boolean(fields, "pressed", pointer->pressed);
 	field_integer(fields, "fingers", pointer->finger_count);
-	if (pointer->look.screen[0])
-		field_text(fields, "screen", pointer->look.screen);
-	if (pointer->look.space[0])
-		field_text(fields, "space", pointer->look.space);
+	field_optional_text(fields, "screen", pointer->look.screen);
+	field_optional_text(fields, "space", pointer->look.space);
 }
 
 int handle_pointer_get(struct call *call)
 {
-	return call_get(call, pointers_table(call->scene), describe);
-}
-
-int handle_pointer_list(struct call *call)
-{
-	return call_list(call, pointers_table(call->scene), describe);
+	return call_describe(call, pointers_table(call->scene), describe);
 }

@@ -18,10 +18,5 @@ static void describe(struct buffer *fields, const struct scene *scene, const voi
 
 int handle_schedule_get(struct call *call)
 {
-	return call_get(call, schedules_table(call->scene), describe);
-}
-
-int handle_schedule_list(struct call *call)
-{
-	return call_list(call, schedules_table(call->scene), describe);
+	return call_describe(call, schedules_table(call->scene), describe);
 }

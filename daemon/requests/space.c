@@ -35,19 +35,17 @@ static void describe(struct buffer *fields, const struct scene *scene, const voi
 	field_integer(fields, "width", space->size.width);
 	field_integer(fields, "height", space->size.height);
 	field_text(fields, "fit", space_option_table.fields[SPACE_OPTION_FIT].choices[space->fit]);
-	if (*space->screen)
-		field_text(fields, "screen", space->screen);
+	field_optional_text(fields, "screen", space->screen);
 	if (!camera->is_set)
 		return;
 	field_number(fields, "x", camera->origin.x);
 	field_number(fields, "y", camera->origin.y);
-	if (camera->follow[0])
-		field_text(fields, "follow", camera->follow);
+	field_optional_text(fields, "follow", camera->follow);
 	if (camera->bounds.width)
 		buffer_printf(fields, " bounds=%dx%d", camera->bounds.width, camera->bounds.height);
 }
 
 int handle_space_list(struct call *call)
 {
-	return call_list(call, &spaces_of(call->scene)->table, describe);
+	return call_describe(call, &spaces_of(call->scene)->table, describe);
 }

@@ -11,11 +11,6 @@
 #include "daemon/store/decimal.h"
 #include "daemon/store/store.h"
 
-static void wake(void *call)
-{
-	call_wake(call);
-}
-
 static int step(struct call *call, void *data)
 {
 	const struct store_request *request = data;
@@ -38,7 +33,7 @@ static void finish(void *request)
 
 static int ask_store(struct call *call, struct store_request request)
 {
-	request.done = wake;
+	request.done = call_wake;
 	request.data = call;
 
 	struct store_request *kept = memory_copy(&request, sizeof(request));
@@ -198,7 +193,8 @@ static void finish_restore(void *restoration)
 
 int handle_storage_restore(struct call *call)
 {
-	struct restoration wanted = {call_take_fd(call), call->caller->source, wake, .data = call};
+	struct restoration wanted = {call_take_fd(call), call->caller->source, call_wake,
+				     .data = call};
 
 	if (wanted.fd < 0)
 		return wanted.fd;

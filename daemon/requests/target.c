@@ -15,13 +15,12 @@ static void describe(struct buffer *fields, const struct scene *scene, const voi
 	field_number(fields, "x", subject.disc.center.x);
 	field_number(fields, "y", subject.disc.center.y);
 	field_number(fields, "radius", subject.disc.radius);
-	if (subject.space[0])
-		field_text(fields, "space", subject.space);
+	field_optional_text(fields, "space", subject.space);
 }
 
 int handle_target_list(struct call *call)
 {
-	return call_list(call, &targets_of(call->scene)->table, describe);
+	return call_describe(call, &targets_of(call->scene)->table, describe);
 }
 
 int handle_target_remove(struct call *call)

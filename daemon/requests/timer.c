@@ -60,8 +60,7 @@ static void describe(struct buffer *fields, const struct scene *scene, const voi
 		field_duration(fields, "elapsed", view.elapsed_ns);
 	if (timer->options.overtime)
 		field_duration(fields, "over", view.over_ns);
-	if (view.label[0])
-		field_text(fields, "label", view.label);
+	field_optional_text(fields, "label", view.label);
 	if (advice)
 		field_text(fields, "reason", advice);
 }
@@ -174,12 +173,7 @@ int handle_timer_cancel(struct call *call)
 
 int handle_timer_get(struct call *call)
 {
-	return call_get(call, timers_table(call->scene), describe);
-}
-
-int handle_timer_list(struct call *call)
-{
-	return call_list(call, timers_table(call->scene), describe);
+	return call_describe(call, timers_table(call->scene), describe);
 }
 
 int handle_timer_hold(struct call *call)

@@ -41,15 +41,14 @@ static void describe(struct buffer *fields, const struct scene *scene, const voi
 
 	field_text(fields, "name", wall->object.name);
 	field_integer(fields, "segments", (int64_t)wall->segment_count);
-	if (wall->space[0])
-		field_text(fields, "space", wall->space);
+	field_optional_text(fields, "space", wall->space);
 	if (wall->open)
 		field_boolean(fields, "open", true);
 }
 
 int handle_wall_list(struct call *call)
 {
-	return call_list(call, &walls_of(call->scene)->table, describe);
+	return call_describe(call, &walls_of(call->scene)->table, describe);
 }
 
 int handle_wall_remove(struct call *call)

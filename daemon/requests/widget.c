@@ -25,12 +25,9 @@ static void describe(struct buffer *fields, const struct scene *scene, const str
 	field_boolean(fields, "shown", placed->shown);
 	if (widget_types[widget->kind]->describe)
 		widget_types[widget->kind]->describe(scene, widget, fields);
-	if (placement->space[0])
-		field_text(fields, "space", placement->space);
-	if (placement->screen[0])
-		field_text(fields, "screen", placement->screen);
-	if (placement->in[0])
-		field_text(fields, "in", placement->in);
+	field_optional_text(fields, "space", placement->space);
+	field_optional_text(fields, "screen", placement->screen);
+	field_optional_text(fields, "in", placement->in);
 	if (placed->advice)
 		field_text(fields, "reason", placed->advice);
 }
@@ -124,11 +121,6 @@ static int step_describe(struct call *call, void *data)
 	return result ? call_again(call) : 0;
 }
 
-static void wake_call(void *call)
-{
-	call_wake(call);
-}
-
 static void finish_description(void *data)
 {
 	struct description *description = data;
@@ -139,13 +131,8 @@ static void finish_description(void *data)
 
 int handle_widget_get(struct call *call)
 {
-	struct description description = {call, .waiter = {wake_call, .data = call}};
+	struct description description = {call, .waiter = {call_wake, .data = call}};
 
 	return call_continue(call, step_describe, finish_description,
 			     memory_copy(&description, sizeof(description)));
-}
-
-int handle_widget_list(struct call *call)
-{
-	return handle_widget_get(call);
 }

@@ -68,8 +68,7 @@ static void format_state(const struct timer *timer, int64_t at_ns, struct buffer
 		field_integer(fields, "daily", timer->until.time_of_day);
 		field_boolean(fields, "has-day", timer->until.has_day);
 	}
-	if (*timer->options.style)
-		field_text(fields, "style", timer->options.style);
+	field_optional_text(fields, "style", timer->options.style);
 	for (size_t i = 0; i < TIMER_OPTION_COUNT; i++) {
 		if (!option_set_has(timer->options.inherited, i))
 			continue;

@@ -69,8 +69,7 @@ static void describe(const struct scene *scene, const struct widget *widget, str
 	field_number(fields, "value", gauge->value);
 	field_number(fields, "max", gauge->max);
 	field_text(fields, "text", view.text);
-	if (*view.label)
-		field_text(fields, "label", view.label);
+	field_optional_text(fields, "label", view.label);
 }
 
 const struct widget_type gauge_type = {
