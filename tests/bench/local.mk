@@ -28,6 +28,22 @@ tests_bench_render_SOURCES = tests/bench/render.c \
 	tests/unit/play.c tests/unit/play.h
 tests_bench_render_LDADD = $(DAEMON_LIBS) -lcairo
 
+# The renderer of release 0.2.0, from git's history, compiled as today's is, with today's scenes.
+CLEANFILES += tests/bench/render-release.so
+EXTRA_tests_bench_render_DEPENDENCIES = tests/bench/render-release.so
+tests/bench/render-release.so: tests/bench/render-scenes.c tests/bench/render-scenes.h
+	$(AM_V_GEN)rm -rf $@.d && $(MKDIR_P) $@.d && \
+	git -C $(top_srcdir) archive ab51ea7 | tar -x -C $@.d && \
+	cp $^ $@.d/tests/bench && \
+	(cd $@.d && rm daemon/render/snapshot.c daemon/render/text/catalog.c \
+		daemon/render/text/fonts.c daemon/render/text/pango.c && \
+	$(CC) -I. -Iclient -D_GNU_SOURCE -std=gnu11 -ffp-contract=off $(PIXMAN_CFLAGS) \
+		$(CODE_CFLAGS) $(CFLAGS) -shared -fPIC -Wl,-z,defs -o $(abs_builddir)/$@ \
+		$$(find daemon/render daemon/scene sight protocol -name '*.c') common/*.c \
+		daemon/heap.c daemon/log.c daemon/memory*.c daemon/cgroup.c tests/unit/play.c \
+		tests/bench/render-scenes.c $(PIXMAN_LIBS) $(UV_LIBS) -lm -lpthread) && \
+	rm -rf $@.d
+
 BENCH_BINARIES += tests/bench/layout
 tests_bench_layout_SOURCES = tests/bench/layout.c tests/unit/play.c tests/unit/play.h
 tests_bench_layout_LDADD = $(DAEMON_LIBS)

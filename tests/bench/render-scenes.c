@@ -4,12 +4,13 @@
 #include <stdlib.h>
 
 #include "daemon/memory.h"
+#include "daemon/render/raster/kernels.h"
 #include "daemon/scene/image.h"
 #include "tests/bench/render-cairo.h"
 #include "tests/unit/play.h"
 
 /* The n-th of a sequence of points that fills a 1080p screen evenly, however many are taken. */
-static void scatter(int n, int zoom, double margin, double *x, double *y)
+static void scatter(int n, double zoom, double margin, double *x, double *y)
 {
 	*x = round(margin + fmod(0.5 + n * 0.7548776662, 1) * (1920 - 2 * margin)) * zoom;
 	*y = round(margin + fmod(0.5 + n * 0.5698402910, 1) * (1080 - 2 * margin)) * zoom;
@@ -39,30 +40,31 @@ static void set_bezel(struct scene *scene)
 	play(scene, "picture set bezel image=bezel");
 }
 
-struct scene *workload_start(const struct workload *workload)
+static struct scene *workload_start(const struct workload *workload)
 {
-	int zoom = workload->zoom;
-	int screen_zoom = workload->screen_zoom ? workload->screen_zoom : zoom;
-	struct scene *scene = play_scene(1920 * screen_zoom, 1080 * screen_zoom);
+	double zoom = workload->zoom;
+	struct scene *scene = workload->screen[0]
+				      ? play_scene(workload->screen[0], workload->screen[1])
+				      : play_scene((int)(1920 * zoom), (int)(1080 * zoom));
 	double x;
 	double y;
 
 	for (int i = 0; i < workload->walls; i++) {
-		scatter(i + 1000, screen_zoom, 0, &x, &y);
+		scatter(i + 1000, scene->screen.width / 1920.0, 0, &x, &y);
 		play(scene, "wall set w%d %f,%f %f,%f", i, x, y, x + 40 * zoom * cos(i),
 		     y + 40 * zoom * sin(i));
 	}
 	for (int i = workload->cones * workload->part, end = i + workload->cones; i < end; i++)
-		play(scene, "cone set c%d at=0,0 facing=0 fov=70 range=%d show glow=%s", i,
+		play(scene, "cone set c%d at=0,0 facing=0 fov=70 range=%g show glow=%s", i,
 		     workload->cones_apart ? 180 : 400 * zoom, workload->new_looks ? "yes" : "no");
 	for (int i = workload->timers * workload->part, end = i + workload->timers; i < end; i++) {
-		lattice(i, &scene->screen, 144 * zoom, &x, &y);
-		play(scene, "timer start t%d %dms at=%f,%f size=%d shape=%s repeat %s", i,
+		lattice(i, &scene->screen, (int)(144 * zoom), &x, &y);
+		play(scene, "timer start t%d %dms at=%f,%f size=%g shape=%s repeat %s", i,
 		     8000 + i % 16 * 1370, x, y, PEER_TIMER_SIZE * zoom, i % 2 ? "circle" : "rect",
 		     workload->new_looks ? "" : "style=classic");
 	}
 	for (int i = 0; i < workload->goos; i++)
-		play(scene, "pointer set p%d radius=%d outline=%d", i, 18 * zoom, 3 * zoom);
+		play(scene, "pointer set p%d radius=%g outline=%g", i, 18 * zoom, 3 * zoom);
 	if (workload->bezel)
 		set_bezel(scene);
 	if (workload->credit)
@@ -73,9 +75,9 @@ struct scene *workload_start(const struct workload *workload)
 	return scene;
 }
 
-void workload_step(const struct workload *workload, struct scene *scene, int frame)
+static void workload_step(const struct workload *workload, struct scene *scene, int frame)
 {
-	int zoom = workload->zoom;
+	double zoom = workload->zoom;
 	double x;
 	double y;
 
@@ -102,3 +104,18 @@ void workload_step(const struct workload *workload, struct scene *scene, int fra
 		     1000 + frame);
 	play_tick(scene);
 }
+
+static struct renderer *create_renderer(void)
+{
+	return renderer_create_with(kernels_available(0));
+}
+
+static void draw(struct renderer *renderer, const struct scene *scene, uint32_t *picture)
+{
+	const struct frame *frame = renderer_draw(renderer, scene);
+
+	play_show(frame, frame->damage, picture);
+}
+
+const struct engine engine = {workload_start,  workload_step,    scene_destroy,
+			      create_renderer, renderer_destroy, draw};

@@ -1,11 +1,12 @@
 /* The scenes that drawing is measured on. */
 #pragma once
 
+#include "daemon/render/renderer.h"
 #include "daemon/scene/scene.h"
 
 struct workload {
-	int zoom;        /* 1 for 1080p, 2 for 4K; what is drawn grows with it */
-	int screen_zoom; /* if set, only the screen grows */
+	double zoom;   /* 1 for 1080p, 2 for 4K; what is drawn grows with it */
+	int screen[2]; /* if set, its width and height, whatever the zoom */
 	int goos;
 	int timers;
 	int cones;
@@ -19,7 +20,16 @@ struct workload {
 	int part;          /* which run of that many timers and cones, out of a larger scene's */
 };
 
-struct scene *workload_start(const struct workload *workload);
+/* All that draws a workload. Release 0.2.0 is built with this file too, and has its own. */
+struct engine {
+	struct scene *(*start)(const struct workload *workload);
+	/* Moves the scene on by a sixtieth of a second. */
+	void (*step)(const struct workload *workload, struct scene *scene, int frame);
+	void (*destroy_scene)(struct scene *scene);
+	struct renderer *(*create_renderer)(void);
+	void (*destroy_renderer)(struct renderer *renderer);
+	/* Like cairo, it ends with every pixel of the frame in plain memory. */
+	void (*draw)(struct renderer *renderer, const struct scene *scene, uint32_t *picture);
+};
 
-/* Moves the scene on by a sixtieth of a second. */
-void workload_step(const struct workload *workload, struct scene *scene, int frame);
+extern const struct engine engine __attribute__((visibility("default")));

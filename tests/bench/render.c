@@ -1,4 +1,6 @@
-/* Drawing, beside cairo, and as scenes and screens grow. run.py has the format of the rows. */
+/* Drawing, beside cairo and release 0.2.0, and as scenes and screens grow. run.py has the format of
+ * the rows. */
+#include <dlfcn.h>
 #include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -6,11 +8,9 @@
 #include <time.h>
 
 #include "daemon/memory.h"
-#include "daemon/render/raster/kernels.h"
 #include "daemon/render/renderer.h"
 #include "tests/bench/render-cairo.h"
 #include "tests/bench/render-scenes.h"
-#include "tests/unit/play.h"
 
 /* A round is long enough to hold its share of the frames in which digits change. */
 #define ROUNDS 9
@@ -22,10 +22,12 @@ static const struct workload cones = {1, .cones = 4, .walls = 200};
 static const struct workload glowing_cones = {1, .cones = 4, .walls = 200, .new_looks = true};
 
 struct run {
+	const struct engine *engine;
 	const struct workload *workload;
 	struct scene *scene;
 	struct renderer *renderer;
 	uint32_t *picture;
+	size_t pixel_count;
 	struct peer *peer; /* draws in its place, if set */
 	int frame;
 	double round_us[ROUNDS];
@@ -39,39 +41,61 @@ static double cpu_us(clockid_t clock)
 	return (double)now.tv_sec * 1e6 + (double)now.tv_nsec / 1e3;
 }
 
+/* The release's scenes are of another layout, so only its own code may look into them. */
+static struct dimensions screen_of(const struct workload *workload)
+{
+	struct scene *scene = engine.start(workload);
+	struct dimensions size = {scene->screen.width, scene->screen.height};
+
+	engine.destroy_scene(scene);
+	return size;
+}
+
+static struct run run_start_with(const struct engine *by, const struct workload *workload)
+{
+	struct dimensions size = screen_of(workload);
+	size_t pixels = (size_t)size.width * (size_t)size.height;
+
+	return (struct run){by,
+			    workload,
+			    by->start(workload),
+			    by->create_renderer(),
+			    memory_check(aligned_alloc(64, pixels * sizeof(uint32_t))),
+			    .pixel_count = pixels};
+}
+
 static struct run run_start(const struct workload *workload, bool by_peer)
 {
-	struct scene *scene = workload_start(workload);
-	size_t bytes =
-		(size_t)scene->screen.width * (size_t)scene->screen.height * sizeof(uint32_t);
+	struct run run = run_start_with(&engine, workload);
 
-	return (struct run){workload, scene, renderer_create_with(kernels_available(0)),
-			    memory_check(aligned_alloc(64, bytes)),
-			    .peer = by_peer ? peer_create(scene->screen.width, scene->screen.height)
-					    : NULL};
+	if (by_peer)
+		run.peer = peer_create(run.scene->screen.width, run.scene->screen.height);
+	return run;
 }
 
 static void run_finish(struct run *run)
 {
 	if (run->peer)
 		peer_destroy(run->peer);
-	renderer_destroy(run->renderer);
-	scene_destroy(run->scene);
+	run->engine->destroy_renderer(run->renderer);
+	run->engine->destroy_scene(run->scene);
 	free(run->picture);
 }
 
-/* Like cairo, it ends with every pixel of the frame in plain memory. */
+static void run_step(struct run *run)
+{
+	run->engine->step(run->workload, run->scene, run->frame++);
+}
+
 static void run_draw(struct run *run)
 {
-	const struct frame *frame = renderer_draw(run->renderer, run->scene);
-
-	play_show(frame, frame->damage, run->picture);
+	run->engine->draw(run->renderer, run->scene, run->picture);
 }
 
 /* Moving the scene, and finding the cones' regions, is left out. */
 static double run_frame_us(struct run *run)
 {
-	workload_step(run->workload, run->scene, run->frame++);
+	run_step(run);
 
 	/* Words are laid out on another thread. */
 	clockid_t clock = run->workload->text ? CLOCK_PROCESS_CPUTIME_ID : CLOCK_THREAD_CPUTIME_ID;
@@ -137,7 +161,7 @@ static void check_equal(const char *work, const struct workload *workload)
 	int most = 0;
 
 	for (int i = 0; i < ROUND_FRAMES; i++) {
-		workload_step(workload, run.scene, i);
+		run_step(&run);
 		run_draw(&run);
 
 		const uint32_t *theirs = peer_draw(run.peer, run.scene);
@@ -188,6 +212,71 @@ static void beside_cairo(const char *work, const struct workload *workload, doub
 	report(row, target, row.ours * speedup <= row.peer);
 	run_finish(&ours);
 	run_finish(&theirs);
+}
+
+/* Only rounding may differ from the release's picture, at which the race has left both. */
+static void check_same(const char *work, const struct run *a, const struct run *b)
+{
+	size_t drawn = 0;
+	int most = 0;
+
+	for (size_t at = 0; at < a->pixel_count; at++) {
+		int difference = channel_difference(a->picture[at], b->picture[at]);
+
+		drawn += a->picture[at] != 0;
+		most = difference > most ? difference : most;
+	}
+	if (drawn == 0 || most > 2) {
+		fprintf(stderr, "%s: the pictures differ by up to %d of 255\n", work, most);
+		exit(EXIT_FAILURE);
+	}
+}
+
+static void beside_release(const struct engine *release, const char *scene,
+			   struct workload workload)
+{
+	for (int glow = 0; glow < 2; glow++) {
+		char work[128];
+
+		workload.new_looks = glow;
+		snprintf(work, sizeof(work), "%s, %s", scene, glow ? "glowing" : "flat");
+
+		struct run ours = run_start(&workload, false);
+		struct run theirs = run_start_with(release, &workload);
+		race(&ours, &theirs, 1);
+		check_same(work, &ours, &theirs);
+
+		struct row row = {work, median_us(&ours), median_us(&theirs), "ab51ea7", "µs"};
+		report(row, "2x faster", row.ours * 2 <= row.peer);
+		run_finish(&ours);
+		run_finish(&theirs);
+	}
+}
+
+/* local.mk builds the release as a library. */
+static void cones_beside_release(void)
+{
+	void *library = dlopen("tests/bench/render-release.so", RTLD_NOW);
+	const struct engine *release = library ? dlsym(library, "engine") : NULL;
+
+	if (!release) {
+		fprintf(stderr, "%s\n", dlerror());
+		exit(EXIT_FAILURE);
+	}
+	beside_release(release, "Four moving cones", cones);
+	beside_release(release, "One moving cone, no walls", (struct workload){1, .cones = 1});
+	beside_release(release, "Four moving cones at 320x240",
+		       (struct workload){0.2, {320, 240}, .cones = 4, .walls = 200});
+	beside_release(release, "Four moving cones at 4K",
+		       (struct workload){2, .cones = 4, .walls = 200});
+	beside_release(release, "Four moving cones under a picture",
+		       (struct workload){1, .cones = 4, .walls = 200, .bezel = true});
+	beside_release(release, "16 moving cones that overlap",
+		       (struct workload){1, .cones = 16, .walls = 200});
+	beside_release(
+		release, "40 moving cones apart",
+		(struct workload){1, {3840, 2160}, .cones = 40, .cones_apart = true, .walls = 800});
+	dlclose(library);
 }
 
 static void report_growth(struct row row, double limit)
@@ -305,7 +394,7 @@ static int draw_for_counting(const char *name, long frames)
 
 	run_round(&run, 1);
 	while (frames > 0) {
-		workload_step(run.workload, run.scene, run.frame++);
+		run_step(&run);
 		if (run.workload == &credit &&
 		    renderer_next_change_ns(run.renderer) > run.scene->now_ns)
 			continue;
@@ -320,6 +409,9 @@ int main(int argc, char **argv)
 {
 	if (argc == 3)
 		return draw_for_counting(argv[1], strtol(argv[2], NULL, 10));
+	cones_beside_release();
+	if (argc == 2 && strcmp(argv[1], "release") == 0)
+		return EXIT_SUCCESS;
 
 	struct workload busy_4k = busy;
 	struct workload busy_new = busy;
@@ -338,14 +430,16 @@ int main(int argc, char **argv)
 		     &(struct workload){1, .goos = 1, .bezel = true}, 10);
 	changing_text();
 	beside_usual("The busy frame in the default looks", busy_new, "classic", busy, 2);
-	beside_usual("The same goo on a 4K screen", (struct workload){1, 2, .goos = 1}, "1080p",
-		     goo, 1.2);
+	beside_usual("The same goo on a 4K screen", (struct workload){1, {3840, 2160}, .goos = 1},
+		     "1080p", goo, 1.2);
 	beside_usual("The busy frame at 4K", busy_4k, "1080p", busy, 4);
 	report_growth((struct row){"Renderer's memory, busy frame at 4K", resident_mib(&busy_4k),
 				   resident_mib(&busy), "1080p", "MiB"},
 		      4);
-	tenfold("Drawing 160 timers", (struct workload){1, 2, .timers = 16}, "16 timers");
+	tenfold("Drawing 160 timers", (struct workload){1, {3840, 2160}, .timers = 16},
+		"16 timers");
 	tenfold("Drawing 40 cones",
-		(struct workload){1, 2, .cones = 4, .cones_apart = true, .walls = 800}, "4 cones");
+		(struct workload){1, {3840, 2160}, .cones = 4, .cones_apart = true, .walls = 800},
+		"4 cones");
 	return EXIT_SUCCESS;
 }
