@@ -67,19 +67,11 @@ static int check_styles(const struct settings *settings, const struct section *s
 	return 0;
 }
 
-static const char *inherited_text(const struct settings *settings, const struct section *section,
-				  const char *key)
-{
-	const struct value *value = section_inherited(settings, section, key);
-
-	return value ? value->text : "";
-}
-
 /* Clients make spaces and named images, so what needs one could not start with the daemon. */
 static int forbid(const struct settings *settings, const struct section *section, const char *key,
 		  struct problem *problem)
 {
-	const char *name = inherited_text(settings, section, key);
+	const char *name = section_inherited_text(settings, section, key);
 	const char *kind = section->kind->name;
 	bool icon = strcmp(key, "icon") == 0;
 
@@ -110,13 +102,13 @@ bool settings_have_persistent_timer(const struct settings *settings, const char 
 static struct section *box_of(const struct settings *settings, const struct section *section)
 {
 	return (struct section *)sections_find(&settings->boxes,
-					       inherited_text(settings, section, "in"));
+					       section_inherited_text(settings, section, "in"));
 }
 
 static int check_box(const struct settings *settings, const struct section *section,
 		     struct problem *problem)
 {
-	const char *name = inherited_text(settings, section, "in");
+	const char *name = section_inherited_text(settings, section, "in");
 	const struct section *box = box_of(settings, section);
 
 	if (*name && !box)
@@ -151,7 +143,7 @@ static void protect_panels(struct settings *settings)
 static int complete_drawn(const struct settings *settings, struct section *section,
 			  struct problem *problem)
 {
-	const char *timer = inherited_text(settings, section, "timer");
+	const char *timer = section_inherited_text(settings, section, "timer");
 	const struct value *pressable = section_inherited(settings, section, "pressable");
 
 	if (forbid(settings, section, "icon", problem) ||
@@ -159,7 +151,7 @@ static int complete_drawn(const struct settings *settings, struct section *secti
 		return -EINVAL;
 	if (is(section, "timer"))
 		return 0;
-	if (*timer == '\0' && *inherited_text(settings, section, "when"))
+	if (*timer == '\0' && *section_inherited_text(settings, section, "when"))
 		return problem_set(problem, -EINVAL,
 				   "%s: [%s %s] has when=, so it needs timer=", section->origin,
 				   section->kind->name, section->name);
@@ -217,8 +209,8 @@ int settings_complete(struct settings *settings, struct problem *problem)
 		if (check_timing(settings, section, problem))
 			return problem_set(problem, -EINVAL, "%s: [%s %s]: %s", section->origin,
 					   section->kind->name, section->name, problem->message);
-		if (screens_check_name(settings, inherited_text(settings, section, "screen"),
-				       problem))
+		if (screens_check_name(
+			    settings, section_inherited_text(settings, section, "screen"), problem))
 			return problem_set(problem, -EINVAL, "%s: %s", section->origin,
 					   problem->message);
 	}

@@ -311,3 +311,11 @@ const struct value *section_inherited(const struct settings *settings,
 
 	return giver ? section_value(giver, key) : NULL;
 }
+
+const char *section_inherited_text(const struct settings *settings, const struct section *section,
+				   const char *key)
+{
+	const struct value *value = section_inherited(settings, section, key);
+
+	return value ? value->text : "";
+}

@@ -67,3 +67,7 @@ const struct section *section_giver(const struct settings *settings, const struc
 /* The value that it gives. */
 const struct value *section_inherited(const struct settings *settings,
 				      const struct section *section, const char *key);
+
+/* That value's text, or an empty one. */
+const char *section_inherited_text(const struct settings *settings, const struct section *section,
+				   const char *key);

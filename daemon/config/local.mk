@@ -14,7 +14,8 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/config/screens.c daemon/config/screens.h \
 	daemon/config/settings.c daemon/config/settings.h \
 	daemon/config/timer-length.c daemon/config/timer-length.h \
-	daemon/config/trigger.c daemon/config/trigger.h
+	daemon/config/trigger.c daemon/config/trigger.h \
+	daemon/config/unused-keys.c daemon/config/unused-keys.h
 
 EXAMPLE_CONFIG = $(srcdir)/daemon/config/ooze.conf
 INSTALLED_CONFIG = $(DESTDIR)$(sysconfdir)/ooze/ooze.conf

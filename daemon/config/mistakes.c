@@ -11,6 +11,7 @@
 #include "daemon/config/kinds.h"
 #include "daemon/config/screens.h"
 #include "daemon/config/timer-length.h"
+#include "daemon/config/unused-keys.h"
 #include "daemon/log.h"
 #include "daemon/render/text/fonts.h"
 #include "daemon/scene/kinds.h"
@@ -108,7 +109,8 @@ static int check_request(const struct settings *settings, struct scene *scene,
 	if (check_font(request_option(request, "font"), problem) ||
 	    settings_check_during(settings, request_option(request, "during"), problem) ||
 	    (screen && screens_check_name(settings, screen->text, problem)) ||
-	    (style && settings_check_style(settings, style->text, problem)))
+	    (style && settings_check_style(settings, style->text, problem)) ||
+	    unused_keys_check_request(settings, request, problem))
 		return -EINVAL;
 	if (request->id == REQUEST_TIMER_ADD && request_option(request, "value") &&
 	    check_payment(settings, request, problem))
@@ -171,7 +173,8 @@ static int check_section(const struct settings *settings, struct scene *scene,
 	if (section->trigger)
 		return check_requests(settings, scene, section->requests, section->request_count,
 				      problem);
-	if (section->kind->drawn && try_to_show(scene, section, problem))
+	if ((section->kind->drawn && try_to_show(scene, section, problem)) ||
+	    unused_keys_check_section(settings, section, problem))
 		return -EINVAL;
 	return check_font(section_value(section, "font"), problem);
 }

@@ -10,8 +10,6 @@
 #include "daemon/scene/timer/timers.h"
 #include "protocol/field.h"
 
-#define TIME_MARK "{time}"
-
 /* Room for what a clock's pattern becomes. */
 #define CLOCK_BYTES (2 * LIMIT_TEXT_BYTES)
 
@@ -119,16 +117,16 @@ int64_t text_fill_in(const struct scene *scene, const struct text_widget *text, 
 		change_ns = write_clock(scene, clock, words);
 		words = clock;
 	}
-	if (timer && strstr(words, TIME_MARK))
+	if (timer && strstr(words, TEXT_TIME_MARK))
 		lower_time(&change_ns, digits_change_ns(timer, scene->now_ns));
 
 	struct timer_view digits =
 		timer ? timer_view(timer, scene->now_ns) : (struct timer_view){0};
 	buffer_truncate(out, 0);
-	for (const char *mark; *name && (mark = strstr(words, TIME_MARK));) {
+	for (const char *mark; *name && (mark = strstr(words, TEXT_TIME_MARK));) {
 		buffer_append(out, words, (size_t)(mark - words));
 		buffer_append_text(out, digits.text);
-		words = mark + strlen(TIME_MARK);
+		words = mark + strlen(TEXT_TIME_MARK);
 	}
 	buffer_append_text(out, words);
 	memory_check(out->failed ? NULL : out->data);

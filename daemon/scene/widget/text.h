@@ -3,6 +3,8 @@
 
 #include "daemon/scene/widget/type.h"
 
+#define TEXT_TIME_MARK "{time}"
+
 struct text_widget {
 	struct widget widget;
 	struct placement placement; /* the height of its size is the font's */
