@@ -92,6 +92,15 @@ def test_a_year_fits_a_phone_and_prints_on_two_pages(browser, daemon, tmp_path):
     assert len(re.findall(rb"/Type /Page\b", base64.b64decode(browser.print_page()))) in (1, 2)
 
 
+@pytest.mark.parametrize(("last", "charts"), [(6, 0), (8, 0), (12, 2)])
+def test_less_than_a_week_is_a_table_and_no_huge_columns(browser, daemon, tmp_path, last, charts):
+    give_a_year(daemon)
+    dates = "--since=2026-03-06", f"--until=2026-03-{last:02}"
+    tables = open_report(browser, daemon, tmp_path / "report.html", *dates)
+    assert tables["Takings by day"][-1][0] == f"2026-03-{last:02}"
+    assert browser.execute_script("return document.querySelectorAll('svg').length") == charts
+
+
 def test_a_report_of_nothing_says_so(browser, daemon, tmp_path):
     assert list(open_report(browser, daemon, tmp_path / "report.html")) == [
         f"No {what} were recorded in this period." for what in ("takings", "games", "visits")

@@ -13,8 +13,9 @@
 #include "client/ctl/file.h"
 
 enum {
-	OPEN_ROWS = 14, /* a longer table is folded, so that the report prints on a page or two */
-	WIDEST_GAP = 31 /* in days: a row from a wrong clock must not squeeze the chart */
+	OPEN_ROWS = 14,  /* a longer table is folded, so that the report prints on a page or two */
+	WIDEST_GAP = 31, /* in days: a row from a wrong clock must not squeeze the chart */
+	FEWEST_COLUMNS = 7
 };
 
 static const char heading[] =
@@ -191,38 +192,48 @@ static long day_number(const struct ooze_fields *item)
 	return (long)(timegm(&date) / 86400);
 }
 
-/* A column for each day, and under it the months, or the days themselves if they are few. */
-static void add_days(struct report *report, const char *title, const char *titles)
+/* A column for each day. Fewer days than a week would be huge blocks, and their table has bars. */
+static void add_columns(struct report *report, const struct lines *days, const char *title)
 {
 	struct buffer *page = &report->page;
-	struct lines days = lines_by(report, "day");
 	struct buffer path = {0};
 	long x = 0;
 
-	for (size_t i = 0; i < days.count; i++) {
-		long gap = i ? day_number(days.items[i]) - day_number(days.items[i - 1]) : 0;
+	for (size_t i = 0; i < days->count; i++) {
+		long gap = i ? day_number(days->items[i]) - day_number(days->items[i - 1]) : 0;
 
 		x += gap < WIDEST_GAP ? gap : WIDEST_GAP;
 		buffer_printf(&path, "M%ld.1 1000v-%ldh.8V1000z", x,
-			      lround(1000 * share_of(report, &days, i)));
+			      lround(1000 * share_of(report, days, i)));
 	}
-	buffer_printf(page, "\n<section><h2>%s</h2><figure><figcaption>Best day: ", title);
-	append_figure(page, days.highest, report->measure);
-	buffer_append_text(page, ", on ");
-	append_figure(page, days.highest, "day");
-	buffer_printf(page,
-		      "</figcaption><svg role=img aria-label='%s' preserveAspectRatio=none "
-		      "viewBox='0 0 %ld 1000'><path d='%s'/></svg><figcaption><span>",
-		      title, x + 1, path.length ? path.data : "");
-	append_figure(page, days.count ? days.items[0] : NULL, "day");
-	buffer_append_text(page, "</span>");
-	append_figure(page, days.count > 1 ? days.items[days.count - 1] : NULL, "day");
-	buffer_append_text(page, "</figcaption></figure>");
+	if (x + 1 >= FEWEST_COLUMNS) {
+		buffer_append_text(page, "<figure><figcaption>Best day: ");
+		append_figure(page, days->highest, report->measure);
+		buffer_append_text(page, ", on ");
+		append_figure(page, days->highest, "day");
+		buffer_printf(page,
+			      "</figcaption><svg role=img aria-label='%s' preserveAspectRatio=none "
+			      "viewBox='0 0 %ld 1000'><path d='%s'/></svg><figcaption><span>",
+			      title, x + 1, path.length ? path.data : "");
+		append_figure(page, days->items[0], "day");
+		buffer_append_text(page, "</span>");
+		append_figure(page, days->items[days->count - 1], "day");
+		buffer_append_text(page, "</figcaption></figure>");
+	}
+	buffer_finish(&path);
+}
+
+/* The chart, and under it the months, or the days themselves if they are few. */
+static void add_days(struct report *report, const char *title, const char *titles)
+{
+	struct lines days = lines_by(report, "day");
+
+	buffer_printf(&report->page, "\n<section><h2>%s</h2>", title);
+	add_columns(report, &days, title);
 	if (days.count > OPEN_ROWS)
 		add_table(report, lines_by(report, "month"), SIZE_MAX, NULL, titles);
 	add_table(report, days, days.count > OPEN_ROWS ? 0 : OPEN_ROWS, "Each day", titles);
-	buffer_append_text(page, "</section>");
-	buffer_finish(&path);
+	buffer_append_text(&report->page, "</section>");
 }
 
 static void add_week(struct report *report, const char *titles)
@@ -256,7 +267,7 @@ static void add_week(struct report *report, const char *titles)
 	}
 	buffer_append_text(page, "</table></figure>");
 	add_table(report, lines_by(report, "weekday"), SIZE_MAX, NULL, titles);
-	add_table(report, hours, 0, "Each hour", titles);
+	add_table(report, hours, hours.count > OPEN_ROWS ? 0 : OPEN_ROWS, "Each hour", titles);
 	buffer_append_text(page, "</section>");
 }
 
