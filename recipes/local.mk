@@ -23,5 +23,12 @@ nobase_dist_pkgdata_DATA = \
 	recipes/pay-to-play/pay-to-play-batocera.conf \
 	recipes/pay-to-play/pay-to-play.conf \
 	recipes/price-list/price-list.conf \
-	recipes/sounds/ooze-sounds.service \
 	recipes/sounds/sounds.conf
+
+nobase_pkgdata_DATA = recipes/sounds/ooze-sounds.service
+
+recipes/sounds/ooze-sounds.service: recipes/sounds/ooze-sounds.service.in Makefile
+	$(fill_in_folders)
+
+EXTRA_DIST += recipes/sounds/ooze-sounds.service.in
+CLEANFILES += $(nobase_pkgdata_DATA)

@@ -13,7 +13,8 @@ batocera_SCRIPTS = systemd/batocera/ooze
 
 fill_in_folders = $(AM_V_GEN)$(MKDIR_P) $(@D) && \
 	sed -e 's|[@]bindir[@]|$(bindir)|g' -e 's|[@]libexecdir[@]|$(libexecdir)|g' \
-		-e 's|[@]sysconfdir[@]|$(sysconfdir)|g' $(srcdir)/$@.in >$@
+		-e 's|[@]sysconfdir[@]|$(sysconfdir)|g' -e 's|[@]pkgdatadir[@]|$(pkgdatadir)|g' \
+		$(srcdir)/$@.in >$@
 
 systemd/oozed.service: systemd/oozed.service.in Makefile
 	$(fill_in_folders)

@@ -1,10 +1,18 @@
-"""The recipe for sounds, with a stand-in for the player."""
+"""The command of the sounds recipe's unit, with a stand-in for the player."""
 
+import re
 import subprocess
+from pathlib import Path
 
 from harness import OOZECTL, SOURCE, wait_for
 
 RECIPES = SOURCE / "recipes"
+
+
+def command_of_the_unit():
+    unit = (RECIPES / "sounds/ooze-sounds.service.in").read_text()
+    words = re.search(r"^ExecStart=(.*)", unit, re.M)[1].split()
+    return [word.replace("@pkgdatadir@", str(SOURCE)) for word in words]
 
 
 def test_a_coin_the_warning_and_the_continue_each_play_a_sound(start_daemon, tmp_path):
@@ -19,8 +27,11 @@ def test_a_coin_the_warning_and_the_continue_each_play_a_sound(start_daemon, tmp
     path = f"{tmp_path}:{OOZECTL.parent}:/usr/bin:/bin"
     environment = {**daemon.environment, "PATH": path, "XDG_DATA_HOME": str(tmp_path)}
 
-    with subprocess.Popen([RECIPES / "sounds/sounds"], env=environment) as sounds:
+    daemon.stop()  # a user's unit cannot be ordered after the system's
+    with subprocess.Popen(command_of_the_unit(), env=environment, cwd="/") as sounds:
         try:
+            wait_for(lambda: Path(f"/proc/{sounds.pid}/comm").read_text() == "oozectl\n")
+            daemon.start()
             wait_for(lambda: daemon.ok("signal sound/warning") is not None and played.read_text())
             daemon.ok("button press coin", "timer run credit", "clock advance 3m")
             daemon.ok("timer start credit/continue 10")

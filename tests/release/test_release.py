@@ -74,3 +74,11 @@ def test_the_package_asks_for_the_libraries_that_are_loaded_only_when_needed():
 @pytest.mark.parametrize("unit", ["systemd/oozed.service", "client/mqtt/ooze-mqtt.service"])
 def test_systemd_rates_a_units_exposure_at_most_one_and_a_half(unit):
     run("systemd-analyze", "security", "--offline=true", "--threshold=15", BUILD / unit)
+
+
+def test_systemd_finds_no_fault_in_the_sounds_recipes_user_unit(tmp_path):
+    text = (TOP / "recipes/sounds/ooze-sounds.service.in").read_text()
+    unit = tmp_path / "ooze-sounds.service"
+    unit.write_text(text.replace("@pkgdatadir@", str(TOP)))
+    verify = f"XDG_RUNTIME_DIR={tmp_path} systemd-analyze --user verify {unit} 2>&1"
+    assert unit.name not in run("sh", "-c", verify)
