@@ -42,11 +42,6 @@ static inline struct option_set option_set_without(struct option_set a, struct o
 	return a;
 }
 
-static inline struct option_set option_set_common(struct option_set a, struct option_set b)
-{
-	return option_set_without(a, option_set_without(a, b));
-}
-
 static inline bool option_set_is_empty(struct option_set set)
 {
 	uint64_t any = 0;

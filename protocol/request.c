@@ -1,6 +1,5 @@
 #include "protocol/request.h"
 
-#include <assert.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -204,26 +203,18 @@ static int reserve_arguments(struct request *request, size_t count)
 	return 0;
 }
 
-int request_identify(struct request *request, char *const *words, size_t count,
-		     struct problem *problem)
+int request_parse(struct request *request, char *const *words, size_t count,
+		  struct problem *problem)
 {
 	int taken = request_find(words, count, &request->id, problem);
+	const struct request_spec *spec = taken > 0 ? &request_table[request->id] : NULL;
 
-	request->spec = taken > 0 ? &request_table[request->id] : NULL;
-	request->name_words = taken > 0 ? (size_t)taken : 0;
+	request->spec = spec;
+	request->name_words = spec ? (size_t)taken : 0;
 	request->argument_count = 0;
 	request->options.given = (struct option_set){0};
-	return taken > 0 ? 0 : taken;
-}
-
-int request_parse_rest(struct request *request, char *const *words, size_t count,
-		       struct problem *problem)
-{
-	const struct request_spec *spec = request->spec;
-
-	assert(spec);
-	request->argument_count = 0;
-	request->options.given = (struct option_set){0};
+	if (!spec)
+		return taken;
 	if (reserve_arguments(request, count) < 0)
 		return problem_set(problem, -ENOMEM, "out of memory");
 
@@ -238,12 +229,4 @@ int request_parse_rest(struct request *request, char *const *words, size_t count
 		return refuse_usage(spec, ERROR_MISSING_ARGUMENT,
 				    spec->arguments[request->argument_count].name, problem);
 	return 0;
-}
-
-int request_parse(struct request *request, char *const *words, size_t count,
-		  struct problem *problem)
-{
-	int error = request_identify(request, words, count, problem);
-
-	return error ? error : request_parse_rest(request, words, count, problem);
 }

@@ -61,9 +61,3 @@ int request_find(char *const *words, size_t count, enum request_id *id, struct p
 
 int request_parse(struct request *request, char *const *words, size_t count,
 		  struct problem *problem);
-
-/* The same in two steps, for whoever must know which request it is before parsing it. */
-int request_identify(struct request *request, char *const *words, size_t count,
-		     struct problem *problem);
-int request_parse_rest(struct request *request, char *const *words, size_t count,
-		       struct problem *problem);

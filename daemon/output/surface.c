@@ -18,7 +18,7 @@ struct surface *surface_create(const struct layout *layout, void *mapping, size_
 	struct surface *surface = memory_new(sizeof *surface);
 
 	surface->layout = *layout;
-	surface->mapping = surface->pixels = mapping;
+	surface->mapping = mapping;
 	surface->mapping_size = mapping_size;
 	surface->area = (pixman_box32_t){0, 0, layout->width, layout->height};
 	surface->card = card < 0 ? -1 : fcntl(card, F_DUPFD_CLOEXEC, 0);
@@ -40,7 +40,7 @@ void surface_destroy(struct surface *surface)
 
 static uint8_t *pixel_at(const struct surface *surface, int x, int y)
 {
-	return surface->pixels + (size_t)(y - surface->area.y1) * surface->stride +
+	return surface->mapping + (size_t)(y - surface->area.y1) * surface->stride +
 	       (size_t)(x - surface->area.x1) * 4;
 }
 

@@ -10,9 +10,8 @@
 
 struct surface {
 	struct layout layout;
-	void *mapping; /* NULL if there is a `save_under` */
+	uint8_t *mapping; /* from the top left of `area`; NULL if there is a `save_under` */
 	size_t mapping_size;
-	uint8_t *pixels;     /* the top left of `area` */
 	size_t stride;       /* in bytes */
 	pixman_box32_t area; /* in the device's pixels; holds the crop */
 	struct save_under

@@ -38,7 +38,8 @@ int handle_pointer_set(struct call *call)
 
 int handle_pointer_remove(struct call *call)
 {
-	return pointers_remove(call->scene, call_name(call), &call->problem);
+	return object_table_remove_matching(pointers_table(call->scene), call_name(call),
+					    &call->problem);
 }
 
 static void describe(struct buffer *fields, const struct scene *scene, const void *object)

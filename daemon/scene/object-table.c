@@ -33,19 +33,19 @@ static void destroy(void *target, void *object)
 	free(object);
 }
 
-void object_table_clear(struct object_table *table)
+/* Removes every object, past any undoing. */
+static void clear(struct object_table *table)
 {
 	FOR_EACH_OBJECT(struct object, object, table) {
 		RB_REMOVE(object_tree, &table->objects, object);
 		destroy(table, object);
 	}
-	table->count = table->draw_client_count = 0;
 }
 
 void object_table_finish(struct object_table *table)
 {
 	object_table_unprotect_all(table);
-	object_table_clear(table);
+	clear(table);
 	*table = (struct object_table){0};
 }
 
@@ -236,7 +236,7 @@ void object_table_unprotect_all(struct object_table *table)
 		return;
 	FOR_EACH_OBJECT(struct object, object, table)
 		object->protected = false;
-	object_table_clear(table->protected_names);
+	clear(table->protected_names);
 	free(table->protected_names);
 	table->protected_names = NULL;
 }

@@ -47,9 +47,6 @@ void object_table_init(struct object_table *table, const struct object_type *typ
 		       struct undo_log *undo_log);
 void object_table_finish(struct object_table *table);
 
-/* Removes every object, past any undoing. */
-void object_table_clear(struct object_table *table);
-
 void *object_table_find(const struct object_table *table, const char *name);
 
 /* Like object_table_find(), but NULL comes with a not-found problem. */

@@ -80,7 +80,7 @@ START_TEST(only_damage_inside_the_crop_is_copied_to_its_turned_place)
 		expected[y - surface->area.y1][x - surface->area.x1] = (uint32_t)i + 1;
 	}
 	surface_paint(surface, &frame, &damage);
-	ck_assert_mem_eq(surface->pixels, expected, MEMORY_SIZE);
+	ck_assert_mem_eq(surface->mapping, expected, MEMORY_SIZE);
 	pixman_region32_fini(&damage);
 	surface_destroy(surface);
 }

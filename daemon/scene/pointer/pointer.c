@@ -339,14 +339,9 @@ bool pointers_take_click(struct scene *scene, const char *name)
 	return waits;
 }
 
-int pointers_remove(struct scene *scene, const char *pattern, struct problem *problem)
-{
-	return object_table_remove_matching(pointers_table(scene), pattern, problem);
-}
-
 static void clear(struct scene *scene, const char *pattern)
 {
-	pointers_remove(scene, pattern, NULL);
+	object_table_remove_matching(pointers_table(scene), pattern, NULL);
 }
 
 static void drop_owner(struct scene *scene, uint64_t owner)

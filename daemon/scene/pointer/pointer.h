@@ -69,7 +69,6 @@ int pointers_move(struct scene *scene, const char *name, struct point point,
 		  const struct options *options, uint64_t owner, struct problem *problem);
 int pointers_set(struct scene *scene, const char *pattern, const struct options *options,
 		 uint64_t owner, struct problem *problem);
-int pointers_remove(struct scene *scene, const char *pattern, struct problem *problem);
 
 /* A press and release of a pointer that exists. With `click`, the program is to get it too. */
 void pointers_tap(struct scene *scene, const char *name, bool click);

@@ -229,13 +229,6 @@ static int64_t finish_age_ns(const struct timer *timer, int64_t now_ns)
 	return now_ns - timer->finished_ns;
 }
 
-bool timer_may_show(const struct timer *timer, int64_t now_ns)
-{
-	return is_showable(timer) &&
-	       (timer->remaining_ns > 0 || is_kept(&timer->options) || timer_is_stopwatch(timer) ||
-		finish_age_ns(timer, now_ns) >= 0);
-}
-
 /* Of two times remaining, the one that is still ahead and comes first. */
 static int64_t first_ahead(int64_t remaining_ns, int64_t first_ns, int64_t other_ns)
 {

@@ -153,9 +153,6 @@ struct timer_view {
 
 struct timer_view timer_view(const struct timer *timer, int64_t now_ns);
 
-/* False if it is out of sight, and will stay so until it is changed. */
-bool timer_may_show(const struct timer *timer, int64_t now_ns);
-
 const char *timer_state_name(enum timer_state state);
 enum timer_state timer_state(const struct timer *timer);
 
