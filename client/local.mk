@@ -7,6 +7,7 @@ client_libclient_la_SOURCES = \
 	client/lib/connection.c \
 	client/lib/dispatch.c \
 	client/lib/exchange.c \
+	client/lib/fields.h \
 	client/lib/internal.h \
 	client/lib/lend.c client/lib/lend.h \
 	client/lib/link.c \

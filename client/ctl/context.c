@@ -136,10 +136,9 @@ struct problem context_problem(const struct context *context, int error)
 	    ooze_message_result(ooze_reply(ooze)) != error || ooze_error_get(ooze, NULL) < 0)
 		return problem;
 
-	const struct ooze_fields *fields = ooze_message_fields(ooze_reply(ooze));
-	const char *subject = ooze_fields_text(fields, "subject");
+	const struct ooze_fields *fields = reply_fields(ooze);
 	problem.id = (int)error_id_parse(ooze_fields_text(fields, "cause"));
-	snprintf(problem.subject, sizeof(problem.subject), "%s", subject ? subject : "");
+	snprintf(problem.subject, sizeof(problem.subject), "%s", fields_text(fields, "subject"));
 	return problem;
 }
 
@@ -160,7 +159,7 @@ const struct ooze_fields *context_ask_screen(struct ooze *ooze, const char *scre
 	char question[LIMIT_NAME_BYTES + 32];
 
 	if (*screen == '\0')
-		return ooze_status(ooze) < 0 ? NULL : ooze_message_fields(ooze_reply(ooze));
+		return ooze_status(ooze) < 0 ? NULL : reply_fields(ooze);
 	snprintf(question, sizeof(question), "screen list %s", screen);
 	return ooze_request(ooze, question, NULL) < 0 ? NULL
 						      : ooze_message_item(ooze_reply(ooze), 0);

@@ -5,7 +5,7 @@
 
 #include "client/ctl/exit-status.h"
 #include "client/ctl/next-step.h"
-#include "client/ooze.h"
+#include "client/lib/fields.h"
 #include "protocol/request.h"
 
 struct context {

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "client/lib/fields.h"
 #include "common/array.h"
 
 /* `options` are more of its keys and values, in turn. */
@@ -83,9 +84,8 @@ static void add_currency(cJSON *takings, struct ooze *daemon)
 {
 	ooze_request(daemon, "books get", NULL);
 
-	const char *currency =
-		ooze_fields_text(ooze_message_fields(ooze_reply(daemon)), "currency");
-	if (currency && *currency) {
+	const char *currency = fields_text(reply_fields(daemon), "currency");
+	if (*currency) {
 		cJSON_AddStringToObject(takings, "device_class", "monetary");
 		cJSON_AddStringToObject(takings, "unit_of_measurement", currency);
 	}

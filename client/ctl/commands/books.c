@@ -85,8 +85,7 @@ static int begin_sheet(struct context *context, struct sheet *sheet)
 	if (error)
 		return context_fail(context, error);
 
-	const char *csv = ooze_fields_text(ooze_message_fields(ooze_reply(context->ooze)), "csv");
-	sheet->semicolons = csv && text_equal(csv, "semicolon");
+	sheet->semicolons = fields_have(reply_fields(context->ooze), "csv", "semicolon");
 	buffer_append_text(&sheet->text, sheet->semicolons ? "\xef\xbb\xbf" : "");
 	append_row(sheet, NULL);
 	return STATUS_DONE;

@@ -56,13 +56,6 @@ struct report {
 	struct buffer page;
 };
 
-static const char *text_of(const struct ooze_fields *fields, const char *key)
-{
-	const char *text = ooze_fields_text(fields, key);
-
-	return text ? text : "";
-}
-
 static void append_escaped(struct buffer *page, const char *text)
 {
 	for (; *text; text++)
@@ -85,7 +78,7 @@ static void append_figure(struct buffer *page, const struct ooze_fields *fields,
 	if (strcmp(key, "seconds") == 0)
 		append_time(page, ooze_fields_number(fields, key, 0));
 	else
-		append_escaped(page, text_of(fields, key));
+		append_escaped(page, fields_text(fields, key));
 }
 
 static void add_tile(struct report *report, const char *title, const char *key)
@@ -136,7 +129,7 @@ static struct lines lines_by(struct report *report, const char *key)
 
 static void append_name(struct buffer *page, const struct lines *lines, size_t index)
 {
-	const char *name = text_of(lines->items[index], lines->key);
+	const char *name = fields_text(lines->items[index], lines->key);
 	long seconds = strtol(name, NULL, 10);
 
 	if (strcmp(lines->key, "length") != 0)
@@ -188,7 +181,7 @@ static long day_number(const struct ooze_fields *item)
 {
 	struct tm date = {0};
 
-	strptime(text_of(item, "day"), "%Y-%m-%d", &date);
+	strptime(fields_text(item, "day"), "%Y-%m-%d", &date);
 	return (long)(timegm(&date) / 86400);
 }
 
@@ -259,7 +252,7 @@ static void add_week(struct report *report, const char *titles)
 
 		snprintf(name, sizeof(name), "%s-%02d", weekdays[cell / 24], cell % 24);
 		bool has = next < hours.count &&
-			   strcmp(text_of(hours.items[next], "week-hour"), name) == 0;
+			   strcmp(fields_text(hours.items[next], "week-hour"), name) == 0;
 		if (cell % 24 == 0)
 			buffer_printf(page, "\n<tr><th>%s", weekdays[cell / 24]);
 		buffer_printf(page, "<td style=background:#12807c%02lx>",
@@ -340,7 +333,7 @@ static int add_parts(struct report *report)
 	int error = ooze_request(ooze, "books get", NULL);
 	if (!error)
 		snprintf(report->currency, sizeof(report->currency), "%s",
-			 text_of(ooze_message_fields(ooze_reply(ooze)), "currency"));
+			 fields_text(reply_fields(ooze), "currency"));
 	for (size_t i = 0; !error && i < sizeof(parts) / sizeof(*parts); i++) {
 		error = ooze_request(ooze, parts[i].request, options);
 		report->reply = ooze_reply(ooze);

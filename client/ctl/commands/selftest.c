@@ -54,7 +54,7 @@ static bool wait_until_visible(struct ooze *ooze)
 	for (int64_t end_ns = clock_deadline_ns(VISIBLE_WAIT_MS); clock_now_ns() < end_ns;) {
 		if (ooze_status(ooze) < 0)
 			return false;
-		if (ooze_fields_flag(ooze_message_fields(ooze_reply(ooze)), "visible"))
+		if (ooze_fields_flag(reply_fields(ooze), "visible"))
 			return true;
 		clock_sleep_until(clock_deadline_ns(VISIBLE_POLL_MS));
 	}
@@ -65,9 +65,7 @@ static bool wait_until_visible(struct ooze *ooze)
 static const char *open_card(struct selftest *test, struct ooze *ooze,
 			     const struct diagnosis *diagnosis)
 {
-	const char *output = ooze_fields_text(diagnosis->status, "output");
-
-	if (!output || strcmp(output, "drm") != 0)
+	if (!fields_have(diagnosis->status, "output", "drm"))
 		return "the overlay is not on a plane above a KMS program";
 	if (lend_ask(ooze, "", &test->screen) < 0)
 		return "the daemon has no plane";
@@ -132,8 +130,6 @@ static void describe_frames(const struct selftest *test, struct buffer *text)
 
 static const char *advise(const struct selftest *test, const struct diagnosis *diagnosis)
 {
-	const char *output = ooze_fields_text(diagnosis->status, "output");
-
 	if (!diagnosis_is_visible(diagnosis))
 		return doctor_advise(diagnosis->reason, &diagnosis->findings);
 	if (judge(test) == FRAMES_LOST)
@@ -145,7 +141,7 @@ static const char *advise(const struct selftest *test, const struct diagnosis *d
 	if (judge(test) == FRAMES_UNSTEADY)
 		return "the program's own rate changed, which could hide a loss. Try again on a "
 		       "steady scene";
-	if (output && strcmp(output, "fbdev") == 0)
+	if (fields_have(diagnosis->status, "output", "fbdev"))
 		return "that was the console. Start a game with oozectl run -- GAME, and test "
 		       "again";
 	return "send this report in, and say whether you saw a ring and four coloured corners";

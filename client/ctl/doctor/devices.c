@@ -2,14 +2,8 @@
 
 #include <string.h>
 
+#include "client/lib/fields.h"
 #include "common/array.h"
-
-static const char *text_of(const struct ooze_fields *fields, const char *key)
-{
-	const char *text = ooze_fields_text(fields, key);
-
-	return text ? text : "";
-}
 
 static const struct ooze_fields *item_at(const struct ooze *ooze, size_t index)
 {
@@ -32,10 +26,10 @@ static bool describe_hidden_pressable(struct ooze *ooze, struct buffer *text)
 		if (ooze_request(ooze, listings[kind], NULL) < 0)
 			continue;
 		for (size_t i = 0; (item = item_at(ooze, i)); i++) {
-			if (!*text_of(item, "reason"))
+			if (!*fields_text(item, "reason"))
 				continue;
-			buffer_printf(text, "'%s' is not shown: %s", text_of(item, "name"),
-				      text_of(item, "reason"));
+			buffer_printf(text, "'%s' is not shown: %s", fields_text(item, "name"),
+				      fields_text(item, "reason"));
 			return true;
 		}
 	}
@@ -45,11 +39,11 @@ static bool describe_hidden_pressable(struct ooze *ooze, struct buffer *text)
 /* A device chooses its own name, so the line to type has only its ID, which is hexadecimal. */
 static void advise_forward(const struct ooze_fields *device, struct buffer *text)
 {
-	const char *id = text_of(device, "id");
+	const char *id = fields_text(device, "id");
 
-	buffer_printf(text, "%s has no forward; type: printf '", text_of(device, "name"));
-	if (*text_of(device, "section"))
-		buffer_printf(text, "[device %s]", text_of(device, "section"));
+	buffer_printf(text, "%s has no forward; type: printf '", fields_text(device, "name"));
+	if (*fields_text(device, "section"))
+		buffer_printf(text, "[device %s]", fields_text(device, "section"));
 	else
 		buffer_printf(text, "[device id-%.4s-%s]\\nmatch = %s", id,
 			      strlen(id) > 5 ? id + 5 : "", id);
@@ -66,11 +60,11 @@ void devices_describe(struct ooze *ooze, struct buffer *text)
 	if (ooze_request(ooze, "device list", NULL) < 0)
 		return;
 	for (size_t i = 0; (device = item_at(ooze, i)); i++) {
-		active += *text_of(device, "kind") != '\0';
+		active += *fields_text(device, "kind") != '\0';
 		if (ooze_fields_flag(device, "fault")) {
 			begin_finding(text);
-			buffer_printf(text, "%s: %s", text_of(device, "name"),
-				      text_of(device, "reason"));
+			buffer_printf(text, "%s: %s", fields_text(device, "name"),
+				      fields_text(device, "reason"));
 		} else if (hidden && ooze_fields_flag(device, "blocks-presses")) {
 			begin_finding(text);
 			advise_forward(device, text);

@@ -6,13 +6,6 @@
 #include "client/ctl/doctor/devices.h"
 #include "common/array.h"
 
-static const char *status_text(const struct diagnosis *diagnosis, const char *key)
-{
-	const char *text = ooze_fields_text(diagnosis->status, key);
-
-	return text ? text : "";
-}
-
 static bool is(const char *text, const char *word)
 {
 	return strcmp(text, word) == 0;
@@ -21,7 +14,8 @@ static bool is(const char *text, const char *word)
 static void describe_daemon(const struct diagnosis *diagnosis, struct buffer *text)
 {
 	if (diagnosis->status)
-		buffer_printf(text, "version %s is running", status_text(diagnosis, "version"));
+		buffer_printf(text, "version %s is running",
+			      fields_text(diagnosis->status, "version"));
 	else if (is(diagnosis->reason, "denied"))
 		buffer_append_text(text, "only group ooze may talk to it");
 	else
@@ -50,7 +44,8 @@ static void describe_owner(const struct diagnosis *diagnosis, struct buffer *tex
 {
 	const struct findings *findings = &diagnosis->findings;
 
-	if (is(status_text(diagnosis, "output"), "primary") && !is(diagnosis->reason, "occupied"))
+	if (is(fields_text(diagnosis->status, "output"), "primary") &&
+	    !is(diagnosis->reason, "occupied"))
 		buffer_append_text(text, "oozed itself");
 	else if (!findings->card || findings->mastery == MASTER_ABSENT)
 		buffer_append_text(text, "no KMS program: the console, or an fbdev program");
@@ -100,9 +95,9 @@ static void describe_planes(const struct diagnosis *diagnosis, struct buffer *te
 
 	if (findings->has_planes)
 		list_planes(&findings->planes, text);
-	else if (*status_text(diagnosis, "planes"))
+	else if (*fields_text(diagnosis->status, "planes"))
 		buffer_printf(text, "%s that can carry the overlay",
-			      status_text(diagnosis, "planes"));
+			      fields_text(diagnosis->status, "planes"));
 	else if (!findings->card)
 		buffer_append_text(text, "none");
 	else
@@ -138,26 +133,28 @@ static const char *predict_route(const struct findings *findings)
 
 static void describe_route(const struct diagnosis *diagnosis, struct buffer *text)
 {
-	const char *output = status_text(diagnosis, "output");
-	const char *authority = status_text(diagnosis, "authority");
+	const char *output = fields_text(diagnosis->status, "output");
+	const char *authority = fields_text(diagnosis->status, "authority");
 
 	if (!diagnosis->status)
 		buffer_append_text(text, predict_route(&diagnosis->findings));
 	else if (!is(diagnosis->reason, "none"))
 		buffer_append_text(text, "none works now");
 	else if (is(output, "wayland") || is(output, "x11"))
-		buffer_printf(text, "ooze-window, on %s", status_text(diagnosis, "connector"));
+		buffer_printf(text, "ooze-window, on %s",
+			      fields_text(diagnosis->status, "connector"));
 	else if (is(output, "preview"))
 		buffer_append_text(text, "ooze-window, as a preview");
 	else if (is(output, "fbdev"))
-		buffer_printf(text, "the framebuffer, %s", status_text(diagnosis, "framebuffer"));
+		buffer_printf(text, "the framebuffer, %s",
+			      fields_text(diagnosis->status, "framebuffer"));
 	else if (is(output, "primary"))
-		buffer_printf(text, "alone on %s", status_text(diagnosis, "connector"));
+		buffer_printf(text, "alone on %s", fields_text(diagnosis->status, "connector"));
 	else
-		buffer_printf(text, "overlay plane %s on %s%s%s", status_text(diagnosis, "plane"),
-			      status_text(diagnosis, "connector"),
-			      is(authority, "none") ? "" : ", ",
-			      is(authority, "none") ? "" : authority);
+		buffer_printf(
+			text, "overlay plane %s on %s%s%s", fields_text(diagnosis->status, "plane"),
+			fields_text(diagnosis->status, "connector"),
+			is(authority, "none") ? "" : ", ", is(authority, "none") ? "" : authority);
 }
 
 static void describe_overlay(const struct diagnosis *diagnosis, struct buffer *text)
@@ -165,10 +162,11 @@ static void describe_overlay(const struct diagnosis *diagnosis, struct buffer *t
 	if (!diagnosis->status)
 		buffer_append_text(text, is(diagnosis->reason, "down") ? "not visible" : "unknown");
 	else if (is(diagnosis->reason, "none"))
-		buffer_printf(text, "visible, %sx%s", status_text(diagnosis, "width"),
-			      status_text(diagnosis, "height"));
+		buffer_printf(text, "visible, %sx%s", fields_text(diagnosis->status, "width"),
+			      fields_text(diagnosis->status, "height"));
 	else
-		buffer_printf(text, "not visible, because %s", status_text(diagnosis, "detail"));
+		buffer_printf(text, "not visible, because %s",
+			      fields_text(diagnosis->status, "detail"));
 }
 
 static void describe_input(const struct diagnosis *diagnosis, struct buffer *text)
@@ -198,8 +196,8 @@ static void ask_daemon(struct context *context, struct diagnosis *diagnosis)
 	/* Again, since only the last reply is kept. */
 	if (ooze_status(context->ooze) < 0)
 		return;
-	diagnosis->status = ooze_message_fields(ooze_reply(context->ooze));
-	diagnosis->reason = status_text(diagnosis, "reason");
+	diagnosis->status = reply_fields(context->ooze);
+	diagnosis->reason = fields_text(diagnosis->status, "reason");
 }
 
 void diagnosis_init(struct diagnosis *diagnosis, struct context *context)

@@ -3,19 +3,15 @@
 #include <string.h>
 
 #include "client/ctl/doctor/advice.h"
-
-static const char *text_of(const struct ooze_fields *screen, const char *key)
-{
-	return ooze_fields_text(screen, key) ?: "";
-}
+#include "client/lib/fields.h"
 
 /* RetroArch and SDL take the first connected monitor of the first card that has one. */
 static bool comes_first(const struct ooze_fields *screen, const struct ooze_fields *game)
 {
-	int order = strverscmp(text_of(screen, "card"), text_of(game, "card"));
+	int order = strverscmp(fields_text(screen, "card"), fields_text(game, "card"));
 
-	return *text_of(screen, "connector") && *text_of(screen, "card") &&
-	       strcmp(text_of(screen, "reason"), "no-screen") != 0 &&
+	return *fields_text(screen, "connector") && *fields_text(screen, "card") &&
+	       strcmp(fields_text(screen, "reason"), "no-screen") != 0 &&
 	       (order < 0 || (order == 0 && ooze_fields_number(screen, "order", 0) <
 						    ooze_fields_number(game, "order", 0)));
 }
@@ -32,19 +28,20 @@ struct screens_diagnosis screens_diagnose(struct ooze *ooze, const struct findin
 		bool visible = ooze_fields_flag(screen, "visible");
 
 		buffer_printf(&found.text, "%s%s%s%s is ", i > 1 ? "; " : "",
-			      text_of(screen, "name"), *text_of(screen, "connector") ? " on " : "",
-			      text_of(screen, "connector"));
+			      fields_text(screen, "name"),
+			      *fields_text(screen, "connector") ? " on " : "",
+			      fields_text(screen, "connector"));
 		if (visible)
-			buffer_printf(&found.text, "visible, %sx%s", text_of(screen, "width"),
-				      text_of(screen, "height"));
+			buffer_printf(&found.text, "visible, %sx%s", fields_text(screen, "width"),
+				      fields_text(screen, "height"));
 		else
 			buffer_printf(&found.text, "not visible, because %s",
-				      text_of(screen, "detail"));
+				      fields_text(screen, "detail"));
 		if (first)
 			buffer_append_text(&found.text, ", and comes before the game's screen");
 		if (!found.advice && (first || !visible))
-			found.advice =
-				doctor_advise_screen(text_of(screen, "reason"), first, findings);
+			found.advice = doctor_advise_screen(fields_text(screen, "reason"), first,
+							    findings);
 	}
 	return found;
 }

@@ -133,13 +133,6 @@ static void explain(int error, struct problem *why)
 		problem_set(why, error, "the kernel made no lease: %s", strerror(-error));
 }
 
-static bool field_is(const struct ooze_fields *fields, const char *key, const char *value)
-{
-	const char *text = ooze_fields_text(fields, key);
-
-	return text && strcmp(text, value) == 0;
-}
-
 /* Returns whether the daemon now has a lease. If not, `why` may say what the user should hear. */
 static bool lend(struct lender *lender, const char *screen, struct problem *why)
 {
@@ -163,14 +156,14 @@ static bool look(struct lender *lender, struct problem *why)
 {
 	if (ooze_status(lender->ooze) < 0)
 		return false;
-	const struct ooze_fields *status = ooze_message_fields(ooze_reply(lender->ooze));
-	if (field_is(status, "authority", "lent") || field_is(status, "authority", "leased"))
+	const struct ooze_fields *status = reply_fields(lender->ooze);
+	if (fields_have(status, "authority", "lent") || fields_have(status, "authority", "leased"))
 		return true;
-	if (field_is(status, "reason", "no-plane") || field_is(status, "reason", "covered") ||
-	    field_is(status, "reason", "no-permission"))
+	if (fields_have(status, "reason", "no-plane") || fields_have(status, "reason", "covered") ||
+	    fields_have(status, "reason", "no-permission"))
 		problem_set(why, -ENOENT, "%s", ooze_fields_text(status, "detail"));
-	return field_is(status, "output", "drm") && !field_is(status, "reason", "no-program") &&
-	       lend(lender, "", why);
+	return fields_have(status, "output", "drm") &&
+	       !fields_have(status, "reason", "no-program") && lend(lender, "", why);
 }
 
 /* The daemon names a plane of another screen only once a program has its picture up. */
@@ -234,7 +227,7 @@ static bool is_news(struct lender *lender, const struct ooze_fields *change)
 	char state[sizeof(*lender->states)];
 	size_t screen = lender->screens.count;
 
-	while (screen > 0 && !field_is(change, "name", lender->screens.items[--screen]))
+	while (screen > 0 && !fields_have(change, "name", lender->screens.items[--screen]))
 		continue;
 	if (!reason || !output || strcmp(reason, "pending") == 0)
 		return false;
