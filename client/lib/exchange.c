@@ -16,8 +16,7 @@ static int refuse_silence(struct ooze *ooze)
 			   ooze->address.sun_path, ooze->timeout_ms);
 }
 
-/* Makes one attempt, but waits out a full backlog. */
-static int await_link(struct ooze *ooze)
+int exchange_await_link(struct ooze *ooze)
 {
 	/* A restart that happened while the caller was idle must not cost it a request. */
 	if (ooze->flags & OOZE_RECONNECT)
@@ -116,7 +115,7 @@ static int send_and_wait(struct ooze *ooze, const struct exchange *exchange, int
 	message_destroy(ooze->reply);
 	ooze->reply = NULL;
 
-	int error = await_link(ooze);
+	int error = exchange_await_link(ooze);
 	if (!error)
 		error = pump(ooze, NULL, 0);
 	if (!error)

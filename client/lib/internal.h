@@ -112,6 +112,9 @@ struct exchange {
 	int64_t patience_ns; /* added to the timeout; may be NEVER */
 };
 
+/* Connects if need be. It makes one attempt, but waits out a full backlog. */
+int exchange_await_link(struct ooze *ooze);
+
 /* Sends the text as one request. Returns as the public calls do. */
 int exchange_run(struct ooze *ooze, const struct exchange *exchange);
 

@@ -37,6 +37,8 @@ def test_a_member_of_ooze_draw_falls_back_on_the_draw_socket_which_starts_the_da
     refused = vm.run(f"{as_guest} timer add credit 1h", check=False)
     assert refused.returncode == 5 and "draw socket" in refused.stderr
     assert "60" in vm.run(f"{as_guest} --field remaining timer get credit").stdout
+    relayed = vm.run(f"printf 'timer pause tea\\ntimer add credit 1h\\n' | {as_guest} relay").stdout
+    assert [line.split()[:2] for line in relayed.splitlines()] == [["ok"], ["error", "denied"]]
     ooze.stop()
     assert not vm.succeeds("test -e /run/ooze/draw.sock")
 

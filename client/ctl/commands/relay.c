@@ -2,10 +2,10 @@
 #include <poll.h>
 #include <string.h>
 #include <sys/socket.h>
-#include <sys/un.h>
 #include <unistd.h>
 
 #include "client/ctl/command.h"
+#include "client/lib/internal.h"
 #include "common/io.h"
 
 struct relay {
@@ -15,27 +15,6 @@ struct relay {
 	size_t length;
 	char pending[65536];
 };
-
-static int open_socket(const char *path)
-{
-	struct sockaddr_un address = {.sun_family = AF_UNIX};
-
-	if (strlen(path) >= sizeof(address.sun_path))
-		return -ENAMETOOLONG;
-	memcpy(address.sun_path, path, strlen(path));
-
-	int fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
-	if (fd < 0)
-		return -errno;
-	setsockopt(fd, SOL_SOCKET, SO_SNDTIMEO, &(struct timeval){.tv_sec = 5},
-		   sizeof(struct timeval));
-	if (connect(fd, (const struct sockaddr *)&address, sizeof(address)) == 0)
-		return fd;
-
-	int error = errno == ENOENT || errno == ECONNREFUSED ? -ENOTCONN : -errno;
-	close(fd);
-	return error;
-}
 
 static void take_input(struct relay *relay)
 {
@@ -92,12 +71,17 @@ static int step(struct relay *relay)
 
 int command_relay(struct context *context, const struct arguments *arguments)
 {
-	struct relay relay = {.socket_fd = open_socket(context->socket_path)};
-	if (relay.socket_fd < 0)
-		return context_fail_to_connect(context, relay.socket_fd);
-	int status = -1;
-	while (status < 0)
+	int status = context_connect(context);
+	if (status != STATUS_DONE)
+		return status;
+
+	int error = exchange_await_link(context->ooze);
+	if (error)
+		return context_fail(context, error);
+
+	struct relay relay = {.socket_fd = context->ooze->socket_fd};
+	do
 		status = step(&relay);
-	close(relay.socket_fd);
+	while (status < 0);
 	return status;
 }
