@@ -1,6 +1,7 @@
 /* The monotonic clock, in nanoseconds. */
 #pragma once
 
+#include <limits.h>
 #include <stdint.h>
 #include <time.h>
 
@@ -29,6 +30,16 @@ static inline int64_t clock_thread_ns(void)
 static inline int64_t clock_deadline_ns(int timeout_ms)
 {
 	return timeout_ms < 0 ? NEVER : clock_now_ns() + timeout_ms * NS_PER_MS;
+}
+
+/* The reverse, for poll(). It is rounded up, so that the wait never ends early. */
+static inline int clock_timeout_ms(int64_t deadline_ns)
+{
+	if (deadline_ns == NEVER)
+		return -1;
+
+	int64_t left_ms = (deadline_ns - clock_now_ns() + NS_PER_MS - 1) / NS_PER_MS;
+	return left_ms < 0 ? 0 : left_ms < INT_MAX ? (int)left_ms : INT_MAX;
 }
 
 static inline struct timespec clock_timespec(int64_t time_ns)

@@ -1,6 +1,5 @@
 /* The socket. */
 #include <fcntl.h>
-#include <limits.h>
 #include <poll.h>
 #include <string.h>
 #include <sys/socket.h>
@@ -188,22 +187,11 @@ bool link_read(struct ooze *ooze)
 	return true;
 }
 
-static int poll_timeout_ms(int64_t deadline_ns)
-{
-	if (deadline_ns == NEVER)
-		return -1;
-
-	int64_t left_ms = (deadline_ns - clock_now_ns() + NS_PER_MS - 1) / NS_PER_MS;
-	if (left_ms > INT_MAX)
-		return INT_MAX;
-	return left_ms < 0 ? 0 : (int)left_ms;
-}
-
 int link_wait(struct ooze *ooze, int64_t deadline_ns)
 {
 	struct pollfd socket = {ooze->socket_fd, link_backlog(ooze) ? POLLIN | POLLOUT : POLLIN, 0};
 	int64_t until_ns = ooze->retry_ns < deadline_ns ? ooze->retry_ns : deadline_ns;
-	int count = poll(&socket, 1, poll_timeout_ms(until_ns));
+	int count = poll(&socket, 1, clock_timeout_ms(until_ns));
 
 	if (count < 0)
 		return -EINTR;

@@ -176,15 +176,14 @@ static void stay(struct viewer *viewer, int signal_fd)
 
 	if (!viewer->flags.no_keys)
 		keyboard_open(&keyboard);
-	for (int64_t left_ns; (left_ns = end_ns - clock_now_ns()) > 0;) {
+	while (clock_now_ns() < end_ns) {
 		struct pollfd fds[] = {
 			{.fd = signal_fd, .events = POLLIN},
 			{.fd = keyboard.open ? STDIN_FILENO : -1, .events = POLLIN},
 			{.fd = ooze_fd(viewer->ooze), .events = POLLIN},
 		};
 
-		poll(fds, ARRAY_LENGTH(fds),
-		     end_ns == NEVER ? -1 : (int)((left_ns - 1) / NS_PER_MS + 1));
+		poll(fds, ARRAY_LENGTH(fds), clock_timeout_ms(end_ns));
 		if (fds[0].revents || (fds[1].revents && !take_keys(viewer, &keyboard)))
 			break;
 		ooze_dispatch(viewer->ooze, 0);

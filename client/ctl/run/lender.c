@@ -252,15 +252,6 @@ static void handle(void *data, const struct ooze_message *message)
 	start_series(lender);
 }
 
-static int time_to_look_ms(const struct lender *lender)
-{
-	int64_t left_ns = lender->look_ns - clock_now_ns();
-
-	if (lender->look_ns == NEVER)
-		return -1;
-	return left_ns > 0 ? (int)(left_ns / NS_PER_MS) + 1 : 0;
-}
-
 /* Returns when the connection is lost. */
 static void serve(struct lender *lender)
 {
@@ -276,9 +267,9 @@ static void serve(struct lender *lender)
 	if (ooze_watch(lender->ooze, NULL) < 0)
 		return;
 	while (ooze_dispatch(lender->ooze, 0) >= 0) {
-		if (time_to_look_ms(lender) == 0)
+		if (clock_timeout_ms(lender->look_ns) == 0)
 			continue_series(lender);
-		poll(sources, ARRAY_LENGTH(sources), time_to_look_ms(lender));
+		poll(sources, ARRAY_LENGTH(sources), clock_timeout_ms(lender->look_ns));
 		if (sources[1].revents && read(lender->card_use_fd, unused, sizeof(unused)) > 0)
 			start_series(lender);
 		if (sources[2].revents && pread(lender->vt_fd, unused, sizeof(unused), 0) > 0)

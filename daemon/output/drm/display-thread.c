@@ -144,12 +144,8 @@ static bool wait_for_work(struct display_thread *thread)
 		{thread->events.plug_fd, POLLIN, 0},
 		{thread->events.use_fd, POLLIN, 0},
 	};
-	int64_t wait_ns = thread->due_ns - clock_now_ns();
-	int timeout_ms = thread->due_ns == NEVER ? -1
-			 : wait_ns <= 0          ? 0
-						 : (int)(wait_ns / NS_PER_MS) + 1;
 
-	poll(sources, sizeof sources / sizeof *sources, timeout_ms);
+	poll(sources, sizeof sources / sizeof *sources, clock_timeout_ms(thread->due_ns));
 	if (sources[1].revents)
 		follow_orders(thread);
 	if (sources[2].revents && device_events_read_plugs(&thread->events))

@@ -1,5 +1,7 @@
 #include "daemon/output/drm/plane-policy.h"
 
+#include <sys/param.h>
+
 #include "common/clock.h"
 
 #define POLL_NS (50 * NS_PER_MS)
@@ -20,14 +22,9 @@
 #define FREE_REMOVALS 3
 #define FIGHT_OVER_NS (2 * NS_PER_SECOND)
 
-static int64_t earlier(int64_t a, int64_t b)
-{
-	return a < b ? a : b;
-}
-
 static int64_t doubled(int64_t first_ns, unsigned times, int64_t last_ns)
 {
-	return times > 16 ? last_ns : earlier(first_ns << times, last_ns);
+	return times > 16 ? last_ns : MIN(first_ns << times, last_ns);
 }
 
 static struct decision act(enum action action)
@@ -186,12 +183,12 @@ static int64_t next_look_ns(const struct plane_policy *policy, const struct disp
 	int64_t wake_ns = policy->restore_ns ? policy->restore_ns : NEVER;
 
 	if (seen->shown && has_device)
-		wake_ns = earlier(wake_ns, now_ns + (seen->obstacle || seen->asleep ? SLOW_POLL_NS
-										    : POLL_NS));
+		wake_ns = MIN(wake_ns,
+			      now_ns + (seen->obstacle || seen->asleep ? SLOW_POLL_NS : POLL_NS));
 	if (!seen->shown && seen->has_buffer)
-		wake_ns = earlier(wake_ns, policy->park_ns);
+		wake_ns = MIN(wake_ns, policy->park_ns);
 	if (now_ns < policy->alert_until_ns)
-		wake_ns = earlier(wake_ns, now_ns + SLOW_POLL_NS);
+		wake_ns = MIN(wake_ns, now_ns + SLOW_POLL_NS);
 	return wake_ns;
 }
 
@@ -262,7 +259,7 @@ int64_t plane_policy_notice(struct plane_policy *policy, int64_t now_ns)
 	if (policy->restore_ns == NEVER)
 		policy->restore_ns = 0;
 	/* One program can follow another between two looks. */
-	policy->search.until_ns = earlier(policy->search.until_ns, policy->searched_ns + ALERT_NS);
+	policy->search.until_ns = MIN(policy->search.until_ns, policy->searched_ns + ALERT_NS);
 	/* The kernel reports a close before it acts on it. */
 	return now_ns + POLL_NS;
 }
