@@ -70,8 +70,7 @@ void request_spec_usage(const struct request_spec *spec, struct buffer *buffer)
 		buffer_append_text(buffer, "...");
 }
 
-/* What follows `word` in a request's name: "" or a verb. NULL if the name begins otherwise. */
-static const char *after_first_word(const char *name, const char *word)
+const char *request_verb(const char *name, const char *word)
 {
 	/* Names are in lower case, and setting this bit makes a letter of nothing but a letter. */
 	for (; *name > ' '; name++, word++)
@@ -88,7 +87,7 @@ static int refuse_verb(const char *noun, const char *verb, struct problem *probl
 	char verbs[128] = "";
 
 	for (size_t i = 0; i < REQUEST_COUNT; i++) {
-		const char *candidate = after_first_word(request_table[i].name, noun);
+		const char *candidate = request_verb(request_table[i].name, noun);
 		size_t used = strlen(verbs);
 		if (!candidate)
 			continue;
@@ -127,11 +126,11 @@ int request_find(char *const *words, size_t count, enum request_id *id, struct p
 	if (count == 0)
 		return problem_set(problem, -EINVAL, "the request is empty");
 	for (size_t i = 0; i < REQUEST_COUNT; i++) {
-		const char *verb = after_first_word(request_table[i].name, words[0]);
+		const char *verb = request_verb(request_table[i].name, words[0]);
 		if (!verb)
 			continue;
 		known_noun = true;
-		if (*verb == '\0' || after_first_word(verb, wanted)) {
+		if (*verb == '\0' || request_verb(verb, wanted)) {
 			*id = (enum request_id)i;
 			return *verb ? 2 : 1;
 		}

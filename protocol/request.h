@@ -56,6 +56,9 @@ size_t request_spec_argument_count(const struct request_spec *spec);
 /* Appends the name and the arguments: `timer start NAME DURATION`. */
 void request_spec_usage(const struct request_spec *spec, struct buffer *buffer);
 
+/* What follows `word` in a request's name: "" or a verb. NULL if the name begins otherwise. */
+const char *request_verb(const char *name, const char *word);
+
 /* Finds the request that the words begin with, and returns how many of them its name takes. */
 int request_find(char *const *words, size_t count, enum request_id *id, struct problem *problem);
 

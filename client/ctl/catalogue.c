@@ -4,19 +4,10 @@
 
 #include "common/text.h"
 
-const char *catalogue_verb(const struct request_spec *command, const char *noun)
-{
-	size_t length = strcspn(command->name, " ");
-
-	if (!text_equal_span(command->name, length, noun))
-		return NULL;
-	return command->name + length + (command->name[length] == ' ');
-}
-
 const struct request_spec *catalogue_find(char *const *words, size_t count, size_t *taken)
 {
 	for (size_t i = 0; count > 0 && catalogue[i]; i++) {
-		const char *verb = catalogue_verb(catalogue[i], words[0]);
+		const char *verb = request_verb(catalogue[i]->name, words[0]);
 		if (verb && (!*verb || (count > 1 && text_equal(verb, words[1])))) {
 			*taken = *verb ? 2 : 1;
 			return catalogue[i];
@@ -36,7 +27,7 @@ const struct request_spec *catalogue_first(const char *noun)
 {
 	const struct request_spec *const *command = catalogue;
 
-	while (*command && !catalogue_verb(*command, noun))
+	while (*command && !request_verb((*command)->name, noun))
 		command++;
 	return *command;
 }

@@ -13,9 +13,6 @@ extern const struct help_page {
 	const char *text;
 } help_pages[];
 
-/* What follows `noun` in the command's name: "" or a verb. NULL if the name begins otherwise. */
-const char *catalogue_verb(const struct request_spec *command, const char *noun);
-
 /* The command that the words begin with, and in `taken` how many its name takes; or NULL. */
 const struct request_spec *catalogue_find(char *const *words, size_t count, size_t *taken);
 

@@ -86,8 +86,9 @@ static void offer_commands(const struct position *position)
 {
 	for (size_t i = 0; catalogue[i]; i++) {
 		const struct request_spec *command = catalogue[i];
-		const char *verb =
-			position->name_count ? catalogue_verb(command, position->name[0]) : NULL;
+		const char *verb = position->name_count
+					   ? request_verb(command->name, position->name[0])
+					   : NULL;
 		char noun[16];
 		snprintf(noun, sizeof(noun), "%.*s", (int)strcspn(command->name, " "),
 			 command->name);

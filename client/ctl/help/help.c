@@ -24,7 +24,7 @@ static int refuse_verb(const char *noun, const char *verb)
 
 	for (size_t i = 0; catalogue[i]; i++) {
 		const struct request_spec *command = catalogue[i];
-		const char *candidate = catalogue_verb(command, noun);
+		const char *candidate = request_verb(command->name, noun);
 		size_t used = strlen(verbs);
 		if (!candidate)
 			continue;
