@@ -11,19 +11,13 @@
 #include <sys/signalfd.h>
 #include <unistd.h>
 
+#include "client/ctl/exit-status.h"
 #include "client/ooze.h"
 #include "client/pngview/flags.h"
 #include "client/pngview/keyboard.h"
 #include "client/send-frame.h"
 #include "common/image-file/image-file.h"
 #include "protocol/limit.h"
-
-/* As oozectl's. */
-enum {
-	EXIT_INVALID = 2,
-	EXIT_UNREACHABLE = 4,
-	EXIT_REFUSED = 5,
-};
 
 struct viewer {
 	struct flags flags;
@@ -37,18 +31,18 @@ struct viewer {
 static int complain(int status, const char *message)
 {
 	fprintf(stderr, "ooze-pngview: %s\n", message);
-	if (status != EXIT_SUCCESS)
+	if (status != STATUS_DONE)
 		fprintf(stderr, "Try: %s\n",
-			status == EXIT_INVALID ? "ooze-pngview --help" : "oozectl doctor");
+			status == STATUS_INVALID ? "ooze-pngview --help" : "oozectl doctor");
 	return status;
 }
 
 static int status_for(int error)
 {
 	if (error == -EINVAL)
-		return EXIT_INVALID;
-	return error == -E2BIG || error == -EACCES || error == -ENOMEM ? EXIT_REFUSED
-								       : EXIT_UNREACHABLE;
+		return STATUS_INVALID;
+	return error == -E2BIG || error == -EACCES || error == -ENOMEM ? STATUS_REFUSED
+								       : STATUS_UNREACHABLE;
 }
 
 static int explain(struct viewer *viewer, int error)
@@ -201,7 +195,7 @@ static int run(struct viewer *viewer)
 	ooze_set_handler(viewer->ooze, on_message, viewer);
 	warn_if_unseen(viewer->ooze);
 	stay(viewer, signal_fd);
-	return EXIT_SUCCESS;
+	return STATUS_DONE;
 }
 
 int main(int argc, char **argv)
@@ -211,7 +205,7 @@ int main(int argc, char **argv)
 	int result = flags_parse(&viewer.flags, argc, argv, &problem);
 
 	if (result > 0)
-		return EXIT_SUCCESS;
+		return STATUS_DONE;
 	if (result == 0)
 		result = image_file_load(viewer.flags.path, &viewer.file, &problem);
 
