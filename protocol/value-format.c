@@ -1,6 +1,5 @@
 /* Values back into words. */
 #include <inttypes.h>
-#include <string.h>
 
 #include "protocol/value.h"
 #include "protocol/words.h"

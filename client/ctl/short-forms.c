@@ -1,10 +1,7 @@
 #include "client/ctl/short-forms.h"
 
-#include <stdio.h>
-
 #include "client/ctl/arguments.h"
 #include "client/ctl/upload.h"
-#include "common/text.h"
 
 static void drop_words(char **first, char **end)
 {

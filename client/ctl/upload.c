@@ -8,7 +8,6 @@
 
 #include "client/send-frame.h"
 #include "common/digest.h"
-#include "common/text.h"
 
 _Static_assert(IMAGE_FILE_SIDE_MAX == LIMIT_IMAGE_SIDE && IMAGE_FILE_FRAMES_MAX == LIMIT_FRAMES,
 	       "the daemon must take what is decoded");

@@ -1,6 +1,5 @@
 #include <getopt.h>
 #include <signal.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 #include "client/mqtt/bridge.h"

@@ -1,7 +1,6 @@
 #include "common/image-file/image-file.h"
 
 #include <fcntl.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 #include "common/array.h"

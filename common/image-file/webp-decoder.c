@@ -1,5 +1,4 @@
 /* WebP, through libwebp's demuxer, which composes an animation's frames itself. */
-#include <stdlib.h>
 #include <webp/demux.h>
 
 #include "common/image-file/decoder.h"

@@ -2,11 +2,8 @@
 
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
-
-#include "daemon/memory.h"
 
 static const struct object_type type = {"space", sizeof(struct space), .limit = LIMIT_SPACES};
 

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "client/ctl/command.h"
-#include "common/array.h"
 #include "common/text.h"
 #include "protocol/words.h"
 

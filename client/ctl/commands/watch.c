@@ -7,7 +7,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "client/ctl/catalogue.h"
 #include "client/ctl/command.h"
 #include "common/text.h"
 #include "protocol/event.h"

@@ -1,6 +1,5 @@
 #include "client/ctl/output/print.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 

@@ -2,9 +2,6 @@
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
-
-#include "daemon/memory.h"
 
 /* The state is a table with an object for each connection, which owns it. */
 static const struct object_type type = {"keeper", sizeof(struct object), .limit = SIZE_MAX};

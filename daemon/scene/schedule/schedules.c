@@ -1,9 +1,6 @@
 #include "daemon/scene/schedule/schedules.h"
 
-#include <stdlib.h>
 #include <sys/param.h>
-
-#include "daemon/memory.h"
 
 struct schedules {
 	struct object_table table;

@@ -1,7 +1,6 @@
 /* The timers as a kind of the scene: their beginning and end, and what passing time does. */
 #include <stdlib.h>
 
-#include "daemon/memory.h"
 #include "daemon/scene/reference.h"
 #include "daemon/scene/timer/commands.h"
 #include "daemon/scene/timer/edit.h"

@@ -1,13 +1,10 @@
 #include "daemon/scene/widget/playback.h"
 
-#include <stdlib.h>
 #include <sys/param.h>
 
 #include "common/text.h"
-#include "daemon/memory.h"
 #include "daemon/scene/widget/presence.h"
 #include "daemon/scene/widget/widget.h"
-#include "protocol/field.h"
 
 #define PANEL_DEPTH_MAX 64
 

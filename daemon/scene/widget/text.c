@@ -5,7 +5,6 @@
 #include <time.h>
 #include <wchar.h>
 
-#include "common/text.h"
 #include "daemon/memory.h"
 #include "daemon/scene/timer/timers.h"
 #include "protocol/field.h"

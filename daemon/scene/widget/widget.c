@@ -1,9 +1,6 @@
 #include "daemon/scene/widget/widget.h"
 
-#include <stdlib.h>
-
 #include "common/text.h"
-#include "daemon/memory.h"
 #include "daemon/scene/timer/timers.h"
 
 const struct widget_type *const widget_types[WIDGET_KIND_COUNT] = {
