@@ -32,7 +32,7 @@ struct credit {
 	bool is_stopping;
 
 	struct batches waiting;
-	struct batches group; /* those being looked up or written */
+	struct batches group; /* those being written */
 	struct batches kept;  /* coins of buttons that the disk has refused */
 	size_t batch_count;
 	struct restoration *restoration;
@@ -43,6 +43,7 @@ struct credit {
 
 	struct buffer pending;  /* rows that nobody waits for */
 	size_t pending_written; /* so many of their bytes are in the present write */
+	bool is_checkpoint;     /* the present write has the running time too */
 	int64_t checkpoint_ns;  /* when they, and running time, are next written; or NEVER */
 };
 
@@ -239,8 +240,29 @@ static void end_write(struct credit *credit, bool failed)
 		checkpoint_within(credit, CHECKPOINT_NS);
 }
 
-static void on_written(void *data, const struct problem *failure, const struct buffer *rows)
+static void decide_and_write(struct credit *credit, struct buffer new_ids);
+
+/* Nothing was written, since the store knows some of the IDs. Their batches are repeats. */
+static void decide_again(struct credit *credit, const struct buffer *known_ids)
 {
+	struct batch *batch;
+
+	TAILQ_FOREACH(batch, &credit->group, link)
+		batch_undecide(batch);
+	pin_all(credit);
+	frame_loop_sync(credit->services->frame_loop);
+	if (credit->is_checkpoint)
+		checkpoint_within(credit, 0);
+	records_load_once_ids(credit->scene, known_ids);
+	decide_and_write(credit, (struct buffer){0});
+}
+
+static void on_written(void *data, const struct problem *failure, const struct buffer *known_ids)
+{
+	if (!failure && known_ids->length > 0) {
+		decide_again(data, known_ids);
+		return;
+	}
 	end_write(data, failure != NULL);
 	finish_group(data, failure);
 }
@@ -254,7 +276,7 @@ static struct store_write begin_write(struct credit *credit, store_callback done
 	take_ended_usage(credit);
 	credit->pending_written = credit->pending.length;
 	buffer_append(&write.rows, credit->pending.data, credit->pending.length);
-	write.mirror_soon =
+	credit->is_checkpoint = write.mirror_soon =
 		credit->checkpoint_ns <= credit->scene->now_ns || credit->pending.length > 0;
 	if (write.mirror_soon) {
 		records_of_timers(credit->scene, &write.rows);
@@ -265,7 +287,7 @@ static struct store_write begin_write(struct credit *credit, store_callback done
 	return write;
 }
 
-static void decide_and_write(struct credit *credit)
+static void decide_and_write(struct credit *credit, struct buffer new_ids)
 {
 	struct scene *scene = credit->scene;
 	struct store_write write = begin_write(credit, on_written);
@@ -281,50 +303,18 @@ static void decide_and_write(struct credit *credit)
 	if (write.rows.failed)
 		memory_check(NULL);
 
-	if (write.rows.length > 0) {
-		/* A coin stores the time that has been spent, and the usage must agree with that.
-		 */
-		if (!write.mirror_soon)
-			records_of_open_usage(scene, &write.rows);
+	/* A coin stores the time that has been spent, and the usage must agree with that. */
+	if (write.rows.length > 0 && !write.mirror_soon)
+		records_of_open_usage(scene, &write.rows);
+	if (write.rows.length > 0 || new_ids.length > 0) {
 		TAILQ_FOREACH(batch, &credit->group, link)
 			batch_pin(scene, batch);
+		write.new_ids = new_ids;
 		store_write(credit->store, write);
 	} else {
 		buffer_finish(&write.rows);
 		finish_group(credit, NULL);
 	}
-}
-
-/* They wait again, first and in their order, since a pause must not fail for another's ID. */
-static void return_batches_without_ids(struct credit *credit)
-{
-	for (struct batch *batch = TAILQ_LAST(&credit->group, batches), *before; batch;
-	     batch = before) {
-		struct buffer keys = {0};
-
-		before = TAILQ_PREV(batch, batches, link);
-		batch_list_once_ids(credit->scene, batch, &keys);
-		if (keys.length == 0) {
-			TAILQ_REMOVE(&credit->group, batch, link);
-			TAILQ_INSERT_HEAD(&credit->waiting, batch, link);
-		}
-		buffer_finish(&keys);
-	}
-}
-
-static void on_ids_found(void *data, const struct problem *failure, const struct buffer *rows)
-{
-	struct credit *credit = data;
-
-	frame_loop_sync(credit->services->frame_loop);
-	note_storage(credit);
-	if (failure) {
-		return_batches_without_ids(credit);
-		finish_group(credit, failure);
-		return;
-	}
-	records_load_once_ids(credit->scene, rows);
-	decide_and_write(credit);
 }
 
 static void start_group(struct credit *credit)
@@ -340,10 +330,7 @@ static void start_group(struct credit *credit)
 			break; /* it may take all the time that a batch has */
 	}
 	frame_loop_sync(credit->services->frame_loop);
-	if (keys.length > 0)
-		store_find_once(credit->store, &keys, on_ids_found, credit);
-	else
-		decide_and_write(credit);
+	decide_and_write(credit, keys);
 }
 
 static void on_restored(void *data, const struct problem *failure, const struct buffer *rows)

@@ -1,11 +1,14 @@
 /*
- * Durable batches, in order of arrival: look up, decide, write, apply, answer.
+ * Durable batches, in order of arrival: decide, write, apply, answer.
  *
- * The store first looks up their `once` IDs. Then they run once, in a transaction that is rolled
- * back; that decides their replies, and their changes to timers. The rows of those changes are
- * written, and only then are the same changes applied and the replies sent. So nothing is seen or
- * acknowledged before it is safe, and a failed write changes nothing. Those that arrive during one
- * write share the next. All the while their timers are pinned (scene/timer/pins.h).
+ * They run in a transaction that is rolled back; that decides their replies, and their changes to
+ * timers. The rows of those changes are written, and only then are the same changes applied and the
+ * replies sent. So nothing is seen or acknowledged before it is safe, and a failed write changes
+ * nothing. Those that arrive during one write share the next. All the while their timers are pinned
+ * (scene/timer/pins.h).
+ *
+ * Their `once` IDs are taken to be new. If the store knows one, it writes nothing, and they are
+ * decided again.
  *
  * What nobody waits to hear of, such as running time, joins the next write or gets one of its own.
  */

@@ -20,7 +20,6 @@
 enum job {
 	JOB_NONE,
 	JOB_WRITE,
-	JOB_FIND,
 	JOB_PROBE, /* tries a disk that has failed, with the timers as they stand */
 	JOB_MIRROR,
 	JOB_REQUEST, /* the first of `changes` */
@@ -124,11 +123,6 @@ bool store_is_idle(const struct store *store)
 	return store->job == JOB_NONE && !store->questions && !store->changes;
 }
 
-int64_t store_last_taking(const struct store *store)
-{
-	return store->report.head.last_taking;
-}
-
 const struct problem *store_failure(const struct store *store)
 {
 	return store->report.failure.error ? &store->report.failure : NULL;
@@ -195,6 +189,13 @@ static int write_on_thread(struct store *store)
 
 	if (write->restore_source)
 		return state_files_restore(store->files, &write->rows, &restore, &store->outcome);
+
+	int error = write->new_ids.length == 0
+			    ? 0
+			    : state_files_find_once(store->files, &write->new_ids, &store->found,
+						    &store->outcome);
+	if (error || store->found.length > 0 || write->rows.length == 0)
+		return error;
 	return state_files_write(store->files, &write->rows, &store->outcome);
 }
 
@@ -206,9 +207,6 @@ static void work_on_thread(void *data)
 	outcome->error = 0;
 	if (store->job == JOB_WRITE)
 		outcome->error = write_on_thread(store);
-	else if (store->job == JOB_FIND)
-		outcome->error = state_files_find_once(store->files, &store->write.rows,
-						       &store->found, outcome);
 	else if (store->job == JOB_PROBE)
 		state_files_probe(store->files, &store->write.rows);
 	else if (store->job == JOB_MIRROR)
@@ -259,6 +257,7 @@ static void finish_work(void *data)
 	store->write = (struct store_write){0};
 	store->found = (struct buffer){0};
 	buffer_finish(&write.rows);
+	buffer_finish(&write.new_ids);
 	if (job == JOB_REQUEST)
 		finish_change(store, &outcome);
 	else if (write.done)
@@ -276,7 +275,7 @@ static void start_job(struct store *store, enum job job)
 /* Any commit outdates the reserve. So after a failure, each begins with what that may hold. */
 void store_write(struct store *store, struct store_write write)
 {
-	if (store_failure(store)) {
+	if (store_failure(store) && (write.rows.length > 0 || write.restore_source)) {
 		struct buffer rows = {0};
 
 		records_of_timers(store->scene, &rows);
@@ -288,13 +287,6 @@ void store_write(struct store *store, struct store_write write)
 	}
 	store->write = write;
 	start_job(store, JOB_WRITE);
-}
-
-void store_find_once(struct store *store, struct buffer *rows, store_callback done, void *data)
-{
-	store->write = (struct store_write){*rows, .done = done, .data = data};
-	*rows = (struct buffer){0};
-	start_job(store, JOB_FIND);
 }
 
 int64_t store_tend(struct store *store)

@@ -39,6 +39,12 @@ struct store_write {
 	bool mirror_soon; /* they have waited already, as running time has */
 
 	/*
+	 * Rows of TABLE_ONCE that have only their keys. If any of them is stored already, nothing
+	 * is written, and `done` gets those stored rows.
+	 */
+	struct buffer new_ids;
+
+	/*
 	 * With a source, the backup in this file is merged after the rows, in the same transaction.
 	 * `done` then gets the rows that the scene must load, or -EINVAL for a bad backup. The
 	 * caller keeps the descriptor and the source until then.
@@ -51,17 +57,8 @@ struct store_write {
 	void *data;
 };
 
-/* Takes over the rows, as one transaction. Not while it is writing. */
+/* Takes over the buffers, as one transaction. Not while it is writing. */
 void store_write(struct store *store, struct store_write write);
-
-/*
- * Takes over rows of TABLE_ONCE that have only their keys, and gives `done` the stored rows that
- * exist. Not while it is writing, and it counts as writing.
- */
-void store_find_once(struct store *store, struct buffer *rows, store_callback done, void *data);
-
-/* The id of the last row of the takings that has been written. */
-int64_t store_last_taking(const struct store *store);
 
 /* Starts what work of its own is due, and returns the scene time at which more will be. */
 int64_t store_tend(struct store *store);

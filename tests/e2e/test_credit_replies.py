@@ -1,7 +1,7 @@
 """A reply or an event about credit says what really happened."""
 
 import pytest
-from disk import full_disk
+from disk import Disk, full_disk
 
 CONFIG = """
 [timer credit]
@@ -41,3 +41,22 @@ def test_a_restore_announces_only_the_timers_of_the_backup(daemon, tmp_path):
     assert daemon.ctl("storage", "restore", tmp_path / "backup.db").returncode == 0
     assert watcher.events() == ["timer.started name=old"]
     assert daemon.ok("timer get new")["remaining"] == "3595.000"
+
+
+def test_a_repeat_that_shares_a_write_with_other_changes_spoils_none(make_daemon):
+    disk = Disk(make_daemon(config=CONFIG))
+    daemon = disk.daemon.start()
+    daemon.ok("timer add credit 60 value=1 once=old", "timer start other 1h persist")
+    requests = [f"timer add credit 60 value=1 once={id_}" for id_ in ("first", "new", "old")]
+    clients = {request: daemon.connect() for request in [*requests, "timer pause other"]}
+    with disk.hung():
+        for request, client in clients.items():
+            client.send(f"space list\n{request}")
+            client.reply()
+            daemon.ok("status", "status")
+    replies = [client.reply() for client in clients.values()]
+    assert [reply.get("added") for reply in replies] == ["60.000", "60.000", "0.000", None]
+    assert daemon.restart().ok("takings total")["value"] == "3"
+    assert daemon.ok("timer get other")["halted"] == "yes"
+    daemon.stop()
+    disk.close()
