@@ -33,15 +33,6 @@ bool request_flag(const struct request *request, const char *key)
 	return value && value->boolean;
 }
 
-size_t request_spec_argument_count(const struct request_spec *spec)
-{
-	size_t count = 0;
-
-	while (count < REQUEST_ARGUMENTS_MAX && spec->arguments[count].name)
-		count++;
-	return count;
-}
-
 enum right request_rights(const struct request *request)
 {
 	const struct option_table *table = request->spec->options;
@@ -55,19 +46,6 @@ enum right request_rights(const struct request *request)
 			return RIGHT_FULL;
 	}
 	return request->spec->rights;
-}
-
-void request_spec_usage(const struct request_spec *spec, struct buffer *buffer)
-{
-	size_t count = request_spec_argument_count(spec);
-
-	buffer_append_text(buffer, spec->name);
-	for (size_t i = 0; i < count; i++) {
-		bool optional = i + 1 == count && spec->flags & FLAG_OPTIONAL;
-		buffer_printf(buffer, optional ? " [%s]" : " %s", spec->arguments[i].name);
-	}
-	if (spec->flags & FLAG_REPEATS)
-		buffer_append_text(buffer, "...");
 }
 
 const char *request_verb(const char *name, const char *word)
@@ -143,13 +121,8 @@ int request_find(char *const *words, size_t count, enum request_id *id, struct p
 static int refuse_usage(const struct request_spec *spec, enum error_id id, const char *word,
 			struct problem *problem)
 {
-	struct buffer usage = {0};
-
-	request_spec_usage(spec, &usage);
 	problem_raise(problem, id, word, "%s '%.64s'; the form is: %s",
-		      id == ERROR_UNEXPECTED_WORD ? "unexpected" : "missing", word,
-		      usage.failed ? spec->name : usage.data);
-	buffer_finish(&usage);
+		      id == ERROR_UNEXPECTED_WORD ? "unexpected" : "missing", word, spec->usage);
 	return -EINVAL;
 }
 
@@ -157,7 +130,7 @@ static int refuse_usage(const struct request_spec *spec, enum error_id id, const
 static const struct field *argument_for(const struct request *request, const char *word)
 {
 	const struct request_spec *spec = request->spec;
-	size_t count = request_spec_argument_count(spec);
+	size_t count = spec->argument_count;
 
 	if (strchr(word, '='))
 		return NULL;
@@ -223,7 +196,7 @@ int request_parse(struct request *request, char *const *words, size_t count,
 			return error;
 	}
 
-	size_t required = request_spec_argument_count(spec) - !!(spec->flags & FLAG_OPTIONAL);
+	size_t required = spec->argument_count - !!(spec->flags & FLAG_OPTIONAL);
 	if (request->argument_count < required)
 		return refuse_usage(spec, ERROR_MISSING_ARGUMENT,
 				    spec->arguments[request->argument_count].name, problem);

@@ -18,14 +18,16 @@ enum request_flag {
 };
 
 struct request_spec {
-	const char *name; /* one word, or two with a space between */
+	const char *name;  /* one word, or two with a space between */
+	const char *usage; /* the name and the arguments: `timer start NAME DURATION` */
 	const char *help;
 	enum noun noun;
 	enum right rights;
 	unsigned flags;
 	const struct option_table *options; /* NULL if it has none */
 	struct option_table answers;        /* the fields of its reply, and of its items */
-	struct field arguments[REQUEST_ARGUMENTS_MAX]; /* those in use have a name */
+	struct field arguments[REQUEST_ARGUMENTS_MAX];
+	size_t argument_count;
 };
 
 extern const struct request_spec request_table[REQUEST_COUNT];
@@ -50,11 +52,6 @@ bool request_flag(const struct request *request, const char *key);
 
 /* What it takes to make this request with these options. To say no to a flag takes nothing. */
 enum right request_rights(const struct request *request);
-
-size_t request_spec_argument_count(const struct request_spec *spec);
-
-/* Appends the name and the arguments: `timer start NAME DURATION`. */
-void request_spec_usage(const struct request_spec *spec, struct buffer *buffer);
 
 /* What follows `word` in a request's name: "" or a verb. NULL if the name begins otherwise. */
 const char *request_verb(const char *name, const char *word);

@@ -97,19 +97,14 @@ int argument_read(char ***cursor, const struct option_table *table, struct argum
 
 static int refuse_usage(const struct request_spec *command, const char *fault, const char *word)
 {
-	struct buffer usage = {0};
-
-	request_spec_usage(command, &usage);
-	complain(STATUS_INVALID, "%s '%s'; the form is: oozectl %s", fault, word,
-		 usage.failed ? command->name : usage.data);
-	buffer_finish(&usage);
-	return STATUS_INVALID;
+	return complain(STATUS_INVALID, "%s '%s'; the form is: oozectl %s", fault, word,
+			command->usage);
 }
 
 int arguments_parse(const struct context *context, struct arguments *arguments)
 {
 	const struct request_spec *command = context->command;
-	size_t all = request_spec_argument_count(command);
+	size_t all = command->argument_count;
 	size_t most = all - catalogue_takes_program(command);
 	size_t count = 0;
 	char **argv = arguments->words;

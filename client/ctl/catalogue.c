@@ -18,7 +18,7 @@ const struct request_spec *catalogue_find(char *const *words, size_t count, size
 
 bool catalogue_takes_program(const struct request_spec *command)
 {
-	size_t count = request_spec_argument_count(command);
+	size_t count = command->argument_count;
 
 	return count > 0 && strcmp(command->arguments[count - 1].name, "-- COMMAND...") == 0;
 }

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator
 
-from description import NOTICE, Description, Field, Request, Table, identifier
+from description import NOTICE, Description, Field, Request, Table, identifier, usage
 
 
 def constant(*words: str) -> str:
@@ -116,7 +116,9 @@ def table_definition(table: Table) -> str:
 def spec_initializer(description: Description, request: Request) -> str:
     members = {
         "name": string(request.name),
+        "usage": string(usage(request)),
         "help": string(request.help),
+        "argument_count": str(len(request.arguments)),
         "rights": constant("right", request.rights),
         "flags": " | ".join(constant("flag", flag) for flag in request.flags) or "0",
         "answers": f"{{{_field_list(description.answers_of(request))}}}",

@@ -140,6 +140,18 @@ def sentence(words: str) -> str:
     return f"{words[0].upper()}{words[1:]}."
 
 
+def usage(request: Request) -> str:
+    """The name and the arguments: `timer start NAME DURATION`."""
+    words = [request.name, *(argument.name for argument in request.arguments)]
+    if "optional" in request.flags:
+        words[-1] = f"[{words[-1]}]"
+    if "repeats" in request.flags:
+        words[-1] += "..."
+    if request.short_form:
+        words.append(f"[{request.short_form.name}]")
+    return " ".join(words)
+
+
 def parameter_name(argument: Field) -> str:
     """What Python and JavaScript call an argument."""
     by_type = {"point": "point", "subject": "subjects", "dimensions": "size"}

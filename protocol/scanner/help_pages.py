@@ -4,22 +4,10 @@ import textwrap
 from collections.abc import Iterator
 
 from c_tables import constant, macro, spec_initializer, string, table_declarations, table_definition
-from description import NOTICE, PROGRAM_ARGUMENT, Description, Field, Request, Table, sentence
+from description import NOTICE, PROGRAM_ARGUMENT, Description, Field, Request, Table, sentence, usage
 
 TERM_COLUMNS = 32
 PAGE_COLUMNS = 80
-
-
-def usage(request: Request) -> str:
-    """The name and the arguments: `timer start NAME DURATION`."""
-    words = [request.name, *(argument.name for argument in request.arguments)]
-    if "optional" in request.flags:
-        words[-1] = f"[{words[-1]}]"
-    if "repeats" in request.flags:
-        words[-1] += "..."
-    if request.short_form:
-        words.append(f"[{request.short_form.name}]")
-    return " ".join(words)
 
 
 def option_usage(description: Description, option: Field, wire: bool) -> str:

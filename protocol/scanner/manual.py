@@ -4,8 +4,8 @@ import re
 import textwrap
 from collections.abc import Iterable, Iterator
 
-from description import Description, Field, Request, Table, sentence
-from help_pages import grouped, option_usage, usage
+from description import Description, Field, Request, Table, sentence, usage
+from help_pages import grouped, option_usage
 from library import Call
 
 

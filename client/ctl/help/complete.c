@@ -112,7 +112,7 @@ static void offer_operands(const struct position *position)
 		puts(":files");
 		return;
 	}
-	if (position->operand_count >= request_spec_argument_count(command)) {
+	if (position->operand_count >= command->argument_count) {
 		offer_options(position, command->options);
 		return;
 	}
