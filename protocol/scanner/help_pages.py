@@ -4,7 +4,16 @@ import textwrap
 from collections.abc import Iterator
 
 from c_tables import constant, macro, spec_initializer, string, table_declarations, table_definition
-from description import NOTICE, PROGRAM_ARGUMENT, Description, Field, Request, Table, sentence, usage
+from description import (
+    NOTICE,
+    PROGRAM_ARGUMENT,
+    Description,
+    Field,
+    Request,
+    Table,
+    sentence,
+    usage,
+)
 
 TERM_COLUMNS = 32
 PAGE_COLUMNS = 80
