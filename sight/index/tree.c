@@ -18,8 +18,20 @@ static double middle(const struct sight_wall *wall, bool by_y)
 	return by_y ? segment->from.y + segment->to.y : segment->from.x + segment->to.x;
 }
 
-/* Cuts at the mean of the axis on which a sample of the walls is spread most. */
-static struct sight_cut plan_cut(const struct sight_tree *tree, struct sight_share *share)
+/* Twice the longer side of its box. */
+static double length(const struct sight_wall *wall)
+{
+	struct sight_point step = sight_minus(wall->segment.to, wall->segment.from);
+
+	return 2 * sight_max(fabs(step.x), fabs(step.y));
+}
+
+/*
+ * Cuts at the mean of the axis on which a sample of the walls is spread most. A cut by length takes
+ * off those that are longer than that spread, each of which would swell its neighbours' boxes.
+ */
+static struct sight_cut plan_cut(const struct sight_tree *tree, struct sight_share *share,
+				 bool by_length)
 {
 	const struct sight_wall *walls = tree->walls + share->first;
 	uint32_t stride = share->count / SAMPLE_COUNT + 1;
@@ -38,11 +50,14 @@ static struct sight_cut plan_cut(const struct sight_tree *tree, struct sight_sha
 			count++;
 		}
 		mean[axis] = origin + sum / count;
-		spread[axis] = squares - sum * sum / count;
+		spread[axis] = sqrt(sight_max(squares - sum * sum / count, 0) / count);
 	}
 
 	bool by_y = spread[1] > spread[0];
-	return (struct sight_cut){.share = share, .by_y = by_y, .pivot = mean[by_y]};
+	return (struct sight_cut){.share = share,
+				  .by_y = by_y,
+				  .by_length = by_length,
+				  .pivot = by_length ? spread[by_y] : mean[by_y]};
 }
 
 /* Swaps every wall, needed or not: a branch here would be guessed wrong half of the time. */
@@ -57,7 +72,7 @@ static void sort_some(struct sight_tree *tree, struct sight_cut *cut, int64_t *b
 		struct sight_wall wall = walls[i];
 		walls[i] = walls[below];
 		walls[below] = wall;
-		below += middle(&wall, cut->by_y) < cut->pivot;
+		below += (cut->by_length ? length(&wall) : middle(&wall, cut->by_y)) < cut->pivot;
 	}
 	*budget -= 4 + (end - cut->sorted_count) / 4;
 	cut->sorted_count = end;
@@ -71,7 +86,20 @@ static void split_share(struct sight_builder *builder, struct sight_share *share
 	builder->shares[builder->share_count++] =
 		(struct sight_share){share->first + below, share->count - below};
 	share->count = below;
+}
+
+/* Long walls are only set apart if they are few. */
+static void end_cut(struct sight_builder *builder, int depth)
+{
+	struct sight_share *share = builder->cut.share;
+	uint32_t below = builder->cut.below_count;
+
 	builder->cut.share = NULL;
+	if (!builder->cut.by_length)
+		split_share(builder, share, depth < FREE_DEPTH ? below : 0);
+	else if (below < share->count && share->count - below <= SIGHT_FANOUT &&
+		 below > SIGHT_FANOUT)
+		split_share(builder, share, below);
 }
 
 /* The share to cut next, or NULL once the node is full or its shares would all fit in leaves. */
@@ -135,18 +163,19 @@ static int divide_some(struct sight_builder *builder, int64_t *budget)
 		builder->divided_count++;
 		return 0;
 	}
-	if (builder->share_count == 0)
+	if (builder->share_count == 0) {
 		builder->shares[builder->share_count++] =
 			(struct sight_share){node->first, node->count};
-	if (!cut->share) {
+		*cut = plan_cut(builder->tree, builder->shares, node->depth < FREE_DEPTH);
+	} else if (!cut->share) {
 		struct sight_share *share = largest_share(builder);
 		if (!share)
 			return adopt_shares(builder);
-		*cut = plan_cut(builder->tree, share);
+		*cut = plan_cut(builder->tree, share, false);
 	}
 	sort_some(builder->tree, cut, budget);
 	if (cut->sorted_count == cut->share->count)
-		split_share(builder, cut->share, node->depth < FREE_DEPTH ? cut->below_count : 0);
+		end_cut(builder, node->depth);
 	return 0;
 }
 

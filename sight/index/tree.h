@@ -66,6 +66,7 @@ struct sight_builder {
 	struct sight_cut {
 		struct sight_share *share; /* NULL between cuts */
 		bool by_y;
+		bool by_length;
 		double pivot;
 		uint32_t sorted_count;
 		uint32_t below_count;
