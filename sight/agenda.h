@@ -8,15 +8,13 @@
 
 #include <string.h>
 
-#include "sight/index/view.h"
+#include "sight/horizon.h"
 
 #define SIGHT_AGENDA_LIST_SIZE 256
 #define SIGHT_AGENDA_INDEX_BITS 0xffU
 
 struct sight_visit {
-	float depth; /* the least x + y in the node's box */
-	float start; /* the box's slants */
-	float end;
+	struct sight_bounds box;
 	uint32_t node : 24;
 	uint32_t tree : 8;
 };
@@ -24,8 +22,8 @@ struct sight_visit {
 struct sight_agenda {
 	size_t list_count;
 	size_t stack_count;
-	uint32_t keys[SIGHT_AGENDA_LIST_SIZE]; /* the bits of a depth, the last replaced by the
-						  index */
+	/* The bits of each one's nearness, with the last replaced by its index. */
+	uint32_t keys[SIGHT_AGENDA_LIST_SIZE];
 	struct sight_visit list[SIGHT_AGENDA_LIST_SIZE];
 	struct sight_visit stack[SIGHT_TREE_DEPTH_MAX * SIGHT_FANOUT];
 };
@@ -39,7 +37,7 @@ static inline void sight_agenda_add(struct sight_agenda *agenda, struct sight_vi
 {
 	if (agenda->list_count < SIGHT_AGENDA_LIST_SIZE) {
 		uint32_t key = 0;
-		memcpy(&key, &visit.depth, sizeof(key));
+		memcpy(&key, &visit.box.nearness, sizeof(key));
 		agenda->keys[agenda->list_count] =
 			(key & ~SIGHT_AGENDA_INDEX_BITS) | (uint32_t)agenda->list_count;
 		agenda->list[agenda->list_count++] = visit;
@@ -54,11 +52,11 @@ static inline struct sight_visit sight_agenda_take(struct sight_agenda *agenda)
 		return agenda->stack[--agenda->stack_count];
 
 	size_t last = --agenda->list_count;
-	uint32_t least = agenda->keys[last];
+	uint32_t greatest = agenda->keys[last];
 	for (size_t i = 0; i < last; i++)
-		least = agenda->keys[i] < least ? agenda->keys[i] : least;
+		greatest = agenda->keys[i] > greatest ? agenda->keys[i] : greatest;
 
-	uint32_t hole = least & SIGHT_AGENDA_INDEX_BITS;
+	uint32_t hole = greatest & SIGHT_AGENDA_INDEX_BITS;
 	struct sight_visit nearest = agenda->list[hole];
 	agenda->list[hole] = agenda->list[last];
 	agenda->keys[hole] = (agenda->keys[last] & ~SIGHT_AGENDA_INDEX_BITS) | hole;

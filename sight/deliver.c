@@ -90,38 +90,34 @@ static int deliver_cut(const struct sight_scan *scan, const struct sight_receive
 	return status;
 }
 
-static inline struct sight_point step_to_wall(const struct sight_scan *scan,
-					      const struct sight_stretch *stretch, double slant)
-{
-	return sight_along((struct sight_point){0, 0}, step_at(&scan->quadrant, slant),
-			   1 / sight_stretch_nearness(stretch, slant));
-}
-
 static int deliver_span(const struct sight_scan *scan, const struct sight_receiver *receiver,
-			const struct sight_stretch *stretch, double start, double end)
+			const struct sight_span *span)
 {
-	if (!stretch->wall)
-		return deliver_arc(scan, receiver,
-				   (struct sight_segment){step_at(&scan->quadrant, start),
-							  step_at(&scan->quadrant, end)});
+	const struct sight_wall *wall = span->stretch.wall;
+	struct sight_segment steps = {step_at(&scan->quadrant, span->start),
+				      step_at(&scan->quadrant, span->end)};
+	if (!wall)
+		return deliver_arc(scan, receiver, steps);
 
-	struct sight_segment steps = {step_to_wall(scan, stretch, start),
-				      step_to_wall(scan, stretch, end)};
+	sight_pair depths =
+		1 / sight_stretch_nearness(&span->stretch, (sight_pair){span->start, span->end});
+	steps.from = sight_along((struct sight_point){0, 0}, steps.from, depths[0]);
+	steps.to = sight_along((struct sight_point){0, 0}, steps.to, depths[1]);
+
 	double farthest =
 		sight_max(sight_dot(steps.from, steps.from), sight_dot(steps.to, steps.to));
 	if (farthest > scan->range * scan->range)
-		return deliver_cut(scan, receiver, steps, stretch->wall);
-	return deliver_wall(scan, receiver, steps, stretch->wall);
+		return deliver_cut(scan, receiver, steps, wall);
+	return deliver_wall(scan, receiver, steps, wall);
 }
 
 int sight_scan_deliver(const struct sight_scan *scan, const struct sight_receiver *receiver)
 {
-	const struct sight_horizon *horizon = &scan->horizon;
 	int status = 0;
 
-	for (size_t i = 0; i < horizon->count && status == 0; i++)
-		if (horizon->edges[i + 1] - horizon->edges[i] > SLIVER_WIDTH)
-			status = deliver_span(scan, receiver, &horizon->spans[i], horizon->edges[i],
-					      horizon->edges[i + 1]);
+	for (const struct sight_span *span = scan->horizon.spans; span && status == 0;
+	     span = span->next)
+		if (span->end - span->start > SLIVER_WIDTH)
+			status = deliver_span(scan, receiver, span);
 	return status;
 }

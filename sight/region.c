@@ -179,7 +179,6 @@ size_t sight_region_vertices(const struct sight_region *region, size_t piece_ind
 
 	bool last = piece_index + 1 == region->count;
 	struct sight_point next = last ? region->pieces[0].from : piece[1].from;
-	if ((last && has_edges) || !sight_same_point(piece->to, next))
-		vertices[count++] = piece->to;
-	return count;
+	vertices[count] = piece->to; /* kept or not, with no branch to guess */
+	return count + ((last & has_edges) | (piece->to.x != next.x) | (piece->to.y != next.y));
 }

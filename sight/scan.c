@@ -104,7 +104,7 @@ static bool project_wall(const struct sight_scan *scan, const struct sight_wall 
 	       make_stretch(ends[clockwise], ends[!clockwise], fabs(left - right), stretch);
 }
 
-/* Returns a bit for each child whose box is in range and in the wedge. */
+/* Returns a bit for each child whose box is in range and in the quadrant. */
 static unsigned look_at(const struct sight_scan *scan, const struct sight_node *node,
 			struct sight_outlook *outlook)
 {
@@ -133,26 +133,29 @@ static unsigned look_at(const struct sight_scan *scan, const struct sight_node *
 
 		lanes_store(&outlook->start[i], start);
 		lanes_store(&outlook->end[i], end);
-		lanes_store(&outlook->depth[i], near_x + near_y);
+		lanes_store(&outlook->nearness[i], (float)(1 + SIGHT_MARGIN) / (near_x + near_y));
 		bits |= lanes_bits((far_x > 0) & (far_y > 0) &
-				   (near_x * near_x + near_y * near_y <= range * range) &
-				   (end > (float)scan->start) &
-				   (start < (float)sight_horizon_end(&scan->horizon)))
+				   (near_x * near_x + near_y * near_y <= range * range))
 			<< i;
 	}
 	return bits & ((1U << node->count) - 1);
 }
 
-/* All are worked out before any is inserted, so that no branch has to wait for a division. */
-static void add_walls(struct sight_scan *scan, const struct sight_wall *walls, unsigned bits)
+/*
+ * All are worked out before any is inserted, so that no branch has to wait for a division. Returns
+ * how many were looked at.
+ */
+static size_t add_walls(struct sight_scan *scan, struct sight_span *first,
+			const struct sight_wall *walls, unsigned bits)
 {
 	struct sight_stretch stretches[SIGHT_FANOUT];
 	size_t count = 0;
+	size_t tried = 0;
 
-	for (; bits; bits &= bits - 1)
+	for (; bits; bits &= bits - 1, tried++)
 		count += project_wall(scan, &walls[__builtin_ctz(bits)], &stretches[count]);
-	for (size_t i = 0; i < count; i++)
-		sight_horizon_insert(&scan->horizon, &stretches[i]);
+	sight_horizon_insert(&scan->horizon, first, stretches, count);
+	return tried;
 }
 
 static void visit_next(struct sight_scan *scan, int64_t *budget)
@@ -161,31 +164,35 @@ static void visit_next(struct sight_scan *scan, int64_t *budget)
 	const struct sight_tree *tree = scan->view->trees[visit.tree];
 	const struct sight_node *node = &tree->nodes[visit.node];
 	struct sight_outlook outlook;
+	struct sight_gaps gaps;
 
 	*budget -= 2;
-	if (sight_horizon_hides(&scan->horizon, visit.start, visit.end,
-				1 / sight_max(visit.depth, DEPTH_MIN / 2)))
+	if (!sight_horizon_find_gaps(&scan->horizon, &visit.box, &gaps))
 		return;
 
 	unsigned bits = look_at(scan, node, &outlook);
-	bits &= sight_horizon_may_show(&scan->horizon, visit.start, visit.end, &outlook);
-	*budget -= 2 + 2 * __builtin_popcount(bits);
+	bits &= sight_gaps_show(&gaps, &outlook);
+	*budget -= 2;
 	if (node->leaf) {
-		add_walls(scan, &tree->walls[node->first], bits);
+		*budget -=
+			2 * (int64_t)add_walls(scan, gaps.first, &tree->walls[node->first], bits);
 		return;
 	}
-	for (; bits; bits &= bits - 1) {
+	for (; bits; bits &= bits - 1, *budget -= 2) {
 		uint32_t i = (uint32_t)__builtin_ctz(bits);
 		sight_agenda_add(&scan->agenda,
-				 (struct sight_visit){outlook.depth[i], outlook.start[i],
-						      outlook.end[i], (node->first + i) & 0xffffff,
-						      visit.tree});
+				 (struct sight_visit){
+					 {outlook.start[i], outlook.end[i], outlook.nearness[i]},
+					 (node->first + i) & 0xffffff,
+					 visit.tree});
 	}
 }
 
 /* Returns false if there is none left. */
 static bool begin_wedge(struct sight_scan *scan)
 {
+	const struct sight_bounds everywhere = {-INFINITY, INFINITY, INFINITY};
+
 	if (scan->start >= 1) {
 		scan->quarter_turns++;
 		scan->start = 0;
@@ -198,14 +205,14 @@ static bool begin_wedge(struct sight_scan *scan)
 	sight_horizon_init(&scan->horizon, scan->start,
 			   sight_min(scan->start + scan->wedge_width, limit));
 	for (uint8_t i = 0; i < scan->view->tree_count; i++)
-		sight_agenda_add(&scan->agenda, (struct sight_visit){.end = 1, .tree = i});
+		sight_agenda_add(&scan->agenda, (struct sight_visit){.box = everywhere, .tree = i});
 	return true;
 }
 
 /* The next wedge is given the width that would have filled most of this one's horizon. */
 static void end_wedge(struct sight_scan *scan)
 {
-	double end = sight_horizon_end(&scan->horizon);
+	double end = scan->horizon.end;
 	double room = 0.75 * SIGHT_HORIZON_SPANS / (double)scan->horizon.count;
 
 	scan->wedge_width = sight_max((end - scan->start) * room, WEDGE_WIDTH_MIN);

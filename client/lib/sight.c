@@ -15,6 +15,9 @@ _Static_assert((int)OOZE_SIGHT_SEEN == SIGHT_SEEN && (int)OOZE_SIGHT_BLOCKED == 
 		       (int)OOZE_SIGHT_OUT_OF_RANGE == SIGHT_OUT_OF_RANGE &&
 		       (int)OOZE_SIGHT_OUTSIDE_ARC == SIGHT_OUTSIDE_ARC,
 	       "verdicts are handed out as reasons");
+_Static_assert(sizeof(struct ooze_point) == sizeof(struct sight_point) &&
+		       offsetof(struct ooze_point, y) == offsetof(struct sight_point, y),
+	       "vertices are handed out as they are");
 
 struct named_walls {
 	char name[LIMIT_NAME_BYTES + 1]; /* first, so that a bare name is a key too */
@@ -29,7 +32,7 @@ struct ooze_sight {
 	void *names; /* a tsearch() tree of struct named_walls */
 	size_t segment_count;
 	struct sight_region region;
-	struct ooze_point *vertices;
+	struct sight_point *vertices;
 	size_t vertex_capacity;
 	union { /* too large for the stack of a small thread */
 		struct sight_probe probe;
@@ -339,10 +342,7 @@ static int trace_outline(struct ooze_sight *sight, size_t count)
 			sight->vertex_capacity = capacity;
 		}
 
-		struct sight_point added[SIGHT_PIECE_VERTICES_MAX];
-		size_t added_count = sight_region_vertices(&sight->region, i, added);
-		for (size_t j = 0; j < added_count; j++)
-			sight->vertices[count++] = (struct ooze_point){added[j].x, added[j].y};
+		count += sight_region_vertices(&sight->region, i, sight->vertices + count);
 	}
 	return (int)count;
 }
@@ -375,7 +375,7 @@ int ooze_sight_regions(struct ooze_sight *sight, const struct ooze_cone *cones, 
 			areas[i] = sight->region.area;
 	}
 	if (result >= 0)
-		*vertices = sight->vertices;
+		*vertices = (const struct ooze_point *)sight->vertices;
 	return result;
 }
 

@@ -129,6 +129,39 @@ START_TEST(a_region_of_many_walls_is_found_in_slices)
 }
 END_TEST
 
+#define TANGENTS 600
+
+/* Long walls that touch a circle, in no order. Each crosses most of the others. */
+static struct sight_point tangent_point(const void *unused, size_t index)
+{
+	size_t place = index / 2 * 247;
+	struct sight_point out = sight_direction(360.0 * (double)place / TANGENTS);
+
+	return sight_along(sight_along(origin, out, 50), (struct sight_point){out.y, -out.x},
+			   index % 2 ? 500 : -500);
+}
+
+START_TEST(walls_that_cross_and_hide_one_another_leave_one_piece_each)
+{
+	struct sight_index index;
+	struct sight_region region = {0};
+	struct sight_run *run =
+		sight_run_create("star", 0, NULL, tangent_point, 2 * TANGENTS, SIGHT_JOIN_PAIRS);
+
+	start_with_a_ring(&index);
+	sight_index_add(&index, run);
+	sight_run_release(run);
+	while (update_a_little(&index) > 0)
+		continue;
+	ck_assert_uint_eq(index.view->tree_count, 2);
+	survey_in_slices(&region, index.view, 0);
+	ck_assert_uint_eq(region.count, TANGENTS);
+	ck_assert_double_eq_tol(region.area, TANGENTS * 50 * 50 * tan(M_PI / TANGENTS), 1e-6);
+	sight_region_finish(&region);
+	sight_index_finish(&index);
+}
+END_TEST
+
 START_TEST(a_disc_behind_many_walls_is_decided_in_slices)
 {
 	static struct sight_probe probe;
@@ -204,6 +237,7 @@ void unit_register(TCase *tests)
 	tcase_add_test(tests, an_edition_stays_whole_while_the_next_is_built);
 	tcase_add_test(tests, moving_one_wall_among_many_takes_one_slice);
 	tcase_add_test(tests, a_region_of_many_walls_is_found_in_slices);
+	tcase_add_test(tests, walls_that_cross_and_hide_one_another_leave_one_piece_each);
 	tcase_add_test(tests, a_disc_behind_many_walls_is_decided_in_slices);
 	tcase_add_test(tests, no_map_makes_a_tree_too_deep);
 }
