@@ -6,7 +6,6 @@
 
 #include "common/text.h"
 #include "daemon/config/load.h"
-#include "daemon/config/mistakes.h"
 #include "daemon/memory.h"
 #include "daemon/store/date.h"
 #include "protocol/limit.h"
@@ -194,12 +193,6 @@ int arguments_load_settings(const struct arguments *arguments, struct settings *
 		override_screens(loaded);
 	if (!error)
 		error = override_display(loaded, "size", arguments->size, problem);
-	if (!error && (*settings || arguments->check_config))
-		error = mistakes_find(loaded, problem);
-	else if (!error)
-		mistakes_log(loaded);
-	if (error && *settings)
-		mistakes_use_fonts(*settings, NULL);
 	if (error)
 		settings_destroy(loaded);
 	else

@@ -28,9 +28,6 @@ extern const char arguments_help[];
 int arguments_parse(struct arguments *arguments, int argc, char **argv, struct problem *problem);
 void arguments_finish(struct arguments *arguments);
 
-/*
- * Reads the configuration, with what the command line says on top. `*settings` are those in use,
- * which the caller frees, or NULL at a start, when mistakes are only logged.
- */
+/* Reads the configuration, with what the command line says on top. Any thread may call. */
 int arguments_load_settings(const struct arguments *arguments, struct settings **settings,
 			    struct problem *problem);

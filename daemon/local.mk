@@ -6,6 +6,7 @@ daemon_libdaemon_a_SOURCES = \
 	daemon/handle.h \
 	daemon/log.c daemon/log.h \
 	daemon/memory.c daemon/memory.h \
+	daemon/reload.c daemon/reload.h \
 	daemon/screen.h \
 	daemon/screen-loop.c daemon/screen-loop.h \
 	daemon/screens.c daemon/screens.h \

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "daemon/arguments.h"
+#include "daemon/config/mistakes.h"
 #include "daemon/core/core.h"
 #include "daemon/credit/credit.h"
 #include "daemon/date-watch.h"
@@ -12,6 +13,7 @@
 #include "daemon/input/window-input.h"
 #include "daemon/log.h"
 #include "daemon/memory.h"
+#include "daemon/reload.h"
 #include "daemon/requests/fonts.h"
 #include "daemon/requests/handlers.h"
 #include "daemon/rules/rules.h"
@@ -35,7 +37,7 @@ enum {
 static const int handled_signals[] = {SIGHUP, SIGINT, SIGTERM};
 
 struct daemon {
-	struct services services; /* first, since reload() goes from it to the rest */
+	struct services services; /* first, since apply_settings() goes from it to the rest */
 	struct arguments arguments;
 	uv_loop_t loop;
 	uv_signal_t signals[ARRAY_LENGTH(handled_signals)];
@@ -67,7 +69,8 @@ static void on_output_changed(void *data)
 	const struct report *status = output_status(screen->output);
 
 	screens_on_changed(screen);
-	sections_fit_images(daemon->services.scene, daemon->services.settings);
+	if (daemon->services.reloader)
+		reloader_follow_screens(daemon->services.reloader);
 	if (daemon->services.input && screen->index == 0)
 		show_input_the_output(&daemon->services, status);
 }
@@ -140,16 +143,10 @@ static void show_sections(struct services *services, const struct settings *old)
 	sections_show_widgets(services->scene, services->settings, old);
 }
 
-static int reload(struct services *services, struct problem *problem)
+static void apply_settings(struct services *services, const struct settings *old)
 {
 	struct daemon *daemon = (struct daemon *)services;
-	struct settings *old = services->settings;
-	int error = arguments_load_settings(&daemon->arguments, &services->settings, problem);
 
-	if (error) {
-		log_error("configuration: %s; the old settings stay", problem->message);
-		return error;
-	}
 	memory_budget_configure(services->settings->memory_bytes);
 	before_input(daemon);
 	rules_configure(services->rules, &services->settings->rules);
@@ -160,21 +157,16 @@ static int reload(struct services *services, struct problem *problem)
 	on_date_changed(daemon);
 	after_input(daemon);
 	input_configure(services->input, services->settings);
-	settings_destroy(old);
-	services->reload_count++;
-	log_info("the configuration is reloaded");
-	return 0;
 }
 
 static void on_signal(uv_signal_t *handle, int number)
 {
 	struct daemon *daemon = handle->data;
 
-	/* The loop also runs during a stop, when much of what a reload needs is gone. */
 	if (number != SIGHUP)
 		uv_stop(&daemon->loop);
-	else if (!daemon->services.queue.stopped)
-		reload(&daemon->services, &(struct problem){0});
+	else if (daemon->services.reloader)
+		reloader_reload(daemon->services.reloader, NULL);
 }
 
 static int64_t before_sleep(void *data)
@@ -199,6 +191,7 @@ static void start(struct daemon *daemon)
 		frame_loop_set_date(&daemon->frame_loop, daemon->arguments.date_ns);
 	screens_configure(&daemon->frame_loop, &daemon->loop, services->settings, true,
 			  &output_listener);
+	sections_fit_images(services->settings, services->scene->screens);
 	sections_apply_looks(services->scene, services->settings);
 	services->store = store_create(&daemon->loop, daemon->arguments.state_dir, services->scene,
 				       services->settings->volatile_storage ||
@@ -209,7 +202,6 @@ static void start(struct daemon *daemon)
 	services->handle = handle_request;
 	services->awaits_fonts = batch_awaits_fonts;
 	services->take_if_durable = credit_take_if_durable;
-	services->reload = reload;
 	core_init(services, &daemon->loop);
 	services->credit = credit_create(services, &daemon->loop);
 	daemon->frame_loop.before_sleep = before_sleep;
@@ -228,6 +220,9 @@ static void start(struct daemon *daemon)
 	show_input_the_output(services, status);
 	if (!daemon->arguments.no_input)
 		input_open_devices(services->input, daemon->input_watchdog);
+	services->reloader =
+		reloader_create(&daemon->loop, services, &daemon->arguments, apply_settings);
+	reloader_follow_screens(services->reloader);
 
 	uv_timer_init(&daemon->loop, &daemon->watchdog);
 	systemd_notify_ready(&daemon->watchdog);
@@ -278,9 +273,22 @@ static int serve(struct daemon *daemon, struct problem *problem)
 	for (size_t i = 0; i < ARRAY_LENGTH(handled_signals); i++)
 		uv_close((uv_handle_t *)&daemon->signals[i], NULL);
 	uv_run(&daemon->loop, UV_RUN_DEFAULT);
+	reloader_destroy(daemon->services.reloader);
 	listeners_close(&daemon->listeners);
 	scene_destroy(daemon->services.scene);
 	return error;
+}
+
+static int load_settings(struct daemon *daemon, struct problem *problem)
+{
+	struct settings **settings = &daemon->services.settings;
+
+	if (arguments_load_settings(&daemon->arguments, settings, problem))
+		return -EINVAL;
+	if (daemon->arguments.check_config)
+		return mistakes_load_fonts(*settings, problem) ?: mistakes_find(*settings, problem);
+	mistakes_log(*settings);
+	return 0;
 }
 
 static int run(struct daemon *daemon, struct problem *problem)
@@ -290,7 +298,7 @@ static int run(struct daemon *daemon, struct problem *problem)
 		      stdout);
 		return EXIT_SUCCESS;
 	}
-	if (arguments_load_settings(&daemon->arguments, &daemon->services.settings, problem)) {
+	if (load_settings(daemon, problem)) {
 		problem_set(problem, problem->error, "%s (see 'man ooze.conf')", problem->message);
 		return EXIT_USAGE;
 	}

@@ -22,20 +22,46 @@ static void set_configured(struct scene *scene, const char *name, bool configure
 	}
 }
 
+static const struct screen *screen_of(const struct configured_image *image,
+				      const struct named_screen screens[LIMIT_SCREENS])
+{
+	for (size_t i = 1; image->screen && *image->screen && i < LIMIT_SCREENS; i++)
+		if (strcmp(image->screen, screens[i].name) == 0)
+			return &screens[i].screen;
+	return &screens[0].screen;
+}
+
+bool sections_images_fit(const struct settings *settings,
+			 const struct named_screen screens[LIMIT_SCREENS])
+{
+	for (const struct configured_image *each = settings->images; each; each = each->next)
+		if (!configured_image_fits(each, screen_of(each, screens)))
+			return false;
+	return true;
+}
+
+void sections_fit_images(struct settings *settings,
+			 const struct named_screen screens[LIMIT_SCREENS])
+{
+	struct problem problem;
+
+	for (struct configured_image *each = settings->images; each; each = each->next)
+		if (configured_image_fit(each, screen_of(each, screens), &problem))
+			log_error("configuration: %s", problem.message);
+}
+
 /* Meanwhile they are not marked as configured, which would keep them from being replaced. */
-void sections_fit_images(struct scene *scene, struct settings *settings)
+void sections_give_images(struct scene *scene, struct settings *settings)
 {
 	for (struct configured_image *each = settings->images; each; each = each->next)
 		set_configured(scene, each->name, false);
 	for (struct configured_image *each = settings->images; each; each = each->next) {
 		struct problem problem;
 
-		if (configured_image_fit(each, spaces_screen(scene, "", each->screen ?: ""),
-					 &problem) ||
-		    (each->file.rgba &&
-		     !images_set_animated(scene, each->name,
-					  (struct dimensions){each->file.width, each->file.height},
-					  each->file.rgba, each->animation, &problem)))
+		if (each->file.rgba &&
+		    !images_set_animated(scene, each->name,
+					 (struct dimensions){each->file.width, each->file.height},
+					 each->file.rgba, each->animation, &problem))
 			log_error("configuration: %s", problem.message);
 		configured_image_drop_pixels(each);
 	}
@@ -54,7 +80,7 @@ static void apply_images(struct scene *scene, struct settings *settings)
 		image->temporary = true;
 		images_remove_if_unused(scene, image->object.name);
 	}
-	sections_fit_images(scene, settings);
+	sections_give_images(scene, settings);
 }
 
 void sections_apply_looks(struct scene *scene, struct settings *settings)

@@ -10,8 +10,16 @@
  */
 void sections_apply_looks(struct scene *scene, struct settings *settings);
 
-/* Draws again the images whose size follows the screen's, if that has changed. */
-void sections_fit_images(struct scene *scene, struct settings *settings);
+/* Whether each image whose size follows its screen's was decoded for these screens. */
+bool sections_images_fit(const struct settings *settings,
+			 const struct named_screen screens[LIMIT_SCREENS]);
+
+/* Decodes again those that were not. That is slow, and touches no scene: any thread may call. */
+void sections_fit_images(struct settings *settings,
+			 const struct named_screen screens[LIMIT_SCREENS]);
+
+/* Moves the pixels that the settings hold into the scene. */
+void sections_give_images(struct scene *scene, struct settings *settings);
 
 /*
  * Starts the missing timers, but not those that `old`, if any, had too. A failure is logged.

@@ -17,8 +17,9 @@ _FILE_ it reads _FILE_, which must exist, and _FILE.d/\*.conf_. A heading may
 appear again later, and the keys given there replace the earlier ones.
 
 *oozed --check-config* reports the first fault, with its file and line. SIGHUP
-and *oozectl reload* read everything again. If there is a fault, the daemon logs it
-and keeps the settings that it had, and *reload* prints it.
+and *oozectl reload* read everything again. The daemon works on meanwhile, with
+the settings that it had, and *reload* returns once the new ones apply. If there
+is a fault, the daemon logs it and keeps the old settings, and *reload* prints it.
 
 A fault stops the daemon from starting, unless it is one of these mistakes, which
 spoil only their own section. At a start they are logged, and the daemon runs:

@@ -47,6 +47,9 @@ static int send_parsed(struct ooze *ooze, const struct request *request)
 		const struct value *timeout = options_get(&request->options, WAIT_OPTION_TIMEOUT);
 		exchange.patience_ns = timeout ? timeout->duration_ns : NEVER;
 	}
+	/* A configuration's pictures can take a slow machine much longer than any other request. */
+	if (request->id == REQUEST_RELOAD)
+		exchange.patience_ns = 60 * NS_PER_SECOND;
 	return exchange_run(ooze, &exchange);
 }
 

@@ -91,15 +91,15 @@ static int decode(struct configured_image *image, struct problem *problem)
 	return error;
 }
 
-/* False if it had that target already. */
-static bool set_target(struct configured_image *image, const struct screen *screen)
+static struct image_target target_on(const struct configured_image *image,
+				     const struct screen *screen)
 {
 	struct dimensions size = size_in_pixels(image->size, screen->width, screen->height, 1);
-	bool changes = size.width != image->target.width || size.height != image->target.height;
+	struct image_target target = image->target;
 
-	image->target.width = size.width;
-	image->target.height = size.height;
-	return changes;
+	target.width = size.width;
+	target.height = size.height;
+	return target;
 }
 
 static size_t room_in(const struct configured_image *list)
@@ -148,7 +148,7 @@ int configured_images_decode(const struct configured_image *list, struct configu
 						      .shrink = count > 1};
 		if (size) {
 			image->size = *size;
-			set_target(image, &usual_screen);
+			image->target = target_on(image, &usual_screen);
 		}
 		error = decode_and_digest(image, &digest, problem);
 		if (!error && count > 1 && room_in(list) == 0)
@@ -172,12 +172,21 @@ int configured_images_decode(const struct configured_image *list, struct configu
 	return error;
 }
 
+bool configured_image_fits(const struct configured_image *image, const struct screen *screen)
+{
+	struct image_target target = target_on(image, screen);
+
+	return !*image->name || !image->contents.data ||
+	       (target.width == image->target.width && target.height == image->target.height);
+}
+
 int configured_image_fit(struct configured_image *image, const struct screen *screen,
 			 struct problem *problem)
 {
-	return *image->name && image->contents.data && set_target(image, screen)
-		       ? decode(image, problem)
-		       : 0;
+	if (configured_image_fits(image, screen))
+		return 0;
+	image->target = target_on(image, screen);
+	return decode(image, problem);
 }
 
 void configured_image_drop_pixels(struct configured_image *image)

@@ -38,7 +38,10 @@ int configured_images_decode(const struct configured_image *list, struct configu
 			     int count, const struct size *size, int fit,
 			     char name[LIMIT_NAME_BYTES + 1], struct problem *problem);
 
-/* Decodes it again if the screen gives it another size. It then has pixels, as it had at first. */
+/* False if the screen gives it another size than it was decoded for. */
+bool configured_image_fits(const struct configured_image *image, const struct screen *screen);
+
+/* Decodes it again unless it fits. It then has pixels, as it had at first. */
 int configured_image_fit(struct configured_image *image, const struct screen *screen,
 			 struct problem *problem);
 

@@ -179,9 +179,29 @@ static int check_section(const struct settings *settings, struct scene *scene,
 	return check_font(section_value(section, "font"), problem);
 }
 
-int mistakes_use_fonts(const struct settings *settings, struct problem *problem)
+/* Requests are not parsed for this: at worst the fonts are loaded for nothing. */
+static bool may_name_font(const struct section *section)
 {
-	return fonts_configure(settings->font_paths.data ? settings->font_paths.data : "", problem);
+	const struct value *request = section_value(section, "request");
+	bool names =
+		section_value(section, "font") || (request && strcasestr(request->text, "font"));
+
+	for (size_t i = 0; i < section->request_count; i++)
+		names |= strcasestr(section->requests[i], "font") != NULL;
+	return names;
+}
+
+int mistakes_load_fonts(const struct settings *settings, struct problem *problem)
+{
+	struct problem cause;
+
+	if (fonts_configure(settings->font_paths.data ? settings->font_paths.data : "", &cause))
+		return problem_set(problem, -EINVAL, "[fonts]: %s", cause.message);
+	FOR_EACH_SECTION(section, settings) {
+		if (may_name_font(section))
+			fonts_load();
+	}
+	return 0;
 }
 
 /* Logs them all if `first` is NULL. */
@@ -191,12 +211,6 @@ static int check_all(const struct settings *settings, struct problem *first)
 	struct problem problem;
 	int error = 0;
 
-	if (mistakes_use_fonts(settings, &problem)) {
-		if (first)
-			error = problem_set(first, -EINVAL, "[fonts]: %s", problem.message);
-		else
-			log_error("configuration: [fonts]: %s", problem.message);
-	}
 	FOR_EACH_SECTION(section, settings) {
 		if (error || !check_section(settings, scene, section, &problem))
 			continue;
@@ -218,5 +232,9 @@ int mistakes_find(const struct settings *settings, struct problem *problem)
 
 void mistakes_log(const struct settings *settings)
 {
+	struct problem problem;
+
+	if (mistakes_load_fonts(settings, &problem))
+		log_error("configuration: %s", problem.message);
 	check_all(settings, NULL);
 }

@@ -19,6 +19,7 @@ struct services {
 	struct contacts contacts;
 	struct settings *settings;
 	struct rules *rules;
+	struct reloader *reloader;
 	uint64_t reload_count;
 	uint64_t tainted_nouns; /* those of all the tainted requests that have ever succeeded */
 
@@ -26,7 +27,6 @@ struct services {
 	int (*handle)(struct call *call);
 	bool (*awaits_fonts)(struct services *services, const struct batch *batch);
 	bool (*take_if_durable)(struct credit *credit, struct batch *batch);
-	int (*reload)(struct services *services, struct problem *problem);
 
 	/* The core's own: see core.h. */
 	struct queue queue;

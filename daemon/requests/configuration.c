@@ -4,12 +4,37 @@
 #include "daemon/config/settings.h"
 #include "daemon/core/core.h"
 #include "daemon/memory.h"
+#include "daemon/reload.h"
 #include "daemon/requests/handlers.h"
 #include "daemon/sections.h"
 
+static void on_reloaded(void *call)
+{
+	call_wake(call);
+}
+
+static int step_reload(struct call *call, void *data)
+{
+	const struct reload_waiter *waiter = data;
+
+	call->problem = waiter->problem;
+	return reloader_is_done(call->services->reloader, waiter) ? waiter->problem.error
+								  : CALL_WAIT;
+}
+
+static void finish_reload(void *waiter)
+{
+	reloader_stop_waiting(waiter);
+	free(waiter);
+}
+
 int handle_reload(struct call *call)
 {
-	return call->services->reload(call->services, &call->problem);
+	struct reload_waiter *waiter =
+		memory_copy(&(struct reload_waiter){on_reloaded, .data = call}, sizeof(*waiter));
+
+	reloader_reload(call->services->reloader, waiter);
+	return call_continue(call, step_reload, finish_reload, waiter);
 }
 
 struct press {

@@ -6,6 +6,7 @@
 #include "daemon/arguments.h"
 #include "daemon/config/hours-text.h"
 #include "daemon/config/load.h"
+#include "daemon/config/mistakes.h"
 #include "tests/fuzz/fuzz.h"
 
 static void check_file(const uint8_t *data, size_t size)
@@ -35,9 +36,11 @@ static void check_flags(const uint8_t *data, size_t size)
 	arguments.config = "/dev/null";
 	if (result == 0)
 		result = arguments_load_settings(&arguments, &settings, &problem);
+	assert((result < 0) == !settings);
+	if (result == 0)
+		result = mistakes_find(settings, &problem);
 	if (result < 0)
 		fuzz_check_refusal(result, &problem);
-	assert((result < 0) == !settings);
 	settings_destroy(settings);
 	arguments_finish(&arguments);
 }

@@ -58,11 +58,14 @@ static int add_paths(FcConfig *config, const char *paths, struct problem *proble
 	return error;
 }
 
-int catalog_load(const char *paths, struct problem *problem)
+int catalog_scan(const char *paths, FcConfig **config, struct problem *problem)
 {
-	FcConfig *config = memory_check(pango.FcInitLoadConfigAndFonts());
-	int error = add_paths(config, paths, problem);
+	*config = memory_check(pango.FcInitLoadConfigAndFonts());
+	return add_paths(*config, paths, problem);
+}
 
+void catalog_load(FcConfig *config)
+{
 	pango.FcConfigSetCurrent(config);
 	sets[0] = pango.FcConfigGetFonts(config, FcSetSystem);
 	sets[1] = pango.FcConfigGetFonts(config, FcSetApplication);
@@ -76,7 +79,6 @@ int catalog_load(const char *paths, struct problem *problem)
 		if (pango.FcPatternGetCharSet(font_at(i), FC_CHARSET, 0, &set) == FcResultMatch)
 			pango.FcCharSetMerge(covered, set, NULL);
 	}
-	return error;
 }
 
 bool catalog_is_empty(void)

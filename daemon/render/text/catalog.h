@@ -4,9 +4,12 @@
 #include "common/problem.h"
 #include "daemon/render/text/pango.h"
 
-/* After pango_load(). It adds these files and folders, each ending in a newline, or all that it
- * can. */
-int catalog_load(const char *paths, struct problem *problem);
+/*
+ * After pango_load(). It adds these files and folders, each ending in a newline, or all that it
+ * can, so `config` is set even if it fails. It is slow, and changes nothing until that is loaded.
+ */
+int catalog_scan(const char *paths, FcConfig **config, struct problem *problem);
+void catalog_load(FcConfig *config);
 bool catalog_is_empty(void);
 
 /* For Pango, to change the families that stand in for a font which lacks a character. */

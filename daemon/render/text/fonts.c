@@ -14,6 +14,7 @@
 #define SOFT_HYPHEN "\xc2\xad"
 
 static atomic_bool loaded;
+static bool has_pango; /* set before `loaded` */
 static _Atomic uint32_t generation;
 
 /* For the catalog, and the package below. It is held only briefly, so the loop's thread may take
@@ -41,40 +42,32 @@ static void create_context(void)
 	pango.g_object_unref(map);
 }
 
-/* Needs both locks. */
 static int list_fonts(const char *paths, struct problem *problem)
 {
-	int error = catalog_load(paths, problem);
+	FcConfig *config;
+	int error = catalog_scan(paths, &config, problem);
 
+	pthread_mutex_lock(&context_lock);
+	pthread_mutex_lock(&catalog_lock);
+	catalog_load(config);
 	if (context)
 		pango.g_object_unref(context);
 	create_context();
 	missing_package = catalog_is_empty() ? "fonts-dejavu-core" : NULL;
 	generation += loaded;
-	return error;
-}
-
-static void lock_both(void)
-{
-	pthread_mutex_lock(&context_lock);
-	pthread_mutex_lock(&catalog_lock);
-}
-
-static void unlock_both(void)
-{
 	pthread_mutex_unlock(&catalog_lock);
 	pthread_mutex_unlock(&context_lock);
+	return error;
 }
 
 static void load(void)
 {
-	lock_both();
-	if (pango_load())
+	has_pango = pango_load();
+	if (has_pango)
 		list_fonts("", NULL);
 	else
 		missing_package = "libpangocairo-1.0-0";
 	loaded = true;
-	unlock_both();
 }
 
 void fonts_load(void)
@@ -91,17 +84,9 @@ bool fonts_are_loaded(void)
 
 int fonts_configure(const char *paths, struct problem *problem)
 {
-	int error = 0;
-
 	if (*paths)
 		fonts_load();
-	if (!loaded)
-		return 0;
-	lock_both();
-	if (context)
-		error = list_fonts(paths, problem);
-	unlock_both();
-	return error;
+	return loaded && has_pango ? list_fonts(paths, problem) : 0;
 }
 
 uint32_t fonts_generation(void)
