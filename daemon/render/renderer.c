@@ -11,6 +11,9 @@
 
 #define RETRY_INCOMPLETE_NS (2 * NS_PER_SECOND)
 
+/* A still picture has no next frame to free what this one had to spare. */
+#define SWEEP_AGAIN_NS (50 * NS_PER_MS)
+
 /* A frame within both takes about a millisecond, and is not worth waking the thread for. */
 #define LIGHT_LIST_BYTES ((size_t)32 << 10)
 #define LIGHT_TILES 4096
@@ -125,8 +128,10 @@ void renderer_begin(struct renderer *renderer, const struct scene *scene)
 
 	assert(!renderer->painting);
 	fit_canvas(renderer, &scene->screen);
+	sprites_begin_frame(sketch->sprites);
 	sketch_scene(sketch, scene, &scene->screen, renderer->patience_ns);
-	sprites_sweep(sketch->sprites);
+	if (sprites_sweep(sketch->sprites))
+		sketch_changes_at(sketch, scene->now_ns + SWEEP_AGAIN_NS);
 	renderer->late = sketch->used.late > 0;
 	if (scene->now_ns >= renderer->repaint_ns) {
 		renderer->repaint_ns = NEVER;

@@ -398,6 +398,28 @@ START_TEST(only_the_edges_of_what_is_shown_take_memory)
 }
 END_TEST
 
+START_TEST(what_stays_keeps_its_pixels_when_a_large_picture_gives_its_memory_back)
+{
+	static uint8_t noise[360 * 640 * 4];
+	struct renderer *other = renderer_create_with(kernels_available(0));
+
+	for (size_t i = 0; i < sizeof(noise); i++)
+		noise[i] = (uint8_t)pick(256);
+	images_set(scene, "noise", (struct dimensions){640, 360}, noise, NULL);
+	play(scene, "picture set p image=noise size=full z=-1");
+	play(scene, "timer start t 1h paused at=bottom-right size=30%%");
+	ck_assert_uint_gt(resident_bytes(renderer_draw(renderer, scene)), 1920 * 1080 * 3);
+	play(scene, "picture remove p");
+	ck_assert_uint_lt(resident_bytes(renderer_draw(renderer, scene)), 1920 * 1080 / 2);
+	play(scene, "timer start u 1h paused at=top-left size=30%%");
+
+	size_t bytes = sizeof(uint32_t[1920 * 1080]);
+	mirror = memory_copy(play_pixels(renderer_draw(renderer, scene)), bytes);
+	ck_assert(memcmp(mirror, play_pixels(renderer_draw(other, scene)), bytes) == 0);
+	renderer_destroy(other);
+}
+END_TEST
+
 /* Opaque and striped, round a clear hole with three quarters of its width and height. */
 static void set_bezel(int width, int height)
 {
@@ -502,6 +524,8 @@ void unit_register(TCase *tests)
 	tcase_add_test(tests, a_rings_hand_leaves_its_hole_alone);
 	tcase_add_loop_test(tests, damage_is_a_small_part_of_what_is_shown, 0, 3);
 	tcase_add_loop_test(tests, only_the_edges_of_what_is_shown_take_memory, 0, 2);
+	tcase_add_test(tests,
+		       what_stays_keeps_its_pixels_when_a_large_picture_gives_its_memory_back);
 	tcase_add_loop_test(tests, the_hole_of_a_bezel_takes_no_memory_and_is_not_covered, 0, 2);
 	tcase_add_test(tests, still_words_and_pictures_are_made_once_and_cause_no_frame);
 	tcase_add_test(tests, any_box_of_a_frame_can_be_read);

@@ -222,8 +222,9 @@ void canvas_settle(struct canvas *canvas)
 				canvas->frame.rows);
 	tile_set_clear(&canvas->marked);
 	tile_set_clear(&canvas->changed);
-	tile_pool_trim(&canvas->pool);
+	tile_pool_trim(&canvas->pool, canvas->states,
+		       (size_t)canvas->tiles.right * (size_t)canvas->tiles.bottom);
 	if (!canvas->layer.used)
-		tile_pool_trim(&canvas->layer.pool);
+		tile_pool_trim(&canvas->layer.pool, NULL, 0);
 	canvas->layer.used = false;
 }

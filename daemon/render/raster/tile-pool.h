@@ -1,4 +1,4 @@
-/* Blocks of pixels for tiles, numbered from 1. Only as many are resident as were ever in use. */
+/* Blocks of pixels for tiles, numbered from 1. Those in use since the last trim are resident. */
 #pragma once
 
 #include "daemon/render/raster/kernels.h"
@@ -14,8 +14,11 @@ struct tile_pool {
 void tile_pool_init(struct tile_pool *pool, size_t limit);
 void tile_pool_finish(struct tile_pool *pool);
 
-/* If no block is in use, gives the memory back to the system. */
-void tile_pool_trim(struct tile_pool *pool);
+/*
+ * If most blocks are free, gives their memory back to the system. That moves the others, all of
+ * which these states must hold.
+ */
+void tile_pool_trim(struct tile_pool *pool, struct tile_state *states, size_t count);
 
 static inline uint32_t *tile_pool_pixels(const struct tile_pool *pool, uint32_t block)
 {

@@ -155,18 +155,35 @@ static bool has_current_scale(const struct sprites *sprites, const struct slot *
 	return slot->key.scale.x == sprites->scale.x && slot->key.scale.y == sprites->scale.y;
 }
 
-void sprites_sweep(struct sprites *sprites)
+void sprites_begin_frame(struct sprites *sprites)
 {
+	sprites->round++;
+}
+
+/* The round before a frame's is that of the questions and snapshots since the last frame. */
+static bool is_needed_elsewhere(struct sprites *sprites, struct slot *slot)
+{
+	return slot->used_in == sprites->round - 1 ||
+	       (sprites->borrowed && !has_current_scale(sprites, slot)) ||
+	       (slot->coming &&
+		!job_thread_withdraw(worker_for(sprites, slot->coming), &slot->job));
+}
+
+bool sprites_sweep(struct sprites *sprites)
+{
+	bool spared = false;
+
 	for (struct slot *slot = LIST_FIRST(&sprites->slots), *next; slot; slot = next) {
 		next = LIST_NEXT(slot, link);
-		if (slot->used_in == sprites->round ||
-		    (sprites->borrowed && !has_current_scale(sprites, slot)))
+		if (slot->used_in == sprites->round)
 			continue;
-		if (!slot->coming ||
-		    job_thread_withdraw(worker_for(sprites, slot->coming), &slot->job))
+		if (is_needed_elsewhere(sprites, slot))
+			spared = true;
+		else
 			destroy_slot(sprites, slot);
 	}
 	sprites->round++;
+	return spared;
 }
 
 void sprites_keep(struct sprites *sprites, uint64_t subject)

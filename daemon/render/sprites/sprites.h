@@ -47,8 +47,14 @@ struct sprite *sprites_icon(struct sprites *sprites, const struct sprite_source 
 /* Spares a subject's sprites from the next sweep. */
 void sprites_keep(struct sprites *sprites, uint64_t subject);
 
-/* Forgets those that have not been looked up since the last sweep. */
-void sprites_sweep(struct sprites *sprites);
+/* What is looked up from now until the sweep is the frame's. */
+void sprites_begin_frame(struct sprites *sprites);
+
+/*
+ * Forgets those that have not been looked up since the last sweep. Returns whether it had to spare
+ * any that are not the frame's, which only another sweep will free.
+ */
+bool sprites_sweep(struct sprites *sprites);
 
 /* Whether all of a list have pixels, which no other thread is about to drop. */
 bool sprites_are_at_hand(struct sprites *sprites, const struct sprite_list *list);
