@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/text.h"
 #include "daemon/memory.h"
 
 void call_init(struct call *call, struct services *services, const struct caller *caller,
@@ -68,18 +69,20 @@ static int list_one(void *object, void *data)
 		       sizeof(listing->next_name));
 		return CALL_AGAIN;
 	}
-	listing->describe(call_item(listing->call), listing->call->scene, object);
+	if (text_match(call_name(listing->call), ((struct object *)object)->name))
+		listing->describe(call_item(listing->call), listing->call->scene, object);
 	return 0;
 }
 
+/* Names that only begin as the pattern does take time too, so they count towards a step. */
 static int step_listing(struct call *call, void *data)
 {
 	struct listing *listing = data;
+	const char *tried = strndupa(call_name(call), strcspn(call_name(call), "*") + 1);
 
 	listing->items_left = STEP_ITEMS;
 	listing->end_bytes = call->reply->length + STEP_BYTES;
-	return object_table_each_from(listing->table, call_name(call), listing->next_name, list_one,
-				      listing)
+	return object_table_each_from(listing->table, tried, listing->next_name, list_one, listing)
 		       ? call_again(call)
 		       : 0;
 }

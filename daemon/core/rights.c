@@ -72,6 +72,12 @@ static int check_timers(struct call *call)
 	return error == -ENOENT ? 0 : error;
 }
 
+static bool changes_whole_walls(enum request_id id)
+{
+	return id == REQUEST_WALL_SET || id == REQUEST_WALL_OPEN || id == REQUEST_WALL_CLOSE ||
+	       id == REQUEST_WALL_REMOVE || id == REQUEST_CLEAR;
+}
+
 /* The object tables themselves keep draw clients from what is protected. */
 static int check_before(struct call *call)
 {
@@ -96,6 +102,8 @@ static int check_before(struct call *call)
 	if (request->id == REQUEST_SPACE_SET &&
 	    references_are_stored(&spaces_of(call->scene)->references, call_name(call)))
 		return deny(call, "a persistent timer's space", call_name(call));
+	if (changes_whole_walls(request->id))
+		return walls_check_reach(call->scene, call_name(call), &call->problem);
 	return 0;
 }
 

@@ -21,6 +21,7 @@
 
 /* Removing walls, or placing them anew, is not sliced, and takes a microsecond for each part. */
 #define DRAW_CLIENT_PARTS_MAX 16384
+#define DRAW_CLIENT_REACH_PARTS (2 * DRAW_CLIENT_PARTS_MAX)
 
 struct wall_outline {
 	enum sight_joining joining;
@@ -129,6 +130,8 @@ static void wall_resolve(struct wall *wall)
 
 void walls_resolve(struct scene *scene)
 {
+	if (!walls_of(scene)->may_be_relative)
+		return;
 	FOR_EACH_OBJECT(struct wall, wall, &walls_of(scene)->table)
 		wall_resolve(wall);
 }
@@ -148,6 +151,7 @@ static struct wall_part *wall_part_create(const struct wall *wall,
 	part->outline = (struct wall_outline){
 		.joining = joining, .count = request->point_count, .points = points};
 	part->run = make_run(wall, &part->outline);
+	wall->walls->may_be_relative |= relative;
 	if (!relative) {
 		free(points);
 		part->outline.points = NULL;
@@ -247,6 +251,31 @@ int walls_remove(struct scene *scene, const char *pattern, struct problem *probl
 					 problem);
 	object_table_each_backwards(&walls_of(scene)->table, pattern, remove_visited, NULL);
 	return 0;
+}
+
+static int count_parts(void *object, void *data)
+{
+	const struct wall *wall = object;
+	size_t *count = data;
+
+	for (const struct wall_part *part = wall->parts; part; part = part->older)
+		if (++*count > DRAW_CLIENT_REACH_PARTS)
+			return -E2BIG;
+	return 0;
+}
+
+/* Each name that begins as the pattern does has to be tried, so it counts even if it fails. */
+int walls_check_reach(struct scene *scene, const char *pattern, struct problem *problem)
+{
+	const char *tried = strndupa(pattern, strcspn(pattern, "*") + 1);
+
+	if (object_table_each(&walls_of(scene)->table, tried, count_parts, &(size_t){0}, NULL) !=
+	    -E2BIG)
+		return 0;
+	return problem_set(problem, -E2BIG,
+			   "'%s' has the walls of more than %d requests, which is too many for the "
+			   "draw socket to change at once; give more of the name",
+			   tried, DRAW_CLIENT_REACH_PARTS);
 }
 
 /* The parts that have no index yet come later in the same commit. */

@@ -23,6 +23,7 @@ struct walls {
 	size_t held_segment_count;
 	size_t draw_client_part_count;
 	bool may_be_owned;
+	bool may_be_relative; /* to the size of a screen or a space */
 	struct wall_indexes indexes;
 };
 
@@ -45,6 +46,9 @@ struct wall_request {
 int walls_put(struct scene *scene, const struct wall_request *request, struct problem *problem);
 int walls_remove(struct scene *scene, const char *pattern, struct problem *problem);
 int walls_set_open(struct scene *scene, const char *pattern, bool open, struct problem *problem);
+
+/* Refuses a name or pattern with so many walls that changing them would hold up a coin. */
+int walls_check_reach(struct scene *scene, const char *pattern, struct problem *problem);
 
 /* Places each anew, after a change to the screen or to a space. */
 void walls_resolve(struct scene *scene);
