@@ -409,7 +409,7 @@ START_TEST(what_stays_keeps_its_pixels_when_a_large_picture_gives_its_memory_bac
 	play(scene, "picture set p image=noise size=full z=-1");
 	play(scene, "timer start t 1h paused at=bottom-right size=30%%");
 	ck_assert_uint_gt(resident_bytes(renderer_draw(renderer, scene)), 1920 * 1080 * 3);
-	play(scene, "picture remove p");
+	play(scene, "clear p");
 	ck_assert_uint_lt(resident_bytes(renderer_draw(renderer, scene)), 1920 * 1080 / 2);
 	play(scene, "timer start u 1h paused at=top-left size=30%%");
 
