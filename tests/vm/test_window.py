@@ -51,7 +51,7 @@ def test_a_wayland_window_takes_over_from_the_plane_and_gives_it_back(machine, o
     assert ooze.field("output", "status") == "drm"
     preview.terminate()
 
-    window = machine.spawn("exec ooze-window", "game", WAYLAND)
+    window = machine.spawn("exec ooze-window", "game", WAYLAND | {"WAYLAND_DEBUG": "client"})
     wait_for_status(ooze, output="wayland", visible=True, width=640, connector="Virtual-1")
     machine.wait_for(lambda: not planes(machine), "the plane to go", interval=0.5)
     machine.wait_for_picture(has_mark_above_sway)
@@ -62,6 +62,16 @@ def test_a_wayland_window_takes_over_from_the_plane_and_gives_it_back(machine, o
     wait_for_status(ooze, output="wayland", visible=False, reason="window-hidden")
     machine.run("chvt 2")
     wait_for_status(ooze, output="wayland", visible=True)
+
+    # With nothing shown there is no surface, and a sleeping monitor is noticed all the same.
+    ooze.ctl("clear '*'")
+    asked = window.stderr.count("get_output_power")
+    machine.wait_for(lambda: ooze.ctl("status") and window.stderr.count("get_output_power") > asked)
+    machine.run("swaymsg -s /run/home/sway-ipc.* output Virtual-1 dpms off")
+    wait_for_status(ooze, output="wayland", visible=False, reason="screen-off")
+    machine.run("swaymsg -s /run/home/sway-ipc.* output Virtual-1 dpms on")
+    wait_for_status(ooze, output="wayland", visible=True)
+    show_mark(ooze)
     ooze.reload("")
 
     window.kill()
