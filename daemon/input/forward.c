@@ -124,7 +124,8 @@ static void on_made(void *data, const struct problem *problem)
 	forward_check_copy(device);
 }
 
-static const char *reason_against(const struct device *device)
+/* A grab takes all of a device, so one is refused if its copy would lack a part. */
+const char *forward_obstacle(const struct device *device)
 {
 	const struct node *node = device->node;
 
@@ -132,15 +133,17 @@ static const char *reason_against(const struct device *device)
 		return "it is not a pointing device";
 	if (!device_pointer(device))
 		return "it moves no pointer";
+	if (node_has(node, EV_KEY, BTN_TOOL_PEN, BTN_TOOL_AIRBRUSH) ||
+	    node_has(node, EV_KEY, BTN_STYLUS, BTN_STYLUS2))
+		return "it has a pen, which forward would take from the program; pressables are "
+		       "shown with pressable=shared, or if it has pointer=none";
 	if (device->kind == DEVICE_TOUCH)
 		return NULL;
-	if (node_has(node, EV_KEY, BTN_TOOL_PEN, BTN_TOOL_PEN))
-		return "it is a pen; with pointer=none, pressables are shown all the same";
 	if (device->kind == DEVICE_ABSOLUTE
 		    ? node_has(node, EV_ABS, ABS_Z, ABS_HAT3Y)
 		    : node_has_gamepad_buttons(node) || (node_has(node, EV_ABS, ABS_X, ABS_HAT3Y) &&
 							 !device->identity.touchpad))
-		return "a grab would take its sticks or gamepad buttons from the program; "
+		return "forward would take its sticks or gamepad buttons from the program; "
 		       "with pointer=none, pressables are shown all the same";
 	return NULL;
 }
@@ -154,8 +157,8 @@ void forward_update(struct device *device)
 		forward_stop(device);
 		return;
 	}
-	if (reason_against(device)) {
-		give_up(device, reason_against(device));
+	if (forward_obstacle(device)) {
+		give_up(device, forward_obstacle(device));
 		return;
 	}
 

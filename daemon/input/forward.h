@@ -21,6 +21,9 @@ bool forward_is_working(const struct device *device);
 /* The descriptor of a mirror that is ready, the first time that this is asked; otherwise -1. */
 int forward_take_new_mirror(struct device *device);
 
+/* Why an active device could not have it, whether or not that was asked for; or NULL. */
+const char *forward_obstacle(const struct device *device);
+
 /* Why it was asked for and cannot be had, or "". */
 const char *forward_hindrance(const struct device *device);
 

@@ -282,6 +282,9 @@ static void explain(const struct device *device, struct input_report *report)
 	} else if (device->node->control < 0) {
 		report->reason = device->node->problem.message;
 		report->fault = true;
+	} else if (!device->grab.refused && blocks_presses(device, false) &&
+		   forward_obstacle(device)) {
+		report->reason = forward_obstacle(device);
 	} else {
 		report->reason = device->grab.hindrance.message;
 		report->fault = device->grab.refused;

@@ -5,7 +5,7 @@ import re
 import signal
 
 from cabinet import Cabinet
-from devices import GAMEPAD, KEYBOARD_WITH_MOUSE, MOUSE, frame
+from devices import GAMEPAD, KEYBOARD_WITH_MOUSE, MOUSE, PEN, TOUCH_PANEL, frame
 
 FORWARD = "[device all]\nmatch=*\nforward\n"
 
@@ -115,6 +115,39 @@ def test_a_grab_takes_nothing_from_the_program_and_ends_with_the_daemon(vm, ooze
     ooze.configure("[display]\noutput=headless\n")
     ooze.signal(signal.SIGKILL)
     vm.wait_for(lambda: keyboard.press("KEY_C") or "0 1 46 1" in reader.stdout)
+
+
+def test_a_device_with_a_pen_is_never_grabbed_for_forward_and_doctor_says_why(vm, ooze):
+    rule = "/run/udev/rules.d/99-test.rules"
+    vm.run("mkdir -p /run/udev/rules.d")
+    vm.put(rule, 'ATTRS{name}=="Touch Pen", ENV{ID_INPUT_TOUCHSCREEN}="1"\n')
+    vm.run("udevadm control --reload")
+    ooze.allow_uinput()
+    cabinet = Cabinet(ooze, FORWARD)
+    models = [
+        PEN,
+        PEN.but(name="Stylus", codes=PEN.codes.replace("BTN_TOOL_PEN", "ABS_PRESSURE=0:255")),
+        TOUCH_PANEL.but(name="Touch Pen", codes=TOUCH_PANEL.codes + " BTN_TOOL_PEN"),
+    ]
+    try:
+        devices = [cabinet.plug(model) for model in models]
+    finally:
+        vm.run(f"rm {rule}; udevadm control --reload")
+    assert cabinet.row(devices[-1])["kind"] == "touch"
+    findings = ooze.ctl("--field input doctor", check=False).stdout
+    for device in devices:
+        assert f"{device.model.name}: cannot forward: it has a pen" in findings
+        assert cabinet.row(device)["grabbed"] == "no"
+    reader = read_events(vm, devices[-1].node)
+    devices[-1].play(frame(BTN_TOOL_PEN=1, ABS_X=100))
+    reader.wait_for_output("^0 1 320 1")
+
+    # Nor does the doctor advise forward for them.
+    cabinet.reload("[display]\noutput=auto\n[text home]\ntext=Home\npressable\n")
+    vm.wait_for(lambda: cabinet.ask("text get home")[-1].get("reason"), "the button to be hidden")
+    findings = ooze.ctl("--field input doctor", check=False).stdout
+    assert "Stylus: it has a pen" in findings
+    assert not re.search("(Pen|Stylus) has no forward", findings)
 
 
 def test_without_uinput_nothing_is_grabbed_and_the_remedy_is_given(vm, ooze):

@@ -60,12 +60,15 @@ void devices_describe(struct ooze *ooze, struct buffer *text)
 	if (ooze_request(ooze, "device list", NULL) < 0)
 		return;
 	for (size_t i = 0; (device = item_at(ooze, i)); i++) {
+		bool blocks = hidden && ooze_fields_flag(device, "blocks-presses");
+
 		active += *fields_text(device, "kind") != '\0';
-		if (ooze_fields_flag(device, "fault")) {
+		if (ooze_fields_flag(device, "fault") ||
+		    (blocks && *fields_text(device, "reason"))) {
 			begin_finding(text);
 			buffer_printf(text, "%s: %s", fields_text(device, "name"),
 				      fields_text(device, "reason"));
-		} else if (hidden && ooze_fields_flag(device, "blocks-presses")) {
+		} else if (blocks) {
 			begin_finding(text);
 			advise_forward(device, text);
 		}
