@@ -135,6 +135,26 @@ def curtain(daemon):
     return daemon.ok("box get kiosk/curtain")["shown"] == "yes"
 
 
+def marked(daemon):
+    """The languages whose buttons are mostly white."""
+    picture = daemon.snapshot()
+
+    def is_white(code):
+        left, top, right, bottom = map(int, place(daemon, f"text kiosk/lang/{code}"))
+        return (picture[top:bottom, left:right] == 255).all(axis=2).mean() > 0.4
+
+    return list(filter(is_white, ["en", "de"]))
+
+
+def test_the_first_language_is_marked_again_for_the_visitor_after_a_reload(start_drawing):
+    daemon = start_drawing()
+    with kiosk(daemon, KIOSK_LANG="de"):
+        assert marked(daemon) == ["de"]
+        daemon.ok("reload", "activity")
+        wait_for(lambda: marked(daemon) == ["de"], "the mark")
+        wait_for(lambda: words(daemon, "kiosk/home") == "Startseite", "the words")
+
+
 def test_home_a_language_and_leaving_each_restart_the_program_behind_the_curtain(start_drawing):
     daemon = start_drawing()
     with kiosk(daemon, "run", "sh", "-c", "echo page {lang}; exec sleep 1000") as log:
@@ -146,6 +166,7 @@ def test_home_a_language_and_leaving_each_restart_the_program_behind_the_curtain
             assert press(daemon, "kiosk/home") == "kiosk/curtain"
             daemon.ok("clock advance 4s", "clock advance 1s")
             assert not curtain(daemon)
+            assert marked(daemon) == [languages[-1]]
             return words(daemon, "kiosk/home"), words(daemon, "idle/title")
 
         english, german = ("Home", "Are you still there?"), ("Startseite", "Sind Sie noch da?")
