@@ -145,12 +145,12 @@ static int set_display(const struct builder *builder, const char *key, const cha
 		builder->section
 			? &settings->screen_outputs[builder->section - settings->screens.items]
 			: &settings->display;
-	struct problem cause;
 
 	if (!text && strcmp(key, "take-master") != 0)
 		return problem_set(problem, -EINVAL, "'%s' needs a value", key);
-	int error = output_settings_set(output, key, text ? text : "yes", &cause);
-	return error ? problem_set(problem, error, "%s: %s", key, cause.message) : 0;
+	return output_settings_set(output, key, text ? text : "yes", problem)
+		       ? problem_prefix(problem, "%s: ", key)
+		       : 0;
 }
 
 static int set_option(struct builder *builder, size_t index, const char *text,
@@ -159,7 +159,6 @@ static int set_option(struct builder *builder, size_t index, const char *text,
 	const struct section_kind *kind = builder->kind;
 	struct options *options = &builder->section->options;
 	const char *key = key_name(kind, index);
-	struct problem cause;
 
 	if (strcmp(key, "owned") == 0 || strcmp(key, "if-ready") == 0 || strcmp(key, "force") == 0)
 		return problem_set(problem, -EINVAL, "'%s' has a meaning only in a request", key);
@@ -172,8 +171,9 @@ static int set_option(struct builder *builder, size_t index, const char *text,
 	int error = options_set(options, kind->table, key, text, problem);
 	if (error || !kind->refine)
 		return error;
-	error = kind->refine(index, &options->values[index], &cause);
-	return error ? problem_set(problem, error, "%s: %s", key, cause.message) : 0;
+	return kind->refine(index, &options->values[index], problem)
+		       ? problem_prefix(problem, "%s: ", key)
+		       : 0;
 }
 
 static int set(struct builder *builder, size_t index, const char *text, bool is_first,
@@ -187,8 +187,9 @@ static int set(struct builder *builder, size_t index, const char *text, bool is_
 		return set_option(builder, index, text, problem);
 
 	const struct section_key *key = &kind->keys[index - option_count(kind)];
-	struct assignment assignment = {builder->settings, builder->section, builder->origin, text,
-					is_first};
+	struct assignment assignment = {
+		builder->settings, builder->section, builder->origin, text ? text : "", !text,
+		is_first};
 	int error = key->set(&assignment, problem);
 
 	/* A problem with a file names that file. */

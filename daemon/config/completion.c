@@ -60,8 +60,7 @@ static int check_styles(const struct settings *settings, const struct section *s
 			return problem_set(problem, -EINVAL, "%s: [style %s] is based on itself",
 					   section->origin, section->name);
 		if (settings_check_style(settings, style->text, problem))
-			return problem_set(problem, -EINVAL, "%s: %s", section->origin,
-					   problem->message);
+			return problem_prefix(problem, "%s: ", section->origin);
 		section = sections_find(&settings->styles, style->text);
 	}
 	return 0;
@@ -151,10 +150,6 @@ static int complete_drawn(const struct settings *settings, struct section *secti
 		return -EINVAL;
 	if (is(section, "timer"))
 		return 0;
-	if (*timer == '\0' && *section_inherited_text(settings, section, "when"))
-		return problem_set(problem, -EINVAL,
-				   "%s: [%s %s] has when=, so it needs timer=", section->origin,
-				   section->kind->name, section->name);
 	if (!section->protected_given)
 		section->protected = (pressable && pressable->choice != PRESSABLE_NO) ||
 				     (*timer && (text_match("*/continue", timer) ||
@@ -211,8 +206,7 @@ int settings_complete(struct settings *settings, struct problem *problem)
 					   section->kind->name, section->name, problem->message);
 		if (screens_check_name(
 			    settings, section_inherited_text(settings, section, "screen"), problem))
-			return problem_set(problem, -EINVAL, "%s: %s", section->origin,
-					   problem->message);
+			return problem_prefix(problem, "%s: ", section->origin);
 	}
 	if (screens_complete(settings, problem))
 		return -EINVAL;
@@ -220,8 +214,7 @@ int settings_complete(struct settings *settings, struct problem *problem)
 		if (section->kind->drawn && complete_drawn(settings, section, problem))
 			return -EINVAL;
 		if (section->file_count > 0 && section_decode_files(settings, section, problem))
-			return problem_set(problem, problem->error, "%s: %s", section->origin,
-					   problem->message);
+			return problem_prefix(problem, "%s: ", section->origin);
 	}
 	protect_panels(settings);
 	return 0;

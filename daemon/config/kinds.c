@@ -2,8 +2,8 @@
 
 #include <math.h>
 #include <string.h>
-#include <time.h>
 
+#include "common/calendar.h"
 #include "common/number.h"
 #include "common/text.h"
 #include "daemon/config/hours-text.h"
@@ -14,11 +14,12 @@
 #define SECTIONS_MAX 1024
 #define REQUESTS_MAX 256
 
-static int parse_boolean(const char *text, bool *flag, struct problem *problem)
+static int parse_boolean(const struct assignment *assignment, bool *flag, struct problem *problem)
 {
 	static const struct field field = {.type = VALUE_BOOLEAN};
 	struct value value;
-	int error = value_parse(&field, text ? text : "yes", &value, problem);
+	int error = value_parse(&field, assignment->is_bare ? "yes" : assignment->text, &value,
+				problem);
 
 	if (!error)
 		*flag = value.boolean;
@@ -29,7 +30,7 @@ static int parse_boolean(const char *text, bool *flag, struct problem *problem)
 static int set_memory(const struct assignment *assignment, struct problem *problem)
 {
 	static const char *const units[] = {"M", "MB", "MiB", "G", "GB", "GiB"};
-	const char *text = assignment->text ? assignment->text : "";
+	const char *text = assignment->text;
 	double number = 0;
 	const char *unit = number_scan(text, true, &number);
 	double mib = NAN;
@@ -49,30 +50,24 @@ static int set_memory(const struct assignment *assignment, struct problem *probl
 
 static int set_volatile(const struct assignment *assignment, struct problem *problem)
 {
-	return parse_boolean(assignment->text, &assignment->settings->volatile_storage, problem);
+	return parse_boolean(assignment, &assignment->settings->volatile_storage, problem);
 }
 
 static int set_day_starts(const struct assignment *assignment, struct problem *problem)
 {
-	static const char *const forms[] = {"%I:%M %p", "%I %p", "%H:%M", "%H.%M", "%H"};
-	const char *text = assignment->text ? assignment->text : "";
+	struct time_of_day time;
+	const char *end = calendar_scan_time(assignment->text, &time);
 
-	for (size_t i = 0; i < ARRAY_LENGTH(forms); i++) {
-		struct tm time = {0};
-		const char *end = strptime(text, forms[i], &time);
-
-		if (end && *end == '\0') {
-			assignment->settings->books.day_starts_s =
-				time.tm_hour * 3600 + time.tm_min * 60;
-			return 0;
-		}
-	}
-	return problem_set(problem, -EINVAL, "'%.64s' is not a time of day, such as 04:00", text);
+	if (!end || *end || time.seconds == SECONDS_PER_DAY)
+		return problem_set(problem, -EINVAL, "'%.64s' is not a time of day, such as 04:00",
+				   assignment->text);
+	assignment->settings->books.day_starts_s = time.seconds / 60 * 60;
+	return 0;
 }
 
 static int set_currency(const struct assignment *assignment, struct problem *problem)
 {
-	const char *text = assignment->text ? assignment->text : "";
+	const char *text = assignment->text;
 	char code[4] = "";
 
 	for (size_t i = 0; i < 3 && (text[i] | 0x20) >= 'a' && (text[i] | 0x20) <= 'z'; i++)
@@ -89,7 +84,7 @@ static int set_csv(const struct assignment *assignment, struct problem *problem)
 	static const char *const choices[] = {"comma", "semicolon", NULL};
 	static const struct field field = {.name = "csv", .type = VALUE_CHOICE, .choices = choices};
 	struct value value;
-	int error = value_parse(&field, assignment->text ? assignment->text : "", &value, problem);
+	int error = value_parse(&field, assignment->text, &value, problem);
 
 	if (!error)
 		assignment->settings->books.semicolons = value.choice == 1;
@@ -99,14 +94,13 @@ static int set_csv(const struct assignment *assignment, struct problem *problem)
 static int set_protected(const struct assignment *assignment, struct problem *problem)
 {
 	assignment->section->protected_given = true;
-	return parse_boolean(assignment->text, &assignment->section->protected, problem);
+	return parse_boolean(assignment, &assignment->section->protected, problem);
 }
 
 static int set_duration(const struct assignment *assignment, struct problem *problem)
 {
-	return value_parse(&request_table[REQUEST_TIMER_START].arguments[1],
-			   assignment->text ? assignment->text : "", &assignment->section->duration,
-			   problem);
+	return value_parse(&request_table[REQUEST_TIMER_START].arguments[1], assignment->text,
+			   &assignment->section->duration, problem);
 }
 
 static int decode_files(struct settings *settings, struct section *section, const char *key,
@@ -166,14 +160,14 @@ static int read_files(const struct assignment *assignment, const char *const *pa
 
 static int set_file(const struct assignment *assignment, struct problem *problem)
 {
-	if (!assignment->text || *assignment->text == '\0')
+	if (*assignment->text == '\0')
 		return problem_set(problem, -EINVAL, "'file' needs the path of an image");
 	return read_files(assignment, &assignment->text, 1, problem);
 }
 
 static int set_slides(const struct assignment *assignment, struct problem *problem)
 {
-	char *line = settings_keep(assignment->settings, assignment->text ? assignment->text : "");
+	char *line = settings_keep(assignment->settings, assignment->text);
 	struct words paths = {0};
 	int error = words_split(&paths, line, strlen(line), problem);
 
@@ -190,7 +184,7 @@ static int add_fonts(const struct assignment *assignment, struct problem *proble
 {
 	char whole[PATH_MAX];
 
-	if (!assignment->text || *assignment->text == '\0' || strchr(assignment->text, '\n'))
+	if (*assignment->text == '\0' || strchr(assignment->text, '\n'))
 		return problem_set(problem, -EINVAL, "[fonts] needs a path, on one line");
 	configured_path(whole, assignment->origin, assignment->text);
 	buffer_printf(&assignment->settings->font_paths, "%s\n", whole);
@@ -210,7 +204,7 @@ static int add_hours(const struct assignment *assignment, struct problem *proble
 
 	if (assignment->is_first)
 		hours->span_count = 0;
-	return hours_parse(hours, assignment->text ? assignment->text : "", problem);
+	return hours_parse(hours, assignment->text, problem);
 }
 
 static int add_exceptions(const struct assignment *assignment, struct problem *problem)
@@ -219,7 +213,8 @@ static int add_exceptions(const struct assignment *assignment, struct problem *p
 
 	if (assignment->is_first)
 		hours->exception_count = 0;
-	return hours_parse_exceptions(hours, assignment->text ? assignment->text : "yes", problem);
+	return hours_parse_exceptions(hours, assignment->is_bare ? "yes" : assignment->text,
+				      problem);
 }
 
 static int set_trigger(const struct assignment *assignment, struct problem *problem)
@@ -228,16 +223,14 @@ static int set_trigger(const struct assignment *assignment, struct problem *prob
 
 	if (!section->trigger)
 		section->trigger = memory_new(sizeof(*section->trigger));
-	return trigger_parse(
-		section->trigger,
-		settings_keep(assignment->settings, assignment->text ? assignment->text : ""),
-		problem);
+	return trigger_parse(section->trigger,
+			     settings_keep(assignment->settings, assignment->text), problem);
 }
 
 static int add_request(const struct assignment *assignment, struct problem *problem)
 {
 	struct section *section = assignment->section;
-	const char *text = assignment->text ? assignment->text : "";
+	const char *text = assignment->text;
 
 	if (assignment->is_first)
 		section->request_count = 0;

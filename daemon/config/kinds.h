@@ -9,8 +9,9 @@ struct assignment {
 	struct settings *settings;
 	struct section *section; /* NULL for a kind that has no names */
 	const char *origin;      /* of its heading */
-	const char *text;        /* kept with the settings; NULL for a bare key */
-	bool is_first;           /* of this key under its heading */
+	const char *text;        /* kept with the settings; empty for a bare key */
+	bool is_bare;
+	bool is_first; /* of this key under its heading */
 };
 
 /* A key that is not an option of a request. */

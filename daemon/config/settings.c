@@ -30,24 +30,19 @@ void settings_destroy(struct settings *settings)
 		settings->kept = kept->next;
 		free(kept);
 	}
-	free(settings->screens.items);
-	free(settings->pointers.items);
-	free(settings->styles.items);
-	free(settings->timers.items);
-	free(settings->texts.items);
-	free(settings->pictures.items);
-	free(settings->boxes.items);
-	free(settings->gauges.items);
-	free(settings->devices.items);
-	free(settings->buttons.items);
-	for (size_t i = 0; i < settings->schedules.count; i++)
-		free(settings->schedules.items[i].hours);
-	free(settings->schedules.items);
-	for (size_t i = 0; i < settings->rules.count; i++) {
-		free(settings->rules.items[i].trigger);
-		free((void *)settings->rules.items[i].requests);
+
+	const struct sections lists[] = {settings->screens, settings->pointers,  settings->styles,
+					 settings->timers,  settings->texts,     settings->pictures,
+					 settings->boxes,   settings->gauges,    settings->devices,
+					 settings->buttons, settings->schedules, settings->rules};
+	for (const struct sections *list = lists; list < lists + ARRAY_LENGTH(lists); list++) {
+		for (size_t i = 0; i < list->count; i++) {
+			free(list->items[i].hours);
+			free(list->items[i].trigger);
+			free((void *)list->items[i].requests);
+		}
+		free(list->items);
 	}
-	free(settings->rules.items);
 	buffer_finish(&settings->font_paths);
 	configured_images_destroy(settings->images);
 	free(settings);

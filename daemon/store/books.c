@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "common/array.h"
+#include "common/calendar.h"
 #include "common/text.h"
 #include "daemon/memory.h"
 #include "daemon/store/decimal.h"
@@ -121,7 +122,7 @@ static void write_group(const void *node, VISIT visit, void *data)
 	} else if (group->by == GROUP_WEEK_HOUR) {
 		buffer_printf(line, "%s-%02d", weekdays[number / 24], number % 24);
 	} else if (group->by == GROUP_DAY || group->by == GROUP_MONTH) {
-		date_format_local(group->number * DATE_DAY_S, day);
+		date_format_local(group->number * SECONDS_PER_DAY, day);
 		buffer_append(line, day, strlen(group->by == GROUP_DAY ? "2026-12-24" : "2026-12"));
 	}
 	write_sum(query, line, group->sum);
@@ -155,8 +156,8 @@ static int length_class(int64_t length_ns)
 static struct group group_of(enum grouping by, const struct cell *cells, int64_t local_s,
 			     int day_starts_s)
 {
-	int64_t day = date_day_of(local_s - day_starts_s);
-	int64_t hour = (local_s - date_day_of(local_s) * DATE_DAY_S) / 3600;
+	int64_t day = calendar_day(local_s - day_starts_s);
+	int64_t hour = (local_s - calendar_day(local_s) * SECONDS_PER_DAY) / 3600;
 	int64_t weekday = (day % 7 + 10) % 7; /* day 0 was a Thursday */
 
 	switch (by) {
@@ -285,9 +286,9 @@ static int prepare(sqlite3 *db, const struct books_query *query, sqlite3_stmt **
 	char to[DATE_TEXT_SIZE] = "~";
 
 	if (since->given)
-		date_format_local(since->seconds - (since->is_moment ? DATE_DAY_S : 0), from);
+		date_format_local(since->seconds - (since->is_moment ? SECONDS_PER_DAY : 0), from);
 	if (until->given)
-		date_format_local(until->seconds + (until->is_moment ? DATE_DAY_S : 0), to);
+		date_format_local(until->seconds + (until->is_moment ? SECONDS_PER_DAY : 0), to);
 	if (!since->given && !until->given)
 		return schema_prepare(
 			db, statement, problem,

@@ -50,7 +50,8 @@ struct date date_read(const char *text)
 	int time_s =
 		two_digits(text + 11) * 3600 + two_digits(text + 14) * 60 + two_digits(text + 17);
 	int offset_s = two_digits(text + 20) * 3600 + two_digits(text + 23) * 60;
-	return (struct date){day * DATE_DAY_S + time_s, text[19] == '-' ? -offset_s : offset_s};
+	return (struct date){day * SECONDS_PER_DAY + time_s,
+			     text[19] == '-' ? -offset_s : offset_s};
 }
 
 void date_format_local(int64_t local_s, char text[DATE_TEXT_SIZE])
@@ -62,16 +63,11 @@ void date_format_local(int64_t local_s, char text[DATE_TEXT_SIZE])
 	strftime(text + 4, DATE_TEXT_SIZE - 4, "-%m-%dT%H:%M:%S", &date);
 }
 
-int64_t date_day_of(int64_t local_s)
-{
-	return local_s / DATE_DAY_S - (local_s % DATE_DAY_S < 0);
-}
-
 int64_t date_first_of_month(int64_t day)
 {
 	struct tm date = {0};
 
-	gmtime_r(&(time_t){(time_t)(day * DATE_DAY_S)}, &date);
+	gmtime_r(&(time_t){(time_t)(day * SECONDS_PER_DAY)}, &date);
 	return day - date.tm_mday + 1;
 }
 

@@ -11,7 +11,6 @@
 #include "common/problem.h"
 
 #define DATE_TEXT_SIZE 40
-#define DATE_DAY_S INT64_C(86400)
 
 /* 2026-12-24T17:30:05+01:00 */
 void date_format(time_t time, char text[DATE_TEXT_SIZE]);
@@ -29,7 +28,6 @@ struct date date_read(const char *text);
 void date_format_local(int64_t local_s, char text[DATE_TEXT_SIZE]);
 
 /* Days count from 1970 too. */
-int64_t date_day_of(int64_t local_s);
 int64_t date_first_of_month(int64_t day);
 
 struct date_bound {

@@ -29,6 +29,7 @@ MISTAKES = {
     "refund": (button("timer add credit -1m"), "'credit' is protected"),
     "repeat-request": (button("timer start t 0 repeat"), "'repeat' needs a duration"),
     "repeat": ("[timer t]\nduration=0\nstyle=s\n[style s]\nrepeat\n", "'repeat' needs a duration"),
+    "when": ("[box a]\nwhen=empty\n", "'when' needs the timer that it is about"),
     "clock": ("[text t]\nclock\ntext=" + "%c" * 500 + "\n", "the clock's pattern gives more"),
     "ignored": (
         button("activity") + "device=pad\n[device pad]\nmatch=*\nignore\n",

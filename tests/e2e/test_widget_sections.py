@@ -91,14 +91,13 @@ def test_a_reload_makes_the_scene_what_the_sections_say(daemon):
         ("[style a]\nicon=./pipe", "ooze.conf:2: {folder}/./pipe is not a file"),
         ("[gauge a]\nicon=bolt", "ooze.conf:1: [gauge a] starts before a client can make its icon"),
         ("[box a]\nspace=game", "ooze.conf:1: [box a] starts before a client can make its space"),
-        ("[box a]\nwhen=empty", "ooze.conf:1: [box a] has when=, so it needs timer="),
         (
             "[box a]\nstyle=clasic",
             "ooze.conf:1: there is no [style clasic]; did you mean 'classic'",
         ),
         ("[box a]\nowned", "ooze.conf:2: 'owned' has a meaning only in a request"),
     ],
-    ids=range(11),
+    ids=range(10),
 )
 def test_reload_answers_with_the_file_line_and_cause_and_changes_nothing(daemon, config, message):
     folder = daemon.config.parent
