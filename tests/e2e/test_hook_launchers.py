@@ -94,7 +94,7 @@ def test_a_game_whose_launcher_cannot_be_found_is_covered_until_its_end(arcade):
 def test_a_meter_that_fails_ends_the_game(arcade):
     arcade.install("oozectl", "#!/bin/sh\nexit 5\n")
     arcade.start("sh", "-c", f"{SCRIPT} launch $$; wrapper emulator game; exit").wait(PATIENCE)
-    assert not arcade.processes("emulator")
+    wait_for(lambda: not arcade.processes("emulator"), "the game to end")
 
 
 def test_a_game_is_metered_though_the_hooks_folder_cannot_be_used(arcade):
