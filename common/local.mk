@@ -7,6 +7,7 @@ common_libcommon_la_SOURCES = \
 	common/digest.h \
 	common/fd-passing.c common/fd-passing.h \
 	common/io.c common/io.h \
+	common/long-options.h \
 	common/number.c common/number.h \
 	common/problem.c common/problem.h \
 	common/text.c common/text.h

@@ -1,10 +1,9 @@
 #include "daemon/arguments.h"
 
-#include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/text.h"
+#include "common/long-options.h"
 #include "daemon/config/load.h"
 #include "daemon/memory.h"
 #include "daemon/store/date.h"
@@ -64,16 +63,6 @@ static const struct option known[] = {
 	{0},
 };
 
-static int refuse(const char *word, struct problem *problem)
-{
-	struct nearest nearest = {.word = word + strspn(word, "-")};
-
-	for (const struct option *option = known; option->name; option++)
-		nearest_offer(&nearest, option->name);
-	return problem_set(problem, -EINVAL, "unknown option '%s'%s", word,
-			   nearest_hint(&nearest, "--"));
-}
-
 static int take_clock(struct arguments *arguments, const char *text, struct problem *problem)
 {
 	static const char *const clocks[] = {"real", "manual", NULL};
@@ -128,10 +117,8 @@ static int take(struct arguments *arguments, int letter, const char *word, struc
 	case 'v':
 		arguments->version = true;
 		return 0;
-	case ':':
-		return problem_set(problem, -EINVAL, "'%s' needs a value", word);
 	default:
-		return refuse(word, problem);
+		return long_options_refuse(known, letter, word, problem);
 	}
 }
 

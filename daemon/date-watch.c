@@ -53,11 +53,11 @@ struct date_watch *date_watch_create(uv_loop_t *loop, void (*changed)(void *data
 	}
 
 	struct date_watch *watch = memory_new(sizeof(*watch));
-	*watch = (struct date_watch){changed, data, fd, memory_new(sizeof(uv_poll_t)),
+	*watch = (struct date_watch){changed, data, fd,
+				     memory_check(handle_new_poll(loop, fd, watch)),
 				     memory_new(sizeof(uv_fs_event_t))};
-	uv_poll_init(loop, watch->step, fd);
 	uv_fs_event_init(loop, watch->zone);
-	watch->step->data = watch->zone->data = watch;
+	watch->zone->data = watch;
 	uv_poll_start(watch->step, UV_READABLE, on_step);
 	if (!getenv("TZ"))
 		uv_fs_event_start(watch->zone, on_file, "/etc", 0);

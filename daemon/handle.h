@@ -15,6 +15,21 @@ static inline uv_timer_t *handle_new_timer(uv_loop_t *loop, void *data)
 	return timer;
 }
 
+/* NULL, with errno set, if the descriptor cannot be polled. */
+static inline uv_poll_t *handle_new_poll(uv_loop_t *loop, int fd, void *data)
+{
+	uv_poll_t *poll = memory_new(sizeof *poll);
+	int error = uv_poll_init(loop, poll, fd);
+
+	if (error) {
+		free(poll);
+		errno = -error;
+		return NULL;
+	}
+	poll->data = data;
+	return poll;
+}
+
 static inline void handle_free(uv_handle_t *handle)
 {
 	free(handle);

@@ -53,8 +53,7 @@ struct daemon {
 static void show_input_the_output(struct services *services, const struct report *status)
 {
 	services->contacts.route = window_input_route(status);
-	input_screen_changed(services->input, status->layout.rotate);
-	input_set_session_pointer(services->input, status->has_pointer);
+	input_screen_changed(services->input, status->layout.rotate, status->has_pointer);
 }
 
 static struct daemon *daemon_of(const struct screen_loop *screen)
@@ -110,18 +109,17 @@ static void on_session_pointer(void *data, const struct session_pointer *pointer
 static const struct output_listener output_listener = {on_output_changed, screens_on_frame,
 						       on_session_pointer};
 
-static void on_button(void *data, const char *button, const char *line)
+static void on_button(void *data, const struct section *button)
 {
 	struct daemon *daemon = data;
 
-	if (!sections_button_is_on(daemon->services.scene,
-				   sections_find(&daemon->services.settings->buttons, button)))
+	if (!sections_button_is_on(daemon->services.scene, button))
 		return;
 
-	struct caller caller = caller_of_section("button", button);
+	struct caller caller = caller_of_section("button", button->name);
 	struct batch *batch = batch_create(&caller);
 
-	batch_add_line(batch, line);
+	batch_add_line(batch, section_text(button, BUTTON_OPTION_REQUEST));
 	core_post(&daemon->services, batch);
 }
 

@@ -1,9 +1,8 @@
 #include "client/window/arguments.h"
 
-#include <getopt.h>
 #include <string.h>
 
-#include "common/text.h"
+#include "common/long-options.h"
 #include "protocol/limit.h"
 #include "protocol/value.h"
 #include "protocol/window.h"
@@ -52,18 +51,6 @@ static const struct option known[] = {
 	{"screen", required_argument, NULL, 'e'},
 	{0},
 };
-
-static int refuse(const char *word, struct problem *problem)
-{
-	struct nearest nearest = {.word = word + strspn(word, "-")};
-
-	for (const struct option *option = known; option->name; option++)
-		nearest_offer(&nearest, option->name);
-	if (!nearest.best)
-		return problem_set(problem, -EINVAL, "unknown option '%s'", word);
-	return problem_set(problem, -EINVAL, "unknown option '%s'; did you mean '--%s'?", word,
-			   nearest.best);
-}
 
 static int take_size(struct arguments *arguments, const char *text, struct problem *problem)
 {
@@ -121,10 +108,8 @@ static int take(struct arguments *arguments, int letter, const char *word, struc
 	case 'v':
 		arguments->version = true;
 		return 0;
-	case ':':
-		return problem_set(problem, -EINVAL, "'%s' needs a value", word);
 	default:
-		return refuse(word, problem);
+		return long_options_refuse(known, letter, word, problem);
 	}
 }
 

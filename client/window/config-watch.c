@@ -7,7 +7,7 @@
 #include <sys/param.h>
 #include <unistd.h>
 
-#include "common/clock.h"
+#include "client/window/wake.h"
 
 #define CHANGES (IN_CLOSE_WRITE | IN_MOVE | IN_CREATE | IN_DELETE)
 
@@ -73,10 +73,8 @@ void config_watch_take(struct config_watch *watch)
 
 bool config_watch_is_due(struct config_watch *watch, int64_t *wake_ns)
 {
-	if (clock_now_ns() < watch->due_ns) {
-		*wake_ns = MIN(*wake_ns, watch->due_ns);
+	if (!is_due(watch->due_ns, wake_ns))
 		return false;
-	}
 	watch->due_ns = NEVER;
 	add_watches(watch);
 	return true;

@@ -28,19 +28,20 @@ client_window_ooze_window_SOURCES = \
 	client/window/picture.c client/window/picture.h \
 	client/window/session.h \
 	client/window/shm-buffer.c client/window/shm-buffer.h \
+	client/window/wake.h \
 	client/window/watchdog.c client/window/watchdog.h \
 	client/window/wayland/display.c client/window/wayland/display.h \
 	client/window/wayland/input.c client/window/wayland/input.h \
 	client/window/wayland/layer.c client/window/wayland/layer.h \
-	client/window/wayland/overlay.c client/window/wayland/overlay.h \
-	client/window/wayland/preview.c client/window/wayland/preview.h \
+	client/window/wayland/overlay.c \
+	client/window/wayland/preview.c \
 	client/window/wayland/surface.c client/window/wayland/surface.h \
 	client/window/x11/connection.c client/window/x11/connection.h \
 	client/window/x11/cursor.c client/window/x11/cursor.h \
 	client/window/x11/input.c client/window/x11/input.h \
 	client/window/x11/monitor.c client/window/x11/monitor.h \
-	client/window/x11/overlay.c client/window/x11/overlay.h \
-	client/window/x11/preview.c client/window/x11/preview.h \
+	client/window/x11/overlay.c \
+	client/window/x11/preview.c \
 	client/window/x11/screen-saver.c client/window/x11/screen-saver.h \
 	client/window/x11/shape.c client/window/x11/shape.h \
 	client/window/x11/surface.c client/window/x11/surface.h \

@@ -11,11 +11,8 @@
 #include "client/ooze.h"
 #include "client/window/children.h"
 #include "client/window/config-watch.h"
+#include "client/window/session.h"
 #include "client/window/watchdog.h"
-#include "client/window/wayland/overlay.h"
-#include "client/window/wayland/preview.h"
-#include "client/window/x11/overlay.h"
-#include "client/window/x11/preview.h"
 #include "common/array.h"
 #include "common/clock.h"
 
@@ -48,11 +45,9 @@ static bool is_set(const char *variable)
 /* Wayland comes first: a window of Xwayland's is not above the session's own. */
 static int open_session(struct program *program, struct problem *problem)
 {
-	const struct session_setup setup = {&program->arguments, &program->picture,
-					    &program->channel};
 	bool preview = program->arguments.preview;
 	bool wayland = is_set("WAYLAND_DISPLAY");
-	session_create *create = preview ? x11_preview_create : x11_overlay_create;
+	const struct session_type *type = preview ? &x11_preview : &x11_overlay;
 	enum window_kind kind = wayland ? WINDOW_WAYLAND : WINDOW_X11;
 
 	channel_init(&program->channel, program->arguments.socket, preview ? WINDOW_PREVIEW : kind,
@@ -63,9 +58,14 @@ static int open_session(struct program *program, struct problem *problem)
 				   "there is no session: neither WAYLAND_DISPLAY nor DISPLAY is "
 				   "set. Start ooze-window from the session's start-up file");
 	if (wayland)
-		create = preview ? wayland_preview_create : wayland_overlay_create;
+		type = preview ? &wayland_preview : &wayland_overlay;
+	program->session = calloc(1, type->size);
+	if (!program->session)
+		return problem_set(problem, -E2BIG, "out of memory");
+	*program->session = (struct session){type, &program->arguments, &program->picture,
+					     &program->channel, .waits[1].fd = -1};
 
-	int error = create(&setup, &program->session, problem);
+	int error = type->init(program->session, problem);
 	if (error || preview)
 		return error;
 	return watchdog_start(&program->watchdog, program->session->waits[0].fd, problem);
@@ -75,7 +75,8 @@ static void close_session(struct program *program)
 {
 	watchdog_finish(&program->watchdog);
 	if (program->session)
-		program->session->operations->destroy(program->session);
+		program->session->type->finish(program->session);
+	free(program->session);
 	program->session = NULL;
 	channel_finish(&program->channel);
 }
@@ -137,7 +138,7 @@ static int update_session(struct program *program, int64_t *wake_ns, struct prob
 	if (!watchdog->armed)
 		watchdog_set(watchdog, channel_takes_input(&program->channel), wake_ns);
 
-	int error = session->operations->update(session, wake_ns, problem);
+	int error = session->type->update(session, wake_ns, problem);
 	watchdog_set(watchdog, channel_takes_input(&program->channel), wake_ns);
 	return error;
 }

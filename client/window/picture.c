@@ -4,9 +4,8 @@
 #include <math.h>
 #include <stdlib.h>
 #include <sys/mman.h>
-#include <sys/param.h>
 
-#include "common/clock.h"
+#include "client/window/wake.h"
 
 /* Something that blinks would otherwise make a new window, and end direct scan-out, each time. */
 #define LINGER_NS NS_PER_SECOND
@@ -138,12 +137,7 @@ int picture_take_frame(struct picture *picture, const struct window_frame *frame
 
 bool picture_needs_window(const struct picture *picture, int64_t *wake_ns)
 {
-	if (picture->shown)
-		return true;
-	if (clock_now_ns() >= picture->unmap_ns)
-		return false;
-	*wake_ns = MIN(*wake_ns, picture->unmap_ns);
-	return true;
+	return picture->shown || !is_due(picture->unmap_ns, wake_ns);
 }
 
 void picture_add_content(const struct picture *picture, const struct shm_buffer *buffer,

@@ -1,38 +1,37 @@
-/* A window in a Wayland or X11 session. Each of the four kinds embeds this, as its first member. */
+/* A window in a Wayland or X11 session. Each of the four types embeds this, as its first member. */
 #pragma once
 
 #include "client/window/arguments.h"
 #include "client/window/channel.h"
 
-struct session;
-
-struct session_operations {
-	/*
-	 * Takes the session's events, draws what is due, and flushes. It is called whenever the
-	 * loop wakes, and may lower `wake_ns`.
-	 */
-	int (*update)(struct session *session, int64_t *wake_ns, struct problem *problem);
-	void (*destroy)(struct session *session);
-};
-
 struct session {
-	const struct session_operations *operations;
+	const struct session_type *type;
+	const struct arguments *arguments; /* these three outlast the session */
+	struct picture *picture;
+	struct channel *channel;
 
 	/* What the loop sleeps on, and what woke it: the connection, and another fd or -1. */
 	struct pollfd waits[2];
 	bool ended; /* the user has closed the window, or the session is over */
 };
 
-/* What a session is made from. All of it outlasts the session. */
-struct session_setup {
-	const struct arguments *arguments;
-	struct picture *picture;
-	struct channel *channel;
+struct session_type {
+	size_t size; /* of the whole struct, which is otherwise zeroed */
+
+	/* -ENOTSUP means that this session can never show the window. */
+	int (*init)(struct session *session, struct problem *problem);
+
+	/*
+	 * Takes the session's events, draws what is due, and flushes. It is called whenever the
+	 * loop wakes, and may lower `wake_ns`.
+	 */
+	int (*update)(struct session *session, int64_t *wake_ns, struct problem *problem);
+
+	/* Also after an init() that failed. */
+	void (*finish)(struct session *session);
 };
 
-/*
- * Sets `created` as soon as there is something to destroy, also if it then fails. -ENOTSUP means
- * that this session can never show the window.
- */
-typedef int session_create(const struct session_setup *setup, struct session **created,
-			   struct problem *problem);
+extern const struct session_type wayland_overlay; /* a layer-shell surface */
+extern const struct session_type wayland_preview; /* an ordinary xdg-shell window */
+extern const struct session_type x11_overlay;     /* an override-redirect window */
+extern const struct session_type x11_preview;     /* an ordinary window */

@@ -106,8 +106,7 @@ static bool ends_sequence(struct button *button, unsigned code, int64_t time_us)
 static void press(struct input *input, const struct button *button)
 {
 	changes_finish(input);
-	input->listener.request(input->listener_data, button->section->name,
-				section_text(button->section, BUTTON_OPTION_REQUEST));
+	input->listener.request(input->listener_data, button->section);
 }
 
 void buttons_advance(struct input *input, int64_t now_us)

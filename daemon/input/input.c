@@ -235,16 +235,12 @@ void input_configure(struct input *input, const struct settings *settings)
 		device_update(input->devices[i]);
 }
 
-void input_screen_changed(struct input *input, int rotate)
+void input_screen_changed(struct input *input, int rotate, bool session_has_pointer)
 {
+	input->session_has_pointer = session_has_pointer;
 	input->rotate = rotate;
 	for (size_t i = 0; i < input->device_count; i++)
 		device_follow_screen(input->devices[i]);
-}
-
-void input_set_session_pointer(struct input *input, bool has_pointer)
-{
-	input->session_has_pointer = has_pointer;
 }
 
 bool input_follows_session(const struct input *input)

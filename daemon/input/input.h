@@ -44,11 +44,11 @@ void input_open_devices(struct input *input, int watchdog);
 /* Devices stay open meanwhile, so no press is lost. Those that had failed are tried again. */
 void input_configure(struct input *input, const struct settings *settings);
 
-/* Call it after the scene has been given the new screen. */
-void input_screen_changed(struct input *input, int rotate);
-
-/* While a session says where its cursor is, the devices that it reads too leave `main` to it. */
-void input_set_session_pointer(struct input *input, bool has_pointer);
+/*
+ * Call it after the scene has been given the new screen. While a session says where its cursor is,
+ * the devices that it reads too leave `main` to it.
+ */
+void input_screen_changed(struct input *input, int rotate, bool session_has_pointer);
 
 /* Whether that holds now. It does not while a device is forwarded: the cursor then follows ours. */
 bool input_follows_session(const struct input *input);

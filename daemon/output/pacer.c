@@ -71,17 +71,10 @@ void pacer_follow(struct pacer *pacer, int card, uint32_t crtc_id)
 	pacer->due_ns = 0;
 	if (pacer->armed)
 		uv_timer_start(pacer->timer, on_timer, 0, 0);
-	if (card < 0)
-		return;
-
-	uv_poll_t *events = memory_new(sizeof *events);
-	if (uv_poll_init(pacer->timer->loop, events, card) < 0) {
-		free(events);
-		return;
-	}
-	events->data = pacer;
-	uv_poll_start(events, UV_READABLE, on_events);
-	pacer->events = events;
+	if (card >= 0)
+		pacer->events = handle_new_poll(pacer->timer->loop, card, pacer);
+	if (pacer->events)
+		uv_poll_start(pacer->events, UV_READABLE, on_events);
 }
 
 static bool queue_vblank(const struct pacer *pacer)

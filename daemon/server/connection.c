@@ -138,14 +138,9 @@ int connection_init(struct connection *connection, uv_loop_t *loop, int fd,
 					  .ready = ready,
 					  .data = data,
 					  .fd = fd,
-					  .poll = memory_new(sizeof(uv_poll_t))};
-
-	int error = uv_poll_init(loop, connection->poll, fd);
-	if (error) {
-		free(connection->poll);
-		return error;
-	}
-	connection->poll->data = connection;
+					  .poll = handle_new_poll(loop, fd, connection)};
+	if (!connection->poll)
+		return -errno;
 	update_polling(connection);
 	return 0;
 }

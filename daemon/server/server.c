@@ -125,9 +125,7 @@ static void acceptor_open(struct acceptor *acceptor, uv_loop_t *loop, struct ser
 		return;
 	acceptor->listening_fd = listening_fd;
 	acceptor->spare_fd = fcntl(listening_fd, F_DUPFD_CLOEXEC, 0);
-	acceptor->poll = memory_new(sizeof(uv_poll_t));
-	uv_poll_init(loop, acceptor->poll, listening_fd);
-	acceptor->poll->data = acceptor;
+	acceptor->poll = memory_check(handle_new_poll(loop, listening_fd, acceptor));
 	acceptor->relisten = handle_new_timer(loop, acceptor);
 	on_relisten(acceptor->relisten);
 }

@@ -92,6 +92,9 @@ def test_the_program_has_its_input_back_if_the_daemon(desktop, make_daemon, endi
         wait_for(lambda: desktop.has_whole_game(desktop.capture()[:200]), "the modal to go")
         kiosk.click(100, 100)
         kiosk.game_gets(CLICK)
+        if ending == signal.SIGSTOP:
+            kiosk.daemon.process.send_signal(signal.SIGCONT)
+            wait_for(lambda: tuple(desktop.capture()[10, 10]) == MAGENTA, "the modal to come back")
     finally:
         kiosk.daemon.kill()
 

@@ -12,13 +12,10 @@
 #include <sys/param.h>
 #include <unistd.h>
 
+#include "client/window/wake.h"
 #include "client/window/wayland/layer-shell-protocol.h"
 #include "client/window/wayland/viewporter-protocol.h"
 #include "client/window/wayland/xdg-shell-protocol.h"
-#include "common/clock.h"
-
-/* Another surface may want the top as much; the two must not take turns at full speed. */
-#define RAISE_INTERVAL_NS (100 * NS_PER_MS)
 
 static void on_popup_configure(void *data, struct xdg_surface *xdg_surface, uint32_t serial)
 {
@@ -169,12 +166,8 @@ void wayland_layer_stay_on_top(struct wayland_layer *layer, int64_t *wake_ns)
 {
 	static const struct wl_callback_listener listener = {on_raised};
 
-	if (!layer->covered)
+	if (!layer->covered || !may_raise(&layer->next_raise_ns, wake_ns))
 		return;
-	if (clock_now_ns() < layer->next_raise_ns) {
-		*wake_ns = MIN(*wake_ns, layer->next_raise_ns);
-		return;
-	}
 	zwlr_layer_surface_v1_set_layer(layer->role, ZWLR_LAYER_SHELL_V1_LAYER_TOP);
 	wl_surface_commit(layer->parent);
 	zwlr_layer_surface_v1_set_layer(layer->role, ZWLR_LAYER_SHELL_V1_LAYER_OVERLAY);
@@ -182,5 +175,4 @@ void wayland_layer_stay_on_top(struct wayland_layer *layer, int64_t *wake_ns)
 	layer->raising = wl_display_sync(layer->display->connection);
 	wl_callback_add_listener(layer->raising, &listener, layer);
 	layer->covered = false;
-	layer->next_raise_ns = clock_now_ns() + RAISE_INTERVAL_NS;
 }

@@ -8,8 +8,6 @@
  * and keeps a surface up until the compositor has presented it. So it does too when it learns that
  * the monitor sleeps.
  */
-#include "client/window/wayland/overlay.h"
-
 #include <err.h>
 #include <fcntl.h>
 #include <stdlib.h>
@@ -17,11 +15,11 @@
 #include <sys/param.h>
 #include <unistd.h>
 
+#include "client/window/wake.h"
 #include "client/window/wayland/input.h"
 #include "client/window/wayland/layer.h"
 #include "client/window/wayland/output-power-protocol.h"
 #include "client/window/wayland/surface.h"
-#include "common/clock.h"
 #include "common/text.h"
 
 #define ACTIVE_VT_PATH "/sys/class/tty/tty0/active"
@@ -31,7 +29,6 @@
 
 struct overlay {
 	struct session session;
-	struct session_setup setup;
 	struct wayland_display display;
 	uint32_t output_global; /* 0 for none */
 	struct window_state state;
@@ -80,7 +77,7 @@ static void on_power(void *data, struct zwlr_output_power_v1 *power, uint32_t on
 	overlay->power = NULL;
 	if (!on && overlay->visibility == WINDOW_VISIBLE)
 		overlay->visibility = WINDOW_SCREEN_OFF;
-	channel_frame_done(overlay->setup.channel);
+	channel_frame_done(overlay->session.channel);
 }
 
 static void on_power_unknown(void *data, struct zwlr_output_power_v1 *power)
@@ -98,8 +95,8 @@ static void answer_without_surface(struct overlay *overlay, const struct wayland
 	struct zwlr_output_power_manager_v1 *manager = overlay->display.power;
 
 	if (!manager || !output) {
-		channel_frame_done(overlay->setup.channel);
-	} else if (overlay->setup.channel->frame_waiting && !overlay->power) {
+		channel_frame_done(overlay->session.channel);
+	} else if (overlay->session.channel->frame_waiting && !overlay->power) {
 		overlay->power =
 			zwlr_output_power_manager_v1_get_output_power(manager, output->proxy);
 		zwlr_output_power_v1_add_listener(overlay->power, &listener, overlay);
@@ -119,8 +116,9 @@ static int map(struct overlay *overlay, const struct wayland_output *output,
 {
 	struct wayland_display *display = &overlay->display;
 
-	wayland_surface_init(&overlay->surface, display, &overlay->setup);
-	overlay->setup.channel->input_region_changed |= channel_takes_input(overlay->setup.channel);
+	wayland_surface_init(&overlay->surface, display, &overlay->session);
+	overlay->session.channel->input_region_changed |=
+		channel_takes_input(overlay->session.channel);
 	overlay->surface.wants_proof = overlay->visibility != WINDOW_VISIBLE &&
 				       display->presentation && !is_virtual(output);
 	return wayland_layer_init(&overlay->layer, display, overlay->surface.proxy, output->proxy,
@@ -129,7 +127,7 @@ static int map(struct overlay *overlay, const struct wayland_output *output,
 
 static const struct wayland_output *choose_output(const struct overlay *overlay)
 {
-	const char *wanted = overlay->setup.arguments->connector;
+	const char *wanted = overlay->session.arguments->connector;
 	const struct wayland_output *output;
 
 	wl_list_for_each(output, &overlay->display.outputs, link) {
@@ -170,7 +168,7 @@ static void watch_vt(struct pollfd *wait)
 static int update_input(struct overlay *overlay, const struct wayland_output *output,
 			struct problem *problem)
 {
-	struct channel *channel = overlay->setup.channel;
+	struct channel *channel = overlay->session.channel;
 	struct wayland_display *display = &overlay->display;
 	bool clicking = overlay->input.buttons_down > 0;
 
@@ -195,19 +193,16 @@ static int update_input(struct overlay *overlay, const struct wayland_output *ou
 static int draw(struct overlay *overlay, const struct wayland_output *output, int64_t *wake_ns,
 		struct problem *problem)
 {
-	const struct session_setup *setup = &overlay->setup;
-	bool settling = clock_now_ns() < overlay->settle_ns;
-
-	if (settling)
-		*wake_ns = MIN(*wake_ns, overlay->settle_ns);
+	const struct session *session = &overlay->session;
+	bool settling = !is_due(overlay->settle_ns, wake_ns);
 
 	/* To unmap while a commit waits would hide from the daemon that nothing is being drawn. */
 	if (!output || settling ||
 	    (overlay->visibility == WINDOW_VISIBLE &&
-	     !picture_needs_window(setup->picture, wake_ns) &&
-	     !channel_takes_input(setup->channel) && !overlay->surface.callback)) {
+	     !picture_needs_window(session->picture, wake_ns) &&
+	     !channel_takes_input(session->channel) && !overlay->surface.callback)) {
 		unmap(overlay);
-		pixman_region32_clear(&setup->picture->damage);
+		pixman_region32_clear(&session->picture->damage);
 		answer_without_surface(overlay, output);
 		return 0;
 	}
@@ -254,14 +249,14 @@ static int update(struct session *session, int64_t *wake_ns, struct problem *pro
 	if (output)
 		describe_output(&overlay->state, output);
 	overlay->state.visibility = output ? overlay->visibility : WINDOW_NO_SCREEN;
-	channel_set_state(overlay->setup.channel, &overlay->state);
+	channel_set_state(overlay->session.channel, &overlay->state);
 
 	error = draw(overlay, output, wake_ns, problem);
 	wayland_display_flush(&overlay->display, session);
 	return error;
 }
 
-static void destroy(struct session *session)
+static void finish(struct session *session)
 {
 	struct overlay *overlay = (struct overlay *)session;
 
@@ -272,12 +267,11 @@ static void destroy(struct session *session)
 	wayland_display_finish(&overlay->display);
 	if (session->waits[1].fd >= 0)
 		close(session->waits[1].fd);
-	free(overlay);
 }
 
 static void explain_options(const struct overlay *overlay)
 {
-	const struct arguments *arguments = overlay->setup.arguments;
+	const struct arguments *arguments = overlay->session.arguments;
 	const struct wayland_output *output;
 
 	if (arguments->hide_cursor)
@@ -290,22 +284,14 @@ static void explain_options(const struct overlay *overlay)
 	}
 }
 
-int wayland_overlay_create(const struct session_setup *setup, struct session **created,
-			   struct problem *problem)
+static int init(struct session *session, struct problem *problem)
 {
-	static const struct session_operations operations = {update, destroy};
-	struct overlay *overlay = calloc(1, sizeof(*overlay));
+	struct overlay *overlay = (struct overlay *)session;
 
-	if (!overlay)
-		return problem_set(problem, -E2BIG, "out of memory");
-	overlay->session.operations = &operations;
-	overlay->session.waits[1] =
-		(struct pollfd){open(ACTIVE_VT_PATH, O_RDONLY | O_CLOEXEC), POLLPRI, 0};
-	watch_vt(&overlay->session.waits[1]);
-	overlay->setup = *setup;
+	session->waits[1] = (struct pollfd){open(ACTIVE_VT_PATH, O_RDONLY | O_CLOEXEC), POLLPRI, 0};
+	watch_vt(&session->waits[1]);
 	overlay->visibility = WINDOW_HIDDEN;
-	overlay->input.channel = setup->channel;
-	*created = &overlay->session;
+	overlay->input.channel = session->channel;
 
 	int error = wayland_display_init(&overlay->display, problem);
 	if (error)
@@ -318,7 +304,9 @@ int wayland_overlay_create(const struct session_setup *setup, struct session **c
 			"ooze use a display plane instead: start the compositor with 'oozectl run "
 			"-- COMMAND', or type 'sudo systemctl enable --now ooze-lease.socket'",
 			overlay->display.layer_shell ? "viewporter or xdg-shell" : "layer-shell");
-	overlay->session.waits[0].fd = wl_display_get_fd(overlay->display.connection);
+	session->waits[0].fd = wl_display_get_fd(overlay->display.connection);
 	explain_options(overlay);
 	return 0;
 }
+
+const struct session_type wayland_overlay = {sizeof(struct overlay), init, update, finish};

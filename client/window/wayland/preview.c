@@ -2,8 +2,6 @@
  * A compositor may leave a window's frame to the window, as GNOME and weston do. There, dragging
  * an edge resizes the preview, and the right button opens the compositor's menu for it.
  */
-#include "client/window/wayland/preview.h"
-
 #include <linux/input-event-codes.h>
 #include <stdlib.h>
 #include <sys/param.h>
@@ -17,7 +15,6 @@
 
 struct preview {
 	struct session session;
-	struct session_setup setup;
 	struct wayland_display display;
 	struct wayland_surface surface;
 	struct xdg_surface *window;
@@ -138,7 +135,7 @@ static int update(struct session *session, int64_t *wake_ns, struct problem *pro
 		follow_scale(preview);
 	preview->input.scale_x = preview->input.scale_y = preview->scale;
 	if (preview->configured) {
-		const struct arguments *arguments = preview->setup.arguments;
+		const struct arguments *arguments = preview->session.arguments;
 		int width = preview->width * preview->scale;
 		int height = preview->height * preview->scale;
 		struct window_state state = {
@@ -148,14 +145,14 @@ static int update(struct session *session, int64_t *wake_ns, struct problem *pro
 		};
 
 		if (preview->surface.drawn)
-			channel_set_state(preview->setup.channel, &state);
+			channel_set_state(preview->session.channel, &state);
 		error = wayland_surface_present(&preview->surface, width, height, problem);
 	}
 	wayland_display_flush(&preview->display, session);
 	return error;
 }
 
-static void destroy(struct session *session)
+static void finish(struct session *session)
 {
 	struct preview *preview = (struct preview *)session;
 
@@ -168,7 +165,6 @@ static void destroy(struct session *session)
 	}
 	wayland_surface_finish(&preview->surface);
 	wayland_display_finish(&preview->display);
-	free(preview);
 }
 
 /* The first output stands for the desktop. A window of a fixed size is not tiled. */
@@ -182,7 +178,7 @@ static void fit_desktop(struct preview *preview)
 
 	bool sideways = output->transform % 2;
 	preview->zoomed =
-		picture_fit_desktop(preview->setup.picture, &preview->width, &preview->height,
+		picture_fit_desktop(preview->session.picture, &preview->width, &preview->height,
 				    sideways ? output->mode_height : output->mode_width,
 				    sideways ? output->mode_width : output->mode_height);
 	if (!preview->zoomed)
@@ -205,7 +201,7 @@ static void open_window(struct preview *preview)
 	static const struct zxdg_toplevel_decoration_v1_listener frame_listener = {on_decoration};
 	struct wayland_display *display = &preview->display;
 
-	wayland_surface_init(&preview->surface, display, &preview->setup);
+	wayland_surface_init(&preview->surface, display, &preview->session);
 	wl_surface_add_listener(preview->surface.proxy, &surface_listener, preview);
 	preview->window = xdg_wm_base_get_xdg_surface(display->xdg_shell, preview->surface.proxy);
 	xdg_surface_add_listener(preview->window, &window_listener, preview);
@@ -225,24 +221,16 @@ static void open_window(struct preview *preview)
 	wl_surface_commit(preview->surface.proxy);
 }
 
-int wayland_preview_create(const struct session_setup *setup, struct session **created,
-			   struct problem *problem)
+static int init(struct session *session, struct problem *problem)
 {
-	static const struct session_operations operations = {update, destroy};
-	struct preview *preview = calloc(1, sizeof(*preview));
+	struct preview *preview = (struct preview *)session;
 
-	if (!preview)
-		return problem_set(problem, -E2BIG, "out of memory");
-	preview->session.operations = &operations;
-	preview->session.waits[1].fd = -1;
-	preview->setup = *setup;
-	preview->width = setup->arguments->width;
-	preview->height = setup->arguments->height;
+	preview->width = session->arguments->width;
+	preview->height = session->arguments->height;
 	preview->scale = 1;
-	preview->input = (struct wayland_input){.channel = setup->channel,
-						.moves_goo = !setup->arguments->no_pointer,
+	preview->input = (struct wayland_input){.channel = session->channel,
+						.moves_goo = !session->arguments->no_pointer,
 						.on_press = on_press};
-	*created = &preview->session;
 
 	int error = wayland_display_init(&preview->display, problem);
 	if (error)
@@ -252,3 +240,5 @@ int wayland_preview_create(const struct session_setup *setup, struct session **c
 	open_window(preview);
 	return 0;
 }
+
+const struct session_type wayland_preview = {sizeof(struct preview), init, update, finish};

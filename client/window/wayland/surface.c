@@ -11,13 +11,13 @@
 	     buffer < (surface)->buffers + ARRAY_LENGTH((surface)->buffers); buffer++)
 
 void wayland_surface_init(struct wayland_surface *surface, struct wayland_display *display,
-			  const struct session_setup *setup)
+			  const struct session *session)
 {
 	*surface = (struct wayland_surface){
 		.proxy = wl_compositor_create_surface(display->compositor),
 		.display = display,
-		.picture = setup->picture,
-		.channel = setup->channel,
+		.picture = session->picture,
+		.channel = session->channel,
 	};
 }
 
@@ -35,21 +35,14 @@ static void drop_buffers(struct wayland_surface *surface)
 
 void wayland_surface_finish(struct wayland_surface *surface)
 {
-	wayland_surface_hurry(surface);
+	if (surface->callback)
+		wl_callback_destroy(surface->callback);
 	if (surface->feedback)
 		wp_presentation_feedback_destroy(surface->feedback);
 	if (surface->proxy)
 		wl_surface_destroy(surface->proxy);
 	drop_buffers(surface);
 	*surface = (struct wayland_surface){0};
-}
-
-void wayland_surface_hurry(struct wayland_surface *surface)
-{
-	if (surface->callback)
-		wl_callback_destroy(surface->callback);
-	surface->callback = NULL;
-	surface->commit_wanted = true;
 }
 
 static void on_release(void *data, struct wl_buffer *proxy)

@@ -33,13 +33,10 @@ struct wayland_surface {
 };
 
 void wayland_surface_init(struct wayland_surface *surface, struct wayland_display *display,
-			  const struct session_setup *setup);
+			  const struct session *session);
 
 /* Takes a zeroed one, and leaves it so. */
 void wayland_surface_finish(struct wayland_surface *surface);
-
-/* Stops waiting for the last commit to be drawn, so that the next can go at once. */
-void wayland_surface_hurry(struct wayland_surface *surface);
 
 /* Commits a buffer of this size, if anything is due and the compositor is ready for it. */
 int wayland_surface_present(struct wayland_surface *surface, int width, int height,

@@ -4,30 +4,23 @@
  * program. X has no "always on top": both are raised again whenever another window may have come
  * above it.
  */
-#include "client/window/x11/overlay.h"
-
 #include <err.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/param.h>
 #include <xcb/randr.h>
 #include <xcb/shape.h>
 #include <xcb/xfixes.h>
 
+#include "client/window/wake.h"
 #include "client/window/x11/cursor.h"
 #include "client/window/x11/input.h"
 #include "client/window/x11/monitor.h"
 #include "client/window/x11/surface.h"
 #include "common/array.h"
-#include "common/clock.h"
-
-/* Another window may want the top as much; the two must not take turns at full speed. */
-#define RAISE_INTERVAL_NS (100 * NS_PER_MS)
 
 struct overlay {
 	struct session session;
-	struct session_setup setup;
 	struct x11_connection connection;
 	struct x11_monitor monitor;
 	struct x11_cursor cursor;
@@ -103,7 +96,7 @@ static void follow_session(struct overlay *overlay)
 	state.has_pointer = overlay->has_pointer;
 	if (state.visibility == WINDOW_VISIBLE && blocks_flips(overlay))
 		state.visibility = WINDOW_BLOCKS_FLIPS;
-	channel_set_state(overlay->setup.channel, &state);
+	channel_set_state(overlay->session.channel, &state);
 	overlay->session_changed = false;
 }
 
@@ -111,7 +104,7 @@ static void map(struct overlay *overlay)
 {
 	const struct x11_connection *connection = &overlay->connection;
 
-	x11_surface_init(&overlay->surface, connection, &overlay->setup, overlay->look,
+	x11_surface_init(&overlay->surface, connection, &overlay->session, overlay->look,
 			 overlay->monitor.place, 0);
 	xcb_window_t window = overlay->surface.window;
 	xcb_shape_rectangles(connection->xcb, XCB_SHAPE_SO_SET, XCB_SHAPE_SK_INPUT,
@@ -131,45 +124,40 @@ static void stay_on_top(struct overlay *overlay, int64_t *wake_ns)
 	static const uint32_t above = XCB_STACK_MODE_ABOVE;
 	const xcb_window_t windows[] = {overlay->input.window, overlay->surface.window};
 
-	if (!overlay->covered)
+	if (!overlay->covered || !may_raise(&overlay->next_raise_ns, wake_ns))
 		return;
-	if (clock_now_ns() < overlay->next_raise_ns) {
-		*wake_ns = MIN(*wake_ns, overlay->next_raise_ns);
-		return;
-	}
 	for (size_t i = 0; i < ARRAY_LENGTH(windows); i++)
 		if (windows[i])
 			xcb_configure_window(overlay->connection.xcb, windows[i],
 					     XCB_CONFIG_WINDOW_STACK_MODE, &above);
 	overlay->covered = false;
-	overlay->next_raise_ns = clock_now_ns() + RAISE_INTERVAL_NS;
 }
 
 static int draw(struct session *session, int64_t *wake_ns, struct problem *problem)
 {
 	struct overlay *overlay = (struct overlay *)session;
-	const struct session_setup *setup = &overlay->setup;
 	const struct window_state *state = &overlay->monitor.state;
 
 	if (overlay->session_changed)
 		follow_session(overlay);
 	if (overlay->cursor.injected)
-		channel_report_activity(setup->channel);
+		channel_report_activity(session->channel);
 	overlay->cursor.injected = false;
 	if (overlay->has_pointer && (overlay->cursor.stirred ||
-				     (overlay->cursor.followed && setup->channel->frame_waiting)))
-		x11_cursor_report(&overlay->cursor, &overlay->connection, setup->channel,
+				     (overlay->cursor.followed && session->channel->frame_waiting)))
+		x11_cursor_report(&overlay->cursor, &overlay->connection, session->channel,
 				  overlay->monitor.place);
 	x11_input_update(&overlay->input, &overlay->connection,
 			 state->visibility == WINDOW_VISIBLE ? &overlay->monitor.place : NULL);
 	stay_on_top(overlay, wake_ns);
 
-	if (state->visibility != WINDOW_VISIBLE || !picture_needs_window(setup->picture, wake_ns)) {
+	if (state->visibility != WINDOW_VISIBLE ||
+	    !picture_needs_window(session->picture, wake_ns)) {
 		x11_surface_finish(&overlay->surface);
-		pixman_region32_clear(&setup->picture->damage);
-		if (setup->channel->frame_waiting)
+		pixman_region32_clear(&session->picture->damage);
+		if (session->channel->frame_waiting)
 			x11_round_trip(&overlay->connection);
-		channel_frame_done(setup->channel);
+		channel_frame_done(session->channel);
 		return 0;
 	}
 	if (!window_size_is_valid(state->width, state->height))
@@ -190,13 +178,12 @@ static int update(struct session *session, int64_t *wake_ns, struct problem *pro
 				     wake_ns, problem);
 }
 
-static void destroy(struct session *session)
+static void finish(struct session *session)
 {
 	struct overlay *overlay = (struct overlay *)session;
 
 	x11_surface_finish(&overlay->surface);
 	x11_connection_finish(&overlay->connection);
-	free(overlay);
 }
 
 static int require_extensions(xcb_connection_t *xcb, struct problem *problem)
@@ -215,7 +202,7 @@ static void watch_session(struct overlay *overlay)
 	static const uint32_t events =
 		XCB_EVENT_MASK_SUBSTRUCTURE_NOTIFY | XCB_EVENT_MASK_PROPERTY_CHANGE;
 	const struct x11_connection *connection = &overlay->connection;
-	const struct arguments *arguments = overlay->setup.arguments;
+	const struct arguments *arguments = overlay->session.arguments;
 	xcb_window_t root = connection->screen->root;
 	char name[32];
 
@@ -228,39 +215,32 @@ static void watch_session(struct overlay *overlay)
 			XCB_XFIXES_SELECTION_EVENT_MASK_SELECTION_CLIENT_CLOSE);
 	xcb_change_window_attributes(connection->xcb, root, XCB_CW_EVENT_MASK, &events);
 	x11_monitor_init(&overlay->monitor, connection, arguments->connector);
-	overlay->input.channel = overlay->setup.channel;
+	overlay->input.channel = overlay->session.channel;
 	overlay->input.has_touch = x11_cursor_watch(connection);
 	overlay->has_pointer = !arguments->no_pointer && overlay->input.has_touch;
 	overlay->session_changed = true;
 }
 
-int x11_overlay_create(const struct session_setup *setup, struct session **created,
-		       struct problem *problem)
+static int init(struct session *session, struct problem *problem)
 {
-	static const struct session_operations operations = {update, destroy};
-	struct overlay *overlay = calloc(1, sizeof(*overlay));
-
-	if (!overlay)
-		return problem_set(problem, -E2BIG, "out of memory");
-	overlay->session.operations = &operations;
-	overlay->session.waits[1].fd = -1;
-	overlay->setup = *setup;
-	*created = &overlay->session;
-
+	struct overlay *overlay = (struct overlay *)session;
 	int error = x11_connection_init(&overlay->connection, problem);
 	if (!error)
 		error = require_extensions(overlay->connection.xcb, problem);
 	if (error)
 		return error;
-	overlay->session.waits[0].fd = xcb_get_file_descriptor(overlay->connection.xcb);
+	session->waits[0].fd = xcb_get_file_descriptor(overlay->connection.xcb);
 	watch_session(overlay);
 
 	/* The server shows it again when this connection ends, however that happens. */
-	if (setup->arguments->hide_cursor)
+	if (session->arguments->hide_cursor)
 		xcb_xfixes_hide_cursor(overlay->connection.xcb, overlay->connection.screen->root);
-	if (setup->arguments->connector && overlay->monitor.state.visibility == WINDOW_NO_SCREEN) {
-		warnx("waiting for a monitor called %s", setup->arguments->connector);
+	if (session->arguments->connector &&
+	    overlay->monitor.state.visibility == WINDOW_NO_SCREEN) {
+		warnx("waiting for a monitor called %s", session->arguments->connector);
 		x11_monitor_list(&overlay->monitor);
 	}
 	return 0;
 }
+
+const struct session_type x11_overlay = {sizeof(struct overlay), init, update, finish};

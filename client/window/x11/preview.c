@@ -1,5 +1,3 @@
-#include "client/window/x11/preview.h"
-
 #include <stdlib.h>
 
 #include "client/window/x11/input.h"
@@ -8,7 +6,6 @@
 
 struct preview {
 	struct session session;
-	struct session_setup setup;
 	struct x11_connection connection;
 	struct x11_surface surface;
 	xcb_atom_t delete_window;
@@ -27,7 +24,7 @@ static void take_pointer(struct preview *preview, const xcb_generic_event_t *eve
 
 	x11_input_take(&preview->input, &preview->connection, event);
 	if (preview->state.has_pointer)
-		channel_move_pointer(preview->setup.channel, pointer->event_x, pointer->event_y,
+		channel_move_pointer(preview->session.channel, pointer->event_x, pointer->event_y,
 				     preview->input.buttons_down != 0);
 }
 
@@ -78,7 +75,7 @@ static int draw(struct session *session, int64_t *wake_ns, struct problem *probl
 
 	if (!preview->was_mapped || session->ended)
 		return 0;
-	channel_set_state(preview->setup.channel, &preview->state);
+	channel_set_state(preview->session.channel, &preview->state);
 	return x11_surface_present(&preview->surface, preview->width, preview->height, wake_ns,
 				   problem);
 }
@@ -91,13 +88,12 @@ static int update(struct session *session, int64_t *wake_ns, struct problem *pro
 				     wake_ns, problem);
 }
 
-static void destroy(struct session *session)
+static void finish(struct session *session)
 {
 	struct preview *preview = (struct preview *)session;
 
 	x11_surface_finish(&preview->surface);
 	x11_connection_finish(&preview->connection);
-	free(preview);
 }
 
 /* The goo is the cursor. A new pixmap holds anything, so it is cleared first. */
@@ -134,10 +130,10 @@ static void open_window(struct preview *preview)
 	preview->width = preview->state.width;
 	preview->height = preview->state.height;
 	preview->zoomed =
-		picture_fit_desktop(preview->setup.picture, &preview->width, &preview->height,
+		picture_fit_desktop(preview->session.picture, &preview->width, &preview->height,
 				    monitor.place.width, monitor.place.height);
 	x11_surface_init(
-		&preview->surface, connection, &preview->setup, X11_OPAQUE,
+		&preview->surface, connection, &preview->session, X11_OPAQUE,
 		(xcb_rectangle_t){0, 0, (uint16_t)preview->width, (uint16_t)preview->height},
 		XCB_EVENT_MASK_STRUCTURE_NOTIFY | XCB_EVENT_MASK_ENTER_WINDOW |
 			XCB_EVENT_MASK_POINTER_MOTION | XCB_EVENT_MASK_BUTTON_PRESS |
@@ -155,27 +151,21 @@ static void open_window(struct preview *preview)
 	xcb_map_window(connection->xcb, window);
 }
 
-int x11_preview_create(const struct session_setup *setup, struct session **created,
-		       struct problem *problem)
+static int init(struct session *session, struct problem *problem)
 {
-	static const struct session_operations operations = {update, destroy};
-	struct preview *preview = calloc(1, sizeof(*preview));
+	struct preview *preview = (struct preview *)session;
 
-	if (!preview)
-		return problem_set(problem, -E2BIG, "out of memory");
-	preview->session.operations = &operations;
-	preview->session.waits[1].fd = -1;
-	preview->setup = *setup;
-	preview->input.channel = setup->channel;
+	preview->input.channel = session->channel;
 	preview->state = (struct window_state){
-		.width = setup->arguments->width,
-		.height = setup->arguments->height,
-		.has_pointer = !setup->arguments->no_pointer,
+		.width = session->arguments->width,
+		.height = session->arguments->height,
+		.has_pointer = !session->arguments->no_pointer,
 	};
-	*created = &preview->session;
 
 	int error = x11_connection_init(&preview->connection, problem);
 	if (!error)
 		open_window(preview);
 	return error;
 }
+
+const struct session_type x11_preview = {sizeof(struct preview), init, update, finish};

@@ -10,7 +10,7 @@
 #include "common/clock.h"
 
 void x11_surface_init(struct x11_surface *surface, const struct x11_connection *connection,
-		      const struct session_setup *setup, enum x11_look look, xcb_rectangle_t place,
+		      const struct session *session, enum x11_look look, xcb_rectangle_t place,
 		      uint32_t events)
 {
 	xcb_connection_t *xcb = connection->xcb;
@@ -22,8 +22,8 @@ void x11_surface_init(struct x11_surface *surface, const struct x11_connection *
 		.look = look,
 		.period_ns = NS_PER_SECOND / 60,
 		.connection = connection,
-		.picture = setup->picture,
-		.channel = setup->channel,
+		.picture = session->picture,
+		.channel = session->channel,
 		.depth = depth,
 		.colormap = xcb_generate_id(xcb),
 		.context = xcb_generate_id(xcb),

@@ -34,7 +34,7 @@ struct x11_surface {
 
 /* The window is not mapped yet. `events` is an event mask. */
 void x11_surface_init(struct x11_surface *surface, const struct x11_connection *connection,
-		      const struct session_setup *setup, enum x11_look look, xcb_rectangle_t place,
+		      const struct session *session, enum x11_look look, xcb_rectangle_t place,
 		      uint32_t events);
 
 /* Takes a zeroed one, and leaves it so. */

@@ -1,11 +1,9 @@
 #include "daemon/input/nodes/watch.h"
 
-#include <stdlib.h>
-
-#include "daemon/memory.h"
+#include "daemon/handle.h"
 
 struct watch {
-	uv_poll_t poll;
+	uv_poll_t poll; /* first, since closing it frees the watch */
 	void (*ready)(void *data);
 	void *data;
 };
@@ -33,13 +31,7 @@ struct watch *watch_create(uv_loop_t *loop, int fd, void (*ready)(void *data), v
 	return watch;
 }
 
-static void on_closed(uv_handle_t *handle)
-{
-	free(handle->data);
-}
-
 void watch_destroy(struct watch *watch)
 {
-	if (watch)
-		uv_close((uv_handle_t *)&watch->poll, on_closed);
+	handle_destroy(watch);
 }

@@ -160,17 +160,10 @@ static int greet(struct attachment *attachment, struct problem *problem)
 
 static int watch(struct attachment *attachment, uv_loop_t *loop, struct problem *problem)
 {
-	uv_poll_t *poll = memory_new(sizeof(*poll));
-	int error = uv_poll_init(loop, poll, attachment->socket);
-
-	if (error) {
-		free(poll);
-		return problem_set(problem, -E2BIG, "cannot watch the window: %s",
-				   uv_strerror(error));
-	}
-	poll->data = attachment;
-	attachment->poll = poll;
-	uv_poll_start(poll, UV_READABLE, on_readable);
+	attachment->poll = handle_new_poll(loop, attachment->socket, attachment);
+	if (!attachment->poll)
+		return problem_set(problem, -E2BIG, "cannot watch the window: %s", strerror(errno));
+	uv_poll_start(attachment->poll, UV_READABLE, on_readable);
 	start_deadline(attachment);
 	return 0;
 }
