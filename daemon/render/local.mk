@@ -6,6 +6,7 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/render/figures/figures.c daemon/render/figures/figures.h \
 	daemon/render/figures/lettering.c daemon/render/figures/lettering.h \
 	daemon/render/figures/polygon.c daemon/render/figures/polygon.h \
+	daemon/render/figures/polygon-paint.c daemon/render/figures/polygon-shape.h \
 	daemon/render/figures/sweep.c daemon/render/figures/sweep.h \
 	daemon/render/looks/box.c \
 	daemon/render/looks/cone.c \
@@ -28,6 +29,7 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/render/raster/kernels-avx2.c \
 	daemon/render/raster/kernels-generic.c \
 	daemon/render/raster/kernels-vector.h \
+	daemon/render/raster/kernels-edges.h daemon/render/raster/vectors.h \
 	daemon/render/raster/kernels.c daemon/render/raster/kernels.h \
 	daemon/render/raster/pixels.h \
 	daemon/render/raster/spans.h \

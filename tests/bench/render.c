@@ -214,7 +214,7 @@ static void beside_cairo(const char *work, const struct workload *workload, doub
 	run_finish(&theirs);
 }
 
-/* Only rounding may differ from the release's picture, at which the race has left both. */
+/* The race has left both at one frame. Rounding may differ, by as much as the gallery allows. */
 static void check_same(const char *work, const struct run *a, const struct run *b)
 {
 	size_t drawn = 0;
@@ -226,7 +226,7 @@ static void check_same(const char *work, const struct run *a, const struct run *
 		drawn += a->picture[at] != 0;
 		most = difference > most ? difference : most;
 	}
-	if (drawn == 0 || most > 2) {
+	if (drawn == 0 || most > 6) {
 		fprintf(stderr, "%s: the pictures differ by up to %d of 255\n", work, most);
 		exit(EXIT_FAILURE);
 	}

@@ -1,6 +1,8 @@
 /* The kernels one pixel at a time: the plain statement that the vector sets are tested against. */
 #include <endian.h>
 #include <math.h>
+#include <stdlib.h>
+#include <sys/param.h>
 
 #include "daemon/render/raster/kernels.h"
 
@@ -86,68 +88,102 @@ static void scalar_cut(const struct cut *cut, const struct grid *grid, const str
 	}
 }
 
+static float distance_squared(const struct stroke *stroke, struct spot spot)
+{
+	float x = spot.x - stroke->from.x;
+	float y = spot.y - stroke->from.y;
+	float along = x * stroke->direction.x + y * stroke->direction.y;
+	float across = x * stroke->direction.y - y * stroke->direction.x;
+
+	return square_length(along - between(along, 0, stroke->length), across);
+}
+
 static void scalar_strokes(const struct stroke *strokes, size_t count, const float radii[2],
 			   const struct grid *grid, struct mask *outer, struct mask *inner)
 {
 	for (int i = 0; i < TILE_AREA; i++) {
-		struct spot spot = grid_spot(grid, i);
 		float least = INFINITY;
 
-		for (const struct stroke *stroke = strokes; stroke < strokes + count; stroke++) {
-			float x = spot.x - stroke->from.x;
-			float y = spot.y - stroke->from.y;
-			float along = x * stroke->direction.x + y * stroke->direction.y;
-			float across = x * stroke->direction.y - y * stroke->direction.x;
-
-			least = lesser(
-				least,
-				square_length(along - between(along, 0, stroke->length), across));
-		}
+		for (const struct stroke *stroke = strokes; stroke < strokes + count; stroke++)
+			least = lesser(least, distance_squared(stroke, grid_spot(grid, i)));
 		outer->at[i] = saturate(0.5F - sqrtf(least) + radii[0]);
 		inner->at[i] = saturate(0.5F - sqrtf(least) + radii[1]);
 	}
 }
 
-static void scalar_edge(const struct edge *edge, bool from_above, const struct cells *in,
-			struct cells *out)
+static void scalar_approach(const struct nearby *strokes, size_t count, const struct grid *grid,
+			    struct distances *tiles)
 {
-	for (int column = 0; column < TILE_WIDTH; column++) {
-		float left = between((float)column, edge->from.x, edge->end_x);
-		float right = between((float)column + 1, edge->from.x, edge->end_x);
-		float left_y = edge->from.y + (left - edge->from.x) * edge->slope;
-		float right_y = edge->from.y + (right - edge->from.x) * edge->slope;
-		float top = lesser(left_y, right_y);
-		float bottom = greater(greater(left_y, right_y), top + EDGE_THICKNESS);
-		float width_per_row = (right - left) * edge->sign / (bottom - top);
-		float above = from_above ? (between(0, top, bottom) - top) * width_per_row : 0;
+	for (const struct nearby *near = strokes; near < strokes + count; near++) {
+		for (int column = near->span.first; column <= near->span.last; column++) {
+			float *least = &tiles[column / TILE_WIDTH].at[column % TILE_WIDTH];
 
-		for (int row = 0; row < TILE_HEIGHT; row++) {
-			float upper = between((float)row, top, bottom);
-			float lower = between((float)row + 1, top, bottom);
-			float width = (lower - upper) * width_per_row;
-			float cover = above + width * ((float)row + 1 - (upper + lower) / 2);
+			for (int row = 0; row < TILE_HEIGHT; row++, least += TILE_WIDTH) {
+				struct spot spot = {grid->x + (float)column * grid->step_x,
+						    grid->y + (float)row * grid->step_y};
 
-			out->at[row * TILE_WIDTH + column] =
-				in->at[row * TILE_WIDTH + column] + cover;
-			above += width;
+				*least = lesser(*least, distance_squared(&near->stroke, spot));
+			}
 		}
-		out->at[TILE_AREA + column] = in->at[TILE_AREA + column] + above;
 	}
 }
 
-static enum cover scalar_resolve(const struct cells *cells, float *carry, struct mask *out)
+static void scalar_forget(struct distances *tiles, uint64_t which)
 {
-	float least = 1;
-	float most = 0;
+	for (; which; which >>= 1, tiles++)
+		for (int i = 0; which & 1 && i < TILE_AREA; i++)
+			tiles->at[i] = DISTANCE_FAR * DISTANCE_FAR;
+}
+
+static void cover_column(const struct edge *edge, int column, float *cell)
+{
+	float run = fabsf(edge->lower_x - edge->upper.x);
+	float middle = ((float)column + (0.5F - edge->upper.x)) * edge->way;
+	float entry = between(middle - 0.5F, 0, run);
+	float width = between(middle + 0.5F, 0, run) - entry;
+	float top = edge->upper.y + entry * edge->steepness;
+	float above = 0;
+
+	for (int row = 0; row < TILE_HEIGHT; row++, cell += TILE_WIDTH) {
+		float depth = (float)(row + 1) - top;
+		float passed = between(depth, 0, width * edge->steepness);
+		float area = (depth - passed / 2) * (passed * edge->spread);
+
+		*cell += area - above;
+		above = area;
+	}
+	*cell += width * edge->sign;
+}
+
+static void scalar_edges(const struct edge *edges, size_t count, struct cells *tiles)
+{
+	for (const struct edge *edge = edges; edge < edges + count; edge++)
+		for (int column = edge->span.first; column <= edge->span.last; column++)
+			cover_column(edge, column,
+				     &tiles[column / TILE_WIDTH].at[column % TILE_WIDTH]);
+}
+
+/* A tie goes to the even one. */
+static int in_256ths(float value)
+{
+	return (int16_t)lrintf(value * 256);
+}
+
+static enum cover scalar_resolve(struct cells *cells, float *carry, struct weights *out)
+{
+	int total = 0;
 
 	for (int i = 0; i < TILE_AREA; i++) {
-		out->at[i] = lesser(fabsf(carry[i % TILE_WIDTH] + cells->at[i]), 1);
-		least = lesser(least, out->at[i]);
-		most = greater(most, out->at[i]);
+		out->at[i] =
+			(int16_t)MIN(abs(in_256ths(carry[i % TILE_WIDTH] + cells->at[i])), 256);
+		total += out->at[i];
 	}
 	for (int column = 0; column < TILE_WIDTH; column++)
 		carry[column] += cells->at[TILE_AREA + column];
-	return cover_between(least, most);
+	*cells = (struct cells){0};
+	if (total == 0)
+		return COVER_NONE;
+	return total == 256 * TILE_AREA ? COVER_ALL : COVER_PART;
 }
 
 static void scalar_fill(uint32_t *tile, uint32_t pixel)
@@ -232,23 +268,53 @@ static void scalar_paint_image(struct paint_target target, const uint32_t *image
 }
 
 static void scalar_paint_gradient(struct paint_target target, const struct gradient *gradient,
-				  const struct grid *grid, const struct mask *mask,
-				  const struct mask *least)
+				  const struct grid *grid, const struct mask *mask)
 {
 	for (int i = 0; i < TILE_AREA; i++) {
 		float x = grid_spot(grid, i).x * gradient->slope.x;
 		float y = grid_spot(grid, i).y * gradient->slope.y;
-		float share = saturate(x + (y + gradient->offset));
-
-		if (gradient->radial) {
-			float near = greater(1 - sqrtf(square_length(x, y)), 0);
-
-			share = near * near * gradient->offset;
-		}
-
 		uint32_t whole = weight_of(mask->at[i]);
-		uint32_t to = weight_of(greater(share, least->at[i]) * mask->at[i]);
+		uint32_t to = weight_of(saturate(x + (y + gradient->offset)) * mask->at[i]);
+
 		store(target, i, mix(gradient->from, whole - to, gradient->to, to));
+	}
+}
+
+static void scalar_paint_weights(struct paint_target target, uint32_t pixel,
+				 const struct weights *weights)
+{
+	for (int i = 0; i < TILE_AREA; i++)
+		store(target, i, mix(pixel, (uint32_t)weights->at[i], 0, 0));
+}
+
+static int glow_at(const struct light *light, struct spot spot)
+{
+	float radius = sqrtf(square_length(spot.x * light->fade.x, spot.y * light->fade.y));
+	float near = greater(1 - radius, 0);
+
+	return in_256ths(near * near * light->glow);
+}
+
+static void scalar_paint_light(struct paint_target target, const struct light *light,
+			       const struct grid *grid, const struct weights *weights,
+			       const struct distances *distances)
+{
+	for (int i = 0; i < TILE_AREA; i++) {
+		int cover = weights->at[i];
+		int glow = grid ? glow_at(light, grid_spot(grid, i)) : 0;
+		int distance = in_256ths(distances ? sqrtf(distances->at[i]) : DISTANCE_FAR);
+		int share = MIN(MAX((int)(light->rim * 256 + 128) - distance, glow), 255);
+		int dark = MIN(MAX((int)(light->line * 256 + 128) - distance, 0), cover);
+		uint32_t black = ((uint32_t)dark * light->line_alpha + 128) / 256;
+		uint32_t whole = (uint32_t)cover * (256 - black) / 256;
+		uint32_t lit = ((uint32_t)share * whole + 128) / 256;
+		uint32_t alpha = ((light->pixel >> 24) * (whole - lit) +
+				  (light->lit_pixel >> 24) * lit + 255 * black + 128) /
+				 256;
+
+		store(target, i,
+		      (mix(light->pixel, whole - lit, light->lit_pixel, lit) & 0xffffff) |
+			      alpha << 24);
 	}
 }
 
@@ -264,15 +330,19 @@ const struct kernels kernels_scalar = {
 	.contour = scalar_contour,
 	.cut = scalar_cut,
 	.strokes = scalar_strokes,
-	.edge = scalar_edge,
+	.edges = scalar_edges,
+	.forget = scalar_forget,
+	.approach = scalar_approach,
 	.resolve = scalar_resolve,
 	.fill = scalar_fill,
 	.show = scalar_show,
 	.paint_flat = scalar_paint_flat,
+	.paint_weights = scalar_paint_weights,
 	.paint_cut = scalar_paint_cut,
 	.paint_contour = scalar_paint_contour,
 	.paint_coat = scalar_paint_coat,
 	.paint_image = scalar_paint_image,
 	.paint_gradient = scalar_paint_gradient,
+	.paint_light = scalar_paint_light,
 	.premultiply = scalar_premultiply,
 };

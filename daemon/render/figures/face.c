@@ -128,7 +128,7 @@ static void paint_shaded(const struct painter *painter, const struct mask *shape
 		shape = &swept;
 	}
 	canvas->kernels->paint_gradient(canvas_open(canvas, &painter->tile), &painter->gradient,
-					&painter->grid, shape, &mask_empty);
+					&painter->grid, shape);
 }
 
 static void paint_picture(const struct painter *painter, const struct mask *shape, enum cover sweep)
@@ -263,7 +263,7 @@ static struct gradient gradient_of(const struct face *face)
 
 	if (face->path == SWEEP_ACROSS)
 		slope = (struct spot){way / half.x, 0};
-	return (struct gradient){face->sweep_pixel, face->sweep_end_pixel, slope, 0.5F, false};
+	return (struct gradient){face->sweep_pixel, face->sweep_end_pixel, slope, 0.5F};
 }
 
 static void face_paint(struct canvas *canvas, const void *figure)

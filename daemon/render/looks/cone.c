@@ -66,20 +66,22 @@ static struct polygon_look look_of(const struct screen *screen, const struct sho
 	double reach = cone->range * GLOW_OF_RANGE;
 
 	if (!cone->glow)
-		return (struct polygon_look){.pixel = pixel_from_color(cone->color)};
-	return (struct polygon_look){
+		return (struct polygon_look){.light.pixel = pixel_from_color(cone->color)};
+
+	float rim = between(shorter / 270, 2, DISTANCE_FAR - 1);
+	struct light light = {
 		.pixel = pixel_at(cone, 0.7F),
 		.lit_pixel = pixel_at(cone, 2.8F),
-		.edge_pixel = pixel_at(cone, 2) & 0xff000000,
-		.rim = greater(shorter / 270, 2),
+		.line_alpha = pixel_at(cone, 2) >> 24,
+		.line = rim * 0.38F,
+		.rim = rim,
 		.glow = 0.8F,
-		.glow_center = {(float)(cone->eye.x * space->scale_x + space->offset_x),
-				(float)(cone->eye.y * space->scale_y + space->offset_y)},
-		.glow_radius = {between((float)(reach * space->scale_x), 1,
-					shorter * GLOW_OF_SCREEN),
-				between((float)(reach * space->scale_y), 1,
-					shorter * GLOW_OF_SCREEN)},
+		.fade = {1 / between((float)(reach * space->scale_x), 1, shorter * GLOW_OF_SCREEN),
+			 1 / between((float)(reach * space->scale_y), 1, shorter * GLOW_OF_SCREEN)},
 	};
+	return (struct polygon_look){light,
+				     {(float)(cone->eye.x * space->scale_x + space->offset_x),
+				      (float)(cone->eye.y * space->scale_y + space->offset_y)}};
 }
 
 static void sketch_cone(struct sketch *sketch, const struct shown_cone *cone,
@@ -91,9 +93,12 @@ static void sketch_cone(struct sketch *sketch, const struct shown_cone *cone,
 
 	figures_begin(sketch->figures, cone->serial, 255);
 
-	struct polygon_pen pen = polygon_begin(sketch->figures, &sketch->scene->screen, &look,
-					       start.x * space->scale_x + space->offset_x,
-					       start.y * space->scale_y + space->offset_y);
+	struct polygon_pen pen =
+		polygon_begin(sketch->figures,
+			      (struct box){0, 0, (float)sketch->scene->screen.width,
+					   (float)sketch->scene->screen.height},
+			      &look, start.x * space->scale_x + space->offset_x,
+			      start.y * space->scale_y + space->offset_y);
 	for (size_t i = 0; i < cone->piece_count; i++) {
 		line_to(&pen, cone, cone->pieces[i].from);
 		if (cone->pieces[i].arc)

@@ -2,9 +2,11 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
+#include <sys/param.h>
 
 #include "daemon/memory.h"
+
+#define CACHE_LINE 64
 
 static void read_pixels(const struct canvas *canvas, pixman_box32_t box, uint32_t *out,
 			ptrdiff_t stride)
@@ -25,10 +27,22 @@ static void read_pixels(const struct canvas *canvas, pixman_box32_t box, uint32_
 	}
 }
 
-/* Only at the screen's edge, or a crop's, does a box hold part of a tile. */
-static void read_border(const struct canvas *canvas, pixman_box32_t box, pixman_box32_t inner,
-			uint32_t *out, ptrdiff_t stride)
+/* The box must hold whole tiles. */
+static void read_tiles(const struct canvas *canvas, pixman_box32_t box, uint32_t *out,
+		       ptrdiff_t stride)
 {
+	for (int y = box.y1; y < box.y2; y += TILE_HEIGHT, out += TILE_HEIGHT * stride)
+		canvas->kernels->show(canvas_state(canvas, box.x1 / TILE_WIDTH, y / TILE_HEIGHT),
+				      (box.x2 - box.x1) / TILE_WIDTH, canvas->pool.pixels, out,
+				      stride);
+}
+
+/* Only at the screen's edge, or a crop's, does a box hold part of a tile. */
+__attribute__((noinline)) static void
+read_with_border(const struct canvas *canvas, pixman_box32_t box, uint32_t *out, ptrdiff_t stride)
+{
+	pixman_box32_t inner = {roundup(box.x1, TILE_WIDTH), roundup(box.y1, TILE_HEIGHT),
+				box.x2 - box.x2 % TILE_WIDTH, box.y2 - box.y2 % TILE_HEIGHT};
 	const pixman_box32_t sides[] = {
 		{box.x1, box.y1, box.x2, inner.y1},
 		{box.x1, inner.y1, inner.x1, inner.y2},
@@ -36,6 +50,11 @@ static void read_border(const struct canvas *canvas, pixman_box32_t box, pixman_
 		{box.x1, inner.y2, box.x2, box.y2},
 	};
 
+	if (inner.x1 >= inner.x2 || inner.y1 >= inner.y2) {
+		read_pixels(canvas, box, out, stride);
+		return;
+	}
+	read_tiles(canvas, inner, out + (inner.y1 - box.y1) * stride + (inner.x1 - box.x1), stride);
 	for (const pixman_box32_t *side = sides; side < sides + 4; side++)
 		read_pixels(canvas, *side, out + (side->y1 - box.y1) * stride + (side->x1 - box.x1),
 			    stride);
@@ -43,24 +62,10 @@ static void read_border(const struct canvas *canvas, pixman_box32_t box, pixman_
 
 static void read_box(const struct frame *frame, pixman_box32_t box, uint32_t *out, ptrdiff_t stride)
 {
-	const struct canvas *canvas = frame->source;
-	struct tile_box whole = {(box.x1 + TILE_WIDTH - 1) / TILE_WIDTH,
-				 (box.y1 + TILE_HEIGHT - 1) / TILE_HEIGHT, box.x2 / TILE_WIDTH,
-				 box.y2 / TILE_HEIGHT};
-	pixman_box32_t inner = {whole.left * TILE_WIDTH, whole.top * TILE_HEIGHT,
-				whole.right * TILE_WIDTH, whole.bottom * TILE_HEIGHT};
-
-	if (tile_box_empty(whole)) {
-		read_pixels(canvas, box, out, stride);
-		return;
-	}
-	for (int row = whole.top; row < whole.bottom; row++)
-		canvas->kernels->show(
-			canvas_state(canvas, whole.left, row), whole.right - whole.left,
-			canvas->pool.pixels,
-			out + (row * TILE_HEIGHT - box.y1) * stride + (inner.x1 - box.x1), stride);
-	if (memcmp(&inner, &box, sizeof(box)) != 0)
-		read_border(canvas, box, inner, out, stride);
+	if ((box.x1 | box.x2) % TILE_WIDTH == 0 && (box.y1 | box.y2) % TILE_HEIGHT == 0)
+		read_tiles(frame->source, box, out, stride);
+	else
+		read_with_border(frame->source, box, out, stride);
 }
 
 struct canvas *canvas_create(const struct screen *screen, const struct kernels *kernels)
@@ -111,20 +116,22 @@ void canvas_destroy(struct canvas *canvas)
 
 void *canvas_scratch(struct canvas *canvas, size_t size)
 {
-	canvas->scratch = memory_reserve(canvas->scratch, &canvas->scratch_size, size, 1);
-	return canvas->scratch;
+	canvas->scratch =
+		memory_reserve(canvas->scratch, &canvas->scratch_size, size + CACHE_LINE, 1);
+	return (char *)canvas->scratch + -(uintptr_t)canvas->scratch % CACHE_LINE;
 }
 
 void canvas_mark_line(struct canvas *canvas, struct spot from, struct spot to, float reach)
 {
 	struct canvas_line line = canvas_line(canvas, from, to, reach);
 
-	if (line.fills_box) {
-		tile_set_add(&canvas->marked, line.tiles);
-		return;
+	for (int row = line.top; row < line.bottom; row++) {
+		struct column_span span = canvas_line_row(&line, row);
+
+		tile_set_add(&canvas->marked,
+			     (struct tile_box){span.first / TILE_WIDTH, row,
+					       span.last / TILE_WIDTH + 1, row + 1});
 	}
-	for (int row = line.tiles.top; row < line.tiles.bottom; row++)
-		tile_set_add(&canvas->marked, canvas_line_row(canvas, &line, row));
 }
 
 static void swap_layer(struct canvas *canvas)

@@ -52,7 +52,7 @@ struct tile {
 struct canvas *canvas_create(const struct screen *screen, const struct kernels *kernels);
 void canvas_destroy(struct canvas *canvas);
 
-/* Memory for a figure to work in. It may move when more is asked for, but keeps its bytes. */
+/* Memory for a figure to work in, aligned for the kernels and valid until the next call. */
 void *canvas_scratch(struct canvas *canvas, size_t size);
 
 /* The tiles in which a pixel's centre may be in a box of the screen. */
@@ -74,13 +74,15 @@ static inline void canvas_mark(struct canvas *canvas, struct box box)
 	tile_set_add(&canvas->marked, canvas_tiles_in(canvas, box));
 }
 
-/* The tiles that are within `reach` of a segment. */
+/* The pixels that are within `reach` of a segment. */
 struct canvas_line {
-	struct tile_box tiles;
-	bool fills_box;
-	struct spot from;
-	float slope; /* across, for each unit down */
-	float reach;
+	int top; /* in rows of tiles */
+	int bottom;
+	float left; /* the rest is in columns of pixels */
+	float right;
+	float middle; /* of its span in the row `top` */
+	float slope;  /* for each row of tiles */
+	float half_width;
 };
 
 static inline struct canvas_line canvas_line(const struct canvas *canvas, struct spot from,
@@ -88,25 +90,42 @@ static inline struct canvas_line canvas_line(const struct canvas *canvas, struct
 {
 	struct box bounds = box_union(box_around(from, reach, reach), box_around(to, reach, reach));
 	struct tile_box tiles = canvas_tiles_in(canvas, bounds);
+	float last = (float)(canvas->screen.columns - 1);
+	float height = TILE_HEIGHT * canvas->pitch.y;
+	bool level = fabsf(to.y - from.y) < 1;
+	float slope = level ? 0 : (to.x - from.x) / (to.y - from.y);
+	float half_width = reach * sqrtf(1 + slope * slope) + fabsf(slope) * height / 2;
 
-	if (tiles.bottom - tiles.top <= 1 || tiles.right - tiles.left <= 1 ||
-	    fabsf(to.y - from.y) < 1)
-		return (struct canvas_line){tiles, .fills_box = true};
-	return (struct canvas_line){tiles, false, from, (to.x - from.x) / (to.y - from.y), reach};
+	return (struct canvas_line){
+		tiles.top,
+		tiles.bottom,
+		between(bounds.left * canvas->scale.x, 0, last),
+		between(bounds.right * canvas->scale.x, 0, last),
+		(from.x + (((float)tiles.top + 0.5F) * height - from.y) * slope) * canvas->scale.x,
+		slope * height * canvas->scale.x,
+		level ? INFINITY : half_width * canvas->scale.x};
 }
 
-static inline struct tile_box canvas_line_row(const struct canvas *canvas,
-					      const struct canvas_line *line, int row)
+static inline struct column_span canvas_line_row(const struct canvas_line *line, int row)
 {
-	float height = TILE_HEIGHT * canvas->pitch.y;
-	float upper =
-		line->from.x + ((float)row * height - line->reach - line->from.y) * line->slope;
-	float lower = upper + (height + 2 * line->reach) * line->slope;
-	struct box across = {.left = lesser(upper, lower) - line->reach,
-			     .right = greater(upper, lower) + line->reach};
-	struct tile_box span = line->fills_box ? line->tiles : canvas_tiles_in(canvas, across);
+	float middle = line->middle + (float)(row - line->top) * line->slope;
 
-	return tile_box_common((struct tile_box){span.left, row, span.right, row + 1}, line->tiles);
+	return (struct column_span){
+		(int)between(middle - line->half_width, line->left, line->right),
+		(int)between(middle + line->half_width, line->left, line->right)};
+}
+
+/* The caller must widen the bounds of the marked tiles. */
+static inline void canvas_mark_span(struct canvas *canvas, struct column_span span, int row)
+{
+	uint64_t *words = tile_set_row(&canvas->marked, row);
+	unsigned first = (unsigned)span.first / TILE_WIDTH;
+	unsigned last = (unsigned)span.last / TILE_WIDTH;
+	uint64_t bits = UINT64_MAX << first % 64;
+
+	for (unsigned word = first / 64; word < last / 64; word++, bits = UINT64_MAX)
+		words[word] |= bits;
+	words[last / 64] |= bits & UINT64_MAX >> (63 - last % 64);
 }
 
 void canvas_mark_line(struct canvas *canvas, struct spot from, struct spot to, float reach);

@@ -23,6 +23,8 @@
 #define vector_min _mm_min_ps
 #define vector_max _mm_max_ps
 #define vector_sqrt _mm_sqrt_ps
+#define shorts_min(a, b) ((shorts)_mm_min_epi16((__m128i)(a), (__m128i)(b)))
+#define shorts_max(a, b) ((shorts)_mm_max_epi16((__m128i)(a), (__m128i)(b)))
 #elif defined(__aarch64__)
 #include <arm_neon.h>
 #define KERNELS_NAME "neon"
@@ -30,12 +32,16 @@
 #define vector_max vmaxq_f32
 #define vector_sqrt vsqrtq_f32
 #define pixels_min vminq_u32
+#define shorts_min vminq_s16
+#define shorts_max vmaxq_s16
 #elif defined(ARM_32_NEON)
 #include <arm_neon.h>
 #define KERNELS_NAME "neon"
 #define vector_min vminq_f32
 #define vector_max vmaxq_f32
 #define pixels_min vminq_u32
+#define shorts_min vminq_s16
+#define shorts_max vmaxq_s16
 
 /* This NEON can only estimate a root, and every processor must draw the same pixels. */
 static inline float32x4_t vector_sqrt(float32x4_t x)

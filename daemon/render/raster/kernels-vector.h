@@ -1,93 +1,12 @@
 /*
- * The kernels in GCC's vector extensions. A file that includes this defines LANES, KERNELS,
- * KERNELS_NAME and KERNEL_TARGET, and the operations that the extensions lack if it can.
+ * The kernels in GCC's vector extensions. A file that includes this defines KERNELS and
+ * KERNELS_NAME, and what vectors.h asks for.
  * tests/unit/kernels-scalar.c says the same one pixel at a time.
  */
 #pragma once
 
-#include <math.h>
-
-#include "daemon/render/raster/kernels.h"
-
-typedef float floats __attribute__((vector_size(LANES * 4)));
-typedef int32_t integers __attribute__((vector_size(LANES * 4)));
-typedef uint32_t pixels __attribute__((vector_size(LANES * 4)));
-typedef uint16_t channels __attribute__((vector_size(LANES * 4)));
-typedef floats stored_floats __attribute__((aligned(4), may_alias));
-typedef pixels stored_pixels __attribute__((aligned(4), may_alias));
-
-#define HELPER static inline __attribute__((always_inline)) KERNEL_TARGET
-#define KERNEL static KERNEL_TARGET
-#define UNROLLED _Pragma("GCC unroll 8")
-
-#define FLOATS_AT(array, row, column) (*(stored_floats *)&(array)[(row)*TILE_WIDTH + (column)])
-#define PIXELS_AT(array, row, column) (*(stored_pixels *)&(array)[(row)*TILE_WIDTH + (column)])
-
-#ifndef vector_min
-#define LANEWISE(expression)                                                                       \
-	for (int i = 0; i < LANES; i++)                                                            \
-		a[i] = (expression);                                                               \
-	return a
-
-HELPER floats vector_min(floats a, floats b)
-{
-	LANEWISE(lesser(a[i], b[i]));
-}
-
-HELPER floats vector_max(floats a, floats b)
-{
-	LANEWISE(greater(a[i], b[i]));
-}
-
-HELPER floats vector_sqrt(floats a)
-{
-	LANEWISE(sqrtf(a[i]));
-}
-#endif
-
-#ifndef pixels_min
-HELPER pixels pixels_min(pixels a, pixels b)
-{
-	pixels less = (pixels)(a < b);
-
-	return (a & less) | (b & ~less);
-}
-#endif
-
-HELPER floats splat(float value)
-{
-	return value - (floats){0};
-}
-
-HELPER floats vector_abs(floats value)
-{
-	return (floats)((integers)value & INT32_MAX);
-}
-
-HELPER floats saturate(floats value)
-{
-	return vector_min(vector_max(value, splat(0)), splat(1));
-}
-
-static const float counting[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
-
-HELPER floats grid_x(struct grid grid, int column)
-{
-	return grid.x + FLOATS_AT(counting, 0, column) * grid.step_x;
-}
-
-/* What depends on y alone is worked out for several rows at once, and kept in memory. */
-HELPER floats grid_y(struct grid grid, int row)
-{
-	return grid.y + FLOATS_AT(counting, 0, row) * grid.step_y;
-}
-
-#define FOR_COLUMNS(column) UNROLLED for (int column = 0; column < TILE_WIDTH; column += LANES)
-#define FOR_ROWS(row) UNROLLED for (int row = 0; row < TILE_HEIGHT; row++)
-#define FOR_PIXELS(row, column)                                                                    \
-	for (ptrdiff_t row = 0; row < TILE_HEIGHT; row++)                                          \
-		FOR_COLUMNS(column)
-#define FOR_ROW_VECTORS(row) UNROLLED for (int row = 0; row < TILE_HEIGHT; row += LANES)
+#include "daemon/render/raster/kernels-edges.h"
+#include "daemon/render/raster/vectors.h"
 
 /* What each disc loses in each row. */
 struct disc_rows {
@@ -265,120 +184,6 @@ KERNEL void vector_cut(const struct cut *cut, const struct grid *grid, const str
 	IN_FORM_OF(cut, cut_mask, &terms, in, out);
 }
 
-/* In the stroke's own axes, the distance is what is left after sliding along it. */
-HELPER void stroke_rows(const struct stroke *stroke, floats x, const float *ys,
-			floats least[TILE_HEIGHT])
-{
-	floats dx = x - stroke->from.x;
-	floats along_x = dx * stroke->direction.x;
-	floats across_x = dx * stroke->direction.y;
-
-	FOR_ROWS(row) {
-		float dy = ys[row] - stroke->from.y;
-		floats along = along_x + dy * stroke->direction.y;
-		floats across = across_x - dy * stroke->direction.x;
-
-		along -= vector_min(vector_max(along, splat(0)), splat(stroke->length));
-		least[row] = vector_min(least[row], along * along + across * across);
-	}
-}
-
-KERNEL void vector_strokes(const struct stroke *strokes, size_t count, const float radii[2],
-			   const struct grid *grid, struct mask *outer, struct mask *inner)
-{
-	float ys[TILE_HEIGHT];
-
-	FOR_ROW_VECTORS(row)
-		FLOATS_AT(ys, 0, row) = grid_y(*grid, row);
-	for (int column = 0; column < TILE_WIDTH; column += LANES) {
-		floats least[TILE_HEIGHT];
-
-		FOR_ROWS(row)
-			least[row] = splat(INFINITY);
-		for (size_t i = 0; i < count; i++)
-			stroke_rows(&strokes[i], grid_x(*grid, column), ys, least);
-		FOR_ROWS(row) {
-			floats cover = 0.5F - vector_sqrt(least[row]);
-
-			FLOATS_AT(outer->at, row, column) = saturate(cover + radii[0]);
-			FLOATS_AT(inner->at, row, column) = saturate(cover + radii[1]);
-		}
-	}
-}
-
-HELPER floats vector_between(floats value, floats low, floats high)
-{
-	return vector_min(vector_max(value, low), high);
-}
-
-KERNEL void vector_edge(const struct edge *shape, bool from_above, const struct cells *in,
-			struct cells *out)
-{
-	const struct edge edge = *shape;
-
-	for (int column = 0; column < TILE_WIDTH; column += LANES) {
-		/* A steep or short edge is in few of the columns. */
-		if (edge.end_x <= (float)column || edge.from.x >= (float)(column + LANES)) {
-			for (int row = 0; in != out && row <= TILE_HEIGHT; row++)
-				FLOATS_AT(out->at, row, column) = FLOATS_AT(in->at, row, column);
-			continue;
-		}
-
-		floats x = FLOATS_AT(counting, 0, column);
-		floats left = vector_between(x, splat(edge.from.x), splat(edge.end_x));
-		floats right = vector_between(x + 1, splat(edge.from.x), splat(edge.end_x));
-		floats left_y = edge.from.y + (left - edge.from.x) * edge.slope;
-		floats right_y = edge.from.y + (right - edge.from.x) * edge.slope;
-		floats top = vector_min(left_y, right_y);
-		floats bottom = vector_max(vector_max(left_y, right_y), top + EDGE_THICKNESS);
-		floats width_per_row = (right - left) * edge.sign / (bottom - top);
-		floats upper = vector_between(splat(0), top, bottom);
-		floats above = from_above ? (upper - top) * width_per_row : splat(0);
-
-		FOR_ROWS(row) {
-			floats lower = vector_between(splat((float)row + 1), top, bottom);
-			floats width = (lower - upper) * width_per_row;
-
-			FLOATS_AT(out->at, row, column) =
-				FLOATS_AT(in->at, row, column) +
-				(above + width * ((float)row + 1 - (upper + lower) * 0.5F));
-			above += width;
-			upper = lower;
-		}
-		FLOATS_AT(out->at, TILE_HEIGHT, column) =
-			FLOATS_AT(in->at, TILE_HEIGHT, column) + above;
-	}
-}
-
-KERNEL enum cover vector_resolve(const struct cells *cells, float *carry, struct mask *out)
-{
-	floats least = splat(1);
-	floats most = splat(0);
-
-	FOR_COLUMNS(column) {
-		floats above = FLOATS_AT(carry, 0, column);
-
-		FOR_ROWS(row) {
-			floats cover = vector_min(
-				vector_abs(above + FLOATS_AT(cells->at, row, column)), splat(1));
-
-			FLOATS_AT(out->at, row, column) = cover;
-			least = vector_min(least, cover);
-			most = vector_max(most, cover);
-		}
-		FLOATS_AT(carry, 0, column) = above + FLOATS_AT(cells->at, TILE_HEIGHT, column);
-	}
-
-	float lowest = 1;
-	float highest = 0;
-	UNROLLED
-	for (int i = 0; i < LANES; i++) {
-		lowest = lesser(lowest, least[i]);
-		highest = greater(highest, most[i]);
-	}
-	return cover_between(lowest, highest);
-}
-
 KERNEL void vector_fill(uint32_t *tile, uint32_t pixel)
 {
 	FOR_ROWS(row)
@@ -406,49 +211,6 @@ KERNEL void vector_show(const struct tile_state *states, int count, const uint32
 		}
 		out += TILE_WIDTH;
 	}
-}
-
-/* Pixels are worked on as two halves, blue with red and green with alpha, in 16 bits a channel. */
-HELPER channels even_channels(pixels value)
-{
-	return (channels)value & 0xff;
-}
-
-HELPER channels odd_channels(pixels value)
-{
-	return (channels)value >> 8;
-}
-
-HELPER channels for_both_channels(pixels value)
-{
-	return (channels)(value | value << 16);
-}
-
-/* Takes the high byte of each channel. */
-HELPER pixels join_channels(channels even, channels odd)
-{
-	return (pixels)(even >> 8 | (odd & 0xff00));
-}
-
-/* From 0 to 256. */
-HELPER channels weight_of(floats cover)
-{
-	return for_both_channels((pixels) __builtin_convertvector(cover * 256 + 0.5F, integers));
-}
-
-HELPER pixels vector_over(pixels above, pixels below)
-{
-	channels share = for_both_channels(~above >> 24);
-	channels even = even_channels(below) * share + 128;
-	channels odd = odd_channels(below) * share + 128;
-
-	return above + join_channels(even + (even >> 8), odd + (odd >> 8));
-}
-
-HELPER pixels weighted(pixels value, channels weight)
-{
-	return join_channels(even_channels(value) * weight + 128,
-			     odd_channels(value) * weight + 128);
 }
 
 /* `part` of the `whole` coverage is the inner pixel's. */
@@ -561,49 +323,24 @@ KERNEL void vector_paint_image(struct paint_target target, const uint32_t *image
 	      weighted(PIXELS_AT(image, row, column), weight_of(FLOATS_AT(mask->at, row, column))));
 }
 
-/* `x` and `y` are the terms of a column and of a row: squared if it is radial. */
-HELPER pixels gradient_pixels(struct gradient gradient, floats x, float y, floats whole,
-			      floats least, bool radial)
+HELPER pixels gradient_pixels(struct gradient gradient, floats share, floats whole)
 {
-	floats share = saturate(x + y);
-
-	if (radial) {
-		floats near = vector_max(1 - vector_sqrt(x + y), splat(0));
-
-		share = near * near * gradient.offset;
-	}
-	return mixed(gradient.from, gradient.to, whole, vector_max(share, least) * whole);
+	return mixed(gradient.from, gradient.to, whole, saturate(share) * whole);
 }
 
-HELPER void paint_gradient(struct paint_target target, struct gradient gradient, struct grid grid,
-			   const struct mask *mask, const struct mask *least, bool radial)
+KERNEL void vector_paint_gradient(struct paint_target target, const struct gradient *shading,
+				  const struct grid *grid, const struct mask *mask)
 {
+	const struct gradient gradient = *shading;
 	float xs[TILE_WIDTH];
 	float ys[TILE_HEIGHT];
 
-	FOR_COLUMNS(column) {
-		floats x = grid_x(grid, column) * gradient.slope.x;
-
-		FLOATS_AT(xs, 0, column) = radial ? x * x : x;
-	}
-	FOR_ROW_VECTORS(row) {
-		floats y = grid_y(grid, row) * gradient.slope.y;
-
-		FLOATS_AT(ys, 0, row) = radial ? y * y : y + gradient.offset;
-	}
-	PAINT(target, gradient_pixels(gradient, FLOATS_AT(xs, 0, column), ys[row],
-				      FLOATS_AT(mask->at, row, column),
-				      FLOATS_AT(least->at, row, column), radial));
-}
-
-KERNEL void vector_paint_gradient(struct paint_target target, const struct gradient *gradient,
-				  const struct grid *grid, const struct mask *mask,
-				  const struct mask *least)
-{
-	if (gradient->radial)
-		paint_gradient(target, *gradient, *grid, mask, least, true);
-	else
-		paint_gradient(target, *gradient, *grid, mask, least, false);
+	FOR_COLUMNS(column)
+		FLOATS_AT(xs, 0, column) = grid_x(*grid, column) * gradient.slope.x;
+	FOR_ROW_VECTORS(row)
+		FLOATS_AT(ys, 0, row) = grid_y(*grid, row) * gradient.slope.y + gradient.offset;
+	PAINT(target, gradient_pixels(gradient, FLOATS_AT(xs, 0, column) + ys[row],
+				      FLOATS_AT(mask->at, row, column)));
 }
 
 KERNEL void vector_premultiply(uint32_t *tile)
@@ -630,15 +367,19 @@ const struct kernels KERNELS = {
 	.contour = vector_contour,
 	.cut = vector_cut,
 	.strokes = vector_strokes,
-	.edge = vector_edge,
+	.edges = vector_edges,
+	.approach = vector_approach,
+	.forget = vector_forget,
 	.resolve = vector_resolve,
 	.fill = vector_fill,
 	.show = vector_show,
 	.paint_flat = vector_paint_flat,
+	.paint_weights = vector_paint_weights,
 	.paint_cut = vector_paint_cut,
 	.paint_contour = vector_paint_contour,
 	.paint_coat = vector_paint_coat,
 	.paint_image = vector_paint_image,
 	.paint_gradient = vector_paint_gradient,
+	.paint_light = vector_paint_light,
 	.premultiply = vector_premultiply,
 };

@@ -3,7 +3,7 @@
 #include <sys/auxv.h>
 
 const struct mask mask_full = {{[0 ... TILE_AREA - 1] = 1}};
-const struct mask mask_empty = {{0}};
+const struct weights weights_full = {{[0 ... TILE_AREA - 1] = 256}};
 
 const struct kernels *kernels_available(size_t index)
 {

@@ -1,6 +1,7 @@
 /*
- * The inner loops. Each works on one tile, and either finds how much of each pixel a shape covers
- * or paints through such masks. All the sets give the same results, bit for bit.
+ * The inner loops. Each works on one tile or one row of them, and either finds how much of each
+ * pixel a shape covers or paints through such masks. All the sets give the same results, bit for
+ * bit.
  */
 #pragma once
 
@@ -13,27 +14,25 @@
 #define TILE_HEIGHT 8
 #define TILE_AREA (TILE_WIDTH * TILE_HEIGHT)
 
-/* From 0 to 1 for each pixel. */
+/* From 0 to 1 for each pixel. It is rounded to 256ths when it is painted. */
 struct mask {
 	_Alignas(32) float at[TILE_AREA];
 };
 
+/* The same from 0 to 256, in half the room. Each set of kernels has its own order for the pixels.
+ */
+struct weights {
+	_Alignas(32) int16_t at[TILE_AREA];
+};
+
 extern const struct mask mask_full;
-extern const struct mask mask_empty;
+extern const struct weights weights_full;
 
 enum cover {
 	COVER_NONE,
 	COVER_PART,
 	COVER_ALL
 };
-
-/* A mask's values are rounded to 256ths when they are painted. */
-static inline enum cover cover_between(float least, float most)
-{
-	if (most < 0.49F / 256)
-		return COVER_NONE;
-	return least > 255.51F / 256 ? COVER_ALL : COVER_PART;
-}
 
 /* Where the centres of a tile's pixels lie, in the coordinates of a shape. */
 struct grid {
@@ -88,21 +87,41 @@ struct stroke {
 	float length;
 };
 
-/* An edge of a polygon, from left to right, in pixels from a tile's top left corner. */
-struct edge {
-	struct spot from;
-	float end_x;
-	float slope;
-	float sign; /* 1 or -1, by the way that the outline runs */
+/* Columns of pixels. Both ends are inside it. */
+struct column_span {
+	int first;
+	int last;
 };
 
-/* A level edge is spread over this much height, which spares it a case of its own. */
-#define EDGE_THICKNESS (1.0F / 256)
+/* An edge of a polygon within a row of tiles, in pixels from that row's top left corner. */
+struct edge {
+	struct spot upper; /* its end */
+	float lower_x;
+	float way;       /* 1 if it falls to the right, or else -1 */
+	float steepness; /* down, for each pixel across */
+	float sign;      /* 1 or -1, by the way that the outline runs */
+	float spread;    /* sign / steepness */
+	struct column_span span;
+};
+
+/* The columns of a row of tiles in which a stroke may be near enough to matter. */
+struct nearby {
+	struct stroke stroke;
+	struct column_span span;
+};
 
 /* How much edges change the coverage of each pixel of a tile and, last, of all below the tile. */
 struct cells {
 	float at[TILE_AREA + TILE_WIDTH];
 };
+
+/* The square of each pixel's distance from the nearest edge. */
+struct distances {
+	float at[TILE_AREA];
+};
+
+/* No distance is taken for more than this. It is beyond any rim, and in 256ths it fits 15 bits. */
+#define DISTANCE_FAR 127.0F
 
 /* Two nested shapes, each with its pixel. The inner replaces the outer, so nothing blends twice. */
 struct coat {
@@ -112,16 +131,27 @@ struct coat {
 	uint32_t inner_pixel;
 };
 
-/*
- * From one pixel to another. The share of `to` is offset + slope . (x, y) or, if it is radial,
- * offset * (1 - r)^2, where r is the length of (x, y) once each is multiplied by its slope.
- */
+/* From one pixel to another. The share of `to` is offset + slope . (x, y). */
 struct gradient {
 	uint32_t from;
 	uint32_t to;
 	struct spot slope;
 	float offset;
-	uint32_t radial;
+};
+
+/*
+ * Light on a polygon. At the origin its share is `glow`, which falls as (1 - r)^2, where r is the
+ * length of (x, y) once each is multiplied by `fade`. It is full within `rim` of an edge, and
+ * within `line` of one, black is laid over it.
+ */
+struct light {
+	uint32_t pixel;
+	uint32_t lit_pixel; /* no channel of it is less than the other's */
+	uint32_t line_alpha;
+	float line;
+	float rim;
+	float glow;
+	struct spot fade;
 };
 
 /* A tile's pixels. Unless `blend` is set, what they hold is stale, and counts as clear. */
@@ -150,16 +180,22 @@ struct kernels {
 	/* `radii` are the outer's and the inner's. */
 	void (*strokes)(const struct stroke *strokes, size_t count, const float radii[2],
 			const struct grid *grid, struct mask *outer, struct mask *inner);
-	/* Adds what of an edge lies in the tile's rows and, if asked, above them. */
-	void (*edge)(const struct edge *edge, bool from_above, const struct cells *in,
-		     struct cells *out);
-	/* `carry` is each column's coverage above the tile, and becomes that below it. */
-	enum cover (*resolve)(const struct cells *cells, float *carry, struct mask *out);
+	/* These two work on a row of tiles. */
+	void (*edges)(const struct edge *edges, size_t count, struct cells *tiles);
+	void (*approach)(const struct nearby *strokes, size_t count, const struct grid *grid,
+			 struct distances *tiles);
+	/* Makes the distances far again, in the tiles whose bits are set. */
+	void (*forget)(struct distances *tiles, uint64_t which);
+	/* Empties the cells. `carry` is each column's coverage above the tile, then that below it.
+	 */
+	enum cover (*resolve)(struct cells *cells, float *carry, struct weights *out);
 	void (*fill)(uint32_t *tile, uint32_t pixel);
 	/* Writes a run of settled tiles into a larger picture. */
 	void (*show)(const struct tile_state *states, int count, const uint32_t *blocks,
 		     uint32_t *out, ptrdiff_t stride);
 	void (*paint_flat)(struct paint_target target, uint32_t pixel, const struct mask *mask);
+	void (*paint_weights)(struct paint_target target, uint32_t pixel,
+			      const struct weights *weights);
 	/* These two are quicker than making the mask and then painting it flat. */
 	void (*paint_cut)(struct paint_target target, uint32_t pixel, const struct cut *cut,
 			  const struct grid *grid);
@@ -168,10 +204,12 @@ struct kernels {
 	void (*paint_coat)(struct paint_target target, const struct coat *coat);
 	void (*paint_image)(struct paint_target target, const uint32_t *image,
 			    const struct mask *mask);
-	/* No pixel takes a smaller share of the gradient's `to` than `least` gives it. */
 	void (*paint_gradient)(struct paint_target target, const struct gradient *gradient,
-			       const struct grid *grid, const struct mask *mask,
-			       const struct mask *least);
+			       const struct grid *grid, const struct mask *mask);
+	/* With no `grid` there is no glow. With no `distances`, the weights must be full. */
+	void (*paint_light)(struct paint_target target, const struct light *light,
+			    const struct grid *grid, const struct weights *weights,
+			    const struct distances *distances);
 	/* Turns a tile of straight R, G, B and A bytes into pixels. */
 	void (*premultiply)(uint32_t *tile);
 };

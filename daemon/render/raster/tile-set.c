@@ -82,43 +82,70 @@ void tile_region_init(struct tile_region *region)
 
 void tile_region_finish(struct tile_region *region)
 {
-	pixman_region32_fini(&region->region);
-	free(region->boxes);
+	free(region->data);
 }
 
-/* The first row after this one that differs from it. */
-static int end_of_band(const struct tile_set *set, int row)
+static bool same_as_above(const struct tile_set *set, int row)
 {
 	const uint64_t *words = tile_set_row(set, row);
-	const uint64_t *end = tile_set_row(set, set->bounds.bottom - 1);
-	const uint64_t *word = words;
+	uint64_t differences = 0;
 
-	while (word < end && word[0] == word[set->words_per_row])
-		word++;
-	return row + 1 + (int)(word - words) / set->words_per_row;
+	for (int i = 0; i < set->words_per_row; i++)
+		differences |= words[i] ^ words[i - set->words_per_row];
+	return differences == 0;
 }
 
+/* Notes where each run of tiles begins and ends, in pixels. A row's last bit is never set. */
+static size_t find_runs(const struct tile_set *set, int row, pixman_box32_t *boxes)
+{
+	const uint64_t *words = tile_set_row(set, row);
+	uint64_t before = 0;
+	size_t begun = 0;
+	size_t ended = 0;
+
+	for (int i = 0; i < set->words_per_row; before = words[i++] >> 63) {
+		uint64_t after_one = words[i] << 1 | before;
+
+		for (uint64_t rest = words[i] & ~after_one; rest; rest &= rest - 1)
+			boxes[begun++].x1 = (i * 64 + __builtin_ctzll(rest)) * TILE_WIDTH;
+		for (uint64_t rest = ~words[i] & after_one; rest; rest &= rest - 1)
+			boxes[ended++].x2 = (i * 64 + __builtin_ctzll(rest)) * TILE_WIDTH;
+	}
+	return ended;
+}
+
+/* The boxes come out in pixman's own order, and having it sort them again took longer than all
+ * this. */
 void tile_region_set(struct tile_region *region, const struct tile_set *set, int columns, int rows)
 {
-	int end = set->bounds.right;
+	pixman_box32_t extents = {.x1 = INT32_MAX};
+	pixman_box32_t *boxes = NULL;
 	size_t count = 0;
 
 	for (int row = set->bounds.top, below; row < set->bounds.bottom; row = below) {
-		below = end_of_band(set, row);
-		for (int left = tile_set_find(set, row, 0, end, true); left < end;) {
-			int right = tile_set_find(set, row, left, end, false);
+		size_t size = sizeof(*region->data) +
+			      (count + 32 * (size_t)set->words_per_row) * sizeof(*boxes);
 
-			if (count == region->capacity)
-				region->boxes = memory_reserve(region->boxes, &region->capacity,
-							       count + 1, sizeof(*region->boxes));
-			region->boxes[count++] =
-				(pixman_box32_t){left * TILE_WIDTH, row * TILE_HEIGHT,
-						 int_min(right * TILE_WIDTH, columns),
-						 int_min(below * TILE_HEIGHT, rows)};
-			left = tile_set_find(set, row, right, end, true);
+		if (size > region->size)
+			region->data = memory_reserve(region->data, &region->size, size, 1);
+		boxes = (pixman_box32_t *)(region->data + 1);
+		for (below = row + 1; below < set->bounds.bottom && same_as_above(set, below);)
+			below++;
+		for (size_t end = count + find_runs(set, row, boxes + count); count < end;
+		     count++) {
+			pixman_box32_t *box = &boxes[count];
+
+			box->x2 = int_min(box->x2, columns);
+			box->y1 = row * TILE_HEIGHT;
+			box->y2 = int_min(below * TILE_HEIGHT, rows);
+			extents = (pixman_box32_t){int_min(extents.x1, box->x1), boxes->y1,
+						   int_max(extents.x2, box->x2), box->y2};
 		}
 	}
-	pixman_region32_fini(&region->region);
-	if (!pixman_region32_init_rects(&region->region, region->boxes, (int)count))
-		memory_check(NULL);
+	if (count == 0) {
+		pixman_region32_init(&region->region);
+		return;
+	}
+	*region->data = (pixman_region32_data_t){(long)count, (long)count};
+	region->region = (pixman_region32_t){extents, count > 1 ? region->data : NULL};
 }

@@ -57,9 +57,14 @@ static inline uint64_t *tile_set_row(const struct tile_set *set, int row)
 	return set->words + (ptrdiff_t)row * set->words_per_row;
 }
 
-static inline bool tile_set_has(const struct tile_set *set, int column, int row)
+/* Up to 64 tiles of a row, from the lowest bit. */
+static inline uint64_t tile_set_run(const struct tile_set *set, int row, int left, int right)
 {
-	return tile_set_row(set, row)[column >> 6] >> (column & 63) & 1;
+	const uint64_t *words = tile_set_row(set, row);
+	uint64_t bits = words[left >> 6] >> (left & 63) | words[(right - 1) >> 6]
+								  << 1 << (63 - (left & 63));
+
+	return bits & UINT64_MAX >> (64 - (right - left));
 }
 
 /* For those who set bits by themselves. */
@@ -68,11 +73,6 @@ static inline void tile_set_widen(struct tile_set *set, struct tile_box box)
 	set->bounds = (struct tile_box){
 		int_min(set->bounds.left, box.left), int_min(set->bounds.top, box.top),
 		int_max(set->bounds.right, box.right), int_max(set->bounds.bottom, box.bottom)};
-}
-
-static inline void tile_set_flip(struct tile_set *set, int column, int row)
-{
-	tile_set_row(set, row)[column >> 6] ^= UINT64_C(1) << (column & 63);
 }
 
 size_t tile_set_count(const struct tile_set *set);
@@ -100,9 +100,9 @@ static inline int tile_set_find(const struct tile_set *set, int row, int column,
 
 /* Keeps a set's pixels as a region, with the memory that it takes to work them out. */
 struct tile_region {
-	pixman_region32_t region;
-	pixman_box32_t *boxes;
-	size_t capacity;
+	pixman_region32_t region;     /* only to be read */
+	pixman_region32_data_t *data; /* followed by the boxes */
+	size_t size;
 };
 
 void tile_region_init(struct tile_region *region);
