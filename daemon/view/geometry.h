@@ -1,6 +1,9 @@
 /* Points and boxes on the screen. */
 #pragma once
 
+#include <math.h>
+#include <stdbool.h>
+
 struct spot {
 	float x;
 	float y;
@@ -12,6 +15,8 @@ struct box {
 	float right;
 	float bottom;
 };
+
+#define BOX_EVERYWHERE ((struct box){-INFINITY, -INFINITY, INFINITY, INFINITY})
 
 /* Unlike fminf() and fmaxf(), these are one instruction everywhere. No NaN gets this far. */
 static inline float lesser(float a, float b)
@@ -45,6 +50,17 @@ static inline struct box box_common(struct box a, struct box b)
 {
 	return (struct box){greater(a.left, b.left), greater(a.top, b.top),
 			    lesser(a.right, b.right), lesser(a.bottom, b.bottom)};
+}
+
+static inline bool box_is_empty(struct box box)
+{
+	return box.left >= box.right || box.top >= box.bottom;
+}
+
+static inline bool box_holds(struct box outer, struct box inner)
+{
+	return outer.left <= inner.left && outer.top <= inner.top && outer.right >= inner.right &&
+	       outer.bottom >= inner.bottom;
 }
 
 static inline struct spot box_center(struct box box)

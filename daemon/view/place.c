@@ -46,6 +46,23 @@ static struct box whole_space(const struct space_transform *space)
 			    (float)(top + space->height * space->scale_y)};
 }
 
+struct box place_between_bars(const struct space_transform *space)
+{
+	struct box whole = whole_space(space);
+	struct box box = BOX_EVERYWHERE;
+
+	/* In whole pixels, and at least one. A space is centred, so its bars come in pairs. */
+	if (whole.left >= 0.5F) {
+		box.left = roundf(whole.left);
+		box.right = greater(roundf(whole.right), box.left + 1);
+	}
+	if (whole.top >= 0.5F) {
+		box.top = roundf(whole.top);
+		box.bottom = greater(roundf(whole.bottom), box.top + 1);
+	}
+	return box;
+}
+
 static struct box area_of(const struct screen *screen, const struct space_transform *space,
 			  bool plain)
 {
@@ -127,6 +144,7 @@ void place_begin(const struct scene *scene, struct placed *placed)
 	placed->point = (struct spot){(float)(base.x + step.x), (float)(base.y + step.y)};
 	placed->scrolls = world.scrolls && (follows || !at.x.percent || !at.y.percent);
 	placed->scroll = world.scroll;
+	placed->clip = placed->scrolls ? place_between_bars(&world) : BOX_EVERYWHERE;
 	placed->room = follows ? INFINITY : room_at_point(placed, (float)scene->screen.width);
 }
 

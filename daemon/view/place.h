@@ -52,6 +52,7 @@ struct placed {
 	struct spot point;
 	bool scrolls;              /* it is in a world that a camera shows, */
 	struct space_point scroll; /* which has moved it this far */
+	struct box clip;           /* outside which it is neither drawn nor pressed */
 	struct box area; /* that an anchor keeps it inside; in a panel, only its size counts */
 	float room;      /* the width that its words should wrap to, if the area is wider */
 	float zoom;      /* less than 1 in a panel that is too full */
@@ -133,6 +134,9 @@ static inline float place_justify(int justify)
 {
 	return justify == JUSTIFY_CENTER ? 0.5F : justify == JUSTIFY_RIGHT;
 }
+
+/* What the bars beside a space leave for its world. It has no end where there is no bar. */
+struct box place_between_bars(const struct space_transform *space);
 
 /* Works out what follows from the placement alone. What is plain keeps no margin. */
 void place_begin(const struct scene *scene, struct placed *placed);

@@ -18,8 +18,6 @@ struct view {
 	size_t area_count;
 	size_t area_capacity;
 	enum modal modal[2]; /* without the objects of draw clients, and with them */
-	void (*changed)(void *data);
-	void *changed_data;
 };
 
 struct view *view_create(void)
@@ -75,10 +73,12 @@ static void place_contents(struct view_layout *layout, int64_t now_ns)
 	for (size_t i = 0; i < layout->placed.count; i++) {
 		struct placed *placed = layout->placed.items[i];
 
-		if (placed->parent)
+		if (placed->parent) {
 			placed->late |= placed->parent->late;
-		else
+			placed->clip = placed->parent->clip;
+		} else {
 			place_glide(placed);
+		}
 		if (!placed->options && placed->size.x > 0)
 			place_on_pixels(placed);
 		if (placed->is_panel)
@@ -88,34 +88,31 @@ static void place_contents(struct view_layout *layout, int64_t now_ns)
 	}
 }
 
-/* Returns whether that changes the list. */
-static bool set_area(struct view *view, size_t index, const struct placed *placed)
+static void add_area(struct view *view, const struct placed *placed)
 {
-	struct press_area area;
+	struct press_area area = {
+		.id = placed->object->serial,
+		.kind = placed_kind_names[placed->kind],
+		.box = box_common(placed_box(placed), placed->clip),
+		.shared = placed->placement->pressable == PRESSABLE_SHARED,
+		.is_tainted = placed->object->is_tainted,
+		.by_draw_client = placed->object->changed_by_draw_client,
+	};
 
-	/* It is compared as bytes, with its padding. */
-	memset(&area, 0, sizeof(area));
-	area.id = placed->object->serial;
-	area.kind = placed_kind_names[placed->kind];
+	if (box_is_empty(area.box))
+		return;
 	memcpy(area.name, placed->object->name, sizeof(area.name));
-	area.box = placed_box(placed);
-	area.shared = placed->placement->pressable == PRESSABLE_SHARED;
-	area.is_tainted = placed->object->is_tainted;
-	area.by_draw_client = placed->object->changed_by_draw_client;
-	if (index < view->area_count &&
-	    memcmp((char *)&view->areas[index], (char *)&area, sizeof(area)) == 0)
-		return false;
-	view->areas = memory_reserve(view->areas, &view->area_capacity, index + 1, sizeof(area));
-	memcpy(&view->areas[index], &area, sizeof(area));
-	return true;
+	view->areas = memory_reserve(view->areas, &view->area_capacity, view->area_count + 1,
+				     sizeof(area));
+	view->areas[view->area_count++] = area;
 }
 
 static void note_what_takes_input(struct view *view)
 {
-	enum modal modal[2] = {MODAL_NO, MODAL_NO};
-	size_t count = 0;
-	bool changed = false;
+	enum modal *modal = view->modal;
 
+	modal[false] = modal[true] = MODAL_NO;
+	view->area_count = 0;
 	for (size_t i = 0; i < view->layout.placed.count; i++) {
 		const struct placed *placed = view->layout.placed.items[i];
 		enum modal wanted = placed->shown ? (enum modal)placed->placement->modal : MODAL_NO;
@@ -123,14 +120,9 @@ static void note_what_takes_input(struct view *view)
 		if (!placed->object->changed_by_draw_client)
 			modal[false] = MAX(modal[false], wanted);
 		modal[true] = MAX(modal[true], wanted);
-		if (placed->shown && placed->placement->pressable && placed->size.x > 0)
-			changed |= set_area(view, count++, placed);
+		if (placed->shown && placed->placement->pressable)
+			add_area(view, placed);
 	}
-	changed |= count != view->area_count || memcmp(modal, view->modal, sizeof(modal)) != 0;
-	view->area_count = count;
-	memcpy(view->modal, modal, sizeof(modal));
-	if (changed && view->changed)
-		view->changed(view->changed_data);
 }
 
 const struct view_layout *view_lay_out(struct view *view, const struct scene *scene,
@@ -169,12 +161,6 @@ const struct press_area *view_pressables(const struct view *view, size_t *count)
 enum modal view_modal(const struct view *view, bool with_draw_clients)
 {
 	return view->modal[with_draw_clients];
-}
-
-void view_set_listener(struct view *view, void (*changed)(void *data), void *data)
-{
-	view->changed = changed;
-	view->changed_data = data;
 }
 
 void view_set_pressed(struct view *view, const struct press_area *area, bool down)

@@ -43,8 +43,5 @@ const struct press_area *view_pressables(const struct view *view, size_t *count)
 /* The most that any object on show keeps from the program. */
 enum modal view_modal(const struct view *view, bool with_draw_clients);
 
-/* `changed` is called after a layout that changes those answers. It must not change the scene. */
-void view_set_listener(struct view *view, void (*changed)(void *data), void *data);
-
 /* Gives an object its pressed look, or takes it back. The calls are counted, so they must pair. */
 void view_set_pressed(struct view *view, const struct press_area *area, bool down);

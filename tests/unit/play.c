@@ -43,9 +43,12 @@ static int act(struct scene *scene, const struct request *request, struct proble
 							request->argument_count - 1, options, 1},
 				 problem);
 	case REQUEST_SPACE_SET:
-		return spaces_set(scene, name, values[1].dimensions,
-				  !option_set_is_empty(options->given) ? FIT_STRETCH : FIT_CONTAIN,
-				  "", problem);
+		if (spaces_set(scene, name, values[1].dimensions,
+			       options_get(options, SPACE_OPTION_FIT) ? FIT_STRETCH : FIT_CONTAIN,
+			       "", problem))
+			return -EINVAL;
+		spaces_set_camera(scene, name, options);
+		return 0;
 	case REQUEST_TEXT_SET:
 		return widgets_set(scene, WIDGET_TEXT, name, options, 1, problem);
 	case REQUEST_PICTURE_SET:

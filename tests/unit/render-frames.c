@@ -218,6 +218,40 @@ static void expect_covered(const struct frame *frame)
 static const struct screen screens[] = {
 	{200, 150, 200, 150, 0}, {200, 150, 1100, 40, 0.05}, {200, 150, 90, 201, 0}};
 
+/* A change of screen, and back, makes the renderer start again. */
+static const struct frame *draw_afresh(struct renderer *other)
+{
+	struct screen screen = scene->screen;
+
+	scene->screen.rows--;
+	renderer_draw(other, scene);
+	scene->screen = screen;
+	return renderer_draw(other, scene);
+}
+
+START_TEST(damage_follows_a_world_that_scrolls_between_changing_bars)
+{
+	struct renderer *other = renderer_create_with(kernels_available(0));
+
+	seed = (uint64_t)_i + 1;
+	use_screen(screens[_i]);
+	play(scene, "space set w 200x150");
+	play(scene, "cone set c at=20,70 facing=10 fov=80 range=170 show space=w");
+	play(scene, "timer start t 1h paused at=60,40 size=70 space=w");
+	play(scene, "box set b at=120,110 size=100x50 opacity=0.5 space=w");
+	for (int step = 0; step < 40; step++) {
+		int bar = step % 5 * 13;
+
+		play(scene, "space set w %dx%d origin=%d,%d", step < 20 ? 200 - bar : 200,
+		     step < 20 ? 150 : 150 - bar, step % 4 < 2 ? 50 : pick(90),
+		     step % 4 < 2 ? 30 : pick(60));
+		present();
+		expect_mirrored(draw_afresh(other), 2, step);
+	}
+	renderer_destroy(other);
+}
+END_TEST
+
 START_TEST(copying_the_damage_gives_what_drawing_afresh_does)
 {
 	struct renderer *other = renderer_create_with(kernels_available(0));
@@ -227,13 +261,7 @@ START_TEST(copying_the_damage_gives_what_drawing_afresh_does)
 	for (int step = 0; step < (getenv("OOZE_EMULATED") ? 40 : 300); step++) {
 		do_something();
 		present();
-
-		/* A change of screen, and back, makes the other renderer start again. */
-		struct screen screen = scene->screen;
-		scene->screen.rows--;
-		renderer_draw(other, scene);
-		scene->screen = screen;
-		expect_mirrored(renderer_draw(other, scene), 2, step);
+		expect_mirrored(draw_afresh(other), 2, step);
 		if (step % 20 == 0)
 			expect_covered(renderer_draw(renderer, scene));
 	}
@@ -513,6 +541,8 @@ END_TEST
 void unit_register(TCase *tests)
 {
 	tcase_add_checked_fixture(tests, set_up, tear_down);
+	tcase_add_loop_test(tests, damage_follows_a_world_that_scrolls_between_changing_bars, 0,
+			    ARRAY_LENGTH(screens));
 	tcase_add_loop_test(tests, copying_the_damage_gives_what_drawing_afresh_does, 0,
 			    ARRAY_LENGTH(screens));
 	tcase_add_loop_test(tests, every_set_of_kernels_draws_what_the_scalar_twin_does, 0,

@@ -10,19 +10,12 @@
 static struct scene *scene;
 static struct renderer *renderer;
 static struct view *view;
-static bool changed;
-
-static void note_change(void *data)
-{
-	changed = true;
-}
 
 static void set_up(void)
 {
 	scene = play_scene(200, 150);
 	renderer = renderer_create_with(kernels_available(0));
 	view = renderer_view(renderer);
-	view_set_listener(view, note_change, NULL);
 }
 
 static void tear_down(void)
@@ -31,17 +24,9 @@ static void tear_down(void)
 	scene_destroy(scene);
 }
 
-/* Returns whether the listener was told. */
-static bool lay_out(void)
-{
-	changed = false;
-	renderer_lay_out(renderer, scene, NULL);
-	return changed;
-}
-
 static const char *name_at(double x, double y)
 {
-	lay_out();
+	renderer_lay_out(renderer, scene, NULL);
 
 	const struct press_area *area = view_pressable_at(view, x, y);
 	return area ? area->name : "";
@@ -82,19 +67,15 @@ START_TEST(what_is_fading_out_takes_no_input)
 }
 END_TEST
 
-START_TEST(the_listener_hears_only_of_what_input_needs)
+START_TEST(what_a_camera_hides_behind_the_bars_takes_no_press)
 {
-	play(scene, "box set a pressable");
-	ck_assert(lay_out());
-	play(scene, "box set a color=red");
-	play(scene, "box set b");
-	ck_assert(!lay_out());
-	play(scene, "box set a at=10,10");
-	ck_assert(lay_out());
-	play(scene, "box set b modal");
-	ck_assert(lay_out());
-	play(scene, "clear a");
-	ck_assert(lay_out());
+	play(scene, "space set world 100x150 origin=500,0");
+	play(scene, "box set chest at=500,75 size=40 space=world pressable");
+	ck_assert_str_eq(name_at(55, 75), "chest");
+	ck_assert_str_eq(name_at(45, 75), "");
+	play(scene, "space set world 100x150 origin=525,0");
+	ck_assert_str_eq(name_at(25, 75), "");
+	ck_assert_str_eq(name_at(55, 75), "");
 }
 END_TEST
 
@@ -192,7 +173,7 @@ void unit_register(TCase *tests)
 	tcase_add_checked_fixture(tests, set_up, tear_down);
 	tcase_add_test(tests, the_topmost_pressable_wins_and_contents_count_as_their_panel);
 	tcase_add_test(tests, what_is_fading_out_takes_no_input);
-	tcase_add_test(tests, the_listener_hears_only_of_what_input_needs);
+	tcase_add_test(tests, what_a_camera_hides_behind_the_bars_takes_no_press);
 	tcase_add_test(tests,
 		       a_pressable_whose_press_cannot_be_kept_shows_only_shared_or_under_a_modal);
 	tcase_add_test(tests, it_looks_pressed_until_the_last_contact_lifts);

@@ -38,8 +38,8 @@ void *figures_add(struct figures *figures, const struct figure_kind *kind, size_
 
 	figures->entries = memory_reserve(figures->entries, &figures->capacity, figures->count + 1,
 					  sizeof(*figures->entries));
-	figures->entries[figures->count++] =
-		(struct figure_entry){kind, figures->next_key++, offset, 0, figures->opacity};
+	figures->entries[figures->count++] = (struct figure_entry){
+		kind, figures->next_key++, offset, 0, figures->opacity, figures->clip};
 	return memset(figures_grow(figures, size), 0, size);
 }
 
@@ -53,7 +53,9 @@ static size_t find(const struct figures *figures, size_t first, const struct fig
 	for (size_t i = first; i < figures->count && i < first + LOOK_AHEAD; i++)
 		if (figures->entries[i].key == wanted->key &&
 		    figures->entries[i].kind == wanted->kind &&
-		    figures->entries[i].opacity == wanted->opacity)
+		    figures->entries[i].opacity == wanted->opacity &&
+		    box_holds(figures->entries[i].clip, wanted->clip) &&
+		    box_holds(wanted->clip, figures->entries[i].clip))
 			return i;
 	return SIZE_MAX;
 }
@@ -86,19 +88,32 @@ void figures_mark(struct canvas *canvas, const struct figures *before, const str
 	mark_gone(canvas, before, unpaired, before->count);
 }
 
-/* Paints the figures of one translucent subject, and returns the index after them. */
-static size_t paint_faded(struct canvas *canvas, const struct figures *figures, size_t first)
+static struct box bounds_at(const struct figures *figures, size_t index)
+{
+	return figures->entries[index].kind->bounds(figure_at(figures, index));
+}
+
+/* Paints the figures of one subject, and returns the index after them. */
+static size_t paint_subject(struct canvas *canvas, const struct figures *figures, size_t first)
 {
 	const struct figure_entry *entries = figures->entries;
-	struct box bounds = entries[first].kind->bounds(figure_at(figures, first));
-	size_t end = first;
+	bool may_need_layer =
+		entries[first].opacity < 255 || !box_holds(entries[first].clip, BOX_EVERYWHERE);
+	struct box bounds = may_need_layer ? bounds_at(figures, first) : (struct box){0};
+	size_t end = first + 1;
 
-	canvas_begin_layer(canvas);
-	for (; end < figures->count && entries[end].key >> 16 == entries[first].key >> 16; end++) {
-		entries[end].kind->paint(canvas, figure_at(figures, end));
-		bounds = box_union(bounds, entries[end].kind->bounds(figure_at(figures, end)));
-	}
-	canvas_end_layer(canvas, bounds, entries[first].opacity);
+	for (; may_need_layer && end < figures->count &&
+	       entries[end].key >> 16 == entries[first].key >> 16;
+	     end++)
+		bounds = box_union(bounds, bounds_at(figures, end));
+
+	bool on_layer = entries[first].opacity < 255 || !box_holds(entries[first].clip, bounds);
+	if (on_layer)
+		canvas_begin_layer(canvas);
+	for (size_t i = first; i < end; i++)
+		entries[i].kind->paint(canvas, figure_at(figures, i));
+	if (on_layer)
+		canvas_end_layer(canvas, bounds, entries[first].opacity, entries[first].clip);
 	return end;
 }
 
@@ -110,8 +125,7 @@ size_t figures_count_tiles(const struct canvas *canvas, const struct figures *fi
 	if (marked * figures->count <= most)
 		return marked * figures->count;
 	for (size_t i = 0; i < figures->count && total <= most; i++) {
-		struct box bounds = figures->entries[i].kind->bounds(figure_at(figures, i));
-		struct tile_box box = canvas_walk(canvas, bounds).box;
+		struct tile_box box = canvas_walk(canvas, bounds_at(figures, i)).box;
 		size_t area = (size_t)(box.right - box.left) * (size_t)(box.bottom - box.top);
 
 		total += area < marked ? area : marked;
@@ -123,12 +137,6 @@ void figures_paint(struct canvas *canvas, const struct figures *figures)
 {
 	if (tile_box_empty(canvas->marked.bounds))
 		return;
-	for (size_t i = 0; i < figures->count && !canvas->abandoned;) {
-		if (figures->entries[i].opacity < 255) {
-			i = paint_faded(canvas, figures, i);
-		} else {
-			figures->entries[i].kind->paint(canvas, figure_at(figures, i));
-			i++;
-		}
-	}
+	for (size_t i = 0; i < figures->count && !canvas->abandoned;)
+		i = paint_subject(canvas, figures, i);
 }

@@ -20,6 +20,7 @@ struct figure_entry {
 	size_t offset;
 	size_t size;
 	uint8_t opacity;
+	struct box clip;
 };
 
 /* All zeroes is empty. */
@@ -32,6 +33,7 @@ struct figures {
 	size_t room;
 	uint64_t next_key;
 	uint8_t opacity;
+	struct box clip;
 };
 
 /* Both leave it empty. */
@@ -45,12 +47,15 @@ static inline size_t figures_bytes(const struct figures *figures)
 
 /*
  * Says what the next figures depict, so that they are compared with their former selves. `subject`
- * has 48 bits. Its figures fade as one picture, by an opacity from 0 to 255.
+ * has 48 bits. Its figures fade as one picture, by an opacity from 0 to 255, and are cut off at
+ * `clip`.
  */
-static inline void figures_begin(struct figures *figures, uint64_t subject, uint8_t opacity)
+static inline void figures_begin(struct figures *figures, uint64_t subject, uint8_t opacity,
+				 struct box clip)
 {
 	figures->next_key = subject << 16;
 	figures->opacity = opacity;
+	figures->clip = clip;
 }
 
 /* The same for a part of the subject, whose number of figures may change. */

@@ -89,16 +89,18 @@ static void sketch_cone(struct sketch *sketch, const struct shown_cone *cone,
 {
 	const struct space_transform *space = &cone->transform;
 	struct sight_point start = cone->fov < 360 ? cone->eye : cone->pieces[0].from;
-	struct polygon_look look = look_of(&sketch->scene->screen, cone);
+	const struct screen *screen = &sketch->scene->screen;
+	struct polygon_look look = look_of(screen, cone);
+	struct box clip =
+		box_common(place_between_bars(space),
+			   (struct box){0, 0, (float)screen->width, (float)screen->height});
 
-	figures_begin(sketch->figures, cone->serial, 255);
+	/* A polygon clips itself, which is quicker than a layer. */
+	figures_begin(sketch->figures, cone->serial, 255, BOX_EVERYWHERE);
 
-	struct polygon_pen pen =
-		polygon_begin(sketch->figures,
-			      (struct box){0, 0, (float)sketch->scene->screen.width,
-					   (float)sketch->scene->screen.height},
-			      &look, start.x * space->scale_x + space->offset_x,
-			      start.y * space->scale_y + space->offset_y);
+	struct polygon_pen pen = polygon_begin(sketch->figures, clip, &look,
+					       start.x * space->scale_x + space->offset_x,
+					       start.y * space->scale_y + space->offset_y);
 	for (size_t i = 0; i < cone->piece_count; i++) {
 		line_to(&pen, cone, cone->pieces[i].from);
 		if (cone->pieces[i].arc)

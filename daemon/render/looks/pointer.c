@@ -91,6 +91,14 @@ static void sketch_dwell(struct sketch *sketch, const struct pointer *pointer)
 		 });
 }
 
+/* One that a client moves in a world that scrolls is a part of that world. */
+static struct box clip_of(const struct scene *scene, const struct pointer *pointer)
+{
+	struct space_transform space = spaces_transform(scene, pointer->look.space);
+
+	return pointer->by_client && space.scrolls ? place_between_bars(&space) : BOX_EVERYWHERE;
+}
+
 void sketch_pointers(struct sketch *sketch)
 {
 	FOR_EACH_OBJECT(const struct pointer, pointer, pointers_table(sketch->scene)) {
@@ -98,7 +106,8 @@ void sketch_pointers(struct sketch *sketch)
 		    spaces_find_screen(sketch->scene, pointer->look.space, pointer->look.screen) !=
 			    (int)sketch->scene->screen_index)
 			continue;
-		figures_begin(sketch->figures, pointer->object.serial, 255);
+		figures_begin(sketch->figures, pointer->object.serial, 255,
+			      clip_of(sketch->scene, pointer));
 		sketch_dwell(sketch, pointer);
 		if (pointer->finger_count == 0)
 			sketch_goo(sketch, pointer, &pointer->goo);

@@ -71,7 +71,7 @@ void sketch_stack(struct sketch *sketch)
 
 		if (opacity == 0)
 			continue;
-		figures_begin(sketch->figures, placed->serial, opacity);
+		figures_begin(sketch->figures, placed->serial, opacity, placed->clip);
 		looks[placed->kind]->add_figures(sketch, placed);
 		if (placed->presses > 0 && placed->size.x > 0)
 			add_pressed(sketch, placed);

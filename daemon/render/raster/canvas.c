@@ -154,7 +154,30 @@ void canvas_begin_layer(struct canvas *canvas)
 	swap_layer(canvas);
 }
 
-void canvas_end_layer(struct canvas *canvas, struct box bounds, uint8_t opacity)
+/* Lays a tile of the layer on the canvas, where the edge of the clip runs through it. */
+static void lay_clipped(struct canvas *canvas, const struct tile *tile,
+			const struct tile_state *state, const struct mask *share, struct box clip)
+{
+	struct grid grid = canvas_grid(canvas, tile, (struct spot){0, 0});
+	uint32_t flat[TILE_AREA];
+	struct mask mask;
+
+	for (int i = 0; i < TILE_AREA; i++) {
+		int row = i / TILE_WIDTH;
+		struct spot center = {grid.x + (float)(i % TILE_WIDTH) * grid.step_x,
+				      grid.y + (float)row * grid.step_y};
+
+		mask.at[i] = box_holds(clip, box_around(center, 0, 0)) ? share->at[i] : 0;
+		flat[i] = state->next;
+	}
+	canvas->kernels->paint_image(canvas_open(canvas, tile),
+				     state->next == TILE_DETAILED
+					     ? tile_pool_pixels(&canvas->layer.pool, state->block)
+					     : flat,
+				     &mask);
+}
+
+void canvas_end_layer(struct canvas *canvas, struct box bounds, uint8_t opacity, struct box clip)
 {
 	struct layer *layer = &canvas->layer;
 	struct mask share;
@@ -165,13 +188,16 @@ void canvas_end_layer(struct canvas *canvas, struct box bounds, uint8_t opacity)
 	for (struct canvas_walk walk = canvas_walk(canvas, bounds); canvas_step(&walk);) {
 		struct tile_state *state =
 			&layer->states[walk.tile.row * canvas->tiles.right + walk.tile.column];
+		bool whole = box_holds(clip, walk.tile.centers);
 
-		if (state->next == TILE_DETAILED)
+		if (whole && state->next == TILE_DETAILED)
 			canvas->kernels->paint_image(canvas_open(canvas, &walk.tile),
 						     tile_pool_pixels(&layer->pool, state->block),
 						     &share);
-		else
+		else if (whole)
 			canvas_cover(canvas, &walk.tile, pixel_scale(state->next, opacity));
+		else if (state->next && !box_is_empty(box_common(clip, walk.tile.centers)))
+			lay_clipped(canvas, &walk.tile, state, &share, clip);
 		if (state->block)
 			tile_pool_give(&layer->pool, state->block);
 		*state = (struct tile_state){0};

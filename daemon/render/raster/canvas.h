@@ -235,9 +235,10 @@ static inline void canvas_cover_tiles(struct canvas *canvas, int first, int row,
 /*
  * Between these two, painting goes to a clear layer, and must keep within `bounds`. The layer is
  * then laid on the canvas as one picture, so that its parts do not show through one another.
+ * What is outside `clip` is left out.
  */
 void canvas_begin_layer(struct canvas *canvas);
-void canvas_end_layer(struct canvas *canvas, struct box bounds, uint8_t opacity);
+void canvas_end_layer(struct canvas *canvas, struct box bounds, uint8_t opacity, struct box clip);
 
 /* Completes `frame`. */
 void canvas_settle(struct canvas *canvas);
