@@ -35,6 +35,8 @@ def decoding_held(daemon):
         return found
 
     child = int(wait_for(children, "the child that draws the SVG")[0])
+    # Until it has closed them, it holds the daemon's connections open too.
+    wait_for(lambda: len(list(Path(f"/proc/{child}/fd").iterdir())) < 8, "its descriptors to close")
     os.kill(child, signal.SIGSTOP)
     try:
         yield child
