@@ -169,7 +169,8 @@ static int in_256ths(float value)
 	return (int16_t)lrintf(value * 256);
 }
 
-static enum cover scalar_resolve(struct cells *cells, float *carry, struct weights *out)
+/* Returns the sum of the weights. */
+static int resolve_tile(struct cells *cells, float *carry, struct weights *out)
 {
 	int total = 0;
 
@@ -181,9 +182,23 @@ static enum cover scalar_resolve(struct cells *cells, float *carry, struct weigh
 	for (int column = 0; column < TILE_WIDTH; column++)
 		carry[column] += cells->at[TILE_AREA + column];
 	*cells = (struct cells){0};
-	if (total == 0)
-		return COVER_NONE;
-	return total == 256 * TILE_AREA ? COVER_ALL : COVER_PART;
+	return total;
+}
+
+static struct tile_span scalar_resolve(struct cells *tiles, uint64_t which, float *carry,
+				       struct weights *out)
+{
+	struct tile_span span = {0};
+
+	for (ptrdiff_t i = 0; i < 64; i++) {
+		int total = which >> i & 1
+				    ? resolve_tile(&tiles[i], carry + i * TILE_WIDTH, &out[i])
+				    : 0;
+
+		span.some |= (uint64_t)(total > 0) << i;
+		span.all |= (uint64_t)(total == 256 * TILE_AREA) << i;
+	}
+	return span;
 }
 
 static void scalar_fill(uint32_t *tile, uint32_t pixel)
@@ -287,23 +302,24 @@ static void scalar_paint_weights(struct paint_target target, uint32_t pixel,
 		store(target, i, mix(pixel, (uint32_t)weights->at[i], 0, 0));
 }
 
-static int glow_at(const struct light *light, struct spot spot)
+static int glow_at(const struct light *light, const struct glow_terms *glow, int index)
 {
-	float radius = sqrtf(square_length(spot.x * light->fade.x, spot.y * light->fade.y));
+	float radius =
+		sqrtf(glow->by_column[index % TILE_WIDTH] + glow->by_row[index / TILE_WIDTH]);
 	float near = greater(1 - radius, 0);
 
 	return in_256ths(near * near * light->glow);
 }
 
 static void scalar_paint_light(struct paint_target target, const struct light *light,
-			       const struct grid *grid, const struct weights *weights,
-			       const struct distances *distances)
+			       const struct glow_terms *glow, const struct weights *weights,
+			       struct distances *distances)
 {
 	for (int i = 0; i < TILE_AREA; i++) {
 		int cover = weights->at[i];
-		int glow = grid ? glow_at(light, grid_spot(grid, i)) : 0;
+		int glowing = glow ? glow_at(light, glow, i) : 0;
 		int distance = in_256ths(distances ? sqrtf(distances->at[i]) : DISTANCE_FAR);
-		int share = MIN(MAX((int)(light->rim * 256 + 128) - distance, glow), 255);
+		int share = MIN(MAX((int)(light->rim * 256 + 128) - distance, glowing), 255);
 		int dark = MIN(MAX((int)(light->line * 256 + 128) - distance, 0), cover);
 		uint32_t black = ((uint32_t)dark * light->line_alpha + 128) / 256;
 		uint32_t whole = (uint32_t)cover * (256 - black) / 256;
@@ -316,6 +332,7 @@ static void scalar_paint_light(struct paint_target target, const struct light *l
 		      (mix(light->pixel, whole - lit, light->lit_pixel, lit) & 0xffffff) |
 			      alpha << 24);
 	}
+	scalar_forget(distances, distances != NULL);
 }
 
 static void scalar_premultiply(uint32_t *tile)

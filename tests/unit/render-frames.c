@@ -39,6 +39,19 @@ static void use_screen(struct screen screen)
 	mirror = memory_new((size_t)screen.columns * (size_t)screen.rows * sizeof(*mirror));
 }
 
+/* The renderer fills its regions in by itself, so they must be as pixman would have made them. */
+static void expect_well_formed(const pixman_region32_t *region)
+{
+	int count = 0;
+	const pixman_box32_t *boxes = pixman_region32_rectangles(region, &count);
+	pixman_region32_t made;
+
+	pixman_region32_init_rects(&made, boxes, count);
+	ck_assert(pixman_region32_selfcheck((pixman_region32_t *)region));
+	ck_assert(pixman_region32_equal(&made, (pixman_region32_t *)region));
+	pixman_region32_fini(&made);
+}
+
 /* Draws, and returns whether any pixel changed. */
 static bool present(void)
 {
@@ -47,6 +60,7 @@ static bool present(void)
 	bool changed = pixman_region32_not_empty(frame->damage) &&
 		       memcmp(mirror, play_pixels(frame), bytes) != 0;
 
+	expect_well_formed(frame->damage);
 	play_show(frame, frame->damage, mirror);
 	return changed;
 }
@@ -208,6 +222,7 @@ static void expect_covered(const struct frame *frame)
 {
 	const uint32_t *pixels = play_pixels(frame);
 
+	expect_well_formed(frame->covered);
 	for (int y = 0; y < frame->rows; y++)
 		for (int x = 0; x < frame->columns; x++)
 			if (pixels[y * frame->columns + x] &&

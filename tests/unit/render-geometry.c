@@ -1,6 +1,7 @@
 /* What is drawn, against the same shapes found another way: by testing many points in each pixel.
  */
 #include <math.h>
+#include <stdlib.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -326,6 +327,23 @@ START_TEST(a_cone_covers_what_testing_every_wall_says_is_seen)
 }
 END_TEST
 
+/* The circle has some 30 chords, and nearly all of them are near the tile in its middle. */
+START_TEST(a_rim_is_lit_all_round_however_many_edges_are_in_a_tile)
+{
+	play(scene, "cone set c at=72,60 facing=0 fov=360 range=7.4 show color=#ffffff40 glow");
+	draw();
+	for (int y = 0; y < 8; y++) {
+		for (int x = 0; x < 8; x++) {
+			int light = channel_at(72 + x, 60 + y, 16);
+
+			ck_assert_int_le(abs(channel_at(71 - x, 60 + y, 16) - light), 12);
+			ck_assert_int_le(abs(channel_at(72 + x, 59 - y, 16) - light), 12);
+		}
+	}
+	ck_assert_int_gt(channel_at(77, 60, 16), channel_at(75, 60, 16) + 50);
+}
+END_TEST
+
 /* The extent of the pixels in which a channel is more than half lit. */
 static pixman_box32_t lit_box(int shift)
 {
@@ -399,6 +417,7 @@ void unit_register(TCase *tests)
 	tcase_add_loop_test(tests, the_goo_is_a_union_of_discs_over_the_union_grown, 0, 3);
 	tcase_add_loop_test(tests, a_cone_covers_what_testing_every_wall_says_is_seen, 0,
 			    ARRAY_LENGTH(cones));
+	tcase_add_test(tests, a_rim_is_lit_all_round_however_many_edges_are_in_a_tile);
 	tcase_add_loop_test(tests, round_things_stay_round_when_the_mode_changes_to_2560x240, 0,
 			    ARRAY_LENGTH(round_things));
 	tcase_add_loop_test(tests, digits_are_legible_at_240_lines, 0, 2);

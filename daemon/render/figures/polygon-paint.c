@@ -43,10 +43,13 @@ struct raster {
 	const struct polygon *polygon;
 	struct tile_box tiles;
 	int width; /* in pixels */
+	float reach;
 
 	/* These lie in the canvas's scratch memory. */
-	struct cells *cells;
+	struct weights *weights;
 	struct distances *distances;
+	float *glow_terms; /* for each column */
+	struct cells *cells;
 	float *carry;         /* for each column, the coverage so far */
 	uint32_t *first_edge; /* for each row, a list of those that begin there, or 0 */
 	uint32_t *next_edge;  /* an edge's number is that of the point at which it ends */
@@ -83,7 +86,7 @@ static void flush_pieces(struct raster *raster)
 static inline void deposit(struct raster *raster, struct edge piece)
 {
 	piece.span = (struct column_span){
-		(int)greater(lesser(piece.upper.x, piece.lower_x), 0),
+		int_max((int)lesser(piece.upper.x, piece.lower_x), 0),
 		int_min((int)(greater(piece.upper.x, piece.lower_x) + 1) - 1, raster->width - 1)};
 	if (piece.span.first > piece.span.last)
 		return;
@@ -122,18 +125,21 @@ static void light_edge(const struct raster *raster, struct active_edge *edge, st
 
 	edge->stroke = (struct stroke){
 		{from.x - origin.x, from.y - origin.y}, {step.x / length, step.y / length}, length};
-	edge->line = canvas_line(raster->canvas, from, to, polygon_reach(raster->polygon));
+	edge->line = canvas_line(raster->canvas, from, to, raster->reach);
 	edge->last_row = edge->line.bottom - 1;
 }
 
-/* A piece of no length yet, at the top of a row. */
-static struct edge piece_of(float x, float run, float fall, float sign)
+/* Makes a piece of no length yet. */
+static void begin_piece(struct edge *piece, float x, float run, float fall, float sign)
 {
-	float width = greater(fabsf(run), LENGTH_MIN);
-	float steepness = greater(fall / width, STEEPNESS_MIN);
+	float width = fabsf(run) + LENGTH_MIN;
+	float height = greater(fall, width * STEEPNESS_MIN);
 
-	return (struct edge){{x, 0},    x,    copysignf(1, run),
-			     steepness, sign, .spread = sign / steepness};
+	piece->lower_x = x;
+	piece->way = copysignf(1, run);
+	piece->steepness = height / width;
+	piece->sign = sign;
+	piece->spread = sign * width / height;
 }
 
 static void activate(struct raster *raster, uint32_t number)
@@ -155,8 +161,8 @@ static void activate(struct raster *raster, uint32_t number)
 	edge->end_y = end.y;
 	edge->left = lesser(start.x, end.x);
 	edge->right = greater(start.x, end.x);
-	edge->slope = (end.x - start.x) / greater(end.y - start.y, LENGTH_MIN);
-	edge->piece = piece_of(start.x, end.x - start.x, end.y - start.y, sign);
+	edge->slope = (end.x - start.x) / (end.y - start.y + LENGTH_MIN);
+	begin_piece(&edge->piece, start.x, end.x - start.x, end.y - start.y, sign);
 	edge->last_row = (int)end.y / TILE_HEIGHT;
 	edge->stroke.length = 0;
 	if (polygon->look.light.lit_pixel && !on_border(polygon->clip, ends[0], ends[1]))
@@ -164,8 +170,9 @@ static void activate(struct raster *raster, uint32_t number)
 
 	/* What is above the raster covers the same pixels if it is laid along the top. */
 	if (start.y < top) {
-		struct edge level = piece_of(start.x, end.x - start.x, 0, sign);
+		struct edge level = {.upper = {start.x, 0}};
 
+		begin_piece(&level, start.x, end.x - start.x, 0, sign);
 		level.lower_x = edge->piece.lower_x = x_at(edge, top);
 		deposit(raster, level);
 	}
@@ -207,7 +214,8 @@ static void trace_row(struct raster *raster, int row, const struct grid *grid)
 		if (edge->start.y < top + TILE_HEIGHT && edge->end_y >= top) {
 			struct edge piece = edge->piece;
 
-			piece.upper = (struct spot){piece.lower_x, greater(edge->start.y - top, 0)};
+			piece.upper =
+				(struct spot){piece.lower_x, greater(edge->start.y, top) - top};
 			piece.lower_x = edge->piece.lower_x = x_at(edge, top + TILE_HEIGHT);
 			deposit(raster, piece);
 		}
@@ -221,36 +229,75 @@ static void trace_row(struct raster *raster, int row, const struct grid *grid)
 		flush_strokes(raster, grid);
 }
 
-/* `grid` is of the row's first tile. */
-static uint64_t glowing_tiles(const struct light *light, const struct grid *grid)
+/* The squares of distances from the glow's centre, in its radii. `count` is a multiple of 8. */
+static void find_glow_terms(float *terms, int count, float first, float step, float radius)
 {
-	float y = between(0, grid->y, grid->y + (TILE_HEIGHT - 1) * grid->step_y) * light->fade.y;
-
-	if (light->glow == 0 || fabsf(y) >= GLOW_REACH)
-		return 0;
-
-	float reach = sqrtf(GLOW_REACH * GLOW_REACH - y * y) / light->fade.x;
-	float pitch = TILE_WIDTH * grid->step_x;
-	return span_beyond((-reach - grid->x + grid->step_x) / pitch - 1) &
-	       ~span_beyond((reach - grid->x) / pitch);
+	first /= radius;
+	step /= radius;
+	for (int i = 0; i < (count & ~7); i++)
+		terms[i] = (first + (float)i * step) * (first + (float)i * step);
 }
 
-/* `glow` is the grid of the row's first tile, or NULL if the glow does not reach this one. */
-static inline void paint_light(const struct raster *raster, int index, int row,
-			       const struct weights *weights, const struct grid *glow)
+/* `grid` is of the row's first tile. */
+static uint64_t glowing_tiles(struct spot radius, const struct grid *grid)
 {
-	struct canvas *canvas = raster->canvas;
-	struct tile tile = {.column = raster->tiles.left + index, .row = row};
-	bool has_rim = raster->near >> index & 1 || weights != &weights_full;
-	struct grid grid;
+	float y = between(0, grid->y, grid->y + (TILE_HEIGHT - 1) * grid->step_y) / radius.y;
 
-	if (glow) {
-		grid = *glow;
-		grid.x += (float)(index * TILE_WIDTH) * grid.step_x;
+	if (fabsf(y) >= GLOW_REACH)
+		return 0;
+
+	float reach = sqrtf(GLOW_REACH * GLOW_REACH - y * y) * radius.x;
+	float tiles_across = 1 / (TILE_WIDTH * grid->step_x);
+	return span_beyond((-reach - grid->x + grid->step_x) * tiles_across - 1) &
+	       ~span_beyond((reach - grid->x) * tiles_across);
+}
+
+/* Paints those of the covered tiles on which any light falls, and returns them. */
+static uint64_t paint_light(const struct raster *raster, int row, const struct grid *grid,
+			    struct tile_span covered)
+{
+	const struct polygon_look *look = &raster->polygon->look;
+	struct canvas *canvas = raster->canvas;
+	uint64_t glowing = glowing_tiles(look->glow_radius, grid);
+	uint64_t lit = covered.some & (glowing | raster->near);
+	uint64_t rimmed = raster->near | ~covered.all;
+	struct glow_terms glow;
+
+	find_glow_terms(glow.by_row, TILE_HEIGHT, grid->y, grid->step_y, look->glow_radius.y);
+	for (uint64_t rest = lit; rest; rest &= rest - 1) {
+		int index = __builtin_ctzll(rest);
+		struct tile tile = {.column = raster->tiles.left + index, .row = row};
+
+		glow.by_column = raster->glow_terms + (ptrdiff_t)index * TILE_WIDTH;
+		canvas->kernels->paint_light(
+			canvas_open(canvas, &tile), &look->light,
+			glowing >> index & 1 ? &glow : NULL,
+			covered.all >> index & 1 ? &weights_full : &raster->weights[index],
+			rimmed >> index & 1 ? &raster->distances[index] : NULL);
 	}
-	canvas->kernels->paint_light(canvas_open(canvas, &tile), &raster->polygon->look.light,
-				     glow ? &grid : NULL, weights,
-				     has_rim ? &raster->distances[index] : NULL);
+	canvas->kernels->forget(raster->distances, raster->near & ~lit);
+	return lit;
+}
+
+/* Works out how the polygon covers the row that has been traced. */
+static struct tile_span resolve_row(struct raster *raster, int row)
+{
+	const struct canvas *canvas = raster->canvas;
+	const struct tile_state *below = canvas_state(canvas, raster->tiles.left,
+						      int_min(row + 1, raster->tiles.bottom - 1));
+	uint64_t whole = raster->inside & ~raster->crossed;
+	struct tile_span span = canvas->kernels->resolve(raster->cells, raster->crossed,
+							 raster->carry, raster->weights);
+
+	raster->inside = whole;
+	for (uint64_t rest = raster->crossed; rest; rest &= rest - 1) {
+		ptrdiff_t index = __builtin_ctzll(rest);
+
+		raster->inside |= (uint64_t)(fabsf(raster->carry[index * TILE_WIDTH]) > 0.5F)
+				  << index;
+		__builtin_prefetch(&below[index]);
+	}
+	return (struct tile_span){span.some | whole, span.all | whole};
 }
 
 static void paint_row(struct raster *raster, int row)
@@ -262,46 +309,26 @@ static void paint_row(struct raster *raster, int row)
 
 	trace_row(raster, row, &grid);
 
-	uint64_t marked =
-		tile_set_run(&canvas->marked, row, raster->tiles.left, raster->tiles.right);
-	uint64_t whole = raster->inside & ~raster->crossed;
-	uint64_t glowing = glowing_tiles(&look->light, &grid);
-	uint64_t lit = glowing | raster->near;
-	struct weights weights;
-
-	raster->inside = whole;
-	for (uint64_t rest = raster->crossed; rest; rest &= rest - 1) {
+	struct tile_span covered = resolve_row(raster, row);
+	covered.some &= tile_set_run(&canvas->marked, row, first.column, raster->tiles.right);
+	if (look->light.lit_pixel)
+		covered.some &= ~paint_light(raster, row, &grid, covered);
+	for (uint64_t rest = covered.some & ~covered.all; rest; rest &= rest - 1) {
 		int index = __builtin_ctzll(rest);
-		uint64_t bit = UINT64_C(1) << index;
-		float *carry = raster->carry + (ptrdiff_t)index * TILE_WIDTH;
-		enum cover cover = canvas->kernels->resolve(&raster->cells[index], carry, &weights);
+		struct tile tile = {.column = first.column + index, .row = row};
 
-		raster->inside |= (uint64_t)(fabsf(*carry) > 0.5F) << index;
-		if (cover == COVER_ALL)
-			whole |= bit;
-		if (cover != COVER_PART || !(marked & bit))
-			continue;
-		if (lit & bit)
-			paint_light(raster, index, row, &weights, glowing & bit ? &grid : NULL);
-		else
-			canvas->kernels->paint_weights(
-				canvas_open(canvas, &(struct tile){.column = first.column + index,
-								   .row = row}),
-				look->light.pixel, &weights);
+		canvas->kernels->paint_weights(canvas_open(canvas, &tile), look->light.pixel,
+					       &raster->weights[index]);
 	}
-	for (uint64_t rest = whole & marked & lit; rest; rest &= rest - 1)
-		paint_light(raster, __builtin_ctzll(rest), row, &weights_full,
-			    glowing & rest & -rest ? &grid : NULL);
-	canvas_cover_tiles(canvas, first.column, row, whole & marked & ~lit, look->light.pixel);
-	if (raster->near)
-		canvas->kernels->forget(raster->distances, raster->near);
+	canvas_cover_tiles(canvas, first.column, row, covered.some & covered.all,
+			   look->light.pixel);
 }
 
 /* Lists each edge under the first row that it bears on, unless that is none. */
 static void sort_edges(struct raster *raster)
 {
 	const struct polygon *polygon = raster->polygon;
-	float reach = polygon_reach(polygon);
+	float reach = raster->reach;
 
 	for (uint32_t i = 1; i < polygon->count; i++) {
 		struct tile_box tiles = canvas_tiles_in(
@@ -318,24 +345,40 @@ static void sort_edges(struct raster *raster)
 	}
 }
 
+static void make_room(struct raster *raster)
+{
+	size_t columns = (size_t)(raster->tiles.right - raster->tiles.left);
+	size_t rows = (size_t)(raster->tiles.bottom - raster->tiles.top);
+	size_t column_size = sizeof(struct weights) + sizeof(struct distances) +
+			     sizeof(struct cells) + 2 * sizeof(float[TILE_WIDTH]);
+
+	raster->weights = canvas_scratch(raster->canvas,
+					 columns * column_size + (rows + raster->polygon->count) *
+									 sizeof(uint32_t));
+	raster->distances = (struct distances *)(raster->weights + columns);
+	raster->glow_terms = (float *)(raster->distances + columns);
+	raster->cells = (struct cells *)(raster->glow_terms + raster->width);
+	raster->carry = (float *)(raster->cells + columns);
+	raster->first_edge = (uint32_t *)(raster->carry + raster->width);
+	raster->next_edge = raster->first_edge + rows;
+	memset(raster->cells, 0, (size_t)((char *)raster->next_edge - (char *)raster->cells));
+}
+
 static void paint_tiles(struct canvas *canvas, const struct polygon *polygon, struct tile_box tiles)
 {
-	size_t columns = (size_t)(tiles.right - tiles.left);
-	size_t rows = (size_t)(tiles.bottom - tiles.top);
-	size_t lit_columns = polygon->look.light.lit_pixel ? columns : 0;
-	size_t column_size = sizeof(struct cells) + sizeof(float[TILE_WIDTH]);
-	struct raster raster = {canvas, polygon, tiles, .width = (int)columns * TILE_WIDTH};
+	int columns = tiles.right - tiles.left;
+	struct raster raster = {canvas, polygon, tiles, columns * TILE_WIDTH,
+				.reach = polygon_reach(polygon, canvas)};
 
-	raster.distances = canvas_scratch(
-		canvas, lit_columns * sizeof(struct distances) + columns * column_size +
-				(rows + polygon->count) * sizeof(uint32_t));
-	raster.cells = (struct cells *)(raster.distances + lit_columns);
-	raster.carry = (float *)(raster.cells + columns);
-	raster.first_edge = (uint32_t *)(raster.carry + raster.width);
-	raster.next_edge = raster.first_edge + rows;
-	memset(raster.cells, 0, columns * column_size + rows * sizeof(uint32_t));
-	if (lit_columns)
+	make_room(&raster);
+	if (polygon->look.light.lit_pixel) {
+		float left = canvas_tile(canvas, tiles.left, 0).centers.left -
+			     polygon->look.glow_center.x;
+
+		find_glow_terms(raster.glow_terms, raster.width, left, canvas->pitch.x,
+				polygon->look.glow_radius.x);
 		canvas->kernels->forget(raster.distances, UINT64_MAX >> (64 - columns));
+	}
 	sort_edges(&raster);
 	for (int row = tiles.top; row < tiles.bottom; row++)
 		paint_row(&raster, row);

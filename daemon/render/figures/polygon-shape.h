@@ -11,10 +11,12 @@ struct polygon {
 	struct spot points[]; /* all within `clip`; the last is the first again */
 };
 
-/* How far from an edge it may change a pixel's centre, or a little for rounding. */
-static inline float polygon_reach(const struct polygon *polygon)
+/* How far from an edge a pixel may begin and still be changed by it, with a little for rounding. */
+static inline float polygon_reach(const struct polygon *polygon, const struct canvas *canvas)
 {
-	return polygon->look.light.lit_pixel ? polygon->look.light.rim + 0.5F : 0.02F;
+	float lit = polygon->look.light.rim + 0.5F - lesser(canvas->pitch.x, canvas->pitch.y) / 2;
+
+	return 0.02F + (polygon->look.light.lit_pixel ? greater(lit, 0) : 0);
 }
 
 void polygon_paint(struct canvas *canvas, const void *figure);

@@ -27,7 +27,7 @@ static void mark_outline(struct canvas *canvas, const struct polygon *polygon)
 	if (!polygon)
 		return;
 
-	float reach = polygon_reach(polygon);
+	float reach = polygon_reach(polygon, canvas);
 	struct box box = polygon->bounds;
 	struct tile_box tiles =
 		canvas_tiles_in(canvas, (struct box){box.left - reach - 1, box.top - reach,
@@ -41,7 +41,7 @@ static void mark_outline(struct canvas *canvas, const struct polygon *polygon)
 
 static struct box glow_box(const struct polygon_look *look)
 {
-	return box_around(look->glow_center, 1 / look->light.fade.x, 1 / look->light.fade.y);
+	return box_around(look->glow_center, look->glow_radius.x, look->glow_radius.y);
 }
 
 static void mark_between(struct canvas *canvas, struct tile_box within)

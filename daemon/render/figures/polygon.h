@@ -7,6 +7,7 @@
 struct polygon_look {
 	struct light light;
 	struct spot glow_center;
+	struct spot glow_radius;
 };
 
 /* Points may be anywhere, but only `clip` is drawn, which must be on the screen. The outline may

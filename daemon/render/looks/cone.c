@@ -69,19 +69,20 @@ static struct polygon_look look_of(const struct screen *screen, const struct sho
 		return (struct polygon_look){.light.pixel = pixel_from_color(cone->color)};
 
 	float rim = between(shorter / 270, 2, DISTANCE_FAR - 1);
-	struct light light = {
-		.pixel = pixel_at(cone, 0.7F),
-		.lit_pixel = pixel_at(cone, 2.8F),
-		.line_alpha = pixel_at(cone, 2) >> 24,
-		.line = rim * 0.38F,
-		.rim = rim,
-		.glow = 0.8F,
-		.fade = {1 / between((float)(reach * space->scale_x), 1, shorter * GLOW_OF_SCREEN),
-			 1 / between((float)(reach * space->scale_y), 1, shorter * GLOW_OF_SCREEN)},
+	float most = shorter * GLOW_OF_SCREEN;
+
+	return (struct polygon_look){
+		.light = {.pixel = pixel_at(cone, 0.7F),
+			  .lit_pixel = pixel_at(cone, 2.8F),
+			  .line_alpha = pixel_at(cone, 2) >> 24,
+			  .line = rim * 0.38F,
+			  .rim = rim,
+			  .glow = 0.8F},
+		.glow_center = {(float)(cone->eye.x * space->scale_x + space->offset_x),
+				(float)(cone->eye.y * space->scale_y + space->offset_y)},
+		.glow_radius = {between((float)(reach * space->scale_x), 1, most),
+				between((float)(reach * space->scale_y), 1, most)},
 	};
-	return (struct polygon_look){light,
-				     {(float)(cone->eye.x * space->scale_x + space->offset_x),
-				      (float)(cone->eye.y * space->scale_y + space->offset_y)}};
 }
 
 static void sketch_cone(struct sketch *sketch, const struct shown_cone *cone,

@@ -199,7 +199,8 @@ HELPER floats take_cell(struct cells *cells, int row, int column)
 	return cell;
 }
 
-KERNEL enum cover vector_resolve(struct cells *cells, float *carry, struct weights *out)
+/* Its span has only the lowest bit. */
+HELPER struct tile_span resolve_tile(struct cells *cells, float *carry, struct weights *out)
 {
 	shorts some = {0};
 	shorts all = ~some;
@@ -222,9 +223,23 @@ KERNEL enum cover vector_resolve(struct cells *cells, float *carry, struct weigh
 		FLOATS_AT(carry, 0, column + LANES) =
 			high + take_cell(cells, TILE_HEIGHT, column + LANES);
 	}
-	if (!any_bit(some))
-		return COVER_NONE;
-	return any_bit(all ^ 256) ? COVER_PART : COVER_ALL;
+	return (struct tile_span){any_bit(some), !any_bit(all ^ 256)};
+}
+
+KERNEL struct tile_span vector_resolve(struct cells *tiles, uint64_t which, float *carry,
+				       struct weights *out)
+{
+	struct tile_span span = {0};
+
+	for (; which; which &= which - 1) {
+		ptrdiff_t index = __builtin_ctzll(which);
+		struct tile_span one =
+			resolve_tile(&tiles[index], carry + index * TILE_WIDTH, &out[index]);
+
+		span.some |= one.some << index;
+		span.all |= one.all << index;
+	}
+	return span;
 }
 
 struct pixel_pair {
@@ -285,26 +300,6 @@ struct lit_pair {
 	pixels black;
 };
 
-/* What each column and each row adds to the square of the glow's radius. */
-struct glow_terms {
-	float by_column[TILE_WIDTH];
-	float by_row[TILE_HEIGHT];
-};
-
-HELPER void find_glow_terms(struct spot fade, struct grid grid, struct glow_terms *terms)
-{
-	FOR_COLUMNS(column) {
-		floats x = grid_x(grid, column) * fade.x;
-
-		FLOATS_AT(terms->by_column, 0, column) = x * x;
-	}
-	FOR_ROW_VECTORS(row) {
-		floats y = grid_y(grid, row) * fade.y;
-
-		FLOATS_AT(terms->by_row, 0, row) = y * y;
-	}
-}
-
 HELPER void find_radii(const struct glow_terms *terms, int at, struct lit_pair *pair)
 {
 	float by_row = terms->by_row[at / TILE_WIDTH];
@@ -322,10 +317,12 @@ HELPER void weigh_glow(struct light light, struct lit_pair *pair)
 	pair->glow = paired(low * low * light.glow, high * high * light.glow);
 }
 
-HELPER void find_distance(const struct distances *distances, int at, struct lit_pair *pair)
+HELPER void take_distance(struct distances *distances, int at, struct lit_pair *pair)
 {
 	pair->distance = paired(vector_sqrt(FLOATS_AT(distances->at, 0, at)),
 				vector_sqrt(FLOATS_AT(distances->at, 0, at + LANES)));
+	FLOATS_AT(distances->at, 0, at) = FLOATS_AT(distances->at, 0, at + LANES) =
+		splat(DISTANCE_FAR * DISTANCE_FAR);
 }
 
 /* No product passes 16 bits, since the light's share and the line's alpha stop at 255. */
@@ -335,10 +332,10 @@ HELPER void weigh_rim(struct light light, shorts cover, struct lit_pair *pair)
 	shorts line = (int16_t)(light.line * 256 + 128) - pair->distance;
 	channels share = (channels)shorts_min(shorts_max(rim, pair->glow), 255 + (shorts){0});
 	channels dark = (channels)shorts_min(shorts_max(line, (shorts){0}), cover);
-	channels alpha = (dark * (uint16_t)light.line_alpha + 128) >> 8;
+	channels alpha = channels_weighted((uint16_t)light.line_alpha + (channels){0}, dark);
 
 	pair->whole = (channels)cover - (((channels)cover * alpha + 255) >> 8);
-	pair->lit = (share * pair->whole + 128) >> 8;
+	pair->lit = channels_weighted(share, pair->whole);
 	pair->black = (pixels)(alpha * 255);
 }
 
@@ -358,25 +355,22 @@ HELPER bool is_pair(int index)
 }
 
 /* Each stage runs a pair ahead of the next, which so does not have to wait for it. */
-HELPER void light_tile(uint32_t *tile, struct light light, const struct grid *grid,
-		       const struct weights *weights, const struct distances *distances, bool glows,
+HELPER void light_tile(uint32_t *tile, struct light light, const struct glow_terms *glow,
+		       const struct weights *weights, struct distances *distances, bool glows,
 		       bool has_rim)
 {
 	struct lit_pair pairs[PAIRS];
-	struct glow_terms terms;
 
-	if (glows)
-		find_glow_terms(light.fade, *grid, &terms);
 #pragma GCC unroll 20
 	for (int i = 0; i < PAIRS + 3; i++) {
 		if (is_pair(i))
 			pairs[i].glow = (shorts){0};
 		if (glows && is_pair(i))
-			find_radii(&terms, i * PAIR, &pairs[i]);
+			find_radii(glow, i * PAIR, &pairs[i]);
 		if (glows && is_pair(i - 1))
 			weigh_glow(light, &pairs[i - 1]);
 		if (has_rim && is_pair(i - 1))
-			find_distance(distances, (i - 1) * PAIR, &pairs[i - 1]);
+			take_distance(distances, (i - 1) * PAIR, &pairs[i - 1]);
 		if (has_rim && is_pair(i - 2))
 			weigh_rim(light, SHORTS_AT(weights->at, 0, (i - 2) * PAIR), &pairs[i - 2]);
 		if (is_pair(i - 3))
@@ -385,18 +379,18 @@ HELPER void light_tile(uint32_t *tile, struct light light, const struct grid *gr
 }
 
 KERNEL void vector_paint_light(struct paint_target target, const struct light *light,
-			       const struct grid *grid, const struct weights *weights,
-			       const struct distances *distances)
+			       const struct glow_terms *glow, const struct weights *weights,
+			       struct distances *distances)
 {
 	_Alignas(32) uint32_t above[TILE_AREA];
 	uint32_t *tile = target.blend ? above : target.pixels;
 
 	if (!distances)
-		light_tile(tile, *light, grid, weights, distances, true, false);
-	else if (grid)
-		light_tile(tile, *light, grid, weights, distances, true, true);
+		light_tile(tile, *light, glow, weights, distances, true, false);
+	else if (glow)
+		light_tile(tile, *light, glow, weights, distances, true, true);
 	else
-		light_tile(tile, *light, grid, weights, distances, false, true);
+		light_tile(tile, *light, glow, weights, distances, false, true);
 	if (target.blend)
 		lay_over(target.pixels, above);
 }

@@ -34,6 +34,12 @@ enum cover {
 	COVER_ALL
 };
 
+/* A bit for each tile, from the lowest. */
+struct tile_span {
+	uint64_t some;
+	uint64_t all;
+};
+
 /* Where the centres of a tile's pixels lie, in the coordinates of a shape. */
 struct grid {
 	float x;
@@ -140,9 +146,9 @@ struct gradient {
 };
 
 /*
- * Light on a polygon. At the origin its share is `glow`, which falls as (1 - r)^2, where r is the
- * length of (x, y) once each is multiplied by `fade`. It is full within `rim` of an edge, and
- * within `line` of one, black is laid over it.
+ * Light on a polygon. Its share is `glow` * (1 - r)^2, where r runs from 0 at the glow's centre to
+ * 1 at its end. It is full within `rim` of an edge, and within `line` of one, black is laid over
+ * it.
  */
 struct light {
 	uint32_t pixel;
@@ -151,7 +157,12 @@ struct light {
 	float line;
 	float rim;
 	float glow;
-	struct spot fade;
+};
+
+/* What each column and each row of a tile adds to the square of that r. */
+struct glow_terms {
+	const float *by_column;
+	float by_row[TILE_HEIGHT];
 };
 
 /* A tile's pixels. Unless `blend` is set, what they hold is stale, and counts as clear. */
@@ -186,9 +197,10 @@ struct kernels {
 			 struct distances *tiles);
 	/* Makes the distances far again, in the tiles whose bits are set. */
 	void (*forget)(struct distances *tiles, uint64_t which);
-	/* Empties the cells. `carry` is each column's coverage above the tile, then that below it.
-	 */
-	enum cover (*resolve)(struct cells *cells, float *carry, struct weights *out);
+	/* Empties those tiles' cells. `carry` is each column's coverage above the row, then below
+	 * it. */
+	struct tile_span (*resolve)(struct cells *tiles, uint64_t which, float *carry,
+				    struct weights *out);
 	void (*fill)(uint32_t *tile, uint32_t pixel);
 	/* Writes a run of settled tiles into a larger picture. */
 	void (*show)(const struct tile_state *states, int count, const uint32_t *blocks,
@@ -206,10 +218,12 @@ struct kernels {
 			    const struct mask *mask);
 	void (*paint_gradient)(struct paint_target target, const struct gradient *gradient,
 			       const struct grid *grid, const struct mask *mask);
-	/* With no `grid` there is no glow. With no `distances`, the weights must be full. */
+	/*
+	 * `glow` may be NULL. So may `distances`, if the weights are full; or else it forgets them.
+	 */
 	void (*paint_light)(struct paint_target target, const struct light *light,
-			    const struct grid *grid, const struct weights *weights,
-			    const struct distances *distances);
+			    const struct glow_terms *glow, const struct weights *weights,
+			    struct distances *distances);
 	/* Turns a tile of straight R, G, B and A bytes into pixels. */
 	void (*premultiply)(uint32_t *tile);
 };

@@ -12,12 +12,6 @@
  */
 #define SPAN_SLACK (1.0F / 4096)
 
-/* A bit for each tile, from the lowest. */
-struct tile_span {
-	uint64_t some;
-	uint64_t all;
-};
-
 static inline enum cover span_cover(struct tile_span span, int index)
 {
 	if (span.all >> index & 1)

@@ -166,13 +166,16 @@ HELPER pixels vector_over(pixels above, pixels below)
 	return above + join_channels(even + (even >> 8), odd + (odd >> 8));
 }
 
+#ifndef channels_weighted
+/* The value is at most 255, and the weight at most 256. */
+HELPER channels channels_weighted(channels value, channels weight)
+{
+	return (value * weight + 128) >> 8;
+}
+#endif
+
 HELPER pixels weighted(pixels value, channels weight)
 {
-#ifdef channels_weighted
 	return (pixels)(channels_weighted(even_channels(value), weight) |
 			channels_weighted(odd_channels(value), weight) << 8);
-#else
-	return join_channels(even_channels(value) * weight + 128,
-			     odd_channels(value) * weight + 128);
-#endif
 }
