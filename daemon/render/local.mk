@@ -6,7 +6,7 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/render/figures/figures.c daemon/render/figures/figures.h \
 	daemon/render/figures/lettering.c daemon/render/figures/lettering.h \
 	daemon/render/figures/polygon.c daemon/render/figures/polygon.h \
-	daemon/render/figures/polygon-paint.c daemon/render/figures/polygon-shape.h \
+	daemon/render/figures/polygon-paint.c daemon/render/figures/polygon-paint.h \
 	daemon/render/figures/sweep.c daemon/render/figures/sweep.h \
 	daemon/render/looks/box.c \
 	daemon/render/looks/cone.c \

@@ -1,8 +1,8 @@
 /* What is drawn, against the same shapes found another way: by testing many points in each pixel.
  */
 #include <math.h>
-#include <stdlib.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "daemon/render/renderer.h"

@@ -4,12 +4,13 @@
  * of the others is all inside or all outside. For a lit rim, the tiles near an edge note its
  * distance.
  */
+#include "daemon/render/figures/polygon-paint.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "daemon/memory.h"
-#include "daemon/render/figures/polygon-shape.h"
 #include "daemon/render/raster/spans.h"
 
 /* The last twentieth of the glow is too faint to change a pixel. */

@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#include "daemon/render/figures/polygon-shape.h"
-
 /* Marks the tiles on an edge, and flips one of them in each row whose top it crosses. */
 static void mark_edge(struct canvas *canvas, struct spot from, struct spot to, float reach)
 {

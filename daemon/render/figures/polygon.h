@@ -2,13 +2,7 @@
 #pragma once
 
 #include "daemon/render/figures/figures.h"
-
-/* With no `lit_pixel` it is flat. Light is only ever inside the polygon. */
-struct polygon_look {
-	struct light light;
-	struct spot glow_center;
-	struct spot glow_radius;
-};
+#include "daemon/render/figures/polygon-paint.h"
 
 /* Points may be anywhere, but only `clip` is drawn, which must be on the screen. The outline may
  * touch itself, but not cross. */

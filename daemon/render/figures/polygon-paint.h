@@ -1,7 +1,14 @@
-/* What polygon.c, which makes and marks a polygon, shares with polygon-paint.c. */
+/* Painting a polygon, which polygon.c makes and marks. */
 #pragma once
 
-#include "daemon/render/figures/polygon.h"
+#include "daemon/render/raster/canvas.h"
+
+/* With no `lit_pixel` it is flat. Light is only ever inside the polygon. */
+struct polygon_look {
+	struct light light;
+	struct spot glow_center;
+	struct spot glow_radius;
+};
 
 struct polygon {
 	struct polygon_look look;
