@@ -92,9 +92,7 @@ static void sketch_cone(struct sketch *sketch, const struct shown_cone *cone,
 	struct sight_point start = cone->fov < 360 ? cone->eye : cone->pieces[0].from;
 	const struct screen *screen = &sketch->scene->screen;
 	struct polygon_look look = look_of(screen, cone);
-	struct box clip =
-		box_common(place_between_bars(space),
-			   (struct box){0, 0, (float)screen->width, (float)screen->height});
+	struct box clip = box_common(place_between_bars(space), screen_box(screen));
 
 	/* A polygon clips itself, which is quicker than a layer. */
 	figures_begin(sketch->figures, cone->serial, 255, BOX_EVERYWHERE);

@@ -72,7 +72,7 @@ static struct box box_of(const struct placed *placed, struct spot image)
  */
 static struct box window_on(const struct screen *screen, struct box box)
 {
-	struct box all = {0, 0, (float)screen->width, (float)screen->height};
+	struct box all = screen_box(screen);
 	struct spot size = box_size(box);
 	bool whole = size.x * size.y <= 2 * all.right * all.bottom && size.x <= 4 * all.right &&
 		     size.y <= 4 * all.bottom;
@@ -132,17 +132,13 @@ static struct bitmap_layer layer_of(struct sketch *sketch, const struct placed *
 static void add_figures(struct sketch *sketch, const struct placed *placed)
 {
 	struct playback now = picture_playback(sketch->scene, picture_of(placed), placed->image);
-	const struct screen *screen = &sketch->scene->screen;
-	struct spot seen =
-		box_size(box_common(placed_box(placed), (struct box){0, 0, (float)screen->width,
-								     (float)screen->height}));
 	struct bitmap_layer shown = layer_of(sketch, placed, now.shown, now.step);
 	struct bitmap_layer leaving = layer_of(sketch, placed, now.leaving, now.step + 3);
 
 	layer_of(sketch, placed, now.coming, now.step + 1);
 	bitmap_add_mixed(sketch->figures, leaving, shown, (uint8_t)lround(now.mix * 255),
 			 sketch->scale);
-	if (seen.x > 0 && seen.y > 0)
+	if (!box_is_empty(box_common(placed_box(placed), screen_box(&sketch->scene->screen))))
 		sketch_changes_at(sketch, now.next_change_ns);
 }
 

@@ -34,6 +34,11 @@ static inline void sketch_changes_at(struct sketch *sketch, int64_t time_ns)
 		sketch->next_change_ns = time_ns;
 }
 
+static inline struct box screen_box(const struct screen *screen)
+{
+	return (struct box){0, 0, (float)screen->width, (float)screen->height};
+}
+
 static inline struct sprite_source source_of(const struct image *image)
 {
 	return (struct sprite_source){image->object.serial, image->rgba, image->width,

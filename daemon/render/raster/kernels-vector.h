@@ -319,8 +319,11 @@ KERNEL void vector_paint_coat(struct paint_target target, const struct coat *lay
 KERNEL void vector_paint_image(struct paint_target target, const uint32_t *image,
 			       const struct mask *mask)
 {
-	PAINT(target,
-	      weighted(PIXELS_AT(image, row, column), weight_of(FLOATS_AT(mask->at, row, column))));
+	if (mask == &mask_full)
+		PAINT(target, PIXELS_AT(image, row, column));
+	else
+		PAINT(target, weighted(PIXELS_AT(image, row, column),
+				       weight_of(FLOATS_AT(mask->at, row, column))));
 }
 
 HELPER pixels gradient_pixels(struct gradient gradient, floats share, floats whole)
