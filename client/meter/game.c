@@ -21,11 +21,11 @@
 /* A launcher that outlasts its game by this long has become the game, by exec. */
 #define LAUNCHER_GRACE_NS (10 * NS_PER_SECOND)
 
-/* Whatever started them, these must go on taking coins and showing the countdown. */
+/* Whatever started them, these must go on: they take coins, show the countdown and guard input. */
 static bool is_spared(const struct process *process)
 {
-	static const char *const names[] = {STANDBY_NAME, "ooze-hook", "oozed", "ooze-window",
-					    NULL};
+	static const char *const names[] = {STANDBY_NAME,  "ooze-hook",     "oozed", "ooze-input",
+					    "ooze-window", "ooze-watchdog", NULL};
 
 	for (const char *const *name = names; *name; name++)
 		if (strcmp(process->name, *name) == 0)

@@ -8,7 +8,7 @@ import signal
 import time
 
 import pytest
-from games import Arcade, cgroup_of, state_of, wait_until
+from games import EMULATOR, Arcade, cgroup_of, state_of, wait_until
 from harness import PATIENCE, SOURCE, wait_for
 
 SCRIPT = SOURCE / "recipes/pay-to-play/pay-to-play"
@@ -142,6 +142,17 @@ def test_the_cgroup_is_used_where_there_is_one(open_arcade, freezer):
     arcade.give_up()
     process.wait(PATIENCE)
     assert (cgroup == cgroup_of("self"), cgroup.exists()) == (freezer == "signals",) * 2
+
+
+@pytest.mark.parametrize("name", ["oozed", "ooze-input", "ooze-window", "ooze-watchdog"])
+def test_the_overlays_own_processes_run_on_though_the_game_started_them(open_arcade, name):
+    arcade = open_arcade()
+    arcade.install(name, EMULATOR)
+    play(arcade, "command", f"{name} helper & emulator game")
+    game, helper = arcade.pid_of("game"), arcade.pid_of("helper")
+    arcade.run_out()
+    wait_until("frozen", game)
+    assert state_of(helper) == "playing"
 
 
 @pytest.mark.skipif(os.geteuid() != 0, reason="it takes root to be two users")
