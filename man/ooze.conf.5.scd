@@ -33,6 +33,8 @@ spoil only their own section. At a start they are logged, and the daemon runs:
 - A button on a *[device]* that has *ignore*.
 - A key that has no effect where it stands, such as *timer* with neither *when* nor
   *{time}*, *at* with *in*, or a key of a *[device]* whose devices a later one matches too.
+  If the heading of a timer, text, picture, box or gauge appears again, only the keys
+  under the last one are checked for this.
 
 *--set* _SECTION.KEY=VALUE_ takes its value as it is, with no quoting and no
 comment. A section's name follows its kind after a dot:

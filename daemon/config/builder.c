@@ -25,6 +25,7 @@ static int open_named(struct builder *builder, const char *name, struct problem 
 
 	if (known) {
 		builder->section = &list->items[known - list->items];
+		builder->section->earlier = known->options.given;
 		return 0;
 	}
 	if (*name == '\0')
@@ -167,6 +168,8 @@ static int set_option(struct builder *builder, size_t index, const char *text,
 	if (strcmp(key, "icon") == 0 && text && image_file_is_path(text))
 		return section_set_icon(builder->settings, builder->section, builder->origin, text,
 					problem);
+
+	option_set_remove(&builder->section->earlier, index);
 
 	int error = options_set(options, kind->table, key, text, problem);
 	if (error || !kind->refine)

@@ -15,6 +15,7 @@ struct section {
 	const char *origin;             /* where it first appeared, as FILE:LINE */
 	unsigned number;                /* counts from 1 through the sections of all kinds */
 	struct options options;         /* by its kind's table */
+	struct option_set earlier;      /* those that its last heading did not give */
 	struct value duration;          /* a timer's */
 	struct configured_image *files; /* a picture's, in the settings' list */
 	int file_count;

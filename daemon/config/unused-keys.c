@@ -13,6 +13,14 @@ static bool gives(const struct section *section, const char *key)
 	return value && *value->text;
 }
 
+/* A drop-in cannot take back the keys of an earlier heading, which it may leave with no effect. */
+static bool gives_last(const struct section *section, const char *key)
+{
+	return gives(section, key) &&
+	       !option_set_has(section->earlier,
+			       (size_t)options_find(section->kind->table, key, strlen(key)));
+}
+
 static bool has(const struct settings *settings, const struct section *section, const char *key)
 {
 	return *section_inherited_text(settings, section, key);
@@ -44,7 +52,7 @@ static int check_timer(const struct settings *settings, const struct section *se
 {
 	bool is_text = section->kind->table == &text_option_table;
 
-	if (!gives(section, "timer") || uses_timer(settings, section))
+	if (!gives_last(section, "timer") || uses_timer(settings, section))
 		return 0;
 	return refuse("timer",
 		      is_text ? "without when=, or " TEXT_TIME_MARK " in the text"
@@ -77,7 +85,7 @@ static int check_drawn(const struct settings *settings, const struct section *se
 	};
 
 	for (size_t i = 0; i < ARRAY_LENGTH(keys); i++)
-		if (keys[i].is_unused && gives(section, keys[i].key))
+		if (keys[i].is_unused && gives_last(section, keys[i].key))
 			return refuse(keys[i].key, keys[i].why, problem);
 	return check_timer(settings, section, problem);
 }

@@ -1,5 +1,6 @@
 """Keys that would be accepted and do nothing are mistakes."""
 
+import shutil
 import subprocess
 
 import pytest
@@ -27,6 +28,7 @@ UNUSED = [
     ("at", "[text t]\nin=panel\nat=top"),
     ("at", "[text t]\nstyle=inside\nat=top"),
     ("follow", "[text t]\nin=panel\nfollow=main"),
+    ("at", "[text t]\nin=panel\nat=top\n[text t]\nat=left"),
     ("z", "[text t]\nin=panel\nz=2"),
     ("order", "[text t]\ntext=Hi\norder=2"),
     ("offset", "[text t]\ntext=Hi\noffset=5,5"),
@@ -69,5 +71,18 @@ def test_a_key_with_no_effect_fails_a_check_but_not_a_start(start_daemon, key, s
 )
 def test_a_key_that_can_have_an_effect_is_no_mistake(tmp_path, section):
     (tmp_path / "ooze.conf").write_text(section + REST)
+    done = check(tmp_path / "ooze.conf")
+    assert (done.returncode, done.stderr) == (0, "")
+
+
+@pytest.mark.parametrize(
+    "change",
+    ["[box notice]\nat=top", "[timer credit]\nin=notice", "[text insert-coin]\nwhen="],
+    ids=["align", "at", "timer"],
+)
+def test_a_drop_in_may_leave_a_key_of_a_recipe_with_no_effect(tmp_path, change):
+    shutil.copy(SOURCE / "recipes/pay-to-play/pay-to-play.conf", tmp_path / "ooze.conf")
+    (tmp_path / "ooze.conf.d").mkdir()
+    (tmp_path / "ooze.conf.d/mine.conf").write_text(change)
     done = check(tmp_path / "ooze.conf")
     assert (done.returncode, done.stderr) == (0, "")
