@@ -90,7 +90,7 @@ static struct device *door_list[] = {&doors[0], &doors[1]};
 static int presses;
 static int64_t time_us = 1;
 
-static void count_press(void *data, const char *button, const char *line)
+static void count_press(void *data, const struct section *button)
 {
 	presses++;
 }
