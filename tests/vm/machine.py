@@ -169,3 +169,17 @@ class Machine:
             Image.fromarray(pictures[0]).save(path)
             raise AssertionError(f"{error}; the last picture is {path}") from None
         return pictures[0]
+
+    def wait_until_picture_passes(self, check):
+        """A capture can fall in the middle of a frame, so `check` is tried on one after another."""
+        failures = []
+
+        def passes(picture):
+            try:
+                check(picture)
+            except AssertionError as failure:
+                failures[:] = [failure]
+                return False
+            return True
+
+        self.wait_for_picture(passes, (check.__name__, failures))

@@ -42,18 +42,16 @@ def test_a_bezel_wrapped_text_and_a_gauge_cost_the_game_no_frame(vm, ooze):
 
     def has_all_three(picture):
         frame = pixels[..., 3] == 255
-        return (
-            (picture[frame] == pixels[frame][:, :3]).all()
-            and box_of(picture, ORANGE) == (660, 880, 840, 920)
-            and box_of(picture, GREEN) == (840, 880, 1260, 920)
-            and count_lines(picture) >= 3
-        )
+        assert (picture[frame] == pixels[frame][:, :3]).all()
+        assert box_of(picture, ORANGE) == (660, 880, 840, 920)
+        assert box_of(picture, GREEN) == (840, 880, 1260, 920)
+        assert count_lines(picture) >= 3
+        left, top, right, bottom = box_of(picture)
+        assert bottom - top > 200
+        assert left >= 576 and right <= 1344
+        assert (picture[20 : top - 20, 240:1680] == flipper.COLOR).all()
 
-    picture = vm.wait_for_picture(has_all_three, "the bezel, the words and the gauge")
-    left, top, right, bottom = box_of(picture)
-    assert bottom - top > 200
-    assert left >= 576 and right <= 1344
-    assert (picture[20 : top - 20, 240:1680] == flipper.COLOR).all()
+    vm.wait_until_picture_passes(has_all_three)
 
     # The daemon goes on looking at the display while it shows anything, but it draws no more.
     drawn = ooze.json("status")["frames"]

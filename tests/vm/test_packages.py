@@ -148,15 +148,14 @@ def test_cabinet_draws_four_players_in_the_games_coordinates(vm, ooze, leased):
         assert cabinet(f"use {player} dash 10m") == 0
     assert cabinet("use 1 dash 10m") == 1
     colors = ["ff5a4d", "3d9bff", "3ecf6e", "ffc933"]
-    picture = vm.wait_for_picture(
-        lambda seen: (
-            [bytes(seen[240, x]).hex() for x in range(128, 640, 128)] == colors
-            and covered(seen)[380:, 540:].any()
-        )
-    )
-    for rows in slice(0, 100), slice(380, 480):
-        for columns in slice(0, 100), slice(540, 640):
-            assert covered(picture)[rows, columns].any()
+
+    def has_four_players(picture):
+        assert [bytes(picture[240, x]).hex() for x in range(128, 640, 128)] == colors
+        for rows in slice(0, 100), slice(380, 480):
+            for columns in slice(0, 100), slice(540, 640):
+                assert covered(picture)[rows, columns].any()
+
+    vm.wait_until_picture_passes(has_four_players)
     assert cabinet("end") == 0
     assert ooze.json("timer list 'cabinet/*'") == []
 

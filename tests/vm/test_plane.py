@@ -160,12 +160,16 @@ def test_a_crt_game_that_changes_mode_keeps_round_rings_and_legible_digits(vm, o
         "timer start ring 1h paused style=plain shape=ring color=00ff00 at=200,60 size=80",
         "timer start digits 8s paused color=0000 background=0000 edge=0000 at=100,170",
     )
-    picture = vm.wait_for_picture(lambda seen: seen.shape[1] == 2560 and box_of(seen, (0, 255, 0)))
-    assert box_of(picture) == pytest.approx((160, 20, 800, 60), abs=4)
-    left, top, right, bottom = box_of(picture, (0, 255, 0))
-    assert (right - left) / (bottom - top) == pytest.approx(8, rel=0.03)
-    ink = picture[130:210, 600:1000].min(axis=2) > 200
-    assert ink.any(axis=1).sum() >= 12
+
+    def is_stretched(picture):
+        assert picture.shape[1] == 2560 and box_of(picture, (0, 255, 0)) and box_of(picture)
+        assert box_of(picture) == pytest.approx((160, 20, 800, 60), abs=4)
+        left, top, right, bottom = box_of(picture, (0, 255, 0))
+        assert (right - left) / (bottom - top) == pytest.approx(8, rel=0.03)
+        ink = picture[130:210, 600:1000].min(axis=2) > 200
+        assert ink.any(axis=1).sum() >= 12
+
+    vm.wait_until_picture_passes(is_stretched)
     # Down its middle, an 8 is three strokes.
     assert (numpy.diff(ink[:, 200].astype(int)) == 1).sum() == 3
     wait_for_status(ooze, width=320, height=240, columns=2560, visible=True)
@@ -201,10 +205,14 @@ def test_crop_confines_the_plane_and_the_safe_area_moves_anchors(vm, ooze):
         "timer start a 1h paused style=plain shape=rect color=ff00ff at=center size=640x480",
         "timer start b 1h paused style=plain shape=rect color=00ff00 at=top-right size=20 z=1",
     )
-    picture = vm.wait_for_picture(lambda seen: box_of(seen) == (320, 0, 640, 120))
-    _, top, right, _ = box_of(picture, (0, 255, 0))
-    assert 48 <= top < 70
-    assert 550 < right <= 576
+
+    def is_confined(picture):
+        assert box_of(picture) == (320, 0, 640, 120) and box_of(picture, (0, 255, 0))
+        _, top, right, _ = box_of(picture, (0, 255, 0))
+        assert 48 <= top < 70
+        assert 550 < right <= 576
+
+    vm.wait_until_picture_passes(is_confined)
     assert "size=320x120" in vm.run("cat /sys/kernel/debug/dri/0/state").stdout
 
 
