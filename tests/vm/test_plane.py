@@ -168,10 +168,10 @@ def test_a_crt_game_that_changes_mode_keeps_round_rings_and_legible_digits(vm, o
         assert (right - left) / (bottom - top) == pytest.approx(8, rel=0.03)
         ink = picture[130:210, 600:1000].min(axis=2) > 200
         assert ink.any(axis=1).sum() >= 12
+        # Down its middle, an 8 is three strokes.
+        assert (numpy.diff(ink[:, 200].astype(int)) == 1).sum() == 3
 
     vm.wait_until_picture_passes(is_stretched)
-    # Down its middle, an 8 is three strokes.
-    assert (numpy.diff(ink[:, 200].astype(int)) == 1).sum() == 3
     wait_for_status(ooze, width=320, height=240, columns=2560, visible=True)
 
 
