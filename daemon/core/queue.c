@@ -10,13 +10,52 @@
 /* After so much time in turns, the loop sees to the disk, input, frames and newcomers. */
 #define ROUND_NS (2 * NS_PER_MS)
 
+#define LONG_TURN_NS (25 * NS_PER_MS)
+#define REST_MS 20
+
 void worker_cancel(struct worker *worker)
 {
-	if (!worker->is_ready)
+	if (worker->is_resting) {
+		TAILQ_REMOVE(&worker->lane->queue->resting, worker, link);
+	} else if (worker->is_ready) {
+		TAILQ_REMOVE(&worker->lane->ready, worker, link);
+		worker->lane->count--;
+	}
+	worker->is_ready = worker->is_resting = false;
+}
+
+static bool had_long_turn(const struct worker *worker)
+{
+	return worker->last_ns > LONG_TURN_NS && worker->lane == &worker->lane->queue->full;
+}
+
+static bool must_rest(const struct worker *worker)
+{
+	return had_long_turn(worker) && uv_is_active((uv_handle_t *)worker->lane->queue->rest);
+}
+
+static void on_rested(uv_timer_t *rest)
+{
+	struct queue *queue = rest->data;
+	struct worker *worker = TAILQ_FIRST(&queue->resting);
+
+	if (!worker) {
+		uv_timer_stop(rest);
 		return;
-	TAILQ_REMOVE(&worker->lane->ready, worker, link);
-	worker->lane->count--;
-	worker->is_ready = false;
+	}
+	worker_cancel(worker);
+	worker->last_ns = LONG_TURN_NS;
+	worker->has_rested = true;
+	worker_schedule(worker);
+}
+
+/* Newcomers must not put off for ever the return of those who are resting. */
+static void start_rest(struct queue *queue, const struct worker *worker)
+{
+	if (!worker->has_rested && !TAILQ_EMPTY(&queue->resting))
+		return;
+	uv_update_time(queue->rest->loop);
+	uv_timer_start(queue->rest, on_rested, REST_MS, REST_MS);
 }
 
 static void take_turn(struct worker *worker)
@@ -34,6 +73,8 @@ static void take_turn(struct worker *worker)
 	lane->virtual_ns += worker->last_ns / (lane->count + 1);
 	lane->queue->round_ns += worker->last_ns;
 	lane->queue->last = lane;
+	if (had_long_turn(worker))
+		start_rest(lane->queue, worker);
 
 	/* If its own work has scheduled it, that was before this turn was counted. */
 	worker_cancel(worker);
@@ -65,6 +106,12 @@ static void insert(struct worker *worker, int64_t earliest_ns)
 
 	if (worker->is_ready || lane->queue->stopped)
 		return;
+	worker->is_ready = true;
+	worker->is_resting = must_rest(worker);
+	if (worker->is_resting) {
+		TAILQ_INSERT_TAIL(&lane->queue->resting, worker, link);
+		return;
+	}
 	worker->used_ns = MAX(worker->used_ns, lane->virtual_ns);
 	worker->finish_ns = MAX(worker->used_ns + worker->last_ns, earliest_ns);
 	while (before && before->finish_ns > worker->finish_ns)
@@ -73,7 +120,6 @@ static void insert(struct worker *worker, int64_t earliest_ns)
 		TAILQ_INSERT_AFTER(&lane->ready, before, worker, link);
 	else
 		TAILQ_INSERT_HEAD(&lane->ready, worker, link);
-	worker->is_ready = true;
 	lane->count++;
 	uv_idle_start(lane->queue->idle, on_idle);
 }
@@ -87,7 +133,8 @@ void worker_wake(struct worker *worker)
 {
 	worker_cancel(worker);
 	insert(worker, worker->lane->woken_ns);
-	worker->lane->woken_ns = worker->finish_ns;
+	if (!worker->is_resting)
+		worker->lane->woken_ns = worker->finish_ns;
 }
 
 void worker_run(struct worker *worker)
@@ -95,7 +142,7 @@ void worker_run(struct worker *worker)
 	const struct queue *queue = worker->lane->queue;
 
 	if (queue->full.count + queue->draw.count > 0 || queue->round_ns >= ROUND_NS ||
-	    queue->stopped)
+	    queue->stopped || must_rest(worker))
 		worker_schedule(worker);
 	else
 		take_turn(worker);
@@ -107,6 +154,8 @@ void queue_init(struct queue *queue, uv_loop_t *loop)
 		.full.queue = queue, .draw.queue = queue, .idle = memory_new(sizeof(uv_idle_t))};
 	TAILQ_INIT(&queue->full.ready);
 	TAILQ_INIT(&queue->draw.ready);
+	TAILQ_INIT(&queue->resting);
+	queue->rest = handle_new_timer(loop, queue);
 	uv_idle_init(loop, queue->idle);
 	queue->idle->data = queue;
 }
@@ -115,9 +164,11 @@ void queue_stop(struct queue *queue)
 {
 	queue->stopped = true;
 	uv_idle_stop(queue->idle);
+	uv_timer_stop(queue->rest);
 }
 
 void queue_finish(struct queue *queue)
 {
 	handle_destroy(queue->idle);
+	handle_destroy(queue->rest);
 }

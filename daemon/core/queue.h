@@ -3,6 +3,10 @@
  * millisecond, and the one who would have had the least time by the end of its turn goes first. So
  * a quiet client passes the busy ones. The draw socket has a lane of its own, and the two lanes
  * alternate, so a crowd there delays anyone else by one turn at most.
+ *
+ * A batch cannot be put aside, so in the full lane a turn can be far too long. Whoever takes such a
+ * turn then rests, even if nobody else is ready: those whom it held up need the loop several times
+ * each, to connect, pay and be answered. Resting workers return one at a time.
  */
 #pragma once
 
@@ -24,6 +28,8 @@ struct queue {
 	struct lane *last; /* that had a turn */
 	uv_idle_t *idle;   /* runs while anyone is ready */
 	int64_t round_ns;  /* spent on turns since the loop last saw to other things */
+	struct workers resting;
+	uv_timer_t *rest; /* lets the first of those return */
 	bool stopped;
 };
 
@@ -37,6 +43,8 @@ struct worker {
 
 	TAILQ_ENTRY(worker) link;
 	bool is_ready;
+	bool has_rested;
+	bool is_resting;   /* ready, but not yet in its lane */
 	int64_t used_ns;   /* of turns, on the scale of `virtual_ns` */
 	int64_t last_ns;   /* how long its last turn took */
 	int64_t finish_ns; /* `used_ns` after its next turn, if that is like its last */

@@ -46,6 +46,16 @@ def test_a_batch_that_has_used_its_time_is_refused_and_changes_nothing(make_daem
     assert float(daemon.ok(f"timer get {long_name(0)}")["remaining"]) == 0
 
 
+def test_clients_that_rest_after_a_slow_batch_are_all_served_though_one_leaves(daemon):
+    crowd(daemon)
+    leaver, *hogs = (open_batch(daemon, "timer add a* 1", 2000) for _ in range(3))
+    send_together(daemon, *((hog, "commit\ntimer start after 1h") for hog in (leaver, *hogs)))
+    assert leaver.reply().code == "limit"
+    leaver.close()
+    for hog in hogs:
+        assert [hog.reply().code, hog.reply().code] == ["limit", "ok"]
+
+
 def test_a_comment_is_no_coin(daemon):
     crowd(daemon, 1000)
     daemon.ok(CREDIT)
