@@ -71,8 +71,10 @@ void frame_loop_sync(struct frame_loop *frame_loop)
 
 void frame_loop_invalidate(struct frame_loop *frame_loop)
 {
-	FOR_EACH_SCREEN(screen, frame_loop)
+	FOR_EACH_SCREEN(screen, frame_loop) {
 		screen->changed = true;
+		screen->laid_out_until_ns = 0;
+	}
 }
 
 void frame_loop_lay_out(struct frame_loop *frame_loop)

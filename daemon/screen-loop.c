@@ -15,6 +15,9 @@
 /* A sketch holds the loop up. What it takes beyond PATIENCE_NS is given back so many times. */
 #define REST_PER_SKETCH 4
 
+/* A layout is never used for longer than a frame. */
+#define LAYOUT_LIFE_NS (NS_PER_SECOND / 60)
+
 #define SLOW_SHOWN_NS NS_PER_SECOND
 #define WARNING_SPACING_NS (60 * NS_PER_SECOND)
 
@@ -141,8 +144,10 @@ const struct view_layout *screen_loop_lay_out(struct screen_loop *screen,
 					      const struct layout_query *query)
 {
 	struct scene seen = scene_seen_on(screen->scene, screen->index);
+	const struct view_layout *layout = renderer_lay_out(screen->renderer, &seen, query);
 
-	return renderer_lay_out(screen->renderer, &seen, query);
+	screen->laid_out_until_ns = MIN(layout->next_change_ns, seen.now_ns + LAYOUT_LIFE_NS);
+	return layout;
 }
 
 const char *screen_loop_status(const struct screen_loop *screen)

@@ -28,7 +28,9 @@ struct screen_loop {
 	struct renderer *renderer; /* NULL until the screen first exists; then it stays */
 	struct output *output;
 	bool changed;
-	uint64_t frames;  /* those in which a pixel changed */
+	int64_t laid_out_until_ns; /* the last screen_loop_lay_out() holds till then; 0 after a
+				      change */
+	uint64_t frames;           /* those in which a pixel changed */
 	uint64_t dropped; /* sixtieths of a second for which slow frames kept others back */
 
 	/* The rest is private. */

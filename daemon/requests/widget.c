@@ -70,18 +70,36 @@ struct description {
 	int64_t end_ns;
 };
 
+static const struct placed *find_placed(struct frame_loop *frame_loop, const struct widget *widget)
+{
+	const struct placed *placed = NULL;
+
+	FOR_EACH_SCREEN(screen, frame_loop)
+		if (!placed || !placed->is_here)
+			placed = view_find(renderer_view(screen->renderer),
+					   (enum placed_kind)widget->kind, widget->object.name);
+	return placed;
+}
+
+/* Whether the last layout still tells where it is, so that a run of `get`s needs only one. */
+static bool is_laid_out(struct frame_loop *frame_loop, const struct widget *widget)
+{
+	FOR_EACH_SCREEN(screen, frame_loop)
+		if (screen->laid_out_until_ns <= frame_loop->scene->now_ns)
+			return false;
+
+	const struct placed *placed = find_placed(frame_loop, widget);
+	return placed && placed->object == &widget->object && placed->is_here && !placed->late;
+}
+
 /* A text has a size only once its words are laid out, which is done off the loop. */
 static int describe_match(void *object, void *data)
 {
 	struct description *description = data;
 	struct call *call = description->call;
 	const struct widget *widget = object;
-	const struct placed *placed = NULL;
+	const struct placed *placed = find_placed(call->services->frame_loop, widget);
 
-	FOR_EACH_SCREEN(screen, call->services->frame_loop)
-		if (!placed || !placed->is_here)
-			placed = view_find(renderer_view(screen->renderer),
-					   (enum placed_kind)widget->kind, widget->object.name);
 	assert(placed); /* there is always a screen, and its layout has placed every match */
 	if (placed->late || call->reply->length > description->end_bytes ||
 	    (description->end_ns && clock_now_ns() > description->end_ns)) {
@@ -102,9 +120,17 @@ static int step_describe(struct call *call, void *data)
 	struct object_table *table = widgets_table(call->scene, kind_of(call));
 	struct layout_query query = {(enum placed_kind)kind_of(call), call_name(call)};
 
-	if (!(call->request->spec->flags & FLAG_LISTING) &&
-	    !object_table_require(table, query.pattern, &call->problem))
-		return -ENOENT;
+	if (!(call->request->spec->flags & FLAG_LISTING)) {
+		const struct widget *widget =
+			object_table_require(table, query.pattern, &call->problem);
+
+		if (!widget)
+			return -ENOENT;
+		if (is_laid_out(frame_loop, widget)) {
+			describe(call_ok(call), call->scene, find_placed(frame_loop, widget));
+			return 0;
+		}
+	}
 
 	bool unfinished = false;
 	FOR_EACH_SCREEN(screen, frame_loop)
