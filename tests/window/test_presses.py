@@ -71,8 +71,14 @@ def test_the_program_gets_each_click_whole_or_not_at_all(kiosk):
     wait_for(lambda: tuple(session.capture()[90, 70]) == MAGENTA, "the usual look")
 
     # The mouse rests while the modal comes, and stays down until it has gone.
+    def stays_armed():
+        """News of the move may come late, and would start the timer."""
+        kiosk.show("timer start idle 1h hidden arm-on-input", WARNING)
+        return daemon.ok("timer get idle")["state"] == "armed"
+
     session.move_mouse(301, 300)
-    kiosk.show("box remove home", "timer start idle 1h hidden arm-on-input", WARNING)
+    kiosk.show("box remove home")
+    wait_for(stays_armed, "the modal")
     session.press_mouse(True)
     wait_for(lambda: daemon.ok("timer get idle")["state"] == "running", "the input")
     kiosk.show()
@@ -162,8 +168,10 @@ def test_a_trackball_that_spins_during_continue_does_not_end_the_game(compositor
     kiosk.show()
     for step in range(3000):
         compositor.move_mouse(300 + step % 2, 300)
-        if step % 20 == 0:
+        if step % 50 == 0:
             compositor.pointer.round_trip()
+            # No mouse is as fast as this loop, and a compositor drops a window that falls behind.
+            wait_for_status(daemon, visible="yes")
     kiosk.click(300, 300)
     compositor.pointer.round_trip()
     daemon.ok("timer add credit 1m")
